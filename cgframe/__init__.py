@@ -3,7 +3,6 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from cgframe.cases import Case, Example, Result
 from cgframe.errors import (
     CgframeError,
     DisagreementError,
@@ -13,19 +12,21 @@ from cgframe.errors import (
     PluginError,
     UnsupportedGameError,
 )
-from cgframe.limits import Limits
-from cgframe.protocol import ExtraTurnGame, Step, replace_item
-from cgframe.reading import read_cases
-from cgframe.registry import load_game, load_solver
-from cgframe.solvers.base import Solution, Solver, Stats
-from cgframe.solving import solve
-from cgframe.source import Source, Words
+from cgframe.game.cases import Case, Example, Result
+from cgframe.game.model import ExtraTurnGame, Step, replace_item
+from cgframe.game.solutions import Solution, Stats
+from cgframe.loading.case_files import read_cases
+from cgframe.loading.input_text import Source, Words
+from cgframe.loading.registry import load_game, load_solver
+from cgframe.runtime.limits import Limits
+from cgframe.solvers.base import Solver
+from cgframe.solvers.running import solve
 
 if TYPE_CHECKING:
     from cgframe.analysis import analyze
-    from cgframe.claims import subset_sums
     from cgframe.comparison.run import compare
-    from cgframe.picture import Picture
+    from cgframe.display.picture import Picture
+    from cgframe.game.claims import subset_sums
     from cgframe.validation import cross_validate
 
 __version__ = "0.1.0"
@@ -63,11 +64,11 @@ __all__ = [
 
 # Imported on first use, so that a small job starts quickly.
 _DEFERRED = {
-    "Picture": "picture",
+    "Picture": "display.picture",
     "analyze": "analysis",
     "compare": "comparison.run",
     "cross_validate": "validation",
-    "subset_sums": "claims",
+    "subset_sums": "game.claims",
 }
 
 if not TYPE_CHECKING:

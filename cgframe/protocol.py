@@ -3,51 +3,36 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Sequence
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Protocol, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, Protocol
+
+from cgframe.game.model import (
+    REQUIRED_METHODS,
+    ExtraTurnGame,
+    Game,
+    Move,
+    State,
+    Step,
+    replace_item,
+)
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-    from cgframe.cases import Case, Example, Result
-    from cgframe.picture import Picture
-    from cgframe.source import Source
+    from cgframe.display.picture import Picture
+    from cgframe.game.cases import Case, Example, Result
+    from cgframe.loading.input_text import Source
 
-State = TypeVar("State")
-Move = TypeVar("Move")
-Item = TypeVar("Item")
-
-
-class Step(NamedTuple, Generic[State]):
-    """What a move leads to.
-
-    Attributes:
-        state: The position after the move.
-        gain: The mover's points from this move, minus the opponent's.
-        extra_turn: Whether the same player moves next.
-    """
-
-    state: State
-    gain: int = 0
-    extra_turn: bool = False
-
-
-class ExtraTurnGame(Protocol[State, Move]):
-    """A game of two players with perfect information, no chance and no repeated position.
-
-    States are hashable and hold no banked score. Moves are any values but `None`.
-    """
-
-    def initial_state(self) -> State:
-        """The opening position."""
-
-    def legal_moves(self, state: State, /) -> Iterable[Move]:
-        """The moves open to the player to move; none once the game is over."""
-
-    def play(self, state: State, move: Move, /) -> Step[State]:
-        """The outcome of a legal move."""
-
-
-Game: TypeAlias = ExtraTurnGame[Any, Any]
+__all__ = [
+    "OPTIONAL_NAMES",
+    "REQUIRED_METHODS",
+    "ExtraTurnGame",
+    "Game",
+    "Move",
+    "OptionalMethods",
+    "State",
+    "Step",
+    "replace_item",
+]
 
 
 class OptionalMethods(Protocol):
@@ -94,12 +79,4 @@ class OptionalMethods(Protocol):
         """The board, for SVG."""
 
 
-REQUIRED_METHODS = ("initial_state", "legal_moves", "play")
 OPTIONAL_NAMES = (*(name for name in vars(OptionalMethods) if name[0] != "_"), "examples")
-
-
-def replace_item(items: tuple[Item, ...], index: int, item: Item) -> tuple[Item, ...]:
-    """A copy of a tuple with one item replaced."""
-    changed = list(items)
-    changed[index] = item
-    return tuple(changed)

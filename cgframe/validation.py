@@ -6,6 +6,7 @@ from typing import Any
 
 import attrs
 
+from cgframe.display.notation import format_move
 from cgframe.errors import (
     DisagreementError,
     InputError,
@@ -13,14 +14,13 @@ from cgframe.errors import (
     UnsupportedGameError,
     brief,
 )
-from cgframe.limits import Limits, Meter
-from cgframe.notation import format_move
-from cgframe.protocol import Game
-from cgframe.registry import SolverSpec, independent_solvers
-from cgframe.rules import Rules, cycle_error, move_value
-from cgframe.sampling import playout
-from cgframe.solvers.base import Solution
-from cgframe.solving import Default, Guarded, state_or_initial
+from cgframe.game.model import Game
+from cgframe.game.rules import Rules, cycle_error, move_value
+from cgframe.game.solutions import Solution
+from cgframe.loading.registry import SolverSpec, independent_solvers
+from cgframe.runtime.limits import Limits, Meter
+from cgframe.solvers.running import Default, Guarded, state_or_initial
+from cgframe.solvers.sampling import playout
 
 
 @attrs.frozen

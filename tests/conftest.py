@@ -6,14 +6,12 @@ import sysconfig
 import textwrap
 import venv
 from pathlib import Path
-from typing import NamedTuple
 
 import pytest
 from hypothesis import HealthCheck, settings
 
-from cgframe import cli as command_line
-
-ROOT = Path(__file__).parent.parent
+from cgframe.cli import app
+from helpers import ROOT, Ran
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[*HealthCheck]
@@ -30,12 +28,6 @@ def code_cache(tmp_path_factory):
     return folder
 
 
-class Ran(NamedTuple):
-    status: int
-    out: str
-    err: str
-
-
 @pytest.fixture
 def cli(capsys, monkeypatch, tmp_path):
     """Run a command line in this process, in an empty folder."""
@@ -44,7 +36,7 @@ def cli(capsys, monkeypatch, tmp_path):
     def run(*arguments, stdin=b""):
         data = stdin.encode() if isinstance(stdin, str) else stdin
         monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(data)))
-        status = command_line.run([str(argument) for argument in arguments])
+        status = app.run([str(argument) for argument in arguments])
         return Ran(status, *capsys.readouterr())
 
     return run
@@ -65,11 +57,6 @@ def spawn(tmp_path):
     for process in started:
         process.kill()
         process.wait()
-
-
-def finish(process, stdin=""):
-    out, err = process.communicate(stdin, timeout=300)
-    return Ran(process.returncode, out, err)
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ import re
 
 import pytest
 
-from conftest import ROOT
+from helpers import ROOT
 
 BLOCK = re.compile(r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```', re.MULTILINE | re.DOTALL)
 PAGES = [

@@ -3,11 +3,11 @@ from typing import Any
 
 import click
 
-from cgframe.analysis import Analysis, Analyst
-from cgframe.cases import Result
+from cgframe.analysis.analyst import Analysis, Analyst
+from cgframe.analysis.explanation import named_line
 from cgframe.cli import common, output
-from cgframe.explanation import named_line
-from cgframe.notation import result_record
+from cgframe.display.notation import result_record
+from cgframe.game.cases import Result
 
 
 @click.command("analyze", epilog=common.FILE_HELP)

@@ -1,9 +1,9 @@
 import click
 
-from cgframe import options
-from cgframe.checks.kit import check_game
 from cgframe.cli import common, output
-from cgframe.limits import Limits
+from cgframe.loading import options
+from cgframe.runtime.limits import Limits
+from cgframe.testing.kit import check_game
 
 
 @click.command("check", epilog=common.GAME_HELP)

@@ -10,14 +10,14 @@ from typing import Any, TypeVar
 
 import click
 
-from cgframe import options
-from cgframe.cases import Case
 from cgframe.cli import output
 from cgframe.errors import InputError
-from cgframe.limits import Limits, parse_size
-from cgframe.reading import cases_in
-from cgframe.registry import SolverSpec, find_class, load_solver
-from cgframe.source import Source
+from cgframe.game.cases import Case
+from cgframe.loading import options
+from cgframe.loading.case_files import cases_in
+from cgframe.loading.input_text import Source
+from cgframe.loading.registry import SolverSpec, find_class, load_solver
+from cgframe.runtime.limits import Limits, parse_size
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 

@@ -3,14 +3,14 @@ from typing import Any
 
 import click
 
-from cgframe import options
-from cgframe.cases import Case, Result
 from cgframe.cli import common, output
 from cgframe.comparison.results import Comparison, Run
 from cgframe.comparison.run import DEFAULT_SECONDS, compare_groups
 from cgframe.comparison.summary import verdict
+from cgframe.display.notation import answer_record
 from cgframe.errors import InputError
-from cgframe.notation import answer_record
+from cgframe.game.cases import Case, Result
+from cgframe.loading import options
 
 _MOST_SETTINGS = 100
 _ABLATIONS = (

@@ -5,8 +5,8 @@ import click
 
 from cgframe.cli import output
 from cgframe.errors import PluginError, brief
-from cgframe.options import parameters
-from cgframe.registry import Kind, find_class, installed
+from cgframe.loading.options import parameters
+from cgframe.loading.registry import Kind, find_class, installed
 
 
 @click.command("list")

@@ -3,7 +3,7 @@ import shlex
 import click
 
 from cgframe.cli import output
-from cgframe.scaffold import write_plugin
+from cgframe.scaffold.writer import write_plugin
 
 
 @click.command("new")

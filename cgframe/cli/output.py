@@ -9,8 +9,8 @@ from contextlib import contextmanager, redirect_stdout
 from time import monotonic
 from typing import Any, TextIO
 
-from cgframe.limits import Meter
-from cgframe.notation import printable
+from cgframe.display.notation import printable
+from cgframe.runtime.limits import Meter
 
 _QUIET_SECONDS = 1.5
 _answers: TextIO = sys.stdout

@@ -4,12 +4,13 @@ from typing import Any
 import attrs
 import click
 
-from cgframe import explanation, notation
-from cgframe.analysis import Analyst
-from cgframe.cases import Case
+from cgframe.analysis import explanation
+from cgframe.analysis.analyst import Analyst
 from cgframe.cli import common, output
+from cgframe.display import notation
 from cgframe.errors import InputError, LimitError
-from cgframe.rules import Rules
+from cgframe.game.cases import Case
+from cgframe.game.rules import Rules
 
 _SECONDS_A_MOVE = 60
 _COMMANDS = "Type a move, or: moves, hint, undo, quit."

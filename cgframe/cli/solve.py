@@ -3,9 +3,9 @@ from typing import Any
 import click
 
 from cgframe.cli import common, output
+from cgframe.display.notation import format_answer, result_record
 from cgframe.errors import LimitError
-from cgframe.notation import format_answer, result_record
-from cgframe.solving import solve_cases
+from cgframe.solvers.running import solve_cases
 
 
 @click.command("solve", epilog=common.FILE_HELP)

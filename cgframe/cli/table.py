@@ -3,12 +3,12 @@ from typing import Any
 
 import click
 
-from cgframe import options
 from cgframe.cli import common, output
+from cgframe.display.notation import counted
 from cgframe.errors import InputError
-from cgframe.limits import Meter, format_size
-from cgframe.notation import counted
-from cgframe.protocol import Game
+from cgframe.game.model import Game
+from cgframe.loading import options
+from cgframe.runtime.limits import Meter, format_size
 
 _EPILOG = f"{common.GAME_HELP} For a game that its file defines, FILE holds one case."
 _MOST_BLOCKS_NAMED = 100

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from cgframe.comparison.results import Comparison
 from cgframe.comparison.summary import Total, format_seconds, sections, totals
+from cgframe.display.notation import printable
 from cgframe.errors import InputError, missing_extra
-from cgframe.limits import format_size
-from cgframe.notation import printable
+from cgframe.runtime.limits import format_size
 
 try:
     import matplotlib

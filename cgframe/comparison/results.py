@@ -5,8 +5,8 @@ from typing import Any, Literal
 
 import attrs
 
-from cgframe.cases import Case
-from cgframe.solvers.base import Solution
+from cgframe.game.cases import Case
+from cgframe.game.solutions import Solution
 
 
 @attrs.frozen

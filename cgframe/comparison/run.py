@@ -4,17 +4,17 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import groupby
 from typing import Any
 
-from cgframe import options
-from cgframe.cases import Case
 from cgframe.comparison.results import Comparison, Run
 from cgframe.comparison.supervision import supervise
 from cgframe.comparison.worker import Job
+from cgframe.display.notation import format_move
 from cgframe.errors import DisagreementError, InputError, LimitError
-from cgframe.limits import Limits
-from cgframe.notation import format_move
-from cgframe.protocol import Game
-from cgframe.registry import SolverSpec, independent_solvers, load_solver, solver_label
-from cgframe.rules import Rules
+from cgframe.game.cases import Case
+from cgframe.game.model import Game
+from cgframe.game.rules import Rules
+from cgframe.loading import options
+from cgframe.loading.registry import SolverSpec, independent_solvers, load_solver, solver_label
+from cgframe.runtime.limits import Limits
 from cgframe.validation import Panel
 
 DEFAULT_SECONDS = 10.0

@@ -11,8 +11,8 @@ from rich.table import Table
 from rich.text import Text
 
 from cgframe.comparison.results import Comparison, Run
-from cgframe.limits import format_size
-from cgframe.notation import counted, printable
+from cgframe.display.notation import counted, printable
+from cgframe.runtime.limits import format_size
 
 MOST_TABLES = 4  # more cases than this are added up in one table
 

@@ -13,10 +13,10 @@ from typing import Any, Literal
 
 import psutil
 
-from cgframe import machine
 from cgframe.comparison.results import Run
 from cgframe.comparison.worker import READY, Job
-from cgframe.shipping import packed
+from cgframe.loading.pickling import packed
+from cgframe.runtime import machine
 
 _STARTUP_SECONDS = 120
 _GRACE_SECONDS = 2

@@ -14,16 +14,16 @@ from typing import Any
 
 import attrs
 
-from cgframe import machine
-from cgframe.cases import Case
 from cgframe.comparison.results import Run
+from cgframe.display.notation import format_move
 from cgframe.errors import CgframeError, LimitError, PluginError, UnsupportedGameError, brief
-from cgframe.limits import Limits, Meter
-from cgframe.notation import format_move
-from cgframe.registry import SolverSpec
-from cgframe.rules import Rules
-from cgframe.shipping import unpacked
-from cgframe.solving import Guarded
+from cgframe.game.cases import Case
+from cgframe.game.rules import Rules
+from cgframe.loading.pickling import unpacked
+from cgframe.loading.registry import SolverSpec
+from cgframe.runtime import machine
+from cgframe.runtime.limits import Limits, Meter
+from cgframe.solvers.running import Guarded
 
 READY = "ready"  # sent when the first start-up is over, and the budget begins
 

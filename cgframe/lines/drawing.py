@@ -1,8 +1,8 @@
 """A board of lines and shapes, as text and as a picture."""
 
-from cgframe.cases import Case
+from cgframe.display.picture import Picture
+from cgframe.game.cases import Case
 from cgframe.lines.board import Board
-from cgframe.picture import Picture
 
 _COLUMNS_PER_UNIT = 8
 

@@ -8,15 +8,15 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from cgframe.errors import InputError, brief
+from cgframe.game.model import Step
 from cgframe.lines import hints
 from cgframe.lines.board import Board
-from cgframe.protocol import Step
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-    from cgframe.cases import Case
-    from cgframe.picture import Picture
+    from cgframe.display.picture import Picture
+    from cgframe.game.cases import Case
 
 _ROW_BITS = 12
 

@@ -5,9 +5,9 @@ from math import inf
 from typing import Any, NamedTuple
 
 from cgframe.errors import GameError, brief
-from cgframe.limits import Limits
-from cgframe.protocol import Game
-from cgframe.rules import Edge, move_value
+from cgframe.game.model import Game
+from cgframe.game.rules import Edge, move_value
+from cgframe.runtime.limits import Limits
 from cgframe.solvers.base import Solver
 from cgframe.solvers.narrowing import narrow
 from cgframe.solvers.recursion import Call, recurse

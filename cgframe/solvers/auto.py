@@ -11,10 +11,11 @@ from typing import TYPE_CHECKING, Any
 import attrs
 
 from cgframe.errors import LimitError, UnsupportedGameError
-from cgframe.limits import Limits, Meter
-from cgframe.protocol import Game
+from cgframe.game.model import Game
+from cgframe.game.solutions import Solution
+from cgframe.runtime.limits import Limits, Meter
 from cgframe.solvers.alpha_beta import AlphaBeta
-from cgframe.solvers.base import Solution, Solver
+from cgframe.solvers.base import Solver
 
 if TYPE_CHECKING:
     from cgframe.solvers.compiled.program import Program

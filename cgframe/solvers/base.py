@@ -1,53 +1,16 @@
-"""What solvers return, and the base class that keeps their limits and statistics."""
+"""The base class that keeps a solver's limits and statistics."""
 
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Sized
 from time import monotonic
-from typing import Any, Protocol
-
-import attrs
+from typing import Any
 
 from cgframe.errors import GameError, LimitError
-from cgframe.limits import Limits, Meter
-from cgframe.protocol import Game
-from cgframe.rules import Rules, hashable
-
-
-@attrs.frozen
-class Stats:
-    """What one call of `solve` cost.
-
-    Attributes:
-        solver: The solver that found the answer.
-        positions: How many positions it expanded.
-        seconds: How long it took.
-        table_size: How many entries its table then held, if it tells.
-    """
-
-    solver: str
-    positions: int
-    seconds: float
-    table_size: int | None = None
-
-
-@attrs.frozen
-class Solution:
-    """An exact answer.
-
-    Attributes:
-        value: The best lead that the player to move can still force, without banked points.
-        best_move: A legal move proved to achieve `value`, or `None` once the game is over.
-        stats: What it cost.
-    """
-
-    value: int
-    best_move: Any
-    stats: Stats
-
-
-class AnySolver(Protocol):
-    def solve(self, state: Any, /) -> Solution: ...
+from cgframe.game.model import Game
+from cgframe.game.rules import Rules, hashable
+from cgframe.game.solutions import Solution, Stats
+from cgframe.runtime.limits import Limits, Meter
 
 
 class Solver(ABC):

@@ -4,7 +4,7 @@ from math import inf
 from typing import Any
 
 from cgframe.errors import GameError
-from cgframe.rules import best_edge, cycle_error
+from cgframe.game.rules import best_edge, cycle_error
 from cgframe.solvers.base import Solver
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Generator
 from typing import Any
 
-from cgframe.rules import best_edge
+from cgframe.game.rules import best_edge
 from cgframe.solvers.base import Solver
 from cgframe.solvers.recursion import Call, recurse
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from cgframe.errors import GameError
-from cgframe.limits import Meter
+from cgframe.runtime.limits import Meter
 
 
 def narrow(test: Callable[[int], tuple[int, Any]], meter: Meter) -> tuple[int, Any]:

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Generator
 from typing import Any, TypeVar
 
-from cgframe.limits import Meter
-from cgframe.rules import cycle_error
+from cgframe.game.rules import cycle_error
+from cgframe.runtime.limits import Meter
 
 Answer = TypeVar("Answer")
 Call = tuple[Any, ...]

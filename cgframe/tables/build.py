@@ -10,12 +10,12 @@ from time import monotonic
 
 import attrs
 
-from cgframe.claims import compare_forms
+from cgframe.display.notation import counted
 from cgframe.errors import InputError, LimitError, UnsupportedGameError
-from cgframe.limits import Limits, Meter, format_size
-from cgframe.notation import counted
-from cgframe.protocol import Game
-from cgframe.rules import Rules
+from cgframe.game.claims import compare_forms
+from cgframe.game.model import Game
+from cgframe.game.rules import Rules
+from cgframe.runtime.limits import Limits, Meter, format_size
 from cgframe.solvers.sweep.blocks import Layout, TooNarrowError
 from cgframe.tables import store
 from cgframe.tables.manifest import STORED_TYPES, Manifest, item_count

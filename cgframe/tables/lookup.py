@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from cgframe.errors import InputError, brief
-from cgframe.limits import Limits
-from cgframe.protocol import Game
-from cgframe.registry import SolverFactory
-from cgframe.rules import Rules, best_edge
+from cgframe.game.model import Game
+from cgframe.game.rules import Rules, best_edge
+from cgframe.loading.registry import SolverFactory
+from cgframe.runtime.limits import Limits
 from cgframe.solvers.base import Solver
 from cgframe.tables.store import Store
 

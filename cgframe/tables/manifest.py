@@ -6,11 +6,11 @@ from typing import Any, Self
 
 import attrs
 
-from cgframe import options
-from cgframe.claims import free_items, require_claim_game
 from cgframe.errors import InputError, UnsupportedGameError, brief
-from cgframe.registry import installed_name
-from cgframe.rules import Rules
+from cgframe.game.claims import free_items, require_claim_game
+from cgframe.game.rules import Rules
+from cgframe.loading import options
+from cgframe.loading.registry import installed_name
 
 FORMAT = 1
 MOST_ITEMS = 48

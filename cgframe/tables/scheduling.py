@@ -10,8 +10,8 @@ from time import monotonic, sleep
 from typing import Any
 
 from cgframe.errors import InputError, LimitError, missing_extra
-from cgframe.protocol import Game
-from cgframe.shipping import packed
+from cgframe.game.model import Game
+from cgframe.loading.pickling import packed
 from cgframe.solvers.sweep.blocks import waves
 from cgframe.tables.slabs import Plan, solve_slab, solve_slab_on_worker
 

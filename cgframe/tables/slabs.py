@@ -11,9 +11,9 @@ import attrs
 import numpy as np
 
 from cgframe.errors import InputError
-from cgframe.protocol import Game
-from cgframe.rules import Rules
-from cgframe.shipping import unpacked
+from cgframe.game.model import Game
+from cgframe.game.rules import Rules
+from cgframe.loading.pickling import unpacked
 from cgframe.solvers.sweep.blocks import Layout, with_one_more_bit
 from cgframe.solvers.sweep.numpy_kernel import Block
 from cgframe.tables.store import BadBlockError, Store, read_manifest

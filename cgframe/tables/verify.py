@@ -6,9 +6,9 @@ from random import Random
 
 import attrs
 
-from cgframe.limits import Limits, Meter
-from cgframe.protocol import Game
-from cgframe.rules import Rules
+from cgframe.game.model import Game
+from cgframe.game.rules import Rules
+from cgframe.runtime.limits import Limits, Meter
 from cgframe.tables.store import BadBlockError, Store
 
 SAMPLES = 2000

@@ -13,8 +13,8 @@ from importlib.metadata import version
 from pathlib import Path
 
 from cgframe.errors import UnsupportedGameError
-from cgframe.limits import Meter
-from cgframe.solvers import native
+from cgframe.runtime import native
+from cgframe.runtime.limits import Meter
 from cgframe.solvers.compiled.translation.reflection import Place, refusal
 
 _loaded: dict[str, Callable[..., int]] = {}
@@ -25,7 +25,7 @@ _replies: dict[str, Future[bytes]] = {}  # a compile outlives the solver that be
 def _toolchain() -> str:
     """All that decides the machine code, other than the rules."""
     here = Path(__file__).parent
-    files = [here / "layout.py", here.parent / "native.py", here.parent / "alpha_beta.py"]
+    files = [here / "layout.py", Path(native.__file__), here.parent / "alpha_beta.py"]
     files += sorted((here / "numba_side").glob("*.py"))
     return version("numba") + "".join(file.read_text(encoding="utf-8") for file in files)
 

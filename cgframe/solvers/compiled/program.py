@@ -10,14 +10,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cgframe.errors import CgframeError, UnsupportedGameError, brief
-from cgframe.limits import Meter
-from cgframe.rules import Rules
-from cgframe.sampling import playout
+from cgframe.game.rules import Rules
+from cgframe.runtime.limits import Meter
 from cgframe.solvers.compiled import layout as at
 from cgframe.solvers.compiled import shapes
 from cgframe.solvers.compiled.buffers import Buffer
 from cgframe.solvers.compiled.building import Build
 from cgframe.solvers.compiled.translation.functions import Module, record_words
+from cgframe.solvers.sampling import playout
 
 ARENA_BYTES = 64 << 20
 _PLAYOUTS, _PLAYOUT_STEPS, _STATES_COMPARED, _CHILDREN_COMPARED = 3, 200, 40, 4

@@ -5,8 +5,8 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from cgframe import machine
-from cgframe.limits import Meter
+from cgframe.runtime import machine
+from cgframe.runtime.limits import Meter
 from cgframe.solvers.compiled import layout as at
 from cgframe.solvers.compiled.buffers import Buffer
 

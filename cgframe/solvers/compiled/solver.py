@@ -4,8 +4,8 @@ from functools import partial
 from typing import Any
 
 from cgframe.errors import GameError, brief
-from cgframe.limits import Limits
-from cgframe.protocol import Game
+from cgframe.game.model import Game
+from cgframe.runtime.limits import Limits
 from cgframe.solvers.base import Solver
 from cgframe.solvers.compiled import layout as at
 from cgframe.solvers.compiled import shapes

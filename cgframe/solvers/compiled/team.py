@@ -5,8 +5,8 @@ import threading
 from typing import Any
 
 from cgframe.errors import LimitError, UnsupportedGameError
-from cgframe.limits import Meter
-from cgframe.rules import cycle_error
+from cgframe.game.rules import cycle_error
+from cgframe.runtime.limits import Meter
 from cgframe.solvers.compiled import layout as at
 from cgframe.solvers.compiled.buffers import Buffer
 from cgframe.solvers.compiled.program import Program

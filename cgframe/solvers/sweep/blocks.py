@@ -7,8 +7,8 @@ import attrs
 import numpy as np
 from numpy.typing import NDArray
 
-from cgframe.claims import bits_of, points_of, subset_points
-from cgframe.rules import Rules
+from cgframe.game.claims import bits_of, points_of, subset_points
+from cgframe.game.rules import Rules
 from cgframe.solvers.sweep import numpy_kernel
 from cgframe.solvers.sweep.numpy_kernel import Block
 

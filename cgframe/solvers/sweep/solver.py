@@ -7,11 +7,11 @@ import attrs
 import numpy as np
 from numpy.typing import NDArray
 
-from cgframe.claims import free_items, require_claim_game
 from cgframe.errors import GameError, brief
-from cgframe.limits import Limits
-from cgframe.protocol import Game
-from cgframe.rules import best_edge
+from cgframe.game.claims import free_items, require_claim_game
+from cgframe.game.model import Game
+from cgframe.game.rules import best_edge
+from cgframe.runtime.limits import Limits
 from cgframe.solvers.base import Solver
 from cgframe.solvers.sweep.blocks import Layout, TooNarrowError, kernel_choice, run_waves, waves
 from cgframe.solvers.sweep.numpy_kernel import Block

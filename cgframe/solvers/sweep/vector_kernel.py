@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from cgframe.solvers import native
+from cgframe.runtime import native
 from cgframe.solvers.sweep.numpy_kernel import Block
 
 _loading = threading.Lock()

@@ -12,7 +12,7 @@ from typing import Any
 from llvmlite import binding as llvm
 from numba import types
 
-from cgframe.solvers import native
+from cgframe.runtime import native
 from cgframe.solvers.compiled.layout import FAULT
 from cgframe.solvers.compiled.numba_side import (
     integers,

@@ -9,7 +9,7 @@ import operator
 from types import FunctionType, MethodType
 from typing import Any
 
-from cgframe.protocol import Step
+from cgframe.game.model import Step
 from cgframe.solvers.compiled.translation import expressions, loops
 from cgframe.solvers.compiled.translation.constants import is_data
 from cgframe.solvers.compiled.translation.scope import Known, Scope

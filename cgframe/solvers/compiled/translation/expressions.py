@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Callable
 
-from cgframe.protocol import Step
+from cgframe.game.model import Step
 from cgframe.solvers.compiled.translation import calls, loops
 from cgframe.solvers.compiled.translation.scope import Known, Scope
 

@@ -7,7 +7,7 @@ from types import FunctionType
 from typing import Any
 
 from cgframe.errors import UnsupportedGameError
-from cgframe.rules import Rules
+from cgframe.game.rules import Rules
 from cgframe.solvers.compiled import layout
 from cgframe.solvers.compiled.shapes import Shape, word_count
 from cgframe.solvers.compiled.translation import calls, loops, reflection, statements

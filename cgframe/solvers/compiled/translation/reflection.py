@@ -9,8 +9,8 @@ from functools import lru_cache
 from types import CodeType, FunctionType
 from typing import Any
 
-from cgframe.blame import nested_code, quote_line
 from cgframe.errors import UnsupportedGameError
+from cgframe.game.faults import nested_code, quote_line
 
 Place = tuple[str, int]
 

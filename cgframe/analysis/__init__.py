@@ -1,0 +1,5 @@
+"""Answers that explain themselves: every move's margin, a line of best play, and a review."""
+
+from cgframe.analysis.analyst import Analysis, MoveMargin, PlayedMove, analyze
+
+__all__ = ["Analysis", "MoveMargin", "PlayedMove", "analyze"]

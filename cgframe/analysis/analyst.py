@@ -1,0 +1,179 @@
+"""Answers that explain themselves: every move's margin, a line of best play, and a review."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from math import inf
+from time import monotonic
+from typing import Any
+
+import attrs
+
+from cgframe.analysis import explanation
+from cgframe.display.notation import format_move
+from cgframe.errors import LimitError
+from cgframe.game.cases import Case
+from cgframe.game.model import Game
+from cgframe.game.rules import Rules, cycle_error
+from cgframe.game.solutions import Solution
+from cgframe.loading.registry import SolverSpec
+from cgframe.runtime.limits import Limits, Meter
+from cgframe.solvers.running import Default, Guarded, state_or_initial
+
+REVIEW_SECONDS = 10  # earlier positions can be vastly harder than the one that was asked about
+
+
+@attrs.frozen
+class MoveMargin:
+    """A legal move, and where it leads.
+
+    Attributes:
+        move: The move.
+        name: The move in the game's notation.
+        margin: The first player's final lead under best play after it.
+        is_best: Whether no move is better for its player.
+    """
+
+    move: Any
+    name: str
+    margin: int
+    is_best: bool
+
+
+@attrs.frozen
+class PlayedMove:
+    """A move that was played, reviewed.
+
+    Attributes:
+        number: Its place in the game, from 1.
+        by_first: Whether the first player made it.
+        name: The move in the game's notation.
+        loss: How much margin it gave away; 0 for a best move.
+        better: The name of a best move, if this was not one.
+    """
+
+    number: int
+    by_first: bool
+    name: str
+    loss: int
+    better: str | None
+
+
+@attrs.frozen
+class Analysis:
+    """A position explained. It prints as text, and displays as a picture in a notebook.
+
+    Attributes:
+        case: The position.
+        solution: Its value and a best move.
+        margin: The first player's final lead under best play.
+        moves: Every legal move.
+        line: One whole line of best play.
+        review: The moves played, in order. Early ones are missing if the time ran out.
+    """
+
+    case: Case
+    solution: Solution
+    margin: int
+    moves: tuple[MoveMargin, ...]
+    line: tuple[Any, ...]
+    review: tuple[PlayedMove, ...]
+
+    def __str__(self) -> str:
+        return explanation.as_text(self)
+
+    def svg(self) -> str:
+        """The position with each move's margin on it, as an SVG document."""
+        return explanation.as_picture(self).svg()
+
+    def _repr_svg_(self) -> str:
+        return self.svg()
+
+
+def analyze(
+    game: Game | Case,
+    state: Any = Default.INITIAL_STATE,
+    *,
+    solver: SolverSpec = "auto",
+    time_limit: float | None = None,
+    memory_limit: int | str | None = None,
+    threads: int | None = None,
+) -> Analysis:
+    """Analyse a case; or a state of a game, with the first player to move and no lead.
+
+    The other arguments are those of `solve`.
+    """
+    case = game if isinstance(game, Case) else Case(game, state_or_initial(game, state))
+    limits = Limits(time_limit, memory_limit, threads).started()
+    return Analyst(case.game, solver, limits).analyze(case)
+
+
+class Analyst:
+    """Answers questions about one game with one solver, which keeps what it learns."""
+
+    def __init__(self, game: Game, solver: SolverSpec, limits: Limits) -> None:
+        self.game, self._rules, self._limits = game, Rules(game), limits
+        self._deadline = inf
+        self._solver = Guarded(solver, game, limits.watched_by(self._watch))
+
+    def analyze(self, case: Case) -> Analysis:
+        solution = self.solve(case)
+        margin = case.margin(solution.value)
+        moves, line = self.moves(case), self._best_line(case.state)
+        return Analysis(case, solution, margin, moves, line, self._review(case))
+
+    def solve(self, case: Case) -> Solution:
+        return self._solver.solve(case.state)
+
+    def margin(self, case: Case) -> int:
+        return case.margin(self.solve(case).value)
+
+    def moves(self, case: Case) -> tuple[MoveMargin, ...]:
+        best = self.margin(case)
+        margins = ((move, self.margin(case.after(move))) for move in self._rules.moves(case.state))
+        return tuple(
+            MoveMargin(move, format_move(self.game, case.state, move), margin, margin == best)
+            for move, margin in margins
+        )
+
+    @contextmanager
+    def within(self, seconds: float) -> Iterator[None]:
+        """Give all the questions in a block this long together."""
+        self._deadline = monotonic() + seconds
+        try:
+            yield
+        finally:
+            self._deadline = inf
+
+    def _watch(self, meter: Meter) -> None:
+        if monotonic() >= self._deadline:
+            raise LimitError("the time ran out")
+        if self._limits.progress:
+            self._limits.progress(meter)
+
+    def _best_line(self, state: Any) -> tuple[Any, ...]:
+        line: dict[Any, Any] = {}
+        while (move := self._solver.solve(state).best_move) is not None:
+            line[state] = move
+            if (state := self._rules.play(state, move).state) in line:
+                raise cycle_error([*line, state])
+        return tuple(line.values())
+
+    def _review(self, case: Case) -> tuple[PlayedMove, ...]:
+        """From the last move back, since later positions are the easier ones."""
+        history = [Case.opening(self.game)]
+        for move in case.moves:
+            if move not in self._rules.moves(history[-1].state):
+                return ()
+            history.append(attrs.evolve(history[-1].after(move), moves=()))
+        if (end := history.pop()).state != case.state:
+            return ()
+        margin = self.margin(end)
+        review: list[PlayedMove] = []
+        with suppress(LimitError), self.within(self._limits.seconds or REVIEW_SECONDS):
+            for number, before in reversed(list(enumerate(history, 1))):
+                solution = self.solve(before)
+                loss = abs(margin - (margin := before.margin(solution.value)))
+                name = format_move(self.game, before.state, case.moves[number - 1])
+                better = format_move(self.game, before.state, solution.best_move) if loss else None
+                review.append(PlayedMove(number, before.first_to_move, name, loss, better))
+        return tuple(reversed(review))

@@ -1,0 +1,162 @@
+"""An analysis in words, and as a picture."""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Sequence
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from cgframe.display.notation import counted, draw_text, format_move, printable, signed
+from cgframe.display.picture import Picture
+from cgframe.errors import GameError, brief
+from cgframe.game.faults import call
+from cgframe.game.rules import Rules
+
+if TYPE_CHECKING:
+    from cgframe.analysis.analyst import Analysis, MoveMargin
+    from cgframe.game.cases import Case
+
+_WIDTH = 88
+_BEST = "#1a7f37"
+_MOVES_IN_A_ROW = 4
+
+
+def player(is_first: bool) -> str:
+    return "A" if is_first else "B"
+
+
+def standing(case: Case) -> str:
+    """The lead so far, and whose turn it is."""
+    lead = (
+        f"{player(case.lead > 0)} leads by {abs(case.lead)}" if case.lead else "The score is level"
+    )
+    if not Rules(case.game).moves(case.state):
+        return f"{lead}, and no move is left."
+    return f"{lead}; {player(case.first_to_move)} (the {case.to_move} player) is to move."
+
+
+def outcome(margin: int) -> str:
+    return f"{player(margin > 0)} wins by {abs(margin)}" if margin else "it is a draw"
+
+
+def ranking(case: Case, moves: Sequence[MoveMargin]) -> list[str]:
+    """The moves grouped by their margin, best first."""
+    ranked = sorted(moves, key=lambda move: move.margin, reverse=case.first_to_move)
+    width = max(len(signed(move.margin)) for move in moves)
+    lines = ["Margin (A's final lead) after each move:"]
+    for (margin, is_best), group in groupby(ranked, key=lambda move: (move.margin, move.is_best)):
+        head = f"  {'best' if is_best else '':4} {signed(margin):>{width}}  "
+        lines += _wrapped(head, "  ".join(move.name for move in group))
+    return lines
+
+
+def named_line(case: Case, moves: Sequence[object]) -> list[tuple[bool, str]]:
+    """For moves played in turn: whether the first player makes each, and its name."""
+    rules, state, first, named = Rules(case.game), case.state, case.first_to_move, []
+    for move in moves:
+        named.append((first, format_move(case.game, state, move)))
+        state, _, extra_turn = rules.play(state, move)
+        first = first if extra_turn else not first
+    return named
+
+
+def as_text(analysis: Analysis) -> str:
+    case = analysis.case
+    lines = [draw_text(case), "", standing(case), _verdict(analysis)]
+    if analysis.moves:
+        turns = groupby(named_line(case, analysis.line), key=lambda named: named[0])
+        line = ", ".join(
+            f"{player(first)} " + " ".join(name for _, name in turn) for first, turn in turns
+        )
+        lines += [
+            "",
+            *ranking(case, analysis.moves),
+            "",
+            "A line of best play:",
+            *_wrapped("  ", line),
+        ]
+    if case.moves:
+        lines += ["", *_review(analysis)]
+    return printable("\n".join(lines))
+
+
+def as_picture(analysis: Analysis) -> Picture:
+    case, picture = analysis.case, board_picture(analysis.case)
+    left, _, right, bottom = picture.frame()
+    middle, unplaced = (left + right) / 2, []
+    for move in analysis.moves:
+        if spot := next((point for other, point in picture.spots if other == move.move), None):
+            _badge(picture, spot, move)
+        else:
+            unplaced.append(move)
+    step = 0.75 + max((0.1 * len(move.name + signed(move.margin)) for move in unplaced), default=0)
+    bottom = picture.frame()[3]
+    for start in range(0, len(unplaced), _MOVES_IN_A_ROW):
+        row, bottom = unplaced[start : start + _MOVES_IN_A_ROW], bottom + 0.45
+        for place, move in enumerate(row):
+            x = middle + (place - (len(row) - 1) / 2) * step
+            picture.text((x - 0.22 - 0.05 * len(move.name), bottom), move.name, size=0.16)
+            _badge(picture, (x + 0.04 * len(signed(move.margin)), bottom), move)
+    bottom = picture.frame()[3]
+    picture.text((middle, bottom + 0.32), standing(case), size=0.16)
+    picture.text((middle, bottom + 0.56), _verdict(analysis), size=0.16)
+    if analysis.moves:
+        legend = "Each move shows A's final lead; the best are green."
+        picture.text((middle, bottom + 0.8), legend, size=0.13, colour="#57606a")
+    return picture
+
+
+def board_picture(case: Case) -> Picture:
+    """The game's own picture, or else its text."""
+    if not hasattr(case.game, "draw_picture"):
+        picture, lines = Picture(), draw_text(case).expandtabs().splitlines()
+        for row, line in enumerate(lines):
+            padded = line.ljust(max(map(len, lines)))
+            picture.text((0, 0.22 * row), padded, size=0.18, monospace=True)
+        return picture
+    drawn = call(case.game, "draw_picture", case)
+    if not isinstance(drawn, Picture):
+        raise GameError(f"draw_picture returned {brief(drawn)}, not a Picture")
+    return drawn
+
+
+def _badge(picture: Picture, centre: tuple[float, float], move: MoveMargin) -> None:
+    text, (x, y) = signed(move.margin), centre
+    reach = 0.045 * max(len(text) - 2, 0)
+    fill, ink = (_BEST, "white") if move.is_best else ("#eaeef2", Picture.INK)
+    picture.line((x - reach, y), (x + reach, y), fill, width=0.3)
+    picture.text(centre, text, size=0.16, colour=ink)
+
+
+def _verdict(analysis: Analysis) -> str:
+    opening = "With best play" if analysis.moves else "In the end"
+    return f"{opening} {outcome(analysis.margin)} (margin {signed(analysis.margin)})."
+
+
+def _review(analysis: Analysis) -> list[str]:
+    played, reviewed = len(analysis.case.moves), len(analysis.review)
+    lines = [f"Review of the {counted(played, 'move')} played:"]
+    if reviewed < played:
+        skipped = counted(played - reviewed, "move")
+        lines.append(f"  The first {skipped} could not be solved within the limits.")
+    lines += [
+        f"  {move.number}. {player(move.by_first)} {move.name} gave away "
+        f"{counted(move.loss, 'point')}; {move.better} was better."
+        for move in analysis.review
+        if move.loss
+    ]
+    if reviewed and not any(move.loss for move in analysis.review):
+        lines.append(f"  No {'later ' * (reviewed < played)}move gave anything away.")
+    return lines
+
+
+def _wrapped(head: str, text: str) -> list[str]:
+    return textwrap.wrap(
+        text or "''",
+        _WIDTH,
+        initial_indent=head,
+        subsequent_indent=" " * len(head),
+        break_on_hyphens=False,
+        break_long_words=False,
+    )

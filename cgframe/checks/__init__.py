@@ -1,1 +1,0 @@
-"""The kit of checks behind `cgframe check` and `cgframe.testing`."""

@@ -1,0 +1,86 @@
+"""Find the subcommand and run it, and turn each kind of failure into an exit status."""
+
+import gc
+import os
+import sys
+from importlib import import_module
+from typing import NoReturn
+
+import click
+
+from cgframe import __version__
+from cgframe.cli import output
+from cgframe.errors import CgframeError, DisagreementError, GameError, LimitError, suggest
+from cgframe.runtime import machine
+
+# Each is the module of that name, imported only when it is run.
+COMMANDS = ("list", "solve", "compare", "analyze", "play", "check", "new", "table")
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            ctx.fail(f"no command is called {cmd_name!r}. {suggest(cmd_name, COMMANDS)}")
+        command: click.Command = import_module(f"cgframe.cli.{cmd_name}").command
+        return command
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="cgframe")
+def cgframe() -> None:
+    """Solve two-player scoring games exactly, including those with extra turns.
+
+    \b
+    Try:
+      cgframe solve triangle-war --start
+      cgframe analyze kalah --start --set seeds=2
+      cgframe new my-game
+
+    \b
+    Exit status:
+      0  done                    1  a disagreement, a failed check or faulty rules
+      2  bad input or usage      3  a time or memory limit      130  interrupted
+    """
+
+
+def run(arguments: list[str]) -> int:
+    """Run a command line, and return its exit status."""
+    try:
+        with output.guarding_stdout(), cgframe.make_context("cgframe", arguments) as context:
+            cgframe.invoke(context)
+    except click.exceptions.Exit as ending:
+        return ending.exit_code
+    except click.ClickException as error:
+        error.show()
+        return error.exit_code
+    except CgframeError as error:
+        output.warn(f"cgframe: {error}")
+        if isinstance(error, LimitError):
+            return 3
+        return 1 if isinstance(error, GameError | DisagreementError) else 2
+    except MemoryError:
+        output.warn("cgframe: the memory ran out")
+        return 3
+    except KeyboardInterrupt:
+        output.warn("cgframe: interrupted")
+        return 130
+    except BrokenPipeError:  # the reader has all that it wants
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        output.warn(f"cgframe: {error.filename or 'cannot go on'}: {error.strerror or error}")
+        return 2
+    return 0
+
+
+def main() -> NoReturn:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # unused here, and slow to start
+    machine.tune_own_process()
+    status = run(sys.argv[1:])
+    gc.freeze()  # spares the last collection
+    if status:  # do not wait for huge tables to be freed, or for a rule that never returns
+        sys.stderr.flush()
+        os._exit(status)
+    sys.exit(0)

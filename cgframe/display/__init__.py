@@ -1,0 +1,1 @@
+"""Moves, answers and boards as text and pictures."""

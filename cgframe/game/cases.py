@@ -1,0 +1,89 @@
+"""A position with its score so far, and the answer to it."""
+
+from collections.abc import Mapping
+from typing import Any, Literal, Self
+
+import attrs
+
+from cgframe.game.model import Game
+from cgframe.game.rules import Rules
+from cgframe.game.solutions import Solution
+
+
+@attrs.frozen
+class Case:
+    """A position to solve.
+
+    Attributes:
+        game: The game. Consecutive cases with the same game object share a solver.
+        state: The position.
+        lead: The first player's banked points minus the second's.
+        first_to_move: Whether the first player is to move.
+        moves: The moves that led here from the opening, if known.
+        label: Anything that the game's reader wants to pass to its answer format or drawings.
+    """
+
+    game: Game
+    state: Any
+    lead: int = 0
+    first_to_move: bool = True
+    moves: tuple[Any, ...] = attrs.field(default=(), converter=tuple)
+    label: Any = attrs.field(default=None, kw_only=True)
+
+    @classmethod
+    def opening(cls, game: Game, *, label: Any = None) -> Self:
+        """The game's opening position."""
+        return cls(game, Rules(game).initial_state(), label=label)
+
+    def after(self, *moves: Any) -> Self:
+        """The case that these moves lead to. They must be legal."""
+        edges = Rules(self.game).edges
+        state, lead, first = self.state, self.lead, self.first_to_move
+        for move in moves:
+            ((_, state, gain, extra_turn),) = edges(state, (move,))
+            lead += gain if first else -gain
+            first = first if extra_turn else not first
+        return type(self)(self.game, state, lead, first, self.moves + moves, label=self.label)
+
+    def margin(self, value: int) -> int:
+        """The first player's final lead, given the value of the state to its mover."""
+        return self.lead + (value if self.first_to_move else -value)
+
+    @property
+    def to_move(self) -> Literal["first", "second"]:
+        return "first" if self.first_to_move else "second"
+
+
+@attrs.frozen
+class Result:
+    """The answer to a case.
+
+    Attributes:
+        number: The case's place in its file, from 1.
+        margin: The first player's final lead under best play.
+        solution: The value for the player to move, with a best move.
+    """
+
+    number: int
+    margin: int
+    solution: Solution
+
+    @property
+    def winner(self) -> Literal["first", "second", "draw"]:
+        """Who wins under best play."""
+        return "first" if self.margin > 0 else "second" if self.margin < 0 else "draw"
+
+
+@attrs.frozen
+class Example:
+    """A small file with its answer.
+
+    Attributes:
+        input: The file's text.
+        output: What `cgframe solve` prints for it.
+        options: The game's options, as `--set` would give them.
+    """
+
+    input: str
+    output: str
+    options: Mapping[str, Any] = attrs.field(factory=dict)

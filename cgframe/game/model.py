@@ -1,0 +1,50 @@
+"""What every game provides: three methods, over states and moves of its own."""
+
+from collections.abc import Iterable
+from typing import Any, Generic, NamedTuple, Protocol, TypeAlias, TypeVar
+
+State = TypeVar("State")
+Move = TypeVar("Move")
+Item = TypeVar("Item")
+
+
+class Step(NamedTuple, Generic[State]):
+    """What a move leads to.
+
+    Attributes:
+        state: The position after the move.
+        gain: The mover's points from this move, minus the opponent's.
+        extra_turn: Whether the same player moves next.
+    """
+
+    state: State
+    gain: int = 0
+    extra_turn: bool = False
+
+
+class ExtraTurnGame(Protocol[State, Move]):
+    """A game of two players with perfect information, no chance and no repeated position.
+
+    States are hashable and hold no banked score. Moves are any values but `None`.
+    """
+
+    def initial_state(self) -> State:
+        """The opening position."""
+
+    def legal_moves(self, state: State, /) -> Iterable[Move]:
+        """The moves open to the player to move; none once the game is over."""
+
+    def play(self, state: State, move: Move, /) -> Step[State]:
+        """The outcome of a legal move."""
+
+
+Game: TypeAlias = ExtraTurnGame[Any, Any]
+
+REQUIRED_METHODS = ("initial_state", "legal_moves", "play")
+
+
+def replace_item(items: tuple[Item, ...], index: int, item: Item) -> tuple[Item, ...]:
+    """A copy of a tuple with one item replaced."""
+    changed = list(items)
+    changed[index] = item
+    return tuple(changed)

@@ -1,0 +1,41 @@
+"""What a solver returns."""
+
+from typing import Any, Protocol
+
+import attrs
+
+
+@attrs.frozen
+class Stats:
+    """What one call of `solve` cost.
+
+    Attributes:
+        solver: The solver that found the answer.
+        positions: How many positions it expanded.
+        seconds: How long it took.
+        table_size: How many entries its table then held, if it tells.
+    """
+
+    solver: str
+    positions: int
+    seconds: float
+    table_size: int | None = None
+
+
+@attrs.frozen
+class Solution:
+    """An exact answer.
+
+    Attributes:
+        value: The best lead that the player to move can still force, without banked points.
+        best_move: A legal move proved to achieve `value`, or `None` once the game is over.
+        stats: What it cost.
+    """
+
+    value: int
+    best_move: Any
+    stats: Stats
+
+
+class AnySolver(Protocol):
+    def solve(self, state: Any, /) -> Solution: ...

@@ -1,0 +1,1 @@
+"""From names, options and files to games, solvers and cases."""

@@ -1,0 +1,48 @@
+"""Send games to other processes, even those that exist only in a loose file or a notebook."""
+
+import io
+import linecache
+import marshal
+import os
+import pickle
+import sys
+from types import CodeType
+from typing import Any
+
+import cloudpickle
+
+from cgframe.errors import GameError
+from cgframe.loading.registry import FILE_MODULE_PREFIX
+
+
+class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+    def reducer_override(self, thing: object) -> Any:
+        if isinstance(thing, CodeType):  # cloudpickle drops the file's name, which errors need
+            return marshal.loads, (marshal.dumps(thing),)
+        return super().reducer_override(thing)
+
+
+def packed(cargo: object) -> bytes:
+    for name, module in list(sys.modules.items()):
+        if name.startswith(FILE_MODULE_PREFIX):
+            cloudpickle.register_pickle_by_value(module)
+    # A notebook keeps its cells' text only here, and compiling the rules needs it.
+    cells = {
+        name: entry
+        for name, entry in linecache.cache.items()
+        if len(entry) == 4 and entry[1] is None
+    }
+    try:
+        _Pickler(stream := io.BytesIO()).dump(cargo)
+    except Exception as error:
+        raise GameError(f"the game or solver cannot be sent to another process: {error}") from error
+    return pickle.dumps((sys.path, cells, stream.getvalue()))
+
+
+def unpacked(parcel: bytes) -> Any:
+    path, cells, cargo = pickle.loads(parcel)
+    sys.path += [
+        folder for folder in path if folder not in sys.path and os.path.isdir(folder or ".")
+    ]
+    linecache.cache.update(cells)
+    return pickle.loads(cargo)

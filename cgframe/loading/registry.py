@@ -1,0 +1,137 @@
+"""Find games and solvers: installed ones by entry point, and others by `file.py[:Name]`."""
+
+import os
+import re
+import sys
+import types
+from collections.abc import Callable, Sequence
+from functools import cache, partial
+from importlib.metadata import EntryPoint, entry_points
+from typing import Any, Literal, TypeAlias
+
+from cgframe.errors import InputError, PluginError, brief, suggest
+from cgframe.game.faults import explain
+from cgframe.game.model import REQUIRED_METHODS, Game
+from cgframe.game.solutions import AnySolver
+from cgframe.loading import options
+from cgframe.runtime.limits import Limits
+
+FILE_MODULE_PREFIX = "_cgframe_file_"
+
+Kind: TypeAlias = Literal["game", "solver"]
+SolverFactory: TypeAlias = Callable[[Game, Limits], AnySolver]
+SolverSpec: TypeAlias = str | SolverFactory
+
+
+_all_entry_points = cache(entry_points)  # one scan serves games and solvers
+
+
+@cache
+def installed(kind: Kind) -> dict[str, list[EntryPoint]]:
+    """The entry points of each installed name. Nothing is imported."""
+    found: dict[str, list[EntryPoint]] = {}
+    for entry in _all_entry_points().select(group=f"cgframe.{kind}s"):
+        found.setdefault(entry.name, []).append(entry)
+    return found
+
+
+def installed_name(cls: type) -> str | None:
+    """The name that a game class is installed under."""
+    for name, (entry, *_) in installed("game").items():
+        if getattr(sys.modules.get(entry.module), entry.attr or "", None) is cls:
+            return name
+    return None
+
+
+def find_class(kind: Kind, name: str) -> type:
+    if in_file := re.fullmatch(r"(.*\.py)(?::(\w+))?", name, re.DOTALL):
+        wanted = REQUIRED_METHODS if kind == "game" else ("solve",)
+        return _class_in_file(in_file[1], in_file[2], kind, wanted)
+    if name not in installed(kind):
+        raise PluginError(f"no {kind} is called {brief(name)}. {suggest(name, installed(kind))}")
+    entry, *rivals = installed(kind)[name]
+    if others := [rival.value for rival in rivals if rival.value != entry.value]:
+        raise PluginError(f"two plugins claim the name {name!r}: {entry.value} and {others[0]}")
+    try:
+        cls = entry.load()
+    except (Exception, SystemExit) as error:
+        raise PluginError(
+            f"the {kind} {name!r} ({entry.value}) failed to load: {explain(error)}"
+        ) from error
+    if not isinstance(cls, type):
+        raise PluginError(f"the {kind} {name!r} ({entry.value}) is not a class")
+    return cls
+
+
+def load_game(name: str, /, **given: Any) -> Game:
+    """Build an installed game, or the one in `rules.py[:Name]`, with the given options."""
+    cls = find_class("game", name)
+    game: Game = options.build(cls, options.convert(cls, given))
+    return game
+
+
+def load_solver(solver: SolverSpec, /) -> SolverFactory:
+    """A solver by name, to be called with a game and `Limits`.
+
+    Options may follow the name, as in `alpha-beta:table=false,hints=false`.
+    """
+    if not isinstance(solver, str):
+        return solver
+    name, _, settings = solver.rpartition(":") if "=" in solver else (solver, "", "")
+    cls = find_class("solver", name or solver)
+    if not settings:
+        return cls
+    given = options.parse_settings(cls, settings.split(","))
+    if taken := given.keys() & [*options.parameters(cls)][:2]:
+        raise InputError(f"{name} has no option {taken.pop()!r}")
+    return partial(cls, **given)
+
+
+def solver_label(solver: SolverSpec) -> str:
+    if isinstance(solver, str):
+        return solver
+    return str(getattr(solver, "__name__", solver))
+
+
+def independent_solvers() -> list[str]:
+    """Every installed solver but `auto`, which only runs the others. The plain ones are first."""
+    plain = ["memo", "bottom-up", "alpha-beta"]
+    return plain + [name for name in installed("solver") if name not in (*plain, "auto")]
+
+
+def _class_in_file(path: str, name: str | None, kind: Kind, wanted: Sequence[str]) -> type:
+    module = _run_file(path)
+    classes = {key: cls for key, cls in vars(module).items() if isinstance(cls, type)}
+    if name:
+        if name not in classes:
+            raise PluginError(f"{path} has no class {name!r}. {suggest(name, classes)}")
+        return classes[name]
+    own = {cls for cls in classes.values() if cls.__module__ == module.__name__}
+    fit = {cls: sum(hasattr(cls, method) for method in wanted) for cls in own}
+    best = sorted((cls for cls in own if 0 < fit[cls] == max(fit.values())), key=repr)
+    if not best:
+        raise PluginError(f"{path} defines no {kind}: a class with {', '.join(wanted)}")
+    if len(best) > 1:
+        choices = " or ".join(f"{path}:{cls.__name__}" for cls in best)
+        raise PluginError(f"{path} defines several {kind}s; name one: {choices}")
+    return best[0]
+
+
+def _run_file(path: str) -> types.ModuleType:
+    """Run a file from its source, since cached bytecode can miss an edit within one second."""
+    file = os.path.abspath(path)
+    try:
+        with open(file, "rb") as stream:
+            text = stream.read()
+    except OSError as error:
+        raise PluginError(f"{path}: cannot read it: {error.strerror}") from None
+    module = types.ModuleType(f"{FILE_MODULE_PREFIX}{abs(hash((file, text))):x}")
+    module.__file__ = file
+    sys.modules[module.__name__] = module
+    if (folder := os.path.dirname(file)) not in sys.path:
+        sys.path.append(folder)  # for the modules beside it
+    try:
+        exec(compile(text, file, "exec", dont_inherit=True), vars(module))
+    except (Exception, SystemExit) as error:
+        raise PluginError(f"{path} failed to load: {explain(error)}") from error
+    return module

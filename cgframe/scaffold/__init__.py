@@ -1,0 +1,1 @@
+"""The plugin that `cgframe new` writes."""

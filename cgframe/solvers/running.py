@@ -1,0 +1,90 @@
+"""Solve one position, or the cases of a file in turn."""
+
+import enum
+import operator
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import attrs
+
+from cgframe.errors import CgframeError, LimitError, PluginError, brief
+from cgframe.game.cases import Case, Result
+from cgframe.game.faults import explain
+from cgframe.game.model import Game
+from cgframe.game.rules import Rules
+from cgframe.game.solutions import Solution
+from cgframe.loading.registry import SolverSpec, load_solver, solver_label
+from cgframe.runtime.limits import Limits
+
+
+class Default(enum.Enum):
+    """`None` can be a state, so it cannot stand for a missing one."""
+
+    INITIAL_STATE = enum.auto()
+
+
+def state_or_initial(game: Game, state: Any) -> Any:
+    return Rules(game).initial_state() if state is Default.INITIAL_STATE else state
+
+
+def solve(
+    game: Game,
+    state: Any = Default.INITIAL_STATE,
+    *,
+    solver: SolverSpec = "auto",
+    time_limit: float | None = None,
+    memory_limit: int | str | None = None,
+    threads: int | None = None,
+) -> Solution:
+    """The exact value of a state for the player to move, with a best move. It starts cold.
+
+    Args:
+        game: The rules.
+        state: The position; by default the opening one.
+        solver: A solver's name or class.
+        time_limit: Seconds before a `LimitError`.
+        memory_limit: Bytes, or a size such as `"4G"`, that the process may grow by.
+        threads: How many threads the solver may run; by default one a core.
+    """
+    limits = Limits(time_limit, memory_limit, threads).started()
+    return Guarded(solver, game, limits).solve(state_or_initial(game, state))
+
+
+def solve_cases(cases: Iterable[Case], solver: SolverSpec, limits: Limits) -> Iterator[Result]:
+    """Answer cases in turn. Consecutive ones of one game share what the solver has learned."""
+    current = None
+    for number, case in enumerate(cases, 1):
+        if current is None or current.game is not case.game:
+            current = None  # free its tables before the next solver measures the memory
+            current = Guarded(solver, case.game, limits)
+        solution = current.solve(case.state)
+        yield Result(number, case.margin(solution.value), solution)
+
+
+class Guarded:
+    """Any solver, perhaps an outside one, held to the contract: its faults become our errors."""
+
+    def __init__(self, solver: SolverSpec, game: Game, limits: Limits) -> None:
+        self.label, self.game = solver_label(solver), game
+        self.solver = self._guard(load_solver(solver), game, limits)
+
+    def solve(self, state: Any) -> Solution:
+        solution = self._guard(lambda: self.solver.solve(state))
+        if not isinstance(solution, Solution) or not hasattr(solution.value, "__index__"):
+            raise PluginError(
+                f"the solver {self.label!r} returned {brief(solution)}, "
+                "not a Solution with an integer value"
+            )
+        if type(solution.value) is not int:
+            return attrs.evolve(solution, value=operator.index(solution.value))
+        return solution
+
+    def _guard(self, function: Any, *arguments: Any) -> Any:
+        try:
+            return function(*arguments)
+        except CgframeError:
+            raise
+        except MemoryError:
+            raise LimitError("the memory ran out") from None
+        except Exception as error:
+            raise PluginError(f"the solver {self.label!r} raised {explain(error)}") from error

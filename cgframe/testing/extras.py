@@ -1,0 +1,189 @@
+"""Checks of the optional methods, and of the solvers, against the explored graph."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from time import monotonic
+from typing import Any
+
+from cgframe.analysis.explanation import board_picture
+from cgframe.display import notation
+from cgframe.display.notation import counted
+from cgframe.errors import CgframeError, LimitError, brief
+from cgframe.game.cases import Case, Example
+from cgframe.game.claims import compare_forms
+from cgframe.loading import options
+from cgframe.loading.case_files import cases_in
+from cgframe.loading.input_text import Source
+from cgframe.runtime.limits import Limits
+from cgframe.solvers.running import solve_cases
+from cgframe.testing.findings import FindingError, SkipError
+from cgframe.testing.graph import Graph, Node
+from cgframe.validation import Panel
+
+_SECONDS_A_CHECK = 2
+_SOLVER_SECONDS = 20  # for one call, which may include compiling
+_SOLVED_BY_ALL = 8
+
+
+@contextmanager
+def _as(check: str, node: Node | None = None) -> Iterator[None]:
+    try:
+        yield
+    except LimitError:
+        raise
+    except CgframeError as error:
+        raise FindingError(check, str(error), node) from None
+
+
+def _require(graph: Graph, *methods: str) -> None:
+    if not any(map(graph.rules.has, methods)):
+        raise SkipError(f"no {' or '.join(methods)}")
+
+
+def _in_time(nodes: list[Node]) -> Iterator[Node]:
+    deadline = monotonic() + _SECONDS_A_CHECK
+    return (node for node in nodes if monotonic() < deadline)
+
+
+def _unfinished(graph: Graph) -> Iterator[Node]:
+    """Solved ones first; otherwise in the order found, so that a failure has a short path."""
+    nodes = [node for node in graph.nodes.values() if node.moves]
+    return _in_time(sorted(nodes, key=lambda node: node.value is None))
+
+
+def _sample(graph: Graph, count: int) -> list[Node]:
+    """The opening, a whole game, and some others."""
+    nodes = list(graph.nodes.values())
+    line = graph.playouts[0] if graph.playouts else []
+    others = graph.random.sample(nodes, min(count, len(nodes)))
+    return list(dict.fromkeys([graph.root, *line[-count:], *others]))
+
+
+def _against(solved: int) -> str:
+    if not solved:
+        raise SkipError("no unfinished state could be solved to judge it by")
+    return f"against {counted(solved, 'exact value')}"
+
+
+def value_bounds(graph: Graph) -> str:
+    _require(graph, "value_bounds")
+    solved = 0
+    for node in _unfinished(graph):
+        with _as("value-bounds", node):
+            low, high = graph.rules.bounds(node.state)
+        if node.value is not None and not low <= node.value <= high:
+            detail = f"value_bounds gives ({low}, {high}), but the value is {node.value}."
+            raise FindingError("value-bounds", detail, node)
+        solved += node.value is not None
+    return _against(solved)
+
+
+def table_key(graph: Graph) -> str:
+    _require(graph, "table_key")
+    holders: dict[Any, Node] = {}
+    solved = 0
+    for node in _unfinished(graph):
+        with _as("table-key", node):
+            key = graph.rules.key(node.state)
+        if node.value is not None and (other := holders.setdefault(key, node)).value != node.value:
+            detail = (
+                f"This state, of value {node.value}, shares the key {brief(key)} with "
+                f"{brief(other.state)}, of value {other.value}."
+            )
+            raise FindingError("table-key", detail, node)
+        solved += node.value is not None
+    return f"{_against(solved)}, in {counted(len(holders), 'key')}"
+
+
+def candidate_moves(graph: Graph) -> str:
+    _require(graph, "candidate_moves")
+    solved = 0
+    for node in _unfinished(graph):
+        with _as("candidate-moves", node):
+            candidates = graph.rules.candidates(node.state)
+        for move in candidates:
+            if move not in node.moves:
+                raise FindingError(
+                    "candidate-moves", f"The candidate {brief(move)} is not legal.", node
+                )
+        if node.value is not None:
+            solved += 1
+            best = [move for i, move in enumerate(node.moves) if node.worth(i) == node.value]
+            if not any(move in candidates for move in best):
+                names = " ".join(graph.move_name(node, move) for move in best)
+                raise FindingError(
+                    "candidate-moves", f"Every optimal move is dropped: {names}", node
+                )
+    return _against(solved)
+
+
+def claim_game(graph: Graph) -> str:
+    _require(graph, "subset_points")
+    count = 0
+    for node in _in_time(_sample(graph, 60)):
+        with _as("claim-game", node):
+            compare_forms(graph.rules, node.state, graph.random)
+        count += 1
+    return f"the array agrees with play around {counted(count, 'state')}"
+
+
+def move_notation(graph: Graph) -> str:
+    game, count = graph.rules.game, 0
+    for node in _in_time(_sample(graph, 100)):
+        for move in node.moves:
+            with _as("notation", node):
+                name = notation.format_move(game, node.state, move)
+                parsed = notation.parse_move(game, node.state, name.strip())
+            if parsed != move:
+                detail = (
+                    f"The move {brief(move)} is written {name!r}, which reads as {brief(parsed)}."
+                )
+                raise FindingError("notation", detail, node)
+            count += 1
+    return f"{counted(count, 'move')} written and read back"
+
+
+def drawings(graph: Graph) -> str:
+    _require(graph, "draw_text", "draw_picture")
+    count = 0
+    for node in _in_time(_sample(graph, 3)):
+        case = Case.opening(graph.rules.game).after(*(move for _, move in graph.path_to(node)))
+        with _as("drawings", node):
+            notation.draw_text(case)
+            board_picture(case).svg()
+        count += 1
+    return f"{counted(count, 'position')} drawn"
+
+
+def examples(graph: Graph) -> str:
+    cls = type(graph.rules.game)
+    if not (listed := getattr(graph.rules.game, "examples", None)):
+        raise SkipError("no examples")
+    if not isinstance(listed, tuple | list) or not all(isinstance(x, Example) for x in listed):
+        raise FindingError("examples", f"examples must be a tuple of Example, not {brief(listed)}.")
+    for number, example in enumerate(listed, 1):
+        with _as("examples"):
+            source = Source(example.input, f"example {number}")
+            cases = cases_in(source, cls, options.convert(cls, example.options))
+            results = solve_cases(cases, "auto", Limits(_SOLVER_SECONDS))
+            printed = "\n".join(map(notation.format_answer, cases, results))
+        if printed.strip() != example.output.strip():
+            wanted = example.output.strip()
+            detail = f"Example {number} expects {wanted!r}, but gets {printed.strip()!r}."
+            raise FindingError("examples", detail)
+    return counted(len(listed), "example")
+
+
+def solvers(graph: Graph, notes: list[str]) -> str:
+    roots = [node for node in dict.fromkeys(graph.solved_roots) if node.moves][:_SOLVED_BY_ALL]
+    if graph.root.is_closed:
+        roots += _sample(graph, _SOLVED_BY_ALL)[1:]
+    if not roots:
+        raise SkipError("no unfinished state is near enough to the end")
+    with _as("solvers"):
+        panel = Panel(graph.rules.game, None, Limits(_SOLVER_SECONDS))
+    for node in roots:
+        with _as("solvers", node):
+            panel.examine(node.state)
+    notes += [f"Not for the solver {name}: {why}" for name, why in panel.declined.items()]
+    return f"{', '.join(panel.members)} agree on {counted(len(roots), 'state')}"

@@ -1,0 +1,266 @@
+"""A seeded sample of a game's states. Each call to the rules is checked as it is made."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from graphlib import CycleError, TopologicalSorter
+from random import Random
+from time import monotonic
+from typing import Any
+
+from cgframe.display.notation import format_move
+from cgframe.errors import CgframeError, GameError, brief
+from cgframe.game.model import Step
+from cgframe.game.rules import Rules, cycle_error, hashable, move_value
+from cgframe.testing.findings import FindingError
+
+# Counted in moves, so that a run repeats exactly; the seconds only stop very slow rules.
+_BUDGETS = {"opening": 4_000, "whole": 24_000, "playouts": 25_000, "endings": 20_000}
+_PHASE_SECONDS = 1.5
+_PLAYOUTS = 40
+_TWINS_FOLLOWED = 200
+
+
+class Node:
+    def __init__(self, state: Any) -> None:
+        self.state, self.looks = state, fingerprint(state)
+        self.moves: list[Any] = []
+        self.edges: dict[int, tuple[Node, int, bool]] = {}  # by the move's index
+        self.final_gain = 0
+        self.is_closed = False  # whether all below it is explored
+        self.value: int | None = None
+
+    def worth(self, index: int) -> int:
+        child, gain, extra_turn = self.edges[index]
+        assert child.value is not None
+        return move_value(gain, extra_turn, child.value)
+
+
+def fingerprint(value: Any, depth: int = 0) -> Any:
+    """All that a value holds, whatever its `==` ignores, in a form that cannot change."""
+    if isinstance(value, int | str | bytes | float | type | None) or depth > 8:
+        return value
+    if isinstance(value, tuple | list):
+        return type(value), *[v if type(v) is int else fingerprint(v, depth + 1) for v in value]
+    if isinstance(value, dict):
+        return fingerprint(list(value.items()), depth + 1)
+    if isinstance(value, set | frozenset):
+        return frozenset(value)
+    slots = [name for cls in type(value).__mro__ for name in vars(cls).get("__slots__", ())]
+    fields = {name: getattr(value, name, None) for name in slots if name[:2] != "__"}
+    public = {k: v for k, v in (fields | getattr(value, "__dict__", {})).items() if k[0] != "_"}
+    return fingerprint(public, depth + 1) if public else repr(value)
+
+
+class Graph:
+    """The opening, random games to the end, and everything below their last states."""
+
+    def __init__(self, rules: Rules, random: Random) -> None:
+        self.rules, self.random = rules, random
+        self.nodes: dict[Any, Node] = {}
+        self.playouts: list[list[Node]] = []
+        self.solved_roots: list[Node] = []
+        self._twins: list[tuple[Node, Any]] = []
+        self._budget, self._deadline = 0, 0.0
+
+    def explore(self) -> None:
+        with classified(None):
+            state = self._twice(None, "initial_state()", self.rules.initial_state)
+        self._node(state, None)
+        self._begin("opening")
+        self._close(self.root, breadth_first=True)
+        self._begin("whole")
+        if self._close(self.root):
+            self.solved_roots.append(self.root)
+        self._begin("playouts")
+        while len(self.playouts) < _PLAYOUTS and self._can_go_on():
+            self.playouts.append(self._playout())
+        self._solve_endings()
+        for node, twin in self._twins[:_TWINS_FOLLOWED]:
+            self._follow_twins(node, twin)
+        self._ask_again()
+        self._value_nodes()
+
+    def path_to(self, goal: Node) -> list[tuple[Node, Any]]:
+        """A shortest explored sequence of moves from the opening, with the node before each."""
+        came: dict[Node, tuple[Node, Any] | None] = {self.root: None}
+        queue = [self.root]
+        for node in queue:
+            for index, (child, _, _) in node.edges.items():
+                if child not in came:
+                    came[child] = node, node.moves[index]
+                    queue.append(child)
+        path = []
+        while link := came.get(goal):
+            path.append(link)
+            goal = link[0]
+        return path[::-1]
+
+    def move_name(self, node: Node, move: Any) -> str:
+        try:
+            return format_move(self.rules.game, node.state, move)
+        except CgframeError:
+            return brief(move)
+
+    def _begin(self, phase: str, share: int = 1) -> None:
+        self._budget = _BUDGETS[phase] // share
+        self._deadline = monotonic() + _PHASE_SECONDS / share
+
+    def _can_go_on(self) -> bool:
+        return self._budget > 0 and monotonic() < self._deadline
+
+    def _node(self, state: Any, link: tuple[Node, int, int, bool] | None) -> Node:
+        """The node of a state, linked to its parent before anything can fail there."""
+        is_new = state not in self.nodes
+        node = self.nodes[state] = Node(state) if is_new else self.nodes[state]
+        if link:
+            parent, index, gain, extra_turn = link
+            parent.edges[index] = node, gain, extra_turn
+        else:
+            self.root = node
+        if is_new:
+            self._inspect(node)
+        elif fingerprint(state) != node.looks:
+            self._twins.append((node, state))
+        return node
+
+    def _inspect(self, node: Node) -> None:
+        with classified(node):
+            node.moves = self._twice(
+                node, "legal_moves", lambda: list(self.rules.moves(node.state))
+            )
+            if not node.moves:
+                node.final_gain = self._twice(
+                    node, "final_gain", lambda: self.rules.final_gain(node.state)
+                )
+        self._budget -= len(node.moves) // 20
+        try:
+            is_distinct = len(set(node.moves)) == len(node.moves)
+        except TypeError:
+            is_distinct = False
+        for index, move in enumerate(() if is_distinct else node.moves):
+            if move in node.moves[:index]:
+                raise FindingError(
+                    "distinct-moves", f"The move {brief(move)} is listed twice.", node
+                )
+
+    def _twice(self, node: Node | None, what: str, ask: Callable[[], Any]) -> Any:
+        first = ask()
+        if node and fingerprint(node.state) != node.looks:
+            raise FindingError(
+                "unchanged-input", f"{what} changed the state that it was given.", node
+            )
+        if first != (second := ask()):
+            raise FindingError(
+                "repeatable", f"{what} gave {brief(first)}, then {brief(second)}.", node
+            )
+        return first
+
+    def _step(self, node: Node, state: Any, move: Any) -> Step[Any]:
+        before, step = fingerprint(move), self.rules.play(state, move)
+        if fingerprint(move) != before:
+            raise FindingError("unchanged-input", "play changed the move that it was given.", node)
+        hashable(step.state, "the next state")
+        flag = step.extra_turn
+        if not (type(flag).__name__ == "bool" or hasattr(flag, "__index__")):
+            raise GameError(f"the extra_turn of play is {brief(flag)}, not True or False")
+        return step._replace(extra_turn=bool(flag))
+
+    def _follow(self, node: Node, index: int) -> Node:
+        self._budget -= index not in node.edges
+        if index not in node.edges:
+            move = node.moves[index]
+            with classified(node):
+                step = self._twice(node, "play", lambda: self._step(node, node.state, move))
+            self._node(step.state, (node, index, step.gain, step.extra_turn))
+        return node.edges[index][0]
+
+    def _close(self, start: Node, *, breadth_first: bool = False) -> bool:
+        """Explore all below a node, if the budget allows."""
+        found, waiting = {start}, [start]
+        while waiting:
+            node = waiting.pop(0 if breadth_first else -1)
+            for index in range(0 if node.is_closed else len(node.moves)):
+                if not self._can_go_on():
+                    return False
+                if (child := self._follow(node, index)) not in found:
+                    found.add(child)
+                    waiting.append(child)
+        for node in found:
+            node.is_closed = True
+        return True
+
+    def _playout(self) -> list[Node]:
+        line = {(node := self.root): None}
+        while node.moves and self._can_go_on():
+            if (node := self._follow(node, self.random.randrange(len(node.moves)))) in line:
+                break
+            line[node] = None
+        return list(line)
+
+    def _solve_endings(self) -> None:
+        for line in [] if self.root.is_closed else self.playouts:
+            self._begin("endings", share=len(self.playouts))
+            solved = None
+            for node in reversed(line):
+                if not self._close(node):
+                    break
+                solved = node
+            self.solved_roots += [solved] if solved else []
+
+    def _follow_twins(self, node: Node, twin: Any) -> None:
+        """Play two equal states side by side, since a hidden difference may show only later."""
+        pair = node.state, twin
+        for _ in range(200):
+            with classified(node):
+                first, second = (self._behaviour(state) for state in pair)
+            if first != second:
+                detail = f"Play goes on differently from this state and the equal {brief(twin)}."
+                raise FindingError("equal-states", detail, node)
+            if isinstance(first, int):
+                return
+            move = self.random.choice(self.rules.moves(pair[0]))
+            pair = self.rules.play(pair[0], move).state, self.rules.play(pair[1], move).state
+
+    def _behaviour(self, state: Any) -> int | set[tuple[Any, ...]]:
+        edges = {(child, gain, bool(extra)) for _, child, gain, extra in self.rules.edges(state)}
+        return edges or self.rules.final_gain(state)
+
+    def _ask_again(self) -> None:
+        """Much later, to catch rules whose answers depend on what was asked in between."""
+        for node in list(self.nodes.values())[:300]:
+            with classified(node):
+                same = list(self.rules.moves(node.state)) == node.moves and all(
+                    self._step(node, node.state, node.moves[index]) == (child.state, gain, extra)
+                    for index, (child, gain, extra) in node.edges.items()
+                )
+                same = same and (
+                    bool(node.moves) or self.rules.final_gain(node.state) == node.final_gain
+                )
+            if not same:
+                raise FindingError(
+                    "repeatable", "Asked again later, the rules answered differently.", node
+                )
+
+    def _value_nodes(self) -> None:
+        children = {node: [edge[0] for edge in node.edges.values()] for node in self.nodes.values()}
+        try:
+            order = list(TopologicalSorter(children).static_order())
+        except CycleError as error:
+            cycle = error.args[1][::-1]
+            detail = str(cycle_error([node.state for node in cycle]))
+            raise FindingError("no-cycles", f"{detail[0].upper()}{detail[1:]}", cycle[0]) from None
+        for node in order:
+            if len(node.edges) == len(node.moves) and all(
+                c.value is not None for c in children[node]
+            ):
+                node.value = max(map(node.worth, node.edges), default=node.final_gain)
+
+
+@contextmanager
+def classified(node: Node | None) -> Iterator[None]:
+    """Turn a `GameError` from the rules into a failure of the check that it belongs to."""
+    try:
+        yield
+    except GameError as error:
+        kind = "hashable-states" if "is not hashable" in str(error) else "return-types"
+        raise FindingError("exceptions" if error.__cause__ else kind, str(error), node) from None

@@ -1,0 +1,43 @@
+"""Hypothesis strategies for a game's reachable positions."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from cgframe.game.cases import Case
+from cgframe.game.model import Game
+from cgframe.game.rules import Rules
+
+if TYPE_CHECKING:
+    from hypothesis.strategies import SearchStrategy
+
+
+def reachable_cases(
+    game: Game, *, min_moves: int = 0, max_moves: int = 100
+) -> SearchStrategy[Case]:
+    """A Hypothesis strategy for cases reached by legal play, which may end before `min_moves`.
+
+    It shrinks towards fewer and earlier moves.
+    """
+    from hypothesis import strategies
+
+    rules = Rules(game)
+
+    @strategies.composite
+    def cases(draw: strategies.DrawFn) -> Case:
+        case = Case.opening(game)
+        for _ in range(draw(strategies.integers(min_moves, max(min_moves, max_moves)))):
+            if not (moves := rules.moves(case.state)):
+                break
+            case = case.after(moves[draw(strategies.integers(0, len(moves) - 1))])
+        return case
+
+    return cases()
+
+
+def reachable_states(
+    game: Game, *, min_moves: int = 0, max_moves: int = 100
+) -> SearchStrategy[Any]:
+    """The states of `reachable_cases`."""
+    cases = reachable_cases(game, min_moves=min_moves, max_moves=max_moves)
+    return cases.map(lambda case: case.state)

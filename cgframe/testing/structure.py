@@ -1,0 +1,88 @@
+"""Checks of a game's methods that need no play."""
+
+import difflib
+import inspect
+
+from cgframe.game.faults import nested_code
+from cgframe.protocol import (
+    OPTIONAL_NAMES,
+    REQUIRED_METHODS,
+    ExtraTurnGame,
+    OptionalMethods,
+)
+from cgframe.testing.findings import FindingError
+
+# Words that give away what an unused method was meant to be.
+_TELLING_WORDS = {
+    "final_gain": {"final", "terminal", "payoff", "utility"},
+    "value_bounds": {"bounds", "bound"},
+    "table_key": {"key", "canonical"},
+    "candidate_moves": {"candidate", "candidates", "ordered"},
+    "subset_points": {"subset", "subsets"},
+    "read_cases": {"cases"},
+    "format_answer": {"answer"},
+}
+
+
+def methods(game: object) -> str:
+    for name in (*REQUIRED_METHODS, *OPTIONAL_NAMES):
+        model = getattr(ExtraTurnGame, name, None) or getattr(OptionalMethods, name, None)
+        method = getattr(game, name, None)
+        if method is None and name in REQUIRED_METHODS:
+            close = difflib.get_close_matches(name, _public_names(game), n=1)
+            guess = f" Is {close[0]} meant to be it?" if close else ""
+            raise FindingError("methods", f"{type(game).__name__} has no {name} method.{guess}")
+        if method is None or model is None:
+            continue
+        wanted = [p for p in inspect.signature(model).parameters if p not in ("self", "options")]
+        if name == "read_cases" and inspect.isfunction(inspect.getattr_static(game, name)):
+            raise FindingError("methods", "read_cases must be a classmethod.")
+        try:
+            inspect.signature(method).bind(*wanted)
+        except TypeError:
+            raise FindingError(
+                "methods", f"{name} cannot be called as {name}({', '.join(wanted)})."
+            ) from None
+        except ValueError:  # a built-in, whose signature is unknown
+            pass
+    return ""
+
+
+def method_names(game: object) -> str:
+    """A misspelt optional method is silently ignored, which for `final_gain` changes answers."""
+    found = [name for name in OPTIONAL_NAMES if getattr(game, name, None) is not None]
+    used = _names_used_by(type(game))
+    for name in _public_names(game):
+        if name in used or name in (*REQUIRED_METHODS, *OPTIONAL_NAMES):
+            continue
+        member = inspect.getattr_static(game, name)
+        is_method = inspect.isfunction(member) or isinstance(member, classmethod | staticmethod)
+        for missing in (optional for optional in OPTIONAL_NAMES if optional not in found):
+            alike = difflib.SequenceMatcher(None, name.lower(), missing).ratio() >= 0.8
+            telling = _TELLING_WORDS.get(missing, set()) & set(name.lower().split("_"))
+            if alike or (is_method and telling):
+                raise FindingError(
+                    "method-names",
+                    f"Nothing calls {name}. Did you mean {missing}?\n"
+                    f"Optional methods found: {', '.join(found) or 'none'}",
+                )
+    return f"found: {', '.join(found) or 'no optional methods'}"
+
+
+def _public_names(game: object) -> list[str]:
+    return [name for name in dir(type(game)) if not name.startswith("_")]
+
+
+def _names_used_by(cls: type) -> set[str]:
+    """The names that the class's code mentions, and the code of the functions that it names."""
+    members = [member for base in cls.__mro__ for member in vars(base).values()]
+    waiting = [getattr(m, a, None) or m for m in members for a in ("__func__", "fget", "func")]
+    names: set[str] = set()
+    while waiting:
+        if inspect.isfunction(function := waiting.pop()):
+            new = {
+                name for code in nested_code(function.__code__) for name in code.co_names
+            } - names
+            names |= new
+            waiting += map(function.__globals__.get, new)
+    return names

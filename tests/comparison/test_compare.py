@@ -1,0 +1,134 @@
+import json
+import os
+import time
+
+import pytest
+
+from cgframe import Case, GameError, compare, load_game
+from cgframe.solvers.memo import Memo
+from games import Alternating, CoinRow, Endless
+from helpers import GAMES
+
+TWO = ("--solver", "memo", "--solver", "alpha-beta")
+
+
+def records(ran):
+    return [json.loads(line) for line in ran.out.splitlines()]
+
+
+def test_the_table(cli):
+    ran = cli("compare", f"{GAMES}:CoinRow", "--start")
+    rows = {line.split()[0]: line.split()[1:] for line in ran.out.splitlines() if line}
+    assert rows["memo"][:3] == ["-3", "14", "14"] and rows["sweep"] == ["declined"]
+    assert rows["compiled"][0] == "-3"
+    assert ran.status == 0 and ran.out.endswith("The solvers agree on 1 case.\n")
+
+
+def test_json_and_cold_starts(cli):
+    found = records(cli("compare", "dots-and-boxes", *TWO, "--json", stdin="1x2\n1x2\n"))
+    assert [(r["case"], r["solver"], r["status"], r["margin"]) for r in found] == [
+        (case, solver, "solved", 0) for case in (1, 2) for solver in ("memo", "alpha-beta")
+    ]
+    assert found[0]["positions"] == found[2]["positions"] == 128
+    assert found[0]["peak_bytes"] >= 0 and found[0]["best_move"] == "b1-b2"
+    shared = records(
+        cli("compare", "dots-and-boxes", *TWO, "--json", "--share", stdin="1x2\n1x2\n")
+    )
+    assert shared[2]["positions"] == 0
+
+
+def test_the_compiled_solver_forgets_between_cases(cli):
+    arguments = ("compare", "dots-and-boxes", "--solver", "compiled", "--threads", "1", "--json")
+    first, second = records(cli(*arguments, stdin="2x2\n2x2\n"))
+    assert first["positions"] == second["positions"] > 1
+    assert records(cli(*arguments, "--share", stdin="2x2\n2x2\n"))[1]["positions"] < 10
+
+
+def test_a_disagreement_exits_1_and_shows_where(cli):
+    ran = cli(
+        "compare",
+        f"{GAMES}:CoinRow",
+        "--start",
+        "--set",
+        "coins=2,1,5",
+        *TWO,
+        "--solver",
+        f"{GAMES}:Alternating",
+    )
+    assert (
+        ran.status == 1 and "DISAGREE. In case 1, the solvers part at the state (1, 3)" in ran.out
+    )
+
+
+def test_running_out_of_time_leaves_the_status_alone(cli):
+    ran = cli(
+        "compare",
+        f"{GAMES}:Endless",
+        *TWO,
+        "--json",
+        "--time-limit",
+        0.3,
+        stdin='{"depth": 3}\n{}\n{}',
+    )
+    assert [r["status"] for r in records(ran)] == ["solved"] * 2 + ["limit"] * 4
+    assert records(ran)[2]["margin"] is None
+    assert ran.status == 0 and "2 cases not cross-checked" in ran.err
+
+
+class Deaf(Memo):
+    def search(self, state):
+        time.sleep(1000)
+
+
+class Dying(Memo):
+    def search(self, state):
+        os._exit(9)
+
+
+def test_a_solver_that_hangs_or_dies_harms_no_other():
+    found = compare(CoinRow(), solvers=[Deaf, Dying, "memo"], time_limit=0.5)
+    assert [run.status for run in found.runs] == ["limit", "declined", "solved"]
+    assert found.unchecked == [1] and found.disagreement is None
+
+
+def test_many_cases_give_one_summary():
+    cases = [Case.opening(CoinRow((n, 2, 3))) for n in range(1000)]
+    text = str(compare(cases, solvers=["memo", "bottom-up"], time_limit=100))
+    assert len(text.splitlines()) < 10 and "agree on 1,000 cases" in text
+
+
+def test_faulty_rules_are_reported():
+    with pytest.raises(GameError, match=r"games.py, line"):
+        compare(Endless("deep"), solvers=["memo"])
+
+
+def test_ablation(cli):
+    found = records(cli("compare", "dots-and-boxes", "--ablate", "--json", stdin="2x2"))
+    whole, *ablated = (record["positions"] for record in found)
+    assert len(ablated) == 3 and all(whole < positions for positions in ablated)
+
+
+def test_vary_and_plots(cli, tmp_path):
+    ran = cli("compare", "triangle-war", "--vary", "rows=2..3", *TWO, "--plot", "growth.svg")
+    assert "rows=2" in ran.out and "rows=3" in ran.out
+    assert "Peak memory" in (tmp_path / "growth.svg").read_text()
+    found = compare(
+        load_game("kalah", pits=2), solvers=["memo", Alternating, "sweep"], vary={"seeds": [1]}
+    )
+    assert found.settings == (1,) and found.disagreement
+    compare(CoinRow(), solvers=["memo", "sweep"]).plot(tmp_path / "bars.png")
+    assert (tmp_path / "bars.png").read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ("--vary", "rows=5..2"),
+        ("--vary", "rows=2..9999"),
+        ("--vary", "row=2..3"),
+        ("--start", "--plot", "x.doc"),
+        ("--start", "--solver", "meno"),
+    ],
+)
+def test_bad_usage(cli, arguments):
+    assert cli("compare", "triangle-war", *arguments)[:2] == (2, "")

@@ -1,0 +1,111 @@
+import itertools
+import signal
+import time
+import weakref
+
+import pytest
+
+from cgframe import InputError, LimitError, Limits, load_game, load_solver, solve
+from cgframe.runtime.limits import parse_size
+from cgframe.runtime.machine import container_room
+from games import PLAIN, Endless, Line
+from helpers import GAMES, finish
+
+ENDLESS = f"{GAMES}:Endless"
+
+
+@pytest.mark.parametrize("name", [*PLAIN, "compiled", "auto"])
+def test_time_limit(name):
+    with pytest.raises(LimitError, match=r"time limit of 0\.3 s"):
+        solve(Endless(), solver=name, time_limit=0.3)
+
+
+def test_time_limit_in_a_sweep():
+    with pytest.raises(LimitError, match="time limit"):
+        solve(load_game("dots-and-boxes", rows=2, cols=5), solver="sweep", time_limit=0.001)
+
+
+@pytest.mark.parametrize("name", PLAIN)
+def test_memory_limit(spawn, name):
+    ran = finish(spawn("solve", ENDLESS, "--start", "--solver", name, "--memory-limit", "70M"))
+    assert ran == (3, "", "cgframe: case 1 of 1: the memory limit of 70.0 MB was reached\n")
+
+
+def test_a_table_that_cannot_fit_is_refused_before_it_is_made():
+    with pytest.raises(LimitError, match=r"2\^60 sets needs"):
+        solve(load_game("dots-and-boxes", rows=5, cols=5), solver="sweep")
+
+
+def test_auto_searches_when_the_table_would_not_fit():
+    solution = solve(load_game("dots-and-boxes", rows=1, cols=8), memory_limit="40M")
+    assert solution.stats.solver != "sweep"
+    assert (
+        solution.value == solve(load_game("dots-and-boxes", rows=1, cols=8), solver="sweep").value
+    )
+
+
+def test_auto_frees_its_tables_as_soon_as_it_is_dropped():
+    solver = load_solver("auto")(load_game("triangle-war"), Limits())
+    solver.solve(0)
+    link = weakref.ref(solver)
+    del solver
+    assert link() is None
+
+
+def test_endless_moves_are_refused():
+    class Flood(Line):
+        def legal_moves(self, state):
+            return itertools.count()
+
+    with pytest.raises(LimitError, match="over 1,000,000 moves"):
+        solve(Flood(1))
+
+
+def test_a_rule_that_never_returns_ends_at_the_limit(spawn, write):
+    rules = """
+        class Stuck:
+            def initial_state(self): return 0
+            def play(self, state, move): ...
+            def legal_moves(self, state):
+                while True: pass
+    """
+    ran = finish(spawn("solve", write("stuck.py", rules), "--start", "--time-limit", "0.1"))
+    assert ran.status == 3 and "time limit" in ran.err
+
+
+def test_answers_before_a_limit_are_printed(cli):
+    ran = cli("solve", "dots-and-boxes", "--solver", "memo", "--time-limit", 1, stdin="1x1\n5x5")
+    assert (ran.status, ran.out) == (3, "-1\n") and "case 2 of 2" in ran.err
+
+
+@pytest.mark.parametrize("name", ["memo", "compiled"])
+def test_ctrl_c(spawn, write, name):
+    process = spawn("solve", "dots-and-boxes", write("in", "1x1\n5x5"), "--solver", name)
+    assert process.stdout.readline() == "-1\n"
+    time.sleep(1)
+    process.send_signal(signal.SIGINT)
+    assert finish(process) == (130, "", "cgframe: interrupted\n")
+
+
+@pytest.mark.parametrize(("text", "size"), [("4G", 4 << 30), ("1.5 mb", 3 << 19), (77, 77)])
+def test_sizes(text, size):
+    assert parse_size(text) == size
+
+
+@pytest.mark.parametrize(
+    "limit",
+    [{"memory_limit": "lots"}, {"memory_limit": -1}, {"time_limit": float("nan")}, {"threads": 0}],
+)
+def test_bad_limits(limit):
+    with pytest.raises(InputError):
+        solve(Line(1), **limit)
+
+
+def test_container_limits_of_both_versions(write, tmp_path):
+    write("groups", "0::/outer/inner\n4:memory:/old\n3:cpu:/other\n")
+    for folder, limit in (("outer", "1000"), ("outer/inner", "max")):
+        write(f"{folder}/memory.max", limit)
+        write(f"{folder}/memory.stat", "anon 300\nfile 500\n")
+    write("memory/old/memory.limit_in_bytes", "90")
+    write("memory/old/memory.stat", "total_rss 40\n")
+    assert list(container_room(tmp_path, tmp_path / "groups")) == [700, 50]

@@ -1,0 +1,153 @@
+"""Each check, proved on a game that is broken in just that way."""
+
+import itertools
+
+import attrs
+import pytest
+from hypothesis import given
+
+from cgframe import Example, Step, load_game, validation
+from cgframe.testing import assert_sound, check_game, reachable_states
+from cgframe.testing.findings import ADVICE
+from games import Alternating, Claims
+
+COUNTER = itertools.count()
+SCORES = {1: 1, 2: 5}  # a dict, so that no time goes on compiling
+
+
+class Pile:
+    """Take one or two; taking one earns another turn."""
+
+    def initial_state(self):
+        return 6
+
+    def legal_moves(self, state):
+        return [take for take in SCORES if take <= state]
+
+    def play(self, state, move):
+        return Step(state - move, SCORES[move], move == 1)
+
+
+@attrs.define(unsafe_hash=True)
+class Box:
+    left: int
+    ones: int = attrs.field(default=0, eq=False)
+
+
+class Boxed(Pile):
+    def initial_state(self):
+        return Box(6)
+
+    def legal_moves(self, state):
+        return super().legal_moves(state.left)
+
+    def play(self, state, move):
+        return Step(Box(state.left - move, state.ones + (move == 1)), move)
+
+
+def emptying(self, state, move):
+    state.left -= move
+    return Step(state)
+
+
+def broken(base=Pile, *arguments, **methods):
+    return type("Broken", (base,), methods)(*arguments)
+
+
+BROKEN = [
+    ("methods", broken(play=None), "no play method"),
+    ("methods", broken(final_gain=lambda self: 0), "final_gain(state)"),
+    ("methods", broken(read_cases=lambda self, source: ()), "classmethod"),
+    ("method-names", broken(final_score=lambda self, state: 1), "Did you mean final_gain?"),
+    ("method-names", broken(value_bound=lambda self, state: 1), "Did you mean value_bounds?"),
+    ("exceptions", broken(final_gain=lambda self, state: 1 // state), "test_checks.py, line"),
+    ("return-types", broken(play=lambda self, state, move: (0, 1, False)), "not a Step"),
+    ("return-types", broken(play=lambda self, state, move: Step(0, 1.0)), "not an integer"),
+    ("return-types", broken(play=lambda self, state, move: Step(0, 1, "no")), "True or False"),
+    ("return-types", broken(legal_moves=lambda self, state: None), "not an iterable"),
+    ("return-types", broken(legal_moves=lambda self, state: [None]), "cannot be a move"),
+    ("hashable-states", broken(initial_state=lambda self: [6]), "[6] is not hashable"),
+    ("hashable-states", broken(play=lambda self, state, move: Step({0})), "not hashable"),
+    ("distinct-moves", broken(legal_moves=lambda self, state: [1, 1][:state]), "1 is listed twice"),
+    ("unchanged-input", broken(Boxed, play=emptying), "play changed the state"),
+    ("repeatable", broken(final_gain=lambda self, state: next(COUNTER)), "final_gain gave"),
+    ("repeatable", broken(initial_state=lambda self: object()), "initial_state() gave"),
+    (
+        "equal-states",
+        broken(Boxed, final_gain=lambda self, state: state.ones),
+        "goes on differently",
+    ),
+    ("no-cycles", broken(play=lambda self, state, move: Step(state - move or 2)), "2 -> "),
+    ("value-bounds", broken(value_bounds=lambda self, state: (0, 5)), "gives (0, 5)"),
+    ("value-bounds", broken(value_bounds=lambda self, state: 3), "not two integers"),
+    ("table-key", broken(table_key=lambda self, state: state % 3), "shares the key"),
+    (
+        "candidate-moves",
+        broken(candidate_moves=lambda self, state: [1]),
+        "optimal move is dropped: 2",
+    ),
+    ("candidate-moves", broken(candidate_moves=lambda self, state: [1, 2]), "2 is not legal"),
+    (
+        "claim-game",
+        broken(Claims, (0, 1, 0, 2), play=lambda self, state, move: Step(state | 1 << move)),
+        "disagrees with play",
+    ),
+    ("notation", broken(format_move=lambda self, state, move: "take"), "'take'"),
+    ("notation", broken(parse_move=lambda self, state, text: 1), "which reads as 1"),
+    ("drawings", broken(draw_text=lambda self, case: 7), "not a string"),
+    ("examples", broken(examples=(Example("{}", "99"),)), "expects '99'"),
+]
+
+
+@pytest.mark.parametrize(("check", "game", "detail"), BROKEN, ids=[row[0] for row in BROKEN])
+def test_a_fault_fails_its_own_check_alone(check, game, detail):
+    (failure,) = check_game(game).failures
+    assert failure.check == check and detail in failure.detail
+
+
+def test_disagreeing_solvers(monkeypatch):
+    monkeypatch.setattr(validation, "independent_solvers", lambda: ["memo", Alternating])
+    (failure,) = check_game(Pile()).failures
+    assert failure.check == "solvers" and "Alternating says" in failure.detail
+
+
+def test_every_check_has_a_broken_game():
+    assert {row[0] for row in BROKEN} | {"solvers"} == set(ADVICE)
+
+
+def test_a_failure_shows_a_shortest_path_and_the_remedy():
+    with pytest.raises(AssertionError, match=r"Moves: 2 2 2\n +State: 0\n +To mend: "):
+        assert_sound(broken(final_gain=lambda self, state: 0.5))
+
+
+def test_a_helper_is_not_a_near_miss():
+    game = broken(
+        final_score=lambda self, n: n,
+        play=lambda self, state, move: Step(state - move, self.final_score(1)),
+    )
+    assert not check_game(game).failures
+
+
+def test_a_fault_at_the_end_of_a_huge_game_is_found_and_the_run_repeats():
+    huge = type(load_game("dots-and-boxes"))
+    game = broken(
+        huge, 5, 5, value_bounds=lambda self, state: (-25, 25 if state.bit_count() < 57 else 1)
+    )
+    (failure,) = check_game(game).failures
+    assert failure.check == "value-bounds" and len(failure.moves) >= 57
+
+
+def test_the_command(cli):
+    ran = cli("check", f"{__file__}:Pile")
+    assert ran.status == 0 and "Covered the whole game: 7 states and 11 moves." in ran.out
+    assert "SCORES is or holds a dict" in ran.out and "test_checks.py, line" in ran.out
+
+
+def test_the_command_fails_on_a_missing_method(cli, write):
+    ran = cli("check", write("rules.py", "class Game:\n    def play(self, state, move): ...\n"))
+    assert ran.status == 1 and "FAILED methods" in ran.out
+
+
+@given(reachable_states(Pile(), min_moves=1, max_moves=2))
+def test_the_strategy(state):
+    assert 2 <= state <= 5
