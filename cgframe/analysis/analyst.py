@@ -1,4 +1,4 @@
-"""Answers that explain themselves: every move's margin, a line of best play, and a review."""
+"""Analyse a position, by asking one solver about it, its moves and its past."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -9,6 +9,7 @@ from typing import Any
 import attrs
 
 from cgframe.analysis import explanation
+from cgframe.analysis.findings import Findings, MoveMargin, PlayedMove
 from cgframe.display.notation import format_move
 from cgframe.errors import LimitError
 from cgframe.game.cases import Case
@@ -23,43 +24,7 @@ REVIEW_SECONDS = 10  # earlier positions can be vastly harder than the one that 
 
 
 @attrs.frozen
-class MoveMargin:
-    """A legal move, and where it leads.
-
-    Attributes:
-        move: The move.
-        name: The move in the game's notation.
-        margin: The first player's final lead under best play after it.
-        is_best: Whether no move is better for its player.
-    """
-
-    move: Any
-    name: str
-    margin: int
-    is_best: bool
-
-
-@attrs.frozen
-class PlayedMove:
-    """A move that was played, reviewed.
-
-    Attributes:
-        number: Its place in the game, from 1.
-        by_first: Whether the first player made it.
-        name: The move in the game's notation.
-        loss: How much margin it gave away; 0 for a best move.
-        better: The name of a best move, if this was not one.
-    """
-
-    number: int
-    by_first: bool
-    name: str
-    loss: int
-    better: str | None
-
-
-@attrs.frozen
-class Analysis:
+class Analysis(Findings):
     """A position explained. It prints as text, and displays as a picture in a notebook.
 
     Attributes:
@@ -70,13 +35,6 @@ class Analysis:
         line: One whole line of best play.
         review: The moves played, in order. Early ones are missing if the time ran out.
     """
-
-    case: Case
-    solution: Solution
-    margin: int
-    moves: tuple[MoveMargin, ...]
-    line: tuple[Any, ...]
-    review: tuple[PlayedMove, ...]
 
     def __str__(self) -> str:
         return explanation.as_text(self)

@@ -1,21 +1,16 @@
 """An analysis in words, and as a picture."""
 
-from __future__ import annotations
-
 import textwrap
 from collections.abc import Sequence
 from itertools import groupby
-from typing import TYPE_CHECKING
 
+from cgframe.analysis.findings import Findings, MoveMargin
 from cgframe.display.notation import counted, draw_text, format_move, printable, signed
 from cgframe.display.picture import Picture
 from cgframe.errors import GameError, brief
+from cgframe.game.cases import Case
 from cgframe.game.faults import call
 from cgframe.game.rules import Rules
-
-if TYPE_CHECKING:
-    from cgframe.analysis.analyst import Analysis, MoveMargin
-    from cgframe.game.cases import Case
 
 _WIDTH = 88
 _BEST = "#1a7f37"
@@ -61,7 +56,7 @@ def named_line(case: Case, moves: Sequence[object]) -> list[tuple[bool, str]]:
     return named
 
 
-def as_text(analysis: Analysis) -> str:
+def as_text(analysis: Findings) -> str:
     case = analysis.case
     lines = [draw_text(case), "", standing(case), _verdict(analysis)]
     if analysis.moves:
@@ -81,7 +76,7 @@ def as_text(analysis: Analysis) -> str:
     return printable("\n".join(lines))
 
 
-def as_picture(analysis: Analysis) -> Picture:
+def as_picture(analysis: Findings) -> Picture:
     case, picture = analysis.case, board_picture(analysis.case)
     left, _, right, bottom = picture.frame()
     middle, unplaced = (left + right) / 2, []
@@ -129,12 +124,12 @@ def _badge(picture: Picture, centre: tuple[float, float], move: MoveMargin) -> N
     picture.text(centre, text, size=0.16, colour=ink)
 
 
-def _verdict(analysis: Analysis) -> str:
+def _verdict(analysis: Findings) -> str:
     opening = "With best play" if analysis.moves else "In the end"
     return f"{opening} {outcome(analysis.margin)} (margin {signed(analysis.margin)})."
 
 
-def _review(analysis: Analysis) -> list[str]:
+def _review(analysis: Findings) -> list[str]:
     played, reviewed = len(analysis.case.moves), len(analysis.review)
     lines = [f"Review of the {counted(played, 'move')} played:"]
     if reviewed < played:

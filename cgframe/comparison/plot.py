@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
-from cgframe.comparison.results import Comparison
+from cgframe.comparison.measurements import Measurements
 from cgframe.comparison.summary import Total, format_seconds, sections, totals
 from cgframe.display.notation import printable
 from cgframe.errors import InputError, missing_extra
@@ -35,7 +35,7 @@ def require_format(path: str | os.PathLike[str]) -> None:
         raise InputError(f"{os.fspath(path)}: a plot's name must end in .png, .svg or .pdf")
 
 
-def draw(comparison: Comparison, path: str | os.PathLike[str]) -> None:
+def draw(comparison: Measurements, path: str | os.PathLike[str]) -> None:
     require_format(path)
     with matplotlib.rc_context({"text.parse_math": False, "svg.hashsalt": "cgframe"}):
         figure = Figure(figsize=(11, 3.8), layout="constrained")
@@ -83,7 +83,7 @@ def _bars(
     axes.set_yticks(range(len(rows)), [printable(row.solver) * named for row in rows])
 
 
-def _lines(axes: Axes, comparison: Comparison, measure: _Measure) -> None:
+def _lines(axes: Axes, comparison: Measurements, measure: _Measure) -> None:
     columns = [(title.partition("=")[2], totals(runs)) for title, runs in sections(comparison)]
     for index, solver in enumerate(comparison.solvers):
         ran = [(x, rows[index]) for x, (_, rows) in enumerate(columns) if rows[index].seconds]

@@ -1,43 +1,16 @@
-"""What a comparison measured."""
+"""A finished comparison, which can print and plot itself."""
 
 import os
-from typing import Any, Literal
 
 import attrs
 
-from cgframe.game.cases import Case
-from cgframe.game.solutions import Solution
+from cgframe.comparison.measurements import Measurements, Run
+
+__all__ = ["Comparison", "Run"]
 
 
 @attrs.frozen
-class Run:
-    """One solver on one case.
-
-    Attributes:
-        case: The case's number, from 1.
-        solver: The solver, as it was named.
-        status: `solved`; `declined` if it does not take the game or broke; or `limit`.
-        solution: The answer, if solved. Its `best_move` is a name in the game's notation.
-        positions: How many positions it expanded, if known.
-        seconds: The time spent solving.
-        startup_seconds: The time spent importing, compiling and building the solver.
-        peak_bytes: How far the process's memory rose while solving.
-        reason: Why it was not solved.
-    """
-
-    case: int
-    solver: str
-    status: Literal["solved", "declined", "limit"]
-    solution: Solution | None = None
-    positions: int | None = None
-    seconds: float = 0.0
-    startup_seconds: float = 0.0
-    peak_bytes: int | None = None
-    reason: str = ""
-
-
-@attrs.frozen
-class Comparison:
+class Comparison(Measurements):
     """Solvers side by side. It prints as `cgframe compare` shows it.
 
     Attributes:
@@ -47,27 +20,6 @@ class Comparison:
         option: The option that was varied, if any.
         settings: That option's value in each case.
     """
-
-    cases: tuple[Case, ...]
-    runs: tuple[Run, ...]
-    disagreement: str | None = None
-    option: str | None = None
-    settings: tuple[Any, ...] = ()
-
-    @property
-    def solvers(self) -> list[str]:
-        """The solvers' names."""
-        return list(dict.fromkeys(run.solver for run in self.runs))
-
-    @property
-    def unchecked(self) -> list[int]:
-        """The numbers of the cases that fewer than two different solvers finished."""
-        finishers: dict[int, set[str]] = {case: set() for case in range(1, len(self.cases) + 1)}
-        for run in self.runs:
-            if run.solution:
-                used = run.solution.stats.solver if run.solver == "auto" else run.solver
-                finishers[run.case].add(used)
-        return [case for case, solvers in finishers.items() if len(solvers) < 2]
 
     def plot(self, path: str | os.PathLike[str]) -> None:
         """Draw time, positions and memory per solver. It needs the `plot` extra."""

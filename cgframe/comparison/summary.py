@@ -10,7 +10,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from cgframe.comparison.results import Comparison, Run
+from cgframe.comparison.measurements import Measurements, Run
 from cgframe.display.notation import counted, printable
 from cgframe.runtime.limits import format_size
 
@@ -54,7 +54,7 @@ def totals(runs: Sequence[Run]) -> list[Total]:
     return [Total(name, [run for run in runs if run.solver == name]) for name in names]
 
 
-def sections(comparison: Comparison) -> list[tuple[str, list[Run]]]:
+def sections(comparison: Measurements) -> list[tuple[str, list[Run]]]:
     """The runs that each table holds, with its title."""
     count = len(comparison.cases)
 
@@ -66,7 +66,7 @@ def sections(comparison: Comparison) -> list[tuple[str, list[Run]]]:
     return [(name, list(runs)) for name, runs in groupby(comparison.runs, key=title)]
 
 
-def as_text(comparison: Comparison) -> str:
+def as_text(comparison: Measurements) -> str:
     parts = []
     remarks: dict[str, None] = {}
     for title, runs in sections(comparison):
@@ -78,7 +78,7 @@ def as_text(comparison: Comparison) -> str:
     return printable("\n".join([*parts, *remarks, verdict(comparison)]))
 
 
-def verdict(comparison: Comparison) -> str:
+def verdict(comparison: Measurements) -> str:
     if comparison.disagreement:
         return f"The solvers DISAGREE. {comparison.disagreement}"
     unchecked = comparison.unchecked
@@ -101,7 +101,7 @@ def format_seconds(seconds: float) -> str:
     )
 
 
-def _table(comparison: Comparison, rows: list[Total]) -> str:
+def _table(comparison: Measurements, rows: list[Total]) -> str:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     answer = "Margin" if len(rows[0].runs) == 1 else "Solved"
     table.add_column("Solver")
@@ -115,7 +115,7 @@ def _table(comparison: Comparison, rows: list[Total]) -> str:
     return "\n".join(line.rstrip() for line in text.getvalue().splitlines())
 
 
-def _cells(comparison: Comparison, row: Total, best: float) -> list[str]:
+def _cells(comparison: Measurements, row: Total, best: float) -> list[str]:
     first, setback = row.runs[0], row.setback
     if len(row.runs) == 1 and first.solution:
         answer = str(comparison.cases[first.case - 1].margin(first.solution.value))

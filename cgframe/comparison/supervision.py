@@ -13,7 +13,7 @@ from typing import Any, Literal
 
 import psutil
 
-from cgframe.comparison.results import Run
+from cgframe.comparison.measurements import Run
 from cgframe.comparison.worker import READY, Job
 from cgframe.loading.pickling import packed
 from cgframe.runtime import machine

@@ -14,7 +14,7 @@ from typing import Any
 
 import attrs
 
-from cgframe.comparison.results import Run
+from cgframe.comparison.measurements import Run
 from cgframe.display.notation import format_move
 from cgframe.errors import CgframeError, LimitError, PluginError, UnsupportedGameError, brief
 from cgframe.game.cases import Case

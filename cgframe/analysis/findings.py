@@ -1,0 +1,56 @@
+"""What an analysis finds, before it is put into words."""
+
+from typing import Any
+
+import attrs
+
+from cgframe.game.cases import Case
+from cgframe.game.solutions import Solution
+
+
+@attrs.frozen
+class MoveMargin:
+    """A legal move, and where it leads.
+
+    Attributes:
+        move: The move.
+        name: The move in the game's notation.
+        margin: The first player's final lead under best play after it.
+        is_best: Whether no move is better for its player.
+    """
+
+    move: Any
+    name: str
+    margin: int
+    is_best: bool
+
+
+@attrs.frozen
+class PlayedMove:
+    """A move that was played, reviewed.
+
+    Attributes:
+        number: Its place in the game, from 1.
+        by_first: Whether the first player made it.
+        name: The move in the game's notation.
+        loss: How much margin it gave away; 0 for a best move.
+        better: The name of a best move, if this was not one.
+    """
+
+    number: int
+    by_first: bool
+    name: str
+    loss: int
+    better: str | None
+
+
+@attrs.frozen
+class Findings:
+    """The fields of an `Analysis`, which describes them."""
+
+    case: Case
+    solution: Solution
+    margin: int
+    moves: tuple[MoveMargin, ...]
+    line: tuple[Any, ...]
+    review: tuple[PlayedMove, ...]
