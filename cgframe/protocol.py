@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Protocol
 
 from cgframe.game.model import (
@@ -14,10 +14,15 @@ from cgframe.game.model import (
     Step,
     replace_item,
 )
+from cgframe.game.optional import (
+    HasCandidateMoves,
+    HasFinalGain,
+    HasSubsetPoints,
+    HasTableKey,
+    HasValueBounds,
+)
 
 if TYPE_CHECKING:
-    from numpy.typing import NDArray
-
     from cgframe.display.picture import Picture
     from cgframe.game.cases import Case, Example, Result
     from cgframe.loading.input_text import Source
@@ -27,6 +32,11 @@ __all__ = [
     "REQUIRED_METHODS",
     "ExtraTurnGame",
     "Game",
+    "HasCandidateMoves",
+    "HasFinalGain",
+    "HasSubsetPoints",
+    "HasTableKey",
+    "HasValueBounds",
     "Move",
     "OptionalMethods",
     "State",
@@ -35,48 +45,41 @@ __all__ = [
 ]
 
 
-class OptionalMethods(Protocol):
-    """What else a game may define. Each is found by its name, and none needs another."""
+class OptionalMethods(
+    HasFinalGain[State],
+    HasValueBounds[State],
+    HasTableKey[State],
+    HasCandidateMoves[State, Move],
+    HasSubsetPoints,
+    Protocol[State, Move],
+):
+    """What else a game may define. Each is found by its name, and none needs another.
+
+    One that is set to `None` counts as absent, so a subclass can switch off what it inherits.
+    """
 
     examples: Sequence[Example]
     """Small files with their answers, which `cgframe check` runs."""
 
-    def final_gain(self, state: Any, /) -> int:
-        """What the player to move gains when no move is left. The default is 0."""
-
-    def value_bounds(self, state: Any, /) -> tuple[int, int]:
-        """Hint: inclusive `(low, high)` around the value."""
-
-    def table_key(self, state: Any, /) -> Hashable:
-        """Hint: a key that only states of equal value share, as under symmetry."""
-
-    def candidate_moves(self, state: Any, /) -> Iterable[Any]:
-        """Hint: legal moves, most promising first. It may drop moves but keeps an optimal one."""
-
-    def subset_points(self, taken: int, items: Sequence[int], /) -> NDArray[Any]:
-        """Declares a claim game: the points of `taken` plus each subset of `items`.
-
-        Entry k of the integer array is for the set that adds `items[j]` for each bit j of k.
-        """
-
     @classmethod
-    def read_cases(cls, source: Source, /, **options: Any) -> Iterable[Case]:
+    def read_cases(cls, source: Source, /, **options: Any) -> Iterable[Case[State, Move]]:
         """The cases of a file, given the `--set` options. The default reads JSON Lines."""
 
-    def format_answer(self, case: Case, result: Result, /) -> str:
+    def format_answer(self, case: Case[State, Move], result: Result[Move], /) -> str:
         """What `cgframe solve` prints for a case. The default is the margin."""
 
-    def format_move(self, state: Any, move: Any, /) -> str:
+    def format_move(self, state: State, move: Move, /) -> str:
         """A move in the game's notation. The default is `str(move)`."""
 
-    def parse_move(self, state: Any, text: str, /) -> Any:
+    def parse_move(self, state: State, text: str, /) -> Move:
         """The move that `text` names, or else raise `InputError` with the reason."""
 
-    def draw_text(self, case: Case, /) -> str:
+    def draw_text(self, case: Case[State, Move], /) -> str:
         """The board, for a terminal."""
 
-    def draw_picture(self, case: Case, /) -> Picture:
+    def draw_picture(self, case: Case[State, Move], /) -> Picture:
         """The board, for SVG."""
 
 
-OPTIONAL_NAMES = (*(name for name in vars(OptionalMethods) if name[0] != "_"), "examples")
+_OWNERS = (*OptionalMethods.__bases__, OptionalMethods)
+OPTIONAL_NAMES = (*(name for cls in _OWNERS for name in vars(cls) if name[0] != "_"), "examples")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from random import Random
-from typing import Any
+from typing import Generic
 
 import attrs
 
@@ -14,7 +14,7 @@ from cgframe.errors import (
     UnsupportedGameError,
     brief,
 )
-from cgframe.game.model import Game
+from cgframe.game.model import ExtraTurnGame, Move, State
 from cgframe.game.rules import Rules, cycle_error, move_value
 from cgframe.game.solutions import Solution
 from cgframe.loading.registry import SolverSpec, independent_solvers
@@ -39,8 +39,8 @@ class Validation:
 
 
 def cross_validate(
-    game: Game,
-    state: Any = Default.INITIAL_STATE,
+    game: ExtraTurnGame[State, Move],
+    state: State | Default = Default.INITIAL_STATE,
     *,
     solvers: Iterable[SolverSpec] | None = None,
     samples: int = 30,
@@ -75,12 +75,14 @@ def cross_validate(
     return Validation(value, tuple(panel.members), len(examined))
 
 
-class Panel:
+class Panel(Generic[State, Move]):
     """Solvers of one game. Unless they were named, those that decline it are left out."""
 
-    def __init__(self, game: Game, solvers: Iterable[SolverSpec] | None, limits: Limits) -> None:
+    def __init__(
+        self, game: ExtraTurnGame[State, Move], solvers: Iterable[SolverSpec] | None, limits: Limits
+    ) -> None:
         self.rules, self._named = Rules(game), solvers is not None
-        self.members: dict[str, Guarded] = {}
+        self.members: dict[str, Guarded[State, Move]] = {}
         self.declined: dict[str, str] = {}
         for solver in independent_solvers() if solvers is None else solvers:
             try:
@@ -93,7 +95,7 @@ class Panel:
         if len(self.members) < 2:
             raise InputError("it takes at least two solvers to check each other")
 
-    def examine(self, state: Any) -> int:
+    def examine(self, state: State) -> int:
         """The value that all agree on, once every best move is shown to achieve it."""
         solutions = self._solve(state)
         value, edges = self._agreed(state, solutions), self.rules.edges(state)
@@ -105,7 +107,7 @@ class Panel:
             elif edge and value != (
                 worth := move_value(*edge[2:], self._agreed(edge[1], self._solve(edge[1])))
             ):
-                problem = f"{self._name(state, move)}, which is worth {worth}, not {value}"
+                problem = f"{self._name(state, edge[0])}, which is worth {worth}, not {value}"
             else:
                 continue
             raise DisagreementError(
@@ -115,7 +117,7 @@ class Panel:
             )
         return value
 
-    def _solve(self, state: Any) -> dict[str, Solution]:
+    def _solve(self, state: State) -> dict[str, Solution[Move]]:
         solutions = {}
         for name, member in list(self.members.items()):
             try:
@@ -130,12 +132,12 @@ class Panel:
         self.members.pop(name, None)
         self.declined[name] = str(error)
 
-    def _agreed(self, state: Any, solutions: dict[str, Solution]) -> int:
+    def _agreed(self, state: State, solutions: dict[str, Solution[Move]]) -> int:
         if len(values := {solution.value for solution in solutions.values()}) > 1:
             raise self._parting(state, solutions)
         return values.pop()
 
-    def _parting(self, state: Any, solutions: dict[str, Solution]) -> Exception:
+    def _parting(self, state: State, solutions: dict[str, Solution[Move]]) -> Exception:
         """Descend from a disagreement until the solvers agree on every successor."""
         path, moves = {state: None}, []
         while True:
@@ -166,5 +168,5 @@ class Panel:
             values,
         )
 
-    def _name(self, state: Any, move: Any) -> str:
+    def _name(self, state: State, move: Move) -> str:
         return format_move(self.rules.game, state, move)

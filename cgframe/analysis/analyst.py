@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from math import inf
 from time import monotonic
-from typing import Any
+from typing import Generic
 
 import attrs
 
@@ -13,7 +13,7 @@ from cgframe.analysis.findings import Findings, MoveMargin, PlayedMove
 from cgframe.display.notation import format_move
 from cgframe.errors import LimitError
 from cgframe.game.cases import Case
-from cgframe.game.model import Game
+from cgframe.game.model import ExtraTurnGame, Move, State
 from cgframe.game.rules import Rules, cycle_error
 from cgframe.game.solutions import Solution
 from cgframe.loading.registry import SolverSpec
@@ -24,7 +24,7 @@ REVIEW_SECONDS = 10  # earlier positions can be vastly harder than the one that 
 
 
 @attrs.frozen
-class Analysis(Findings):
+class Analysis(Findings[State, Move]):
     """A position explained. It prints as text, and displays as a picture in a notebook.
 
     Attributes:
@@ -48,14 +48,14 @@ class Analysis(Findings):
 
 
 def analyze(
-    game: Game | Case,
-    state: Any = Default.INITIAL_STATE,
+    game: ExtraTurnGame[State, Move] | Case[State, Move],
+    state: State | Default = Default.INITIAL_STATE,
     *,
     solver: SolverSpec = "auto",
     time_limit: float | None = None,
     memory_limit: int | str | None = None,
     threads: int | None = None,
-) -> Analysis:
+) -> Analysis[State, Move]:
     """Analyse a case; or a state of a game, with the first player to move and no lead.
 
     The other arguments are those of `solve`.
@@ -65,27 +65,29 @@ def analyze(
     return Analyst(case.game, solver, limits).analyze(case)
 
 
-class Analyst:
+class Analyst(Generic[State, Move]):
     """Answers questions about one game with one solver, which keeps what it learns."""
 
-    def __init__(self, game: Game, solver: SolverSpec, limits: Limits) -> None:
+    def __init__(
+        self, game: ExtraTurnGame[State, Move], solver: SolverSpec, limits: Limits
+    ) -> None:
         self.game, self._rules, self._limits = game, Rules(game), limits
         self._deadline = inf
         self._solver = Guarded(solver, game, limits.watched_by(self._watch))
 
-    def analyze(self, case: Case) -> Analysis:
+    def analyze(self, case: Case[State, Move]) -> Analysis[State, Move]:
         solution = self.solve(case)
         margin = case.margin(solution.value)
         moves, line = self.moves(case), self._best_line(case.state)
         return Analysis(case, solution, margin, moves, line, self._review(case))
 
-    def solve(self, case: Case) -> Solution:
+    def solve(self, case: Case[State, Move]) -> Solution[Move]:
         return self._solver.solve(case.state)
 
-    def margin(self, case: Case) -> int:
+    def margin(self, case: Case[State, Move]) -> int:
         return case.margin(self.solve(case).value)
 
-    def moves(self, case: Case) -> tuple[MoveMargin, ...]:
+    def moves(self, case: Case[State, Move]) -> tuple[MoveMargin[Move], ...]:
         best = self.margin(case)
         margins = ((move, self.margin(case.after(move))) for move in self._rules.moves(case.state))
         return tuple(
@@ -108,15 +110,15 @@ class Analyst:
         if self._limits.progress:
             self._limits.progress(meter)
 
-    def _best_line(self, state: Any) -> tuple[Any, ...]:
-        line: dict[Any, Any] = {}
+    def _best_line(self, state: State) -> tuple[Move, ...]:
+        line: dict[State, Move] = {}
         while (move := self._solver.solve(state).best_move) is not None:
             line[state] = move
             if (state := self._rules.play(state, move).state) in line:
                 raise cycle_error([*line, state])
         return tuple(line.values())
 
-    def _review(self, case: Case) -> tuple[PlayedMove, ...]:
+    def _review(self, case: Case[State, Move]) -> tuple[PlayedMove, ...]:
         """From the last move back, since later positions are the easier ones."""
         history = [Case.opening(self.game)]
         for move in case.moves:
@@ -132,6 +134,7 @@ class Analyst:
                 solution = self.solve(before)
                 loss = abs(margin - (margin := before.margin(solution.value)))
                 name = format_move(self.game, before.state, case.moves[number - 1])
-                better = format_move(self.game, before.state, solution.best_move) if loss else None
+                best = solution.best_move if loss else None
+                better = None if best is None else format_move(self.game, before.state, best)
                 review.append(PlayedMove(number, before.first_to_move, name, loss, better))
         return tuple(reversed(review))

@@ -10,6 +10,9 @@ from cgframe.display.picture import Picture
 from cgframe.errors import GameError, brief
 from cgframe.game.cases import Case
 from cgframe.game.faults import call
+from cgframe.game.optional import (
+    find_optional,
+)
 from cgframe.game.rules import Rules
 
 _WIDTH = 88
@@ -104,13 +107,13 @@ def as_picture(analysis: Findings) -> Picture:
 
 def board_picture(case: Case) -> Picture:
     """The game's own picture, or else its text."""
-    if not hasattr(case.game, "draw_picture"):
+    if (draw := find_optional(case.game, "draw_picture")) is None:
         picture, lines = Picture(), draw_text(case).expandtabs().splitlines()
         for row, line in enumerate(lines):
             padded = line.ljust(max(map(len, lines)))
             picture.text((0, 0.22 * row), padded, size=0.18, monospace=True)
         return picture
-    drawn = call(case.game, "draw_picture", case)
+    drawn = call("draw_picture", draw, case)
     if not isinstance(drawn, Picture):
         raise GameError(f"draw_picture returned {brief(drawn)}, not a Picture")
     return drawn

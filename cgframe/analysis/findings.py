@@ -1,15 +1,16 @@
 """What an analysis finds, before it is put into words."""
 
-from typing import Any
+from typing import Generic
 
 import attrs
 
 from cgframe.game.cases import Case
+from cgframe.game.model import Move, Move_co, State
 from cgframe.game.solutions import Solution
 
 
 @attrs.frozen
-class MoveMargin:
+class MoveMargin(Generic[Move_co]):
     """A legal move, and where it leads.
 
     Attributes:
@@ -19,7 +20,7 @@ class MoveMargin:
         is_best: Whether no move is better for its player.
     """
 
-    move: Any
+    move: Move_co
     name: str
     margin: int
     is_best: bool
@@ -45,12 +46,12 @@ class PlayedMove:
 
 
 @attrs.frozen
-class Findings:
+class Findings(Generic[State, Move]):
     """The fields of an `Analysis`, which describes them."""
 
-    case: Case
-    solution: Solution
+    case: Case[State, Move]
+    solution: Solution[Move]
     margin: int
-    moves: tuple[MoveMargin, ...]
-    line: tuple[Any, ...]
+    moves: tuple[MoveMargin[Move], ...]
+    line: tuple[Move, ...]
     review: tuple[PlayedMove, ...]

@@ -117,7 +117,7 @@ def _record(comparison: Comparison, run: Run) -> dict[str, Any]:
     result = Result(run.case, case.margin(solution.value), solution) if solution else None
     varied = {comparison.option: comparison.settings[run.case - 1]} if comparison.option else {}
     return {
-        **answer_record(run.case, case, result, solution and solution.best_move),
+        **answer_record(run.case, case, result, run.best_move_name),
         "solver": run.solver,
         "positions": run.positions,
         "seconds": round(run.seconds, 6),

@@ -1,10 +1,11 @@
 """What a comparison measured."""
 
-from typing import Any, Literal
+from typing import Any, Generic, Literal
 
 import attrs
 
 from cgframe.game.cases import Case
+from cgframe.game.model import Move, State
 from cgframe.game.solutions import Solution
 
 
@@ -16,30 +17,32 @@ class Run:
         case: The case's number, from 1.
         solver: The solver, as it was named.
         status: `solved`; `declined` if it does not take the game or broke; or `limit`.
-        solution: The answer, if solved. Its `best_move` is a name in the game's notation.
+        solution: The answer, if solved. It comes from another process, so its move is a name.
         positions: How many positions it expanded, if known.
         seconds: The time spent solving.
         startup_seconds: The time spent importing, compiling and building the solver.
         peak_bytes: How far the process's memory rose while solving.
         reason: Why it was not solved.
+        best_move_name: The best move in the game's notation, or `None` if there is none.
     """
 
     case: int
     solver: str
     status: Literal["solved", "declined", "limit"]
-    solution: Solution | None = None
+    solution: Solution[str] | None = None
     positions: int | None = None
     seconds: float = 0.0
     startup_seconds: float = 0.0
     peak_bytes: int | None = None
     reason: str = ""
+    best_move_name: str | None = None
 
 
 @attrs.frozen
-class Measurements:
+class Measurements(Generic[State, Move]):
     """The fields of a `Comparison`, which describes them."""
 
-    cases: tuple[Case, ...]
+    cases: tuple[Case[State, Move], ...]
     runs: tuple[Run, ...]
     disagreement: str | None = None
     option: str | None = None

@@ -5,12 +5,13 @@ import os
 import attrs
 
 from cgframe.comparison.measurements import Measurements, Run
+from cgframe.game.model import Move, State
 
 __all__ = ["Comparison", "Run"]
 
 
 @attrs.frozen
-class Comparison(Measurements):
+class Comparison(Measurements[State, Move]):
     """Solvers side by side. It prints as `cgframe compare` shows it.
 
     Attributes:

@@ -10,7 +10,7 @@ from cgframe.comparison.worker import Job
 from cgframe.display.notation import format_move
 from cgframe.errors import DisagreementError, InputError, LimitError
 from cgframe.game.cases import Case
-from cgframe.game.model import Game
+from cgframe.game.model import ExtraTurnGame, Move, State
 from cgframe.game.rules import Rules
 from cgframe.loading import options
 from cgframe.loading.registry import SolverSpec, independent_solvers, load_solver, solver_label
@@ -21,7 +21,7 @@ DEFAULT_SECONDS = 10.0
 
 
 def compare(
-    game: Game | Iterable[Case],
+    game: ExtraTurnGame[State, Move] | Iterable[Case[State, Move]],
     *,
     solvers: Iterable[SolverSpec] | None = None,
     vary: Mapping[str, Iterable[Any]] | None = None,
@@ -29,7 +29,7 @@ def compare(
     time_limit: float = DEFAULT_SECONDS,
     memory_limit: int | str | None = None,
     threads: int | None = None,
-) -> Comparison:
+) -> Comparison[State, Move]:
     """Run solvers on a game's opening, or on cases, and measure them.
 
     Args:
@@ -58,19 +58,19 @@ def compare(
 
 
 def compare_groups(
-    groups: Sequence[tuple[Any, Sequence[Case]]],
+    groups: Sequence[tuple[Any, Sequence[Case[State, Move]]]],
     option: str | None,
     solvers: Iterable[SolverSpec] | None,
     limits: Limits,
     share: bool,
     progress: Callable[[str], None] = lambda _: None,
-) -> Comparison:
+) -> Comparison[State, Move]:
     """Each group is a setting of the option with its cases, and gets a budget of its own."""
     named = {solver_label(s): s for s in (independent_solvers() if solvers is None else solvers)}
     for solver in () if solvers is None else named.values():
         load_solver(solver)
     seconds = DEFAULT_SECONDS if limits.seconds is None else limits.seconds
-    cases: list[Case] = []
+    cases: list[Case[State, Move]] = []
     runs: list[Run] = []
     for _, group in groups:
         numbered = list(enumerate(group, len(cases) + 1))
@@ -96,11 +96,9 @@ def _disagreement(
 ) -> str | None:
     solutions = {run.solver: run.solution for run in runs if run.solution}
     legal = [format_move(case.game, case.state, m) for m in Rules(case.game).moves(case.state)]
-    for name, solution in solutions.items():
-        if solution.best_move not in legal and (legal or solution.best_move is not None):
-            return (
-                f"In case {number}, {name} gives the move {solution.best_move}, which is not legal."
-            )
+    for run in runs:
+        if (move := run.best_move_name) not in legal and (legal or move is not None):
+            return f"In case {number}, {run.solver} gives the move {move}, which is not legal."
     # The quickest solver for each value is enough to find the fault.
     slowest_first = sorted(runs, key=lambda run: -run.seconds)
     witnesses = {solutions[run.solver].value: run.solver for run in slowest_first}

@@ -10,7 +10,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from time import monotonic
-from typing import Any
 
 import attrs
 
@@ -18,7 +17,11 @@ from cgframe.comparison.measurements import Run
 from cgframe.display.notation import format_move
 from cgframe.errors import CgframeError, LimitError, PluginError, UnsupportedGameError, brief
 from cgframe.game.cases import Case
+from cgframe.game.optional import (
+    find_optional,
+)
 from cgframe.game.rules import Rules
+from cgframe.game.solutions import Solution
 from cgframe.loading.pickling import unpacked
 from cgframe.loading.registry import SolverSpec
 from cgframe.runtime import machine
@@ -101,7 +104,7 @@ class _Runner:
         if self._solver and self._solver.game is case.game:
             if job.share:
                 return
-            if forget := getattr(self._solver.solver, "forget", None):
+            if forget := find_optional(self._solver.solver, "forget"):
                 forget()
                 _release_memory()
                 return
@@ -109,7 +112,8 @@ class _Runner:
         _release_memory()
         limits = Limits(None, job.memory, job.threads, progress=self._watch, memory_before=0)
         self._solver = Guarded(job.solver, case.game, limits)
-        getattr(self._solver.solver, "warm_up", int)()
+        if warm_up := find_optional(self._solver.solver, "warm_up"):
+            warm_up()
 
     def _watch(self, meter: Meter) -> None:
         self._positions = meter.positions
@@ -119,26 +123,33 @@ class _Runner:
     def _measure(self, run: Run, case: Case) -> Run:
         assert self._solver
         self._positions = None
-        found: dict[str, Any]
         peak, began = _Peak(), monotonic()
+
+        def ended() -> Run:
+            return attrs.evolve(run, seconds=monotonic() - began, peak_bytes=peak.rise())
+
         try:
             solution = self._solver.solve(case.state)
-            found = {
-                "status": "solved",
-                "solution": solution,
-                "positions": solution.stats.positions,
-                "reason": "",
-            }
         except LimitError as error:
-            found = {"positions": self._positions, "reason": str(error)}
+            return attrs.evolve(ended(), positions=self._positions, reason=str(error))
         except (UnsupportedGameError, PluginError) as error:
-            found = {"status": "declined", "reason": str(error)}
-        run = attrs.evolve(run, seconds=monotonic() - began, peak_bytes=peak.rise(), **found)
-        if run.solution and (move := run.solution.best_move) is not None:
-            is_legal = move in Rules(case.game).moves(case.state)
-            name = format_move(case.game, case.state, move) if is_legal else brief(move)
-            run = attrs.evolve(run, solution=attrs.evolve(run.solution, best_move=name))
-        return run
+            return attrs.evolve(ended(), status="declined", reason=str(error))
+        measured, name = ended(), _move_name(case, solution.best_move)
+        return attrs.evolve(
+            measured,
+            status="solved",
+            solution=Solution(solution.value, name, solution.stats),
+            best_move_name=name,
+            positions=solution.stats.positions,
+            reason="",
+        )
+
+
+def _move_name(case: Case, move: object) -> str | None:
+    if move is None:
+        return None
+    is_legal = move in Rules(case.game).moves(case.state)
+    return format_move(case.game, case.state, move) if is_legal else brief(move)
 
 
 def main() -> None:

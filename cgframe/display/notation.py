@@ -6,7 +6,10 @@ from typing import Any
 from cgframe.errors import GameError, InputError, brief
 from cgframe.game.cases import Case, Result
 from cgframe.game.faults import call
-from cgframe.game.model import Game
+from cgframe.game.model import ExtraTurnGame, Move, State
+from cgframe.game.optional import (
+    find_optional,
+)
 from cgframe.game.rules import Rules
 
 # Control characters, text-direction overrides, and what XML or UTF-8 cannot hold.
@@ -28,16 +31,17 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def format_move(game: Game, state: Any, move: Any) -> str:
-    return _text(game, "format_move", state, move) if hasattr(game, "format_move") else str(move)
+def format_move(game: ExtraTurnGame[State, Move], state: State, move: Move) -> str:
+    name = _own_text(game, "format_move", state, move)
+    return str(move) if name is None else name
 
 
-def parse_move(game: Game, state: Any, text: str) -> Any:
+def parse_move(game: ExtraTurnGame[State, Move], state: State, text: str) -> Move:
     """The legal move that `text` names, or else an `InputError` that says why not."""
     legal = Rules(game).moves(state)
     names = [format_move(game, state, move) for move in legal]
-    if hasattr(game, "parse_move"):
-        move = call(game, "parse_move", state, text)
+    if (parse := find_optional(game, "parse_move")) is not None:
+        move: Move = call("parse_move", parse, state, text)
         if move in legal:
             return move
     else:
@@ -50,15 +54,13 @@ def parse_move(game: Game, state: Any, text: str) -> Any:
 
 
 def format_answer(case: Case, result: Result) -> str:
-    if hasattr(case.game, "format_answer"):
-        return _text(case.game, "format_answer", case, result)
-    return str(result.margin)
+    answer = _own_text(case.game, "format_answer", case, result)
+    return str(result.margin) if answer is None else answer
 
 
 def draw_text(case: Case) -> str:
-    if hasattr(case.game, "draw_text"):
-        return _text(case.game, "draw_text", case)
-    return f"State: {brief(case.state)}"
+    board = _own_text(case.game, "draw_text", case)
+    return f"State: {brief(case.state)}" if board is None else board
 
 
 def result_record(case: Case, result: Result) -> dict[str, Any]:
@@ -73,7 +75,9 @@ def result_record(case: Case, result: Result) -> dict[str, Any]:
     }
 
 
-def answer_record(number: int, case: Case, result: Result | None, move: Any) -> dict[str, Any]:
+def answer_record(
+    number: int, case: Case, result: Result | None, move: str | None
+) -> dict[str, Any]:
     return {
         "case": number,
         "margin": result and result.margin,
@@ -84,8 +88,11 @@ def answer_record(number: int, case: Case, result: Result | None, move: Any) -> 
     }
 
 
-def _text(game: Game, method: str, *arguments: Any) -> str:
-    text = call(game, method, *arguments)
+def _own_text(game: object, name: str, *arguments: object) -> str | None:
+    """What an optional method returns, or `None` if the game does not have it."""
+    if (method := find_optional(game, name)) is None:
+        return None
+    text = call(name, method, *arguments)
     if not isinstance(text, str):
-        raise GameError(f"{method} returned {brief(text)}, not a string")
+        raise GameError(f"{name} returned {brief(text)}, not a string")
     return text

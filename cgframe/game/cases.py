@@ -1,17 +1,17 @@
 """A position with its score so far, and the answer to it."""
 
 from collections.abc import Mapping
-from typing import Any, Literal, Self
+from typing import Any, Generic, Literal, Self
 
 import attrs
 
-from cgframe.game.model import Game
+from cgframe.game.model import ExtraTurnGame, Move, Move_co, State
 from cgframe.game.rules import Rules
 from cgframe.game.solutions import Solution
 
 
 @attrs.frozen
-class Case:
+class Case(Generic[State, Move]):
     """A position to solve.
 
     Attributes:
@@ -23,19 +23,19 @@ class Case:
         label: Anything that the game's reader wants to pass to its answer format or drawings.
     """
 
-    game: Game
-    state: Any
+    game: ExtraTurnGame[State, Move]
+    state: State
     lead: int = 0
     first_to_move: bool = True
-    moves: tuple[Any, ...] = attrs.field(default=(), converter=tuple)
+    moves: tuple[Move, ...] = attrs.field(default=(), converter=tuple)
     label: Any = attrs.field(default=None, kw_only=True)
 
     @classmethod
-    def opening(cls, game: Game, *, label: Any = None) -> Self:
+    def opening(cls, game: ExtraTurnGame[State, Move], *, label: Any = None) -> Self:
         """The game's opening position."""
         return cls(game, Rules(game).initial_state(), label=label)
 
-    def after(self, *moves: Any) -> Self:
+    def after(self, *moves: Move) -> Self:
         """The case that these moves lead to. They must be legal."""
         edges = Rules(self.game).edges
         state, lead, first = self.state, self.lead, self.first_to_move
@@ -55,7 +55,7 @@ class Case:
 
 
 @attrs.frozen
-class Result:
+class Result(Generic[Move_co]):
     """The answer to a case.
 
     Attributes:
@@ -66,7 +66,7 @@ class Result:
 
     number: int
     margin: int
-    solution: Solution
+    solution: Solution[Move_co]
 
     @property
     def winner(self) -> Literal["first", "second", "draw"]:

@@ -8,6 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 from cgframe.errors import GameError, UnsupportedGameError, brief
 from cgframe.game.faults import call
+from cgframe.game.optional import (
+    HasSubsetPoints,
+    has_subset_points,
+)
 from cgframe.game.rules import Rules
 
 if TYPE_CHECKING:
@@ -37,10 +41,11 @@ def bits_of(mask: int) -> Iterator[int]:
         mask &= mask - 1
 
 
-def require_claim_game(rules: Rules) -> None:
-    if not rules.has("subset_points"):
-        name = type(rules.game).__name__
+def require_claim_game(rules: Rules) -> HasSubsetPoints:
+    if not has_subset_points(game := rules.game):
+        name = type(game).__name__
         raise UnsupportedGameError(f"{name} is not a claim game: it has no subset_points method")
+    return game
 
 
 def free_items(rules: Rules, state: Any) -> list[int]:
@@ -64,7 +69,8 @@ def subset_points(rules: Rules, taken: int, items: Sequence[int]) -> NDArray[Any
     """The game's array of points, checked for its shape and type."""
     import numpy as np
 
-    points: NDArray[Any] = call(rules.game, "subset_points", taken, tuple(items), then=np.asarray)
+    method = require_claim_game(rules).subset_points
+    points = call("subset_points", lambda *given: np.asarray(method(*given)), taken, tuple(items))
     if points.shape != (1 << len(items),):
         problem = f"has the shape {points.shape}, not ({1 << len(items)},)"
     elif points.dtype.kind in "iub":

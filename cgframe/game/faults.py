@@ -4,9 +4,12 @@ import linecache
 import os
 from collections.abc import Callable, Iterator
 from types import CodeType
-from typing import Any
+from typing import TypeVar, TypeVarTuple
 
 from cgframe.errors import CgframeError, GameError, brief
+
+Answer = TypeVar("Answer")
+Arguments = TypeVarTuple("Arguments")
 
 _FRAMEWORK = os.path.dirname(os.path.dirname(__file__)) + os.sep
 _STANDARD_LIBRARY = os.path.dirname(os.__file__) + os.sep
@@ -59,12 +62,9 @@ def blame(error: BaseException, method: str, *arguments: object) -> BaseExceptio
     return failure
 
 
-def call(
-    game: object, method: str, *arguments: object, then: Callable[[Any], Any] | None = None
-) -> Any:
-    """Call a game's method. `then` reads the result, since a generator runs only when read."""
+def call(name: str, method: Callable[[*Arguments], Answer], *arguments: *Arguments) -> Answer:
+    """Call a game's method, and blame the game for what it raises."""
     try:
-        result = getattr(game, method)(*arguments)
-        return then(result) if then else result
+        return method(*arguments)
     except (Exception, SystemExit) as error:
-        raise blame(error, method, *arguments)  # noqa: B904 (blame sets the cause)
+        raise blame(error, name, *arguments)  # noqa: B904 (blame sets the cause)

@@ -1,14 +1,20 @@
 """What every game provides: three methods, over states and moves of its own."""
 
 from collections.abc import Iterable
-from typing import Any, Generic, NamedTuple, Protocol, TypeAlias, TypeVar
+from typing import Any, Generic, NamedTuple, Protocol, TypeAlias
 
-State = TypeVar("State")
-Move = TypeVar("Move")
+from typing_extensions import TypeVar
+
+# With these defaults, a bare `Case` or `Solution` is that of any game.
+State = TypeVar("State", default=Any)
+Move = TypeVar("Move", default=Any)
+State_co = TypeVar("State_co", covariant=True, default=Any)
+Move_co = TypeVar("Move_co", covariant=True, default=Any)
+State_contra = TypeVar("State_contra", contravariant=True, default=Any)
 Item = TypeVar("Item")
 
 
-class Step(NamedTuple, Generic[State]):
+class Step(NamedTuple, Generic[State_co]):
     """What a move leads to.
 
     Attributes:
@@ -17,7 +23,7 @@ class Step(NamedTuple, Generic[State]):
         extra_turn: Whether the same player moves next.
     """
 
-    state: State
+    state: State_co
     gain: int = 0
     extra_turn: bool = False
 
@@ -39,6 +45,7 @@ class ExtraTurnGame(Protocol[State, Move]):
 
 
 Game: TypeAlias = ExtraTurnGame[Any, Any]
+"""A game whose types are unknown, as when it is loaded by name."""
 
 REQUIRED_METHODS = ("initial_state", "legal_moves", "play")
 

@@ -1,17 +1,23 @@
 """The one door to a game's methods: fills in defaults and checks what comes back."""
 
 import operator
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import islice
-from typing import Any, TypeAlias
+from typing import Any, Generic, TypeAlias
 
 from cgframe.errors import GameError, LimitError, brief
 from cgframe.game.faults import blame, call
-from cgframe.game.model import REQUIRED_METHODS, Game, Step
+from cgframe.game.model import REQUIRED_METHODS, ExtraTurnGame, Move, State, Step
+from cgframe.game.optional import (
+    find_optional,
+    has_final_gain,
+    has_table_key,
+    has_value_bounds,
+)
 
 MOST_MOVES = 1_000_000
 
-Edge: TypeAlias = tuple[Any, Any, int, bool]
+Edge: TypeAlias = tuple[Move, State, int, bool]
 """A move, the state that it leads to, its gain, and whether it keeps the turn."""
 
 
@@ -20,7 +26,9 @@ def move_value(gain: int, extra_turn: bool, next_value: int) -> int:
     return gain + next_value if extra_turn else gain - next_value
 
 
-def best_edge(edges: Sequence[Edge], value_of: Callable[[Any], int]) -> tuple[int, Any]:
+def best_edge(
+    edges: Sequence[Edge[Move, State]], value_of: Callable[[State], int]
+) -> tuple[int, Move]:
     """The value and move of the first best edge, given the values of the next states."""
     worths = [move_value(gain, extra, value_of(child)) for _, child, gain, extra in edges]
     best = max(worths)
@@ -37,10 +45,10 @@ def cycle_error(path: Sequence[object]) -> GameError:
     return GameError(f"the game has a cycle, so it has no value: {' -> '.join(shown)}")
 
 
-class Rules:
+class Rules(Generic[State, Move]):
     """A game as solvers see it. Any fault of the game comes out as a `GameError`."""
 
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: ExtraTurnGame[State, Move]) -> None:
         if isinstance(game, type):
             raise GameError(f"{game.__name__} is a class; pass a game: {game.__name__}()")
         for method in REQUIRED_METHODS:
@@ -49,12 +57,12 @@ class Rules:
         self.game = game
 
     def has(self, method: str) -> bool:
-        return getattr(self.game, method, None) is not None
+        return find_optional(self.game, method) is not None
 
-    def initial_state(self) -> Any:
-        return hashable(call(self.game, "initial_state"), "the initial state")
+    def initial_state(self) -> State:
+        return hashable(call("initial_state", self.game.initial_state), "the initial state")
 
-    def moves(self, state: Any, method: str = "legal_moves") -> Sequence[Any]:
+    def moves(self, state: State, method: str = "legal_moves") -> Sequence[Move]:
         """The legal moves; none once the game is over."""
         try:
             moves = getattr(self.game, method)(state)
@@ -71,7 +79,7 @@ class Rules:
                 raise GameError(f"{method}({brief(state)}) holds None, which cannot be a move")
         return moves
 
-    def edges(self, state: Any, moves: Iterable[Any] | None = None) -> list[Edge]:
+    def edges(self, state: State, moves: Iterable[Move] | None = None) -> list[Edge[Move, State]]:
         """`(move, next state, gain, extra turn)` for the given moves, or for all legal ones."""
         edges = []
         play = self.game.play
@@ -89,20 +97,24 @@ class Rules:
             edges.append((move, child, gain, extra_turn))
         return edges
 
-    def play(self, state: Any, move: Any) -> Step[Any]:
+    def play(self, state: State, move: Move) -> Step[State]:
         return Step(*self.edges(state, (move,))[0][1:])
 
-    def final_gain(self, state: Any) -> int:
+    def final_gain(self, state: State) -> int:
         """The value of a finished state."""
-        gain = call(self.game, "final_gain", state) if self.has("final_gain") else 0
+        game = self.game
+        gain = call("final_gain", game.final_gain, state) if has_final_gain(game) else 0
         return gain if type(gain) is int else _integer(gain, f"final_gain({brief(state)})")
 
-    def value_from(self, state: Any, edges: Sequence[Edge], value_of: Callable[[Any], int]) -> int:
+    def value_from(
+        self, state: State, edges: Sequence[Edge[Move, State]], value_of: Callable[[State], int]
+    ) -> int:
         """The value of any state, given its edges and the values of the next states."""
         return best_edge(edges, value_of)[0] if edges else self.final_gain(state)
 
-    def bounds(self, state: Any) -> tuple[int, int]:
-        bounds = call(self.game, "value_bounds", state)
+    def bounds(self, state: State) -> tuple[int, int]:
+        assert has_value_bounds(self.game)
+        bounds = call("value_bounds", self.game.value_bounds, state)
         try:
             low, high = map(operator.index, bounds)
             if low <= high:
@@ -114,16 +126,17 @@ class Rules:
             "not two integers (low, high) with low <= high"
         )
 
-    def key(self, state: Any) -> Any:
-        return hashable(call(self.game, "table_key", state), "the table_key")
+    def key(self, state: State) -> Hashable:
+        assert has_table_key(self.game)
+        return hashable(call("table_key", self.game.table_key, state), "the table_key")
 
-    def candidates(self, state: Any) -> Sequence[Any]:
+    def candidates(self, state: State) -> Sequence[Move]:
         if moves := self.moves(state, "candidate_moves"):
             return moves
         raise GameError(f"candidate_moves({brief(state)}) is empty, but the game is not over")
 
 
-def hashable(value: Any, what: str) -> Any:
+def hashable(value: State, what: str) -> State:
     try:
         hash(value)
     except TypeError as error:

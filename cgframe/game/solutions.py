@@ -1,8 +1,10 @@
 """What a solver returns."""
 
-from typing import Any, Protocol
+from typing import Generic, Protocol
 
 import attrs
+
+from cgframe.game.model import Move_co, State_contra
 
 
 @attrs.frozen
@@ -23,7 +25,7 @@ class Stats:
 
 
 @attrs.frozen
-class Solution:
+class Solution(Generic[Move_co]):
     """An exact answer.
 
     Attributes:
@@ -33,9 +35,9 @@ class Solution:
     """
 
     value: int
-    best_move: Any
+    best_move: Move_co | None
     stats: Stats
 
 
-class AnySolver(Protocol):
-    def solve(self, state: Any, /) -> Solution: ...
+class AnySolver(Protocol[State_contra, Move_co]):
+    def solve(self, state: State_contra, /) -> Solution[Move_co]: ...

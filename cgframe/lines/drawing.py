@@ -7,7 +7,7 @@ from cgframe.lines.board import Board
 _COLUMNS_PER_UNIT = 8
 
 
-def as_text(board: Board, case: Case) -> str:
+def as_text(board: Board, case: Case[int, int]) -> str:
     """Dots by name, drawn lines, and A or B in each shape that a player closed."""
     left = min(x for x, _ in board.dots.values())
     heights = sorted({round(y, 6) for _, y in board.dots.values()})
@@ -42,7 +42,7 @@ def as_text(board: Board, case: Case) -> str:
     return "\n".join(row.rstrip() for row in rows)
 
 
-def as_picture(board: Board, case: Case) -> Picture:
+def as_picture(board: Board, case: Case[int, int]) -> Picture:
     picture = Picture()
     for corners, owner in _owners(board, case):
         fill = {"A": Picture.FIRST, "B": Picture.SECOND}.get(owner, Picture.FAINT)
@@ -61,7 +61,7 @@ def as_picture(board: Board, case: Case) -> Picture:
     return picture
 
 
-def _owners(board: Board, case: Case) -> list[tuple[tuple[str, ...], str]]:
+def _owners(board: Board, case: Case[int, int]) -> list[tuple[tuple[str, ...], str]]:
     """The corners of each closed shape, and who closed it: A, B, or * if the moves do not tell."""
     owner: dict[int, str] = {}
     earlier = Case.opening(case.game)

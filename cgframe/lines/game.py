@@ -94,12 +94,12 @@ class LineGame(ABC):
             raise InputError(f"the line {first}-{second} is already drawn")
         return line
 
-    def draw_text(self, case: Case) -> str:
+    def draw_text(self, case: Case[int, int]) -> str:
         from cgframe.lines import drawing
 
         return drawing.as_text(self.board, case)
 
-    def draw_picture(self, case: Case) -> Picture:
+    def draw_picture(self, case: Case[int, int]) -> Picture:
         from cgframe.lines import drawing
 
         return drawing.as_picture(self.board, case)

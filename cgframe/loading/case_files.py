@@ -5,19 +5,29 @@ import json
 import os
 import re
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Any, TypeAlias, overload
 
 from cgframe.errors import GameError, InputError, brief
 from cgframe.game.cases import Case
 from cgframe.game.faults import blame
+from cgframe.game.model import ExtraTurnGame, Move, State
+from cgframe.game.optional import (
+    find_optional,
+)
 from cgframe.loading import options
 from cgframe.loading.input_text import MOST_CASES, Source
 from cgframe.loading.registry import find_class
 
+File: TypeAlias = str | os.PathLike[str] | Source
 
+
+@overload
 def read_cases(
-    game: str | type, file: str | os.PathLike[str] | Source, /, **given: Any
-) -> list[Case]:
+    game: type[ExtraTurnGame[State, Move]], file: File, /, **given: Any
+) -> list[Case[State, Move]]: ...
+@overload
+def read_cases(game: str | type, file: File, /, **given: Any) -> list[Case]: ...
+def read_cases(game: str | type, file: File, /, **given: Any) -> list[Case]:
     """Read and check a whole file for a game, given by name or class, with the given options."""
     cls = find_class("game", game) if isinstance(game, str) else game
     source = file if isinstance(file, Source) else Source.from_path(file)
@@ -25,7 +35,7 @@ def read_cases(
 
 
 def cases_in(source: Source, cls: type, given: Mapping[str, Any]) -> list[Case]:
-    reader = getattr(cls, "read_cases", None)
+    reader = find_optional(cls, "read_cases")
     cases: list[Case] = []
     try:
         for case in reader(source, **given) if reader else _json_lines(source, cls, given):

@@ -1,11 +1,18 @@
 """Alpha-beta: skip every move that cannot change the answer."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 from math import inf
 from typing import Any, NamedTuple
 
+from typing_extensions import override
+
 from cgframe.errors import GameError, brief
-from cgframe.game.model import Game
+from cgframe.game.model import ExtraTurnGame, Move, State
+from cgframe.game.optional import (
+    has_candidate_moves,
+    has_table_key,
+    has_value_bounds,
+)
 from cgframe.game.rules import Edge, move_value
 from cgframe.runtime.limits import Limits
 from cgframe.solvers.base import Solver
@@ -25,14 +32,14 @@ class _Known(NamedTuple):
     in_pass: int = 0
 
 
-class AlphaBeta(Solver):
+class AlphaBeta(Solver[State, Move]):
     """Alpha-beta with a table of bounds, move ordering and the game's hints, for any game."""
 
     name = "alpha-beta"
 
     def __init__(
         self,
-        game: Game,
+        game: ExtraTurnGame[State, Move],
         limits: Limits | None = None,
         *,
         table: bool = True,
@@ -42,12 +49,12 @@ class AlphaBeta(Solver):
         super().__init__(game, limits)
         self._pass = 0
         self._remembers, self._orders = table, ordering
-        self._keyed, self._bounded, self._selects = (
-            hints and self.rules.has(hint)
-            for hint in ("table_key", "value_bounds", "candidate_moves")
-        )
+        self._keyed = hints and has_table_key(game)
+        self._bounded = hints and has_value_bounds(game)
+        self._selects = hints and has_candidate_moves(game)
 
-    def search(self, state: Any) -> tuple[int, Any]:
+    @override
+    def search(self, state: State) -> tuple[int, Move]:
         def test(target: int) -> tuple[int, Any]:
             self._pass += 1
             return recurse(self._search, (state, target - 1, target, True), self.meter)
@@ -58,7 +65,7 @@ class AlphaBeta(Solver):
         return value, move
 
     def _search(
-        self, state: Any, alpha: Any, beta: Any, root: bool = False
+        self, state: State, alpha: Any, beta: Any, root: bool = False
     ) -> Generator[Call, tuple[int, Any], tuple[int, Any]]:
         """The value, if it lies between alpha and beta; and the move that gave it.
 
@@ -92,10 +99,12 @@ class AlphaBeta(Solver):
             self.table[key] = _Known(low, high, best_move, searches + 1, self._pass)
         return best, best_move
 
-    def _first_sight(self, state: Any) -> _Known:
+    def _first_sight(self, state: State) -> _Known:
         return _Known(*self.rules.bounds(state)) if self._bounded else _Known()
 
-    def _ordered(self, state: Any, moves: Any, remembered: Any) -> list[Edge]:
+    def _ordered(
+        self, state: State, moves: Sequence[Move], remembered: Move | None
+    ) -> list[Edge[Move, State]]:
         """The remembered move first; then the game's order, or else extra turns and gains."""
         if self._selects:
             candidates = self.rules.candidates(state)

@@ -6,12 +6,18 @@ from collections.abc import Callable
 from contextlib import suppress
 from math import inf
 from time import monotonic
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import attrs
+from typing_extensions import override
 
 from cgframe.errors import LimitError, UnsupportedGameError
-from cgframe.game.model import Game
+from cgframe.game.model import ExtraTurnGame, Move, State
+from cgframe.game.optional import (
+    has_candidate_moves,
+    has_subset_points,
+    has_table_key,
+)
 from cgframe.game.solutions import Solution
 from cgframe.runtime.limits import Limits, Meter
 from cgframe.solvers.alpha_beta import AlphaBeta
@@ -32,10 +38,10 @@ class _ChangeOfPlanError(Exception):
     """Raised from a solver's progress report to stop it. It keeps what it has learned."""
 
 
-class Auto(Solver):
+class Auto(Solver[State, Move]):
     """Picks a solver for each position, and never waits for a compiler."""
 
-    def __init__(self, game: Game, limits: Limits | None = None) -> None:
+    def __init__(self, game: ExtraTurnGame[State, Move], limits: Limits | None = None) -> None:
         super().__init__(game, limits)
         untimed = attrs.evolve(self.meter.limits, seconds=None, deadline=None)
         self._limits = untimed.watched_by(self._watch)
@@ -44,27 +50,30 @@ class Auto(Solver):
         self._plain_seconds = 0.0
         self._sweep: Sweep | None = None
         self._program: Program | None = None
-        self._compiled: Solver | None = None
+        self._compiled: Solver[State, Move] | None = None
         self._may_compile = True
-        self._used: Solver = self._plain
+        self._used: Solver[State, Move] = self._plain
         self._positions_before = 0
 
-    def solve(self, state: Any) -> Solution:
+    @override
+    def solve(self, state: State) -> Solution[Move]:
         self._used = self._plain
         self.name = self._plain.name
         return super().solve(state)
 
+    @override
     def table_size(self) -> int:
         return self._used.table_size()
 
-    def search(self, state: Any) -> tuple[int, Any]:
-        if self.rules.has("subset_points"):
+    @override
+    def search(self, state: State) -> tuple[int, Move]:
+        if has_subset_points(self.rules.game):
             with suppress(UnsupportedGameError):
                 if answer := self._as_claim_game(state):
                     return answer
         return self._by_search(state, inf)
 
-    def _as_claim_game(self, state: Any) -> tuple[int, Any] | None:
+    def _as_claim_game(self, state: State) -> tuple[int, Move] | None:
         if self._sweep and self._sweep.covers(state):
             return self._run(self._sweep, state)
         items = len(self.rules.moves(state))
@@ -77,7 +86,7 @@ class Auto(Solver):
         if items > _SWEEP_AT_ONCE_ITEMS:
             if not self.meter.fits(2 << items):
                 return None
-            if self.rules.has("candidate_moves") or self.rules.has("table_key"):
+            if has_candidate_moves(self.rules.game) or has_table_key(self.rules.game):
                 with suppress(_ChangeOfPlanError):  # hints often prune enough to beat a sweep
                     return self._by_search(
                         state, monotonic() + _SWEEP_SECONDS_PER_SET * 2**items / 2
@@ -85,7 +94,7 @@ class Auto(Solver):
                 self._compiled, self._plain = None, AlphaBeta(self.rules.game, self._limits)
         return self._run(self._sweep, state)
 
-    def _by_search(self, state: Any, until: float) -> tuple[int, Any]:
+    def _by_search(self, state: State, until: float) -> tuple[int, Move]:
         """Search in Python; if that proves slow, compile meanwhile and then change over."""
 
         def is_late() -> bool:
@@ -113,7 +122,7 @@ class Auto(Solver):
         self._compiled, self._may_compile = None, False
         return self._answer(self._plain, state, is_late)
 
-    def _code_is_ready(self, state: Any) -> bool:
+    def _code_is_ready(self, state: State) -> bool:
         if self._may_compile and self._program is None:
             from cgframe.solvers.compiled.program import Program
 
@@ -132,8 +141,8 @@ class Auto(Solver):
             self._plain = AlphaBeta(self.rules.game, self._limits)  # frees its table
 
     def _run(
-        self, solver: Solver, state: Any, should_stop: Callable[[], bool] = bool
-    ) -> tuple[int, Any] | None:
+        self, solver: Solver[State, Move], state: State, should_stop: Callable[[], bool] = bool
+    ) -> tuple[int, Move] | None:
         """A solver's answer; or `None` if it lacks memory, where another may not."""
         try:
             return self._answer(solver, state, should_stop)
@@ -142,8 +151,8 @@ class Auto(Solver):
             return None
 
     def _answer(
-        self, solver: Solver, state: Any, should_stop: Callable[[], bool]
-    ) -> tuple[int, Any]:
+        self, solver: Solver[State, Move], state: State, should_stop: Callable[[], bool]
+    ) -> tuple[int, Move]:
         self.name, self._used, self._should_stop = solver.name, solver, should_stop
         self._positions_before = self.meter.positions
         solver.meter.restart()

@@ -4,16 +4,16 @@ import sys
 from abc import ABC, abstractmethod
 from collections.abc import Sized
 from time import monotonic
-from typing import Any
+from typing import Any, Generic
 
 from cgframe.errors import GameError, LimitError
-from cgframe.game.model import Game
+from cgframe.game.model import ExtraTurnGame, Move, State
 from cgframe.game.rules import Rules, hashable
 from cgframe.game.solutions import Solution, Stats
 from cgframe.runtime.limits import Limits, Meter
 
 
-class Solver(ABC):
+class Solver(ABC, Generic[State, Move]):
     """An optional base for solvers: write `search`, and call `self.meter.tick()` per position.
 
     Attributes:
@@ -25,17 +25,17 @@ class Solver(ABC):
 
     name: str
 
-    def __init__(self, game: Game, limits: Limits | None = None) -> None:
+    def __init__(self, game: ExtraTurnGame[State, Move], limits: Limits | None = None) -> None:
         self.rules = Rules(game)
         self.meter = Meter(limits or Limits())
         self.table: dict[Any, Any] = {}
         self.reserve_growth_of(self.table)
 
     @abstractmethod
-    def search(self, state: Any) -> tuple[int, Any]:
+    def search(self, state: State) -> tuple[int, Move]:
         """The value of an unfinished state, and a move that achieves it."""
 
-    def solve(self, state: Any) -> Solution:
+    def solve(self, state: State) -> Solution[Move]:
         """Solve a state, keeping what was learned for the next one."""
         meter = self.meter
         meter.restart()

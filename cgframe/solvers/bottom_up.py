@@ -3,24 +3,28 @@
 from math import inf
 from typing import Any
 
+from typing_extensions import override
+
 from cgframe.errors import GameError
+from cgframe.game.model import Move, State
 from cgframe.game.rules import best_edge, cycle_error
 from cgframe.solvers.base import Solver
 
 
-class BottomUp(Solver):
+class BottomUp(Solver[State, Move]):
     """Lists the reachable states, then values them children first, for any game."""
 
     name = "bottom-up"
 
-    def search(self, state: Any) -> tuple[int, Any]:
+    @override
+    def search(self, state: State) -> tuple[int, Move]:
         if state not in self.table:
             self._value_children_first(*self._list_new_states(state))
         if state not in self.table:
             raise self._cycle_below(state)
         return best_edge(self.rules.edges(state), self.table.__getitem__)
 
-    def _list_new_states(self, root: Any) -> tuple[list[Any], list[list[int]], list[int]]:
+    def _list_new_states(self, root: State) -> tuple[list[State], list[list[int]], list[int]]:
         """Number the states breadth first, going no further where a value is already known.
 
         Returns the states, the moves into each, and the number of moves out of each. The moves
@@ -44,7 +48,7 @@ class BottomUp(Solver):
         return states, arrivals, move_counts
 
     def _value_children_first(
-        self, states: list[Any], arrivals: list[list[int]], moves_left: list[int]
+        self, states: list[State], arrivals: list[list[int]], moves_left: list[int]
     ) -> None:
         """A state is ready once every move out of it has been valued."""
         best: list[Any] = [-inf] * len(states)
@@ -64,9 +68,9 @@ class BottomUp(Solver):
                 if not moves_left[parent]:
                     ready.append(parent)
 
-    def _cycle_below(self, state: Any) -> GameError:
+    def _cycle_below(self, state: State) -> GameError:
         """A state left without a value has such a child, so following them must loop."""
-        path: dict[Any, None] = {}
+        path: dict[State, None] = {}
         while state not in path:
             path[state] = None
             state = next(edge[1] for edge in self.rules.edges(state) if edge[1] not in self.table)

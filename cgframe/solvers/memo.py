@@ -1,24 +1,27 @@
 """Memoized recursion: the definition of a state's value, with each state valued once."""
 
 from collections.abc import Generator
-from typing import Any
 
+from typing_extensions import override
+
+from cgframe.game.model import Move, State
 from cgframe.game.rules import best_edge
 from cgframe.solvers.base import Solver
 from cgframe.solvers.recursion import Call, recurse
 
 
-class Memo(Solver):
+class Memo(Solver[State, Move]):
     """Memoized recursion, for any game."""
 
     name = "memo"
 
-    def search(self, state: Any) -> tuple[int, Any]:
+    @override
+    def search(self, state: State) -> tuple[int, Move]:
         if state not in self.table:
             recurse(self._value, (state,), self.meter)
         return best_edge(self.rules.edges(state), self.table.__getitem__)
 
-    def _value(self, state: Any) -> Generator[Call, int, int]:
+    def _value(self, state: State) -> Generator[Call, int, int]:
         best, known = None, self.table.get
         for _, child, gain, extra_turn in self.rules.edges(state):
             rest = known(child)

@@ -1,13 +1,13 @@
 """Find a value by asking only whether it reaches a target: MTD(f), with growing strides."""
 
 from collections.abc import Callable
-from typing import Any
 
 from cgframe.errors import GameError
+from cgframe.game.model import Move
 from cgframe.runtime.limits import Meter
 
 
-def narrow(test: Callable[[int], tuple[int, Any]], meter: Meter) -> tuple[int, Any]:
+def narrow(test: Callable[[int], tuple[int, Move]], meter: Meter) -> tuple[int, Move]:
     """The exact value and a best move.
 
     `test(target)` returns a lower bound of `target` or more with a move that achieves it,
@@ -15,7 +15,7 @@ def narrow(test: Callable[[int], tuple[int, Any]], meter: Meter) -> tuple[int, A
     """
     low: int | None = None
     high: int | None = None
-    target, best_move, tests = 0, None, 0
+    target, tests = 0, 0
     while True:
         bound, move = test(target)
         if bound >= target:

@@ -2,19 +2,21 @@
 
 import enum
 import operator
-from collections.abc import Iterable, Iterator
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator
+from typing import Generic, TypeVar
 
 import attrs
 
 from cgframe.errors import CgframeError, LimitError, PluginError, brief
 from cgframe.game.cases import Case, Result
 from cgframe.game.faults import explain
-from cgframe.game.model import Game
+from cgframe.game.model import ExtraTurnGame, Move, State
 from cgframe.game.rules import Rules
-from cgframe.game.solutions import Solution
+from cgframe.game.solutions import AnySolver, Solution
 from cgframe.loading.registry import SolverSpec, load_solver, solver_label
 from cgframe.runtime.limits import Limits
+
+Answer = TypeVar("Answer")
 
 
 class Default(enum.Enum):
@@ -23,19 +25,19 @@ class Default(enum.Enum):
     INITIAL_STATE = enum.auto()
 
 
-def state_or_initial(game: Game, state: Any) -> Any:
+def state_or_initial(game: ExtraTurnGame[State, Move], state: State | Default) -> State:
     return Rules(game).initial_state() if state is Default.INITIAL_STATE else state
 
 
 def solve(
-    game: Game,
-    state: Any = Default.INITIAL_STATE,
+    game: ExtraTurnGame[State, Move],
+    state: State | Default = Default.INITIAL_STATE,
     *,
     solver: SolverSpec = "auto",
     time_limit: float | None = None,
     memory_limit: int | str | None = None,
     threads: int | None = None,
-) -> Solution:
+) -> Solution[Move]:
     """The exact value of a state for the player to move, with a best move. It starts cold.
 
     Args:
@@ -50,7 +52,9 @@ def solve(
     return Guarded(solver, game, limits).solve(state_or_initial(game, state))
 
 
-def solve_cases(cases: Iterable[Case], solver: SolverSpec, limits: Limits) -> Iterator[Result]:
+def solve_cases(
+    cases: Iterable[Case[State, Move]], solver: SolverSpec, limits: Limits
+) -> Iterator[Result[Move]]:
     """Answer cases in turn. Consecutive ones of one game share what the solver has learned."""
     current = None
     for number, case in enumerate(cases, 1):
@@ -61,14 +65,17 @@ def solve_cases(cases: Iterable[Case], solver: SolverSpec, limits: Limits) -> It
         yield Result(number, case.margin(solution.value), solution)
 
 
-class Guarded:
+class Guarded(Generic[State, Move]):
     """Any solver, perhaps an outside one, held to the contract: its faults become our errors."""
 
-    def __init__(self, solver: SolverSpec, game: Game, limits: Limits) -> None:
+    def __init__(
+        self, solver: SolverSpec, game: ExtraTurnGame[State, Move], limits: Limits
+    ) -> None:
         self.label, self.game = solver_label(solver), game
-        self.solver = self._guard(load_solver(solver), game, limits)
+        build = load_solver(solver)
+        self.solver: AnySolver[State, Move] = self._guard(lambda: build(game, limits))
 
-    def solve(self, state: Any) -> Solution:
+    def solve(self, state: State) -> Solution[Move]:
         solution = self._guard(lambda: self.solver.solve(state))
         if not isinstance(solution, Solution) or not hasattr(solution.value, "__index__"):
             raise PluginError(
@@ -79,9 +86,9 @@ class Guarded:
             return attrs.evolve(solution, value=operator.index(solution.value))
         return solution
 
-    def _guard(self, function: Any, *arguments: Any) -> Any:
+    def _guard(self, function: Callable[[], Answer]) -> Answer:
         try:
-            return function(*arguments)
+            return function()
         except CgframeError:
             raise
         except MemoryError:

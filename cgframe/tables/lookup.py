@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from typing_extensions import override
 
 from cgframe.errors import InputError, brief
 from cgframe.game.model import Game
@@ -66,6 +67,7 @@ class _TableSolver(Solver):
         super().__init__(game, limits)
         self._folder, self._stored = folder, open_table(game, folder)
 
+    @override
     def search(self, state: Any) -> tuple[int, Any]:
         edges = self.rules.edges(state)
         states = [state, *(edge[1] for edge in edges)]

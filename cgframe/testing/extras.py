@@ -11,6 +11,9 @@ from cgframe.display.notation import counted
 from cgframe.errors import CgframeError, LimitError, brief
 from cgframe.game.cases import Case, Example
 from cgframe.game.claims import compare_forms
+from cgframe.game.optional import (
+    find_optional,
+)
 from cgframe.loading import options
 from cgframe.loading.case_files import cases_in
 from cgframe.loading.input_text import Source
@@ -157,7 +160,7 @@ def drawings(graph: Graph) -> str:
 
 def examples(graph: Graph) -> str:
     cls = type(graph.rules.game)
-    if not (listed := getattr(graph.rules.game, "examples", None)):
+    if not (listed := find_optional(graph.rules.game, "examples")):
         raise SkipError("no examples")
     if not isinstance(listed, tuple | list) or not all(isinstance(x, Example) for x in listed):
         raise FindingError("examples", f"examples must be a tuple of Example, not {brief(listed)}.")

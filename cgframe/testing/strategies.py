@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from cgframe.game.cases import Case
-from cgframe.game.model import Game
+from cgframe.game.model import ExtraTurnGame, Move, State
 from cgframe.game.rules import Rules
 
 if TYPE_CHECKING:
@@ -13,8 +13,8 @@ if TYPE_CHECKING:
 
 
 def reachable_cases(
-    game: Game, *, min_moves: int = 0, max_moves: int = 100
-) -> SearchStrategy[Case]:
+    game: ExtraTurnGame[State, Move], *, min_moves: int = 0, max_moves: int = 100
+) -> SearchStrategy[Case[State, Move]]:
     """A Hypothesis strategy for cases reached by legal play, which may end before `min_moves`.
 
     It shrinks towards fewer and earlier moves.
@@ -24,7 +24,7 @@ def reachable_cases(
     rules = Rules(game)
 
     @strategies.composite
-    def cases(draw: strategies.DrawFn) -> Case:
+    def cases(draw: strategies.DrawFn) -> Case[State, Move]:
         case = Case.opening(game)
         for _ in range(draw(strategies.integers(min_moves, max(min_moves, max_moves)))):
             if not (moves := rules.moves(case.state)):
@@ -36,8 +36,8 @@ def reachable_cases(
 
 
 def reachable_states(
-    game: Game, *, min_moves: int = 0, max_moves: int = 100
-) -> SearchStrategy[Any]:
+    game: ExtraTurnGame[State, Move], *, min_moves: int = 0, max_moves: int = 100
+) -> SearchStrategy[State]:
     """The states of `reachable_cases`."""
     cases = reachable_cases(game, min_moves=min_moves, max_moves=max_moves)
     return cases.map(lambda case: case.state)

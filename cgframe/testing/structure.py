@@ -4,6 +4,9 @@ import difflib
 import inspect
 
 from cgframe.game.faults import nested_code
+from cgframe.game.optional import (
+    find_optional,
+)
 from cgframe.protocol import (
     OPTIONAL_NAMES,
     REQUIRED_METHODS,
@@ -27,7 +30,7 @@ _TELLING_WORDS = {
 def methods(game: object) -> str:
     for name in (*REQUIRED_METHODS, *OPTIONAL_NAMES):
         model = getattr(ExtraTurnGame, name, None) or getattr(OptionalMethods, name, None)
-        method = getattr(game, name, None)
+        method = find_optional(game, name)
         if method is None and name in REQUIRED_METHODS:
             close = difflib.get_close_matches(name, _public_names(game), n=1)
             guess = f" Is {close[0]} meant to be it?" if close else ""
@@ -50,7 +53,7 @@ def methods(game: object) -> str:
 
 def method_names(game: object) -> str:
     """A misspelt optional method is silently ignored, which for `final_gain` changes answers."""
-    found = [name for name in OPTIONAL_NAMES if getattr(game, name, None) is not None]
+    found = [name for name in OPTIONAL_NAMES if find_optional(game, name) is not None]
     used = _names_used_by(type(game))
     for name in _public_names(game):
         if name in used or name in (*REQUIRED_METHODS, *OPTIONAL_NAMES):

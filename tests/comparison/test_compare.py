@@ -91,6 +91,14 @@ def test_a_solver_that_hangs_or_dies_harms_no_other():
     assert found.unchecked == [1] and found.disagreement is None
 
 
+def test_a_run_names_its_best_move():
+    game = load_game("dots-and-boxes", rows=1, cols=2)
+    cases = [Case.opening(game), Case(game, game.board.all_lines)]
+    opening, finished = compare(cases, solvers=["memo"]).runs
+    assert opening.best_move_name == opening.solution.best_move == "b1-b2"
+    assert finished.best_move_name is finished.solution.best_move is None
+
+
 def test_many_cases_give_one_summary():
     cases = [Case.opening(CoinRow((n, 2, 3))) for n in range(1000)]
     text = str(compare(cases, solvers=["memo", "bottom-up"], time_limit=100))

@@ -6,6 +6,7 @@ from typing import Any
 import attrs
 import numpy as np
 from numpy.typing import NDArray
+from typing_extensions import override
 
 from cgframe.errors import GameError, brief
 from cgframe.game.claims import free_items, require_claim_game
@@ -47,6 +48,7 @@ class Sweep(Solver):
             return False
         return int(state) & self._fixed == self._layout.taken
 
+    @override
     def search(self, state: Any) -> tuple[int, Any]:
         if not self.covers(state):
             self._build(*self._root_for(state))
@@ -58,6 +60,7 @@ class Sweep(Solver):
             )
         return value, move
 
+    @override
     def table_size(self) -> int:
         return len(self._values)
 

@@ -1,0 +1,66 @@
+"""How a game's optional methods are found, and the types of those that solvers use."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Sequence
+from typing import TYPE_CHECKING, Any, Protocol
+
+from typing_extensions import TypeIs
+
+from cgframe.game.model import Move_co, State_contra
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+
+def find_optional(plugin: object, name: str) -> Any:
+    """An optional member of a game or solver, or `None`. Setting one to `None` switches it off."""
+    return getattr(plugin, name, None)
+
+
+class HasFinalGain(Protocol[State_contra]):
+    def final_gain(self, state: State_contra, /) -> int:
+        """What the player to move gains when no move is left. The default is 0."""
+
+
+class HasValueBounds(Protocol[State_contra]):
+    def value_bounds(self, state: State_contra, /) -> tuple[int, int]:
+        """Hint: inclusive `(low, high)` around the value."""
+
+
+class HasTableKey(Protocol[State_contra]):
+    def table_key(self, state: State_contra, /) -> Hashable:
+        """Hint: a key that only states of equal value share, as under symmetry."""
+
+
+class HasCandidateMoves(Protocol[State_contra, Move_co]):
+    def candidate_moves(self, state: State_contra, /) -> Iterable[Move_co]:
+        """Hint: legal moves, most promising first. It may drop moves but keeps an optimal one."""
+
+
+class HasSubsetPoints(Protocol):
+    def subset_points(self, taken: int, items: Sequence[int], /) -> NDArray[Any]:
+        """Declares a claim game: the points of `taken` plus each subset of `items`.
+
+        Entry k of the integer array is for the set that adds `items[j]` for each bit j of k.
+        """
+
+
+def has_final_gain(game: object) -> TypeIs[HasFinalGain]:
+    return find_optional(game, "final_gain") is not None
+
+
+def has_value_bounds(game: object) -> TypeIs[HasValueBounds]:
+    return find_optional(game, "value_bounds") is not None
+
+
+def has_table_key(game: object) -> TypeIs[HasTableKey]:
+    return find_optional(game, "table_key") is not None
+
+
+def has_candidate_moves(game: object) -> TypeIs[HasCandidateMoves]:
+    return find_optional(game, "candidate_moves") is not None
+
+
+def has_subset_points(game: object) -> TypeIs[HasSubsetPoints]:
+    return find_optional(game, "subset_points") is not None
