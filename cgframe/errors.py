@@ -16,6 +16,10 @@ class GameError(CgframeError):
     """The rules misbehave: they raise, return the wrong thing, or repeat a position."""
 
 
+class UnhashableError(GameError):
+    """A state or a table key cannot be hashed."""
+
+
 class PluginError(CgframeError):
     """A game or solver cannot be found or loaded."""
 

@@ -5,7 +5,9 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import islice
 from typing import Any, Generic, TypeAlias
 
-from cgframe.errors import GameError, LimitError, brief
+from typing_extensions import override
+
+from cgframe.errors import GameError, LimitError, UnhashableError, brief
 from cgframe.game.faults import blame, call
 from cgframe.game.model import REQUIRED_METHODS, ExtraTurnGame, Move, State, Step
 from cgframe.game.optional import (
@@ -136,11 +138,22 @@ class Rules(Generic[State, Move]):
         raise GameError(f"candidate_moves({brief(state)}) is empty, but the game is not over")
 
 
+class HashingRules(Rules[State, Move]):
+    """Slower rules, which also check that every next state can be hashed."""
+
+    @override
+    def edges(self, state: State, moves: Iterable[Move] | None = None) -> list[Edge[Move, State]]:
+        edges = super().edges(state, moves)
+        for _, child, _, _ in edges:
+            hashable(child, "the next state")
+        return edges
+
+
 def hashable(value: State, what: str) -> State:
     try:
         hash(value)
     except TypeError as error:
-        raise GameError(f"{what} {brief(value)} is not hashable ({error})") from None
+        raise UnhashableError(f"{what} {brief(value)} is not hashable ({error})") from None
     return value
 
 

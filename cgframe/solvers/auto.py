@@ -21,7 +21,7 @@ from cgframe.game.optional import (
 from cgframe.game.solutions import Solution
 from cgframe.runtime.limits import Limits, Meter
 from cgframe.solvers.alpha_beta import AlphaBeta
-from cgframe.solvers.base import Solver
+from cgframe.solvers.base import Solver, checked_search
 
 if TYPE_CHECKING:
     from cgframe.solvers.compiled.program import Program
@@ -157,7 +157,7 @@ class Auto(Solver[State, Move]):
         self._positions_before = self.meter.positions
         solver.meter.restart()
         try:
-            return solver.search(state)
+            return checked_search(solver, state)
         finally:
             self._should_stop = bool
             self.meter.positions = self._positions_before + solver.meter.positions

@@ -6,9 +6,9 @@ from collections.abc import Sized
 from time import monotonic
 from typing import Any, Generic
 
-from cgframe.errors import GameError, LimitError
+from cgframe.errors import LimitError
 from cgframe.game.model import ExtraTurnGame, Move, State
-from cgframe.game.rules import Rules, hashable
+from cgframe.game.rules import HashingRules, Rules, hashable
 from cgframe.game.solutions import Solution, Stats
 from cgframe.runtime.limits import Limits, Meter
 
@@ -42,15 +42,11 @@ class Solver(ABC, Generic[State, Move]):
         meter.tick(0)
         try:
             if self.rules.moves(hashable(state, "the state")):
-                value, move = self.search(state)
+                value, move = checked_search(self, state)
             else:
                 value, move = self.rules.final_gain(state), None
         except MemoryError:
             raise LimitError("the memory ran out") from None
-        except TypeError as error:
-            if "unhashable" not in str(error):
-                raise
-            raise GameError(f"play returned a state that is not hashable ({error})") from error
         name = getattr(self, "name", type(self).__name__)
         stats = Stats(name, meter.positions, monotonic() - meter.began, self.table_size())
         return Solution(value, move, stats)
@@ -61,3 +57,17 @@ class Solver(ABC, Generic[State, Move]):
     def reserve_growth_of(self, *tables: Sized) -> None:
         """Keep room for these to grow: a dict or set is copied whole when it does."""
         self.meter.imminent_bytes = lambda: max(map(sys.getsizeof, tables)) * 3 // 2
+
+
+def checked_search(solver: Solver[State, Move], state: State) -> tuple[int, Move]:
+    """Search, and blame the game if a `TypeError` comes from a state that cannot be hashed."""
+    try:
+        return solver.search(state)
+    except TypeError:
+        # Hashing each next state would slow every search, so only a failed one is repeated so.
+        rules, solver.rules = solver.rules, HashingRules(solver.rules.game)
+        try:
+            solver.search(state)
+        finally:
+            solver.rules = rules
+        raise

@@ -8,7 +8,7 @@ from time import monotonic
 from typing import Any
 
 from cgframe.display.notation import format_move
-from cgframe.errors import CgframeError, GameError, brief
+from cgframe.errors import CgframeError, GameError, UnhashableError, brief
 from cgframe.game.model import Step
 from cgframe.game.rules import Rules, cycle_error, hashable, move_value
 from cgframe.testing.findings import FindingError
@@ -262,5 +262,5 @@ def classified(node: Node | None) -> Iterator[None]:
     try:
         yield
     except GameError as error:
-        kind = "hashable-states" if "is not hashable" in str(error) else "return-types"
+        kind = "hashable-states" if isinstance(error, UnhashableError) else "return-types"
         raise FindingError("exceptions" if error.__cause__ else kind, str(error), node) from None

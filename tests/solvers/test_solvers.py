@@ -3,7 +3,17 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cgframe import GameError, LimitError, Limits, Step, load_game, load_solver, solve
+from cgframe import (
+    GameError,
+    LimitError,
+    Limits,
+    PluginError,
+    Solver,
+    Step,
+    load_game,
+    load_solver,
+    solve,
+)
 from games import HUGE, PLAIN, WIDE, CoinRow, Endless, Graph, Line, assert_exact, graphs
 
 ABLATED = [f"alpha-beta:{idea}=false" for idea in ("table", "ordering", "hints")]
@@ -105,7 +115,7 @@ def test_none_is_a_state_and_falsy_values_are_moves(name):
     [
         ((1, 0, False), "not a Step"),
         (Step(1, 0.5), "0.5, not an integer"),
-        (Step([1]), "not hashable"),
+        (Step([1]), r"the next state \[1\] is not hashable"),
     ],
 )
 def test_a_bad_step_is_a_game_error(name, step, message):
@@ -115,6 +125,15 @@ def test_a_bad_step_is_a_game_error(name, step, message):
 
     with pytest.raises(GameError, match=message):
         solve(Faulty(1), solver=name)
+
+
+def test_a_solvers_own_type_error_is_not_blamed_on_the_game():
+    class Careless(Solver):
+        def search(self, state):
+            return self.table[self.rules.edges(state)]
+
+    with pytest.raises(PluginError, match=r"'Careless' raised TypeError: .*unhashable"):
+        solve(Line(1), solver=Careless)
 
 
 @pytest.mark.parametrize("name", GENERAL)

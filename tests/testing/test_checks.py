@@ -66,6 +66,7 @@ BROKEN = [
     ("return-types", broken(play=lambda self, state, move: Step(0, 1, "no")), "True or False"),
     ("return-types", broken(legal_moves=lambda self, state: None), "not an iterable"),
     ("return-types", broken(legal_moves=lambda self, state: [None]), "cannot be a move"),
+    ("return-types", broken(play=lambda self, state, move: "is not hashable"), "not a Step"),
     ("hashable-states", broken(initial_state=lambda self: [6]), "[6] is not hashable"),
     ("hashable-states", broken(play=lambda self, state, move: Step({0})), "not hashable"),
     ("distinct-moves", broken(legal_moves=lambda self, state: [1, 1][:state]), "1 is listed twice"),
