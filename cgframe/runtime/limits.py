@@ -3,6 +3,7 @@
 import math
 import re
 import weakref
+from collections import Counter
 from collections.abc import Callable
 from time import monotonic
 
@@ -53,6 +54,8 @@ class Limits:
     progress: Callable[["Meter"], None] | None = attrs.field(default=None, kw_only=True, repr=False)
     deadline: float | None = attrs.field(default=None, kw_only=True, repr=False)
     memory_before: int = attrs.field(factory=machine.resident_bytes, kw_only=True, repr=False)
+    # Shared by the solvers of one run, so that many small cases can together repay a slow start.
+    work_done: Counter[str] = attrs.field(factory=Counter, kw_only=True, repr=False, eq=False)
 
     def __attrs_post_init__(self) -> None:
         seconds, threads = self.seconds, self.threads

@@ -14,7 +14,7 @@ from cgframe.errors import InputError
 from cgframe.game.model import Game
 from cgframe.game.rules import Rules
 from cgframe.loading.pickling import unpacked
-from cgframe.solvers.sweep.blocks import Layout, with_one_more_bit
+from cgframe.solvers.sweep.blocks import SETS_BEFORE_VECTORS, Layout, with_one_more_bit
 from cgframe.solvers.sweep.numpy_kernel import Block
 from cgframe.tables.store import BadBlockError, Store, read_manifest
 
@@ -48,6 +48,7 @@ def solve_slab(game: Game, plan: Plan, slab: int, tick: Callable[[bool], None]) 
     layout, rules, store = plan.layout, Rules(game), Store(plan.folder, "r+")
     first, count = slab << plan.slab_bits, 1 << plan.slab_bits
     values, points = np.empty((2, count, layout.block_size), layout.dtype)
+    vectors = 1 << len(layout.items) > SETS_BEFORE_VECTORS
     loaded: set[int] = set()
 
     def block_at(number: int) -> Block:
@@ -64,7 +65,8 @@ def solve_slab(game: Game, plan: Plan, slab: int, tick: Callable[[bool], None]) 
         try:
             values[number - first] = store.read(number)
         except BadBlockError:
-            layout.settle(block_at(number), [block_at(other) for other in layout.above(number)])
+            above = [block_at(other) for other in layout.above(number)]
+            layout.settle(block_at(number), above, vectors=vectors)
             store.write(number, values[number - first])
             solved += 1
             tick(True)

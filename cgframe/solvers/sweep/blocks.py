@@ -13,6 +13,7 @@ from cgframe.solvers.sweep import numpy_kernel
 from cgframe.solvers.sweep.numpy_kernel import Block
 
 TYPES = ("int8", "int16", "int32", "int64", "object")
+SETS_BEFORE_VECTORS = 1 << 20  # less work does not repay loading the vector kernel
 
 
 class TooNarrowError(Exception):
@@ -80,8 +81,14 @@ class Layout:
             points = (points % (1 << 64)).astype(np.uint64)
         return np.ascontiguousarray(points, self.dtype)
 
-    def settle(self, block: Block, above: Sequence[Block]) -> None:
-        kernel_choice.pick(self)(block, above)
+    def settle(self, block: Block, above: Sequence[Block], *, vectors: bool) -> None:
+        """Fill in a block's values; with the vector kernel, if asked and if it takes the block."""
+        if vectors and self.dtype != "object" and self.block_bits >= 5:
+            from cgframe.solvers.sweep import vector_kernel
+
+            vector_kernel.settle(block, above)
+        else:
+            numpy_kernel.settle(block, above)
         if self.dtype != "object":
             self._require_within(block.values, 0, np.iinfo(self.dtype).max // 2)
 
@@ -89,24 +96,6 @@ class Layout:
     def _require_within(array: NDArray[Any], centre: int, reach: int) -> None:
         if int(array.min()) < centre - reach or int(array.max()) > centre + reach:
             raise TooNarrowError
-
-
-class _KernelChoice:
-    """Use NumPy until this process has had enough work to repay loading the vector kernel."""
-
-    def __init__(self) -> None:
-        self.sets_before_vectors = 1 << 20
-
-    def pick(self, layout: Layout) -> Callable[[Block, Sequence[Block]], None]:
-        self.sets_before_vectors -= max(1 << len(layout.items), 1 << 14)
-        if self.sets_before_vectors >= 0 or layout.dtype == "object" or layout.block_bits < 5:
-            return numpy_kernel.settle
-        from cgframe.solvers.sweep import vector_kernel
-
-        return vector_kernel.settle
-
-
-kernel_choice = _KernelChoice()
 
 
 def with_one_more_bit(number: int, count: int) -> list[int]:

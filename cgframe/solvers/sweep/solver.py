@@ -14,7 +14,13 @@ from cgframe.game.model import Game
 from cgframe.game.rules import best_edge
 from cgframe.runtime.limits import Limits
 from cgframe.solvers.base import Solver
-from cgframe.solvers.sweep.blocks import Layout, TooNarrowError, kernel_choice, run_waves, waves
+from cgframe.solvers.sweep.blocks import (
+    SETS_BEFORE_VECTORS,
+    Layout,
+    TooNarrowError,
+    run_waves,
+    waves,
+)
 from cgframe.solvers.sweep.numpy_kernel import Block
 
 BLOCK_BITS = 21
@@ -33,12 +39,13 @@ class Sweep(Solver):
         self._layout: Layout | None = None
         self._values: NDArray[Any] = np.empty(0)
         self._fixed = self._spent = 0
+        self._is_warm = False
 
     def warm_up(self) -> None:
         """Load the vector kernel now, rather than when the work first repays it."""
         from cgframe.solvers.sweep import vector_kernel
 
-        kernel_choice.sets_before_vectors = -1
+        self._is_warm = True
         for item_bytes in (1, 2):
             vector_kernel.kernel(item_bytes)
 
@@ -93,7 +100,7 @@ class Sweep(Solver):
 
     def _fill(self, layout: Layout) -> NDArray[Any]:
         meter, sets = self.meter, 1 << len(layout.items)
-        layout = self._fitted(layout)
+        layout, vectors = self._fitted(layout), self._repays_vectors(sets)
         values, points = (
             np.empty((layout.blocks, layout.block_size), layout.dtype) for _ in range(2)
         )
@@ -101,7 +108,7 @@ class Sweep(Solver):
         def solve_block(block: int) -> None:
             points[block] = layout.points(self.rules, block)
             above = [Block(values[other], points[other]) for other in layout.above(block)]
-            layout.settle(Block(values[block], points[block]), above)
+            layout.settle(Block(values[block], points[block]), above, vectors=vectors)
 
         if layout.blocks == 1:
             solve_block(0)
@@ -114,6 +121,12 @@ class Sweep(Solver):
                 meter.tick(layout.block_size)
         self._spot_check(layout, points.reshape(-1))
         return values.reshape(-1)
+
+    def _repays_vectors(self, sets: int) -> bool:
+        """Whether this table, with the run's earlier ones, is worth loading the vector kernel."""
+        work_done = self.meter.limits.work_done
+        work_done["sets swept"] += max(sets, 1 << _SMALL_BLOCK_BITS)
+        return self._is_warm or work_done["sets swept"] > SETS_BEFORE_VECTORS
 
     def _spot_check(self, layout: Layout, points: NDArray[Any]) -> None:
         """Compare the array with `play` along one random game."""

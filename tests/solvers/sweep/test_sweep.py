@@ -1,3 +1,5 @@
+from unittest.mock import Mock
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -19,9 +21,17 @@ def claim_games(draw):
     return Claims(tuple(offset + p for p in draw(st.lists(points, min_size=size, max_size=size))))
 
 
+def sweep_of(game, vectors, threads=None):
+    sweep = solver.Sweep(game, Limits(threads=threads))
+    if vectors:
+        sweep.warm_up()
+    return sweep
+
+
+@pytest.mark.parametrize("vectors", [False, True])
 @given(claim_games(), st.randoms(use_true_random=True))
-def test_any_points_match_minimax(game, random):
-    sweep = solver.Sweep(game)
+def test_any_points_match_minimax(vectors, game, random):
+    sweep = sweep_of(game, vectors)
     for state in random.choices(range(len(game.points)), k=4):
         assert_exact(game, state, sweep.solve(state))
 
@@ -52,14 +62,25 @@ def test_the_vector_kernel_matches_its_twin(bits, dtype, above, seed):
     assert np.array_equal(fast.values, plain.values)
 
 
+@pytest.mark.parametrize("vectors", [False, True])
 @settings(max_examples=12)
 @given(st.integers(2, 9), st.integers(1, 3), st.integers(0, 999))
-def test_blocks_and_threads_match_memo(block_bits, threads, seed):
+def test_blocks_and_threads_match_memo(vectors, block_bits, threads, seed):
     game = Claims(tuple(np.random.default_rng(seed).integers(0, 3, 1 << 9).tolist()))
-    sweep, memo = solver.Sweep(game, Limits(threads=threads)), Memo(game)
+    sweep, memo = sweep_of(game, vectors, threads), Memo(game)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(solver, "BLOCK_BITS", block_bits)
         assert all(sweep.solve(s).value == memo.solve(s).value for s in range(1 << 9))
+
+
+def test_the_kernel_depends_on_the_work_of_this_run_alone(monkeypatch):
+    monkeypatch.setattr(vector_kernel, "settle", spy := Mock(wraps=vector_kernel.settle))
+    game, limits = load_game("triangle-war"), Limits()
+    for expected in (0, 0, 0, 0, 1, 2):  # four tables of 2^18 sets do not repay it
+        solver.Sweep(game, limits).solve(0)
+        assert spy.call_count == expected
+    solve(game, solver="sweep")
+    assert spy.call_count == 2
 
 
 def test_a_late_position_of_a_huge_board_needs_only_its_own_sets():
