@@ -59,6 +59,18 @@ class Board:
             raise InputError(f"no line joins the dots {first} and {second}")
         return self._line_of[ends]
 
+    def undrawn_lines(self, state: int) -> list[int]:
+        """The lines whose bits are not set in a state."""
+        return [line for line in range(len(self.lines)) if not state >> line & 1]
+
+    def closed_beside(self, line: int, state: int) -> int:
+        """How many of the shapes beside a line have all their sides drawn in a state."""
+        closed = 0
+        for shape in self.shapes_at[line]:
+            if state & shape == shape:
+                closed += 1
+        return closed
+
     def middle(self, dots: Iterable[str]) -> tuple[float, float]:
         xs, ys = zip(*(self.dots[dot] for dot in dots), strict=True)
         return sum(xs) / len(xs), sum(ys) / len(ys)

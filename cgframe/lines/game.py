@@ -39,14 +39,11 @@ class LineGame(ABC):
         return 0
 
     def legal_moves(self, state: int) -> list[int]:
-        return [line for line in range(len(self.board.lines)) if not state >> line & 1]
+        return self.board.undrawn_lines(state)
 
     def play(self, state: int, move: int) -> Step[int]:
         drawn = state | 1 << move
-        closed = 0
-        for shape in self.board.shapes_at[move]:
-            if drawn & shape == shape:
-                closed += 1
+        closed = self.board.closed_beside(move, drawn)
         return Step(drawn, closed, closed > 0)
 
     def value_bounds(self, state: int) -> tuple[int, int]:

@@ -4,8 +4,9 @@ from functools import cached_property
 from typing import Any
 
 import attrs
+from typing_extensions import override
 
-from cgframe import Case, Example, Result, Source
+from cgframe import Case, Example, Result, Source, Step
 from cgframe.lines import Board, LineGame
 from cgframe_triangle_war import contest
 
@@ -14,16 +15,30 @@ MOST_ROWS = 12
 
 @attrs.frozen
 class TriangleWar(LineGame):
-    """Draw lines on a triangle of dots; closing a small triangle scores it and keeps the turn."""
+    """Draw lines on a triangle of dots; closing a small triangle scores it and keeps the turn.
+
+    A move is a line's number, and a state has bit i set once line i is drawn. `LineGame` adds the
+    hints, the notation and the drawings.
+    """
 
     rows: int = attrs.field(default=4)
 
     examples = (Example(contest.SAMPLE_INPUT, contest.SAMPLE_OUTPUT),)
 
-    @rows.validator
-    def _check_rows(self, _: object, rows: int) -> None:
-        if not 2 <= rows <= MOST_ROWS:
-            raise ValueError(f"rows must be 2 to {MOST_ROWS}, not {rows}")
+    @override
+    def initial_state(self) -> int:
+        return 0  # no line is drawn
+
+    @override
+    def legal_moves(self, state: int) -> list[int]:
+        return self.board.undrawn_lines(state)
+
+    @override
+    def play(self, state: int, move: int) -> Step[int]:
+        drawn = state | 1 << move
+        gain = self.board.closed_beside(move, drawn)  # a point for each triangle
+        extra_turn = gain > 0
+        return Step(drawn, gain, extra_turn)
 
     @cached_property
     def board(self) -> Board:
@@ -37,9 +52,14 @@ class TriangleWar(LineGame):
         dots = {dot(r, p): (p - r / 2, r * math.sqrt(3) / 2) for r, p in grid}
         return Board(dots, upright + inverted)
 
+    @rows.validator
+    def _check_rows(self, _: object, rows: int) -> None:
+        if not 2 <= rows <= MOST_ROWS:
+            raise ValueError(f"rows must be 2 to {MOST_ROWS}, not {rows}")
+
     @classmethod
-    def read_cases(cls, source: Source, /, **options: Any) -> Iterator[Case]:
+    def read_cases(cls, source: Source, /, **options: Any) -> Iterator[Case[int, int]]:
         return contest.read(source, cls(**options))
 
-    def format_answer(self, case: Case, result: Result) -> str:
+    def format_answer(self, case: Case[int, int], result: Result[int]) -> str:
         return contest.answer(case, result)
