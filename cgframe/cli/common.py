@@ -1,6 +1,5 @@
 """The arguments that several commands share, and what they turn into."""
 
-import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
@@ -140,10 +139,14 @@ def choose_solver(solver: str | None, table: str | None) -> SolverSpec:
 @contextmanager
 def enforcing(limits: Limits) -> Iterator[Limits]:
     """Start the clock, and break in a second after the limit if a rule has not returned."""
+    if limits.seconds is None or limits.seconds > 1e8:
+        yield limits.started()
+        return
+
+    import signal
+
     if (
-        limits.seconds is None
-        or limits.seconds > 1e8
-        or not hasattr(signal, "setitimer")
+        not hasattr(signal, "setitimer")
         or threading.current_thread() is not threading.main_thread()
     ):
         yield limits.started()

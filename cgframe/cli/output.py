@@ -1,7 +1,6 @@
 """Where text goes: answers to standard output, and all else to standard error."""
 
 import io
-import json
 import os
 import sys
 from collections.abc import Iterator
@@ -42,6 +41,8 @@ def say(text: str = "", end: str = "\n") -> None:
 
 
 def say_json(record: dict[str, Any]) -> None:
+    import json
+
     say(json.dumps(record, default=repr))
 
 

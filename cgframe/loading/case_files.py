@@ -1,7 +1,6 @@
 """Read a file's cases, through the game's own reader or as JSON Lines."""
 
 import inspect
-import json
 import os
 import re
 from collections.abc import Iterator, Mapping
@@ -83,11 +82,13 @@ def _json_lines(source: Source, cls: type, given: Mapping[str, Any]) -> Iterator
 
 
 def _json_object(text: str) -> dict[str, Any]:
+    from json import JSONDecodeError
+
     # JSON allows only ASCII spaces between its tokens.
     plain = re.sub(r'("(?:[^"\\]|\\.)*+"?)|\s', lambda match: match[1] or " ", text.rstrip())
     try:
         found = options.parse_json(plain)
-    except json.JSONDecodeError as error:
+    except JSONDecodeError as error:
         raise InputError(
             f"not valid JSON at column {error.colno}: {error.msg}. "
             "Each line must be one object of options"

@@ -1,7 +1,6 @@
 """A class's constructor arguments as options, converted strictly by their types."""
 
 import inspect
-import json
 import operator
 import sys
 import types
@@ -65,6 +64,7 @@ def parse_settings(cls: type, settings: Iterable[str]) -> dict[str, Any]:
 
 def parse_json(text: str) -> Any:
     """JSON without repeated keys, NaN or absurdly long numbers; or else a `ValueError`."""
+    import json
 
     def integer(digits: str) -> int:
         if len(digits) > MOST_DIGITS:

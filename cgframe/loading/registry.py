@@ -1,13 +1,14 @@
 """Find games and solvers: installed ones by entry point, and others by `file.py[:Name]`."""
 
+from __future__ import annotations
+
 import os
 import re
 import sys
 import types
 from collections.abc import Callable, Sequence
 from functools import cache, partial
-from importlib.metadata import EntryPoint, entry_points
-from typing import Any, Literal, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from cgframe.errors import InputError, PluginError, brief, suggest
 from cgframe.game.faults import explain
@@ -16,6 +17,9 @@ from cgframe.game.solutions import AnySolver
 from cgframe.loading import options
 from cgframe.runtime.limits import Limits
 
+if TYPE_CHECKING:
+    from importlib.metadata import EntryPoint, EntryPoints
+
 FILE_MODULE_PREFIX = "_cgframe_file_"
 
 Kind: TypeAlias = Literal["game", "solver"]
@@ -23,14 +27,19 @@ SolverFactory: TypeAlias = Callable[[Game, Limits], AnySolver]
 SolverSpec: TypeAlias = str | SolverFactory
 
 
-_all_entry_points = cache(entry_points)  # one scan serves games and solvers
+@cache  # one scan serves games and solvers
+def _all_entry_points() -> dict[Kind, EntryPoints]:
+    from importlib.metadata import entry_points  # slow to import
+
+    select = entry_points().select
+    return {"game": select(group="cgframe.games"), "solver": select(group="cgframe.solvers")}
 
 
 @cache
 def installed(kind: Kind) -> dict[str, list[EntryPoint]]:
     """The entry points of each installed name. Nothing is imported."""
     found: dict[str, list[EntryPoint]] = {}
-    for entry in _all_entry_points().select(group=f"cgframe.{kind}s"):
+    for entry in _all_entry_points()[kind]:
         found.setdefault(entry.name, []).append(entry)
     return found
 

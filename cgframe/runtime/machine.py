@@ -1,7 +1,6 @@
 """What this machine and process have: cores and memory."""
 
 import gc
-import mmap
 import os
 import sys
 from collections.abc import Iterator
@@ -27,7 +26,7 @@ def tune_own_process() -> None:
 def resident_bytes() -> int:
     try:  # every run asks, and importing psutil would cost a small one a tenth of its time
         with open("/proc/self/statm", "rb") as figures:
-            return int(figures.read().split()[1]) * mmap.PAGESIZE
+            return int(figures.read().split()[1]) * os.sysconf("SC_PAGE_SIZE")
     except OSError:
         import psutil
 
