@@ -10,7 +10,9 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from cgframe import solve
 from cgframe.cli import app
+from games import CoinRow
 from helpers import ROOT, Ran
 
 settings.register_profile(
@@ -26,6 +28,15 @@ def code_cache(tmp_path_factory):
     folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "code"
     os.environ["CGFRAME_CACHE_DIR"] = str(folder)
     return folder
+
+
+@pytest.fixture
+def eager_auto(monkeypatch):
+    """Make `auto` turn to the compiler at its first position, even in a tiny game."""
+    monkeypatch.setattr("cgframe.solvers.auto._PLAIN_SECONDS", 0)
+    monkeypatch.setattr("cgframe.runtime.limits._CHECK_EVERY", 0)
+    solve(CoinRow(), solver="compiled")
+    assert solve(CoinRow()).stats.solver == "compiled"
 
 
 @pytest.fixture

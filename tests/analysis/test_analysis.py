@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 from xml.etree import ElementTree
 
 import attrs
@@ -81,10 +82,11 @@ def test_a_review_stops_where_earlier_positions_are_too_hard(monkeypatch):
     monkeypatch.setattr(analyst, "REVIEW_SECONDS", 0.3)
     case = Case.opening(load_game("dots-and-boxes", rows=6, cols=6)).after(*range(76))
     found = analyze(case, solver="memo")
-    assert len(found.review) < 76 and "could not be solved" in str(found)
+    assert 0 < len(found.review) < 76 and "could not be solved" in str(found)
     assert analyze(attrs.evolve(case, moves=(1,)), solver="memo").review == ()
 
 
 def test_a_picture_never_overwrites_the_input(cli, write):
     path = write("cases.txt", "1x1")
-    assert cli("analyze", "dots-and-boxes", path, "--svg", path).status == 2
+    ran = cli("analyze", "dots-and-boxes", path, "--svg", path)
+    assert ran.status == 2 and "would overwrite" in ran.err and Path(path).read_text() == "1x1"

@@ -45,14 +45,15 @@ def test_mistyped_names(cli, arguments, meant):
     assert ran.status == 2 and f"Did you mean '{meant}'?" in ran.err
 
 
-def test_the_json_record(cli):
+def test_the_json_record(cli, monkeypatch):
+    monkeypatch.setattr("cgframe.runtime.limits.monotonic", lambda: 10.0)
+    monkeypatch.setattr("cgframe.solvers.base.monotonic", lambda: 12.5)
     record = json.loads(
         cli("solve", "dots-and-boxes", "--json", "--solver", "memo", stdin="1x1 a1-b1").out
     )
-    assert record.pop("seconds") >= 0
     assert record == {
         "case": 1, "margin": -1, "winner": "second", "to_move": "second", "value": 1,
-        "best_move": "a1-a2", "solver": "memo", "positions": 8,
+        "best_move": "a1-a2", "solver": "memo", "positions": 8, "seconds": 2.5,
     }  # fmt: skip
 
 

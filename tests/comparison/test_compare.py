@@ -1,5 +1,6 @@
 import json
 import os
+import sys
 import time
 
 import pytest
@@ -30,7 +31,7 @@ def test_json_and_cold_starts(cli):
         (case, solver, "solved", 0) for case in (1, 2) for solver in ("memo", "alpha-beta")
     ]
     assert found[0]["positions"] == found[2]["positions"] == 128
-    assert found[0]["peak_bytes"] >= 0 and found[0]["best_move"] == "b1-b2"
+    assert found[0]["best_move"] == "b1-b2"
     shared = records(
         cli("compare", "dots-and-boxes", *TWO, "--json", "--share", stdin="1x2\n1x2\n")
     )
@@ -83,6 +84,19 @@ class Deaf(Memo):
 class Dying(Memo):
     def search(self, state):
         os._exit(9)
+
+
+class Hungry(Memo):
+    def search(self, state):
+        b"x" * (state[1] * 20 << 20)  # 20 MB a coin, freed at once
+        return super().search(state)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux keeps the peak")
+def test_memory_is_the_peak_of_each_case(cli):
+    arguments = (f"{GAMES}:CoinRow", "--solver", f"{__file__}:Hungry", "--json")
+    found = records(cli("compare", *arguments, stdin='{}\n{"coins": [1]}'))
+    assert [record["peak_bytes"] >> 20 for record in found] == pytest.approx([80, 20], abs=5)
 
 
 def test_a_solver_that_hangs_or_dies_harms_no_other():

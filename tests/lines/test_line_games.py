@@ -5,7 +5,7 @@ import pytest
 
 from cgframe import Case, Limits, Source, analyze, load_game, load_solver, read_cases, solve
 from cgframe.lines import Board, LineGame
-from cgframe.testing import assert_sound
+from cgframe.testing import check_game
 
 # Up to 2x3, computed with grogers0/dots_and_boxes; 3x3 from David Wilson's analyses.
 OPENINGS = {
@@ -85,7 +85,10 @@ def test_every_symmetry_is_found(name, options, count):
 
 
 def test_an_outside_board_gets_everything():
-    assert_sound(Wheel())
+    outcomes = check_game(Wheel()).outcomes
+    assert [(o.check, o.status) for o in outcomes if o.status != "passed"] == [
+        ("examples", "skipped")
+    ]
 
 
 def test_the_text_board():

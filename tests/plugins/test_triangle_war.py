@@ -51,10 +51,5 @@ def test_a_finished_draw_on_another_board(cli):
 
 
 def test_the_games_of_a_file_share_a_table(cli):
-    ran = cli(
-        "solve",
-        "triangle-war",
-        "--json",
-        stdin="40\n" + "".join(f"1\n{a} {a + 1}\n" for a in (2, 4, 5, 7) * 10),
-    )
-    assert sum(json.loads(line)["positions"] for line in ran.out.splitlines()) < 1 << 19
+    ran = cli("solve", "triangle-war", "--json", "--solver", "sweep", stdin="2\n0\n1\n1 2\n")
+    assert [json.loads(line)["positions"] for line in ran.out.splitlines()] == [1 << 18, 0]

@@ -61,6 +61,8 @@ def test_solve_analyze_and_play(cli, table):
     )
     assert with_table["moves"] == without["moves"] and with_table["solver"] == "table"
     assert "A plays" in cli("play", *NAMED, "--as", "second", "--table", table).out
+    (table / "values/c/0").unlink()
+    assert "block 0 " in cli("play", *NAMED, "--as", "second", "--table", table).err
 
 
 def test_only_the_blocks_needed_are_read(cli, table):

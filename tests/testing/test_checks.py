@@ -1,6 +1,7 @@
 """Each check, proved on a game that is broken in just that way."""
 
 import itertools
+import math
 
 import attrs
 import pytest
@@ -129,13 +130,18 @@ def test_a_helper_is_not_a_near_miss():
     assert not check_game(game).failures
 
 
-def test_a_fault_at_the_end_of_a_huge_game_is_found_and_the_run_repeats():
+def test_a_fault_at_the_end_of_a_huge_game_is_found_and_the_run_repeats(monkeypatch):
+    monkeypatch.setattr("cgframe.testing.graph._PHASE_SECONDS", math.inf)
+    monkeypatch.setattr("cgframe.testing.extras._SECONDS_A_CHECK", math.inf)
     huge = type(load_game("dots-and-boxes"))
     game = broken(
         huge, 5, 5, value_bounds=lambda self, state: (-25, 25 if state.bit_count() < 57 else 1)
     )
-    (failure,) = check_game(game).failures
+    report = check_game(game)
+    (failure,) = report.failures
     assert failure.check == "value-bounds" and len(failure.moves) >= 57
+    assert check_game(game) == report
+    assert check_game(game, seed=1).failures != report.failures
 
 
 def test_the_command(cli):

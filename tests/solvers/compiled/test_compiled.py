@@ -76,7 +76,7 @@ def test_keys_widen_as_states_grow():
     )
 
 
-def test_an_overflowing_state_is_an_error_and_auto_falls_back():
+def test_an_overflowing_state_is_an_error_and_auto_falls_back(eager_auto):
     game = Doubling(3000)
     with pytest.raises(UnsupportedGameError, match="overflows 64 bits"):
         solve(game, solver="compiled")
@@ -88,7 +88,7 @@ def test_an_overflowing_state_is_an_error_and_auto_falls_back():
 
 
 @pytest.mark.parametrize("gain", [1 << 60, (1 << 63) - 1, -(1 << 63), 1 << 70])
-def test_overflowing_values_are_never_wrong(gain):
+def test_overflowing_values_are_never_wrong(eager_auto, gain):
     game = Graph((*(((state + 1, gain, True),) for state in range(9)), ()), (0,) * 10)
     with pytest.raises(UnsupportedGameError, match="overflows"):
         solve(game, solver="compiled")

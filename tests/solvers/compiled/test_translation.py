@@ -47,16 +47,14 @@ def compiled(function):
 def test_compiled_code_matches_python(function, a, b):
     program, state = compiled(function), (1, a, b)
     is_astronomical = function.__name__ == "shifts" and b > 64
+    # No result overflows, but `abs(b)` does on the way, and a shift by 64 always stops.
+    stops_early = (function.__name__, b) in (("logic", -(1 << 63)), ("shifts", 64))
     try:
         results = (1 << 64,) if is_astronomical else function(a, b)
     except (ArithmeticError, LookupError, ValueError, AssertionError, NameError):
         results = (1 << 64,)
-    if all(-(1 << 63) <= result < 1 << 63 for result in results):
-        try:
-            program.compare(state)
-        except UnsupportedGameError as error:
-            # A number on the way may overflow, though no result does.
-            assert "overflows" in str(error) and max(abs(a), abs(b)) > 7
+    if all(-(1 << 63) <= result < 1 << 63 for result in results) and not stops_early:
+        program.compare(state)
     else:
         with pytest.raises(UnsupportedGameError, match="overflows"):
             program.children(state, room=100)
@@ -78,7 +76,7 @@ def test_compiled_code_matches_python(function, a, b):
         ("gain = len([1] if state else 'a')", "different types"),
     ],
 )
-def test_what_does_not_compile_is_named_with_its_line(write, line, reason):
+def test_what_does_not_compile_is_named_with_its_line(eager_auto, write, line, reason):
     rules = f"""
         from cgframe import Step
         PRIZES, LOG = {{1: 2}}, [0]
