@@ -23,10 +23,12 @@ plugins:
             members_order: source
 nav:
   - The model: index.md
+  - Install: install.md
   - Guides:
       - Write a plugin: tutorial.md
       - Recipes: recipes.md
       - Check a game: checking.md
+      - Type checking: typing.md
       - Make a game fast: fast.md
       - Analyze and play: analysis.md
       - Compare solvers: comparing.md
