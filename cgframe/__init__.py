@@ -74,6 +74,8 @@ _DEFERRED = {
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> Any:
+        if name == "protocol":
+            return import_module("cgframe.protocol")
         if name not in _DEFERRED:
             raise AttributeError(f"module 'cgframe' has no attribute {name!r}")
         return getattr(import_module(f"cgframe.{_DEFERRED[name]}"), name)

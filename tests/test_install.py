@@ -25,3 +25,8 @@ def test_outside_plugins_join_in_and_broken_ones_harm_no_other(shell, write):
     ran = shell(f"{command} compare gems-fight --start")
     rows = [line.split()[:2] for line in ran.out.splitlines()]
     assert ran.status == 0 and ["good", "3"] in rows and ["worse", "declined"] in rows
+
+
+def test_a_bare_import_reaches_the_protocol(shell):
+    ran = shell("python -c 'import cgframe; print(cgframe.protocol.Step is cgframe.Step)'")
+    assert ran.out == "True\n"
