@@ -1,0 +1,127 @@
+"""Compares the compiled program with CPython."""
+
+import dataclasses
+import traceback
+from collections import deque
+from typing import NamedTuple
+
+import attrs
+
+from cgframe import UnsupportedGameError
+
+from .program import generate, loaded
+from .watcher import TooLargeError, Watcher, instrument
+
+
+class Failure(AssertionError):
+    def __init__(self, kind, details, program):
+        super().__init__(kind, details, program)
+        self.kind, self.details, self.program = kind, details, program
+
+    def __str__(self):
+        return f"{self.kind}\n{self.details}\n\n{self.program}"
+
+
+class Outcome(NamedTuple):
+    value: object = None
+    reason: str | None = None
+
+    def __str__(self):
+        return self.reason or repr(self.value)
+
+
+class Run(NamedTuple):
+    arguments: tuple
+    outcome: Outcome
+    overflowed: bool
+
+
+def stopped(reason):
+    return Outcome(reason="NameError" if reason == "UnboundLocalError" else reason)
+
+
+def canonical(value):
+    """A form that is equal only for values of the same types all the way down."""
+    if isinstance(value, dict):
+        parts = [(canonical(key), canonical(item)) for key, item in value.items()]
+    elif isinstance(value, set | frozenset):
+        parts = sorted(map(canonical, value), key=repr)
+    elif isinstance(value, list | tuple | deque):
+        parts = list(map(canonical, value))
+    elif dataclasses.is_dataclass(value):
+        parts = canonical(vars(value))
+    elif attrs.has(type(value)):
+        parts = canonical(attrs.astuple(value, recurse=False))
+    else:
+        parts = value
+    return type(value), parts
+
+
+def interpret(main, arguments):
+    try:
+        return Outcome(main(*arguments))
+    except Exception as error:
+        if isinstance(error, OverflowError) or "keys changed" in str(error):
+            raise TooLargeError from error  # these depend on how CPython is built
+        return stopped(type(error).__name__)
+
+
+def python_runs(program, main):
+    """What `main` does in CPython, leaving out the runs that are too large."""
+    watcher, runs = Watcher(program.bits), []
+    with loaded(program.source, instrument(program.source), **watcher.names()) as watched:
+        for arguments in program.arguments:
+            watcher.reset()
+            try:
+                interpret(watched, arguments)
+            except TooLargeError:
+                continue
+            runs.append(Run(arguments, interpret(main, arguments), watcher.overflowed))
+    return runs
+
+
+def difference(run, got):
+    """The kind of failure, or None if the compiled code may do that."""
+    expected = run.outcome
+    if got.reason == "overflow":
+        return None if run.overflowed else "false overflow"
+    if got.reason != expected.reason:
+        return f"{got.reason or 'a result'} instead of {expected.reason or 'a result'}"
+    if canonical(got.value) == canonical(expected.value):
+        return None
+    return "wrong type" if got.value == expected.value else "wrong value"
+
+
+def check_program(program, optimize=False):
+    """Raise a `Failure` if a program, or that of a seed, differs once compiled."""
+    # Imported late, so that programs can be written and read while the compiler is broken.
+    from cgframe.compiler.functions import StoppedError, compile_function
+
+    if isinstance(program, int):
+        program = generate(program)
+
+    def crash(stage, error):
+        details = "".join(traceback.format_exception(error, limit=-6))
+        return Failure(f"{type(error).__name__} while {stage}", details, program)
+
+    with loaded(program.source) as main:
+        runs = python_runs(program, main)
+        try:
+            compiled = compile_function(main, (0, 0, 0), bits=program.bits, optimize=optimize)
+        except UnsupportedGameError as error:
+            raise Failure("refused", str(error), program) from None
+        except Exception as error:
+            raise crash("compiling", error) from error
+        for run in runs:
+            try:
+                got = Outcome(compiled(*run.arguments))
+            except StoppedError as error:
+                got = stopped(error.reason)
+            except Exception as error:
+                raise crash("running", error) from error
+            if kind := difference(run, got):
+                details = (
+                    f"main{run.arguments} with bits={program.bits}, optimize={optimize}\n"
+                    f"Python:   {run.outcome}\ncompiled: {got}"
+                )
+                raise Failure(kind, details, program)
