@@ -24,12 +24,28 @@ class PluginError(CgframeError):
     """A game or solver cannot be found or loaded."""
 
 
+class SolverCrashError(PluginError):
+    """A solver that was loaded raises an error of its own, or returns no solution."""
+
+
 class UnsupportedGameError(CgframeError):
     """A solver does not take this game."""
 
 
+class RefusedRulesError(UnsupportedGameError):
+    """Rules do not compile. `summary` says why in one line."""
+
+    def __init__(self, message: str, summary: str = "") -> None:
+        super().__init__(message)
+        self.summary = summary or message
+
+
+class DisagreementWarning(RuntimeWarning):
+    """Compiled rules differed from the Python ones, so the answer was found without them."""
+
+
 class DisagreementError(CgframeError):
-    """Solvers differ on a value, or one gives a move that does not achieve its value.
+    """Solvers differ on a value, one's move does not achieve it, or compiled rules differ.
 
     Attributes:
         state: Where it happens.

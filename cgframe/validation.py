@@ -1,6 +1,6 @@
 """Make solvers check each other."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from random import Random
 from typing import Generic
 
@@ -11,6 +11,7 @@ from cgframe.errors import (
     DisagreementError,
     InputError,
     PluginError,
+    SolverCrashError,
     UnsupportedGameError,
     brief,
 )
@@ -31,11 +32,13 @@ class Validation:
         value: The value of the starting state.
         solvers: The solvers that took part.
         states: How many states were compared.
+        declined: Each installed solver that did not take part, with its reason.
     """
 
     value: int
     solvers: tuple[str, ...]
     states: int
+    declined: Mapping[str, str] = attrs.field(factory=dict, eq=False)
 
 
 def cross_validate(
@@ -60,7 +63,8 @@ def cross_validate(
         memory_limit: Bytes, or a size such as `"4G"`, for all the solvers together.
 
     Raises:
-        DisagreementError: At a state where the solvers differ, but agree on every successor.
+        DisagreementError: At a state where the solvers differ, but agree on every successor;
+            or where compiled rules differ from the Python ones.
     """
     limits = Limits(time_limit, memory_limit).started()
     state = state_or_initial(game, state)
@@ -72,7 +76,7 @@ def cross_validate(
         if (sample := random.choice(line)) not in examined:
             examined.add(sample)
             panel.examine(sample)
-    return Validation(value, tuple(panel.members), len(examined))
+    return Validation(value, tuple(panel.members), len(examined), panel.declined)
 
 
 class Panel(Generic[State, Move]):
@@ -87,6 +91,8 @@ class Panel(Generic[State, Move]):
         for solver in independent_solvers() if solvers is None else solvers:
             try:
                 member = Guarded(solver, game, limits)
+            except SolverCrashError:
+                raise
             except (UnsupportedGameError, PluginError) as error:
                 self._excuse(str(solver), error)
             else:

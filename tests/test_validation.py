@@ -8,7 +8,8 @@ def test_every_solver_that_takes_the_game_joins():
     found = cross_validate(load_game("dots-and-boxes", rows=2, cols=2))
     assert found.value == 2 and found.states > 10
     assert set(found.solvers) >= {"memo", "bottom-up", "alpha-beta", "sweep", "compiled"}
-    assert "sweep" not in cross_validate(CoinRow()).solvers
+    found = cross_validate(CoinRow())
+    assert "sweep" not in found.solvers and "not a claim game" in found.declined["sweep"]
 
 
 def test_a_wrong_solver_is_traced_to_where_it_first_errs():

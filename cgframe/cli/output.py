@@ -3,15 +3,18 @@
 import io
 import os
 import sys
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from time import monotonic
 from typing import Any, TextIO
 
 from cgframe.display.notation import printable
+from cgframe.errors import DisagreementWarning
 from cgframe.runtime.limits import Meter
 
 _QUIET_SECONDS = 1.5
+_SLOW_SECONDS = 1.0  # before a solver's remark on its speed is passed on
 _answers: TextIO = sys.stdout
 
 
@@ -22,11 +25,26 @@ def guarding_stdout() -> Iterator[None]:
     _answers = sys.stdout
     if isinstance(_answers, io.TextIOWrapper):
         _answers.reconfigure(errors="backslashreplace")
-    status.restart()
+    status.begin_command()
     try:
-        yield
+        with warnings.catch_warnings():
+            warnings.showwarning = _show_warning
+            yield
     finally:
         status.clear()
+
+
+def _show_warning(
+    message: Warning | str,
+    category: type[Warning],
+    filename: str,
+    lineno: int,
+    *_: object,
+    **__: object,
+) -> None:
+    is_ours = issubclass(category, DisagreementWarning)
+    told = warnings.formatwarning(message, category, filename, lineno).rstrip()
+    warn(f"cgframe: {message}" if is_ours else told)
 
 
 def diverting_prints() -> "redirect_stdout[TextIO]":
@@ -55,6 +73,10 @@ class _StatusLine:
     """One line of progress on standard error: only at a terminal, and once a run proves slow."""
 
     def __init__(self) -> None:
+        self.begin_command()
+
+    def begin_command(self) -> None:
+        self._remarked = False
         self.restart()
 
     def restart(self) -> None:
@@ -72,6 +94,9 @@ class _StatusLine:
             sys.stderr.flush()
 
     def show_meter(self, meter: Meter) -> None:
+        if meter.remark and not self._remarked and monotonic() >= self._began + _SLOW_SECONDS:
+            self._remarked = True
+            warn(f"cgframe: {meter.remark}")
         self.show(f"{meter.positions:,} positions" + (f" | {meter.note}" if meter.note else ""))
 
     def clear(self) -> None:

@@ -16,7 +16,8 @@ class Run:
     Attributes:
         case: The case's number, from 1.
         solver: The solver, as it was named.
-        status: `solved`; `declined` if it does not take the game or broke; or `limit`.
+        status: `solved`; `declined` if it does not load or take the game; `limit`; or `failed`
+            if it crashed, or its compiled rules differed from the Python ones.
         solution: The answer, if solved. It comes from another process, so its move is a name.
         positions: How many positions it expanded, if known.
         seconds: The time spent solving.
@@ -28,7 +29,7 @@ class Run:
 
     case: int
     solver: str
-    status: Literal["solved", "declined", "limit"]
+    status: Literal["solved", "declined", "limit", "failed"]
     solution: Solution[str] | None = None
     positions: int | None = None
     seconds: float = 0.0

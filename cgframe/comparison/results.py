@@ -17,7 +17,7 @@ class Comparison(Measurements[State, Move]):
     Attributes:
         cases: The cases.
         runs: A run for each case and solver, in that order.
-        disagreement: Where the solvers part, or `None` if they agree.
+        disagreement: Where the solvers part, or how one failed; `None` if they agree.
         option: The option that was varied, if any.
         settings: That option's value in each case.
     """

@@ -1,7 +1,7 @@
 """Plan a comparison, run it, and judge it."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import groupby
+from itertools import chain, groupby
 from typing import Any
 
 from cgframe.comparison.results import Comparison, Run
@@ -79,6 +79,11 @@ def compare_groups(
             job = Job(solver, label, numbered, seconds, limits.memory, limits.threads, share)
             runs += supervise(job, progress)
     runs.sort(key=lambda run: run.case)
+    failures = (
+        f"In case {run.case}, {run.solver} failed: {run.reason}"
+        for run in runs
+        if run.status == "failed"
+    )
     findings = (
         _disagreement(
             number, cases[number - 1], [run for run in own if run.solution], named, seconds
@@ -87,7 +92,11 @@ def compare_groups(
     )
     settings = tuple(setting for setting, group in groups for _ in group) if option else ()
     return Comparison(
-        tuple(cases), tuple(runs), next(filter(None, findings), None), option, settings
+        tuple(cases),
+        tuple(runs),
+        next(chain(failures, filter(None, findings)), None),
+        option,
+        settings,
     )
 
 

@@ -73,14 +73,18 @@ def as_text(comparison: Measurements) -> str:
         rows = totals(runs)
         parts.append(f"{title}\n{_table(comparison, rows)}\n")
         for total in rows:
-            if total.setback:
-                remarks[f"{total.solver}: {total.setback.reason}"] = None
+            if (setback := total.setback) and not verdict(comparison).endswith(
+                f"{total.solver} failed: {setback.reason}"
+            ):
+                remarks[f"{total.solver}: {setback.reason}"] = None
     return printable("\n".join([*parts, *remarks, verdict(comparison)]))
 
 
 def verdict(comparison: Measurements) -> str:
     if comparison.disagreement:
-        return f"The solvers DISAGREE. {comparison.disagreement}"
+        has_failure = any(run.status == "failed" for run in comparison.runs)
+        heading = "A solver FAILED" if has_failure else "The solvers DISAGREE"
+        return f"{heading}. {comparison.disagreement}"
     unchecked = comparison.unchecked
     checked = len(comparison.cases) - len(unchecked)
     sentences = (

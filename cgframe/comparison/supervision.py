@@ -38,7 +38,7 @@ def supervise(job: Job, progress: Callable[[str], None]) -> list[Run]:
     )
     runs: list[Run] = []
     deadline = monotonic() + _STARTUP_SECONDS
-    status: Literal["limit", "declined"] = "limit"  # of the cases that get no report
+    status: Literal["limit", "failed"] = "limit"  # of the cases that get no report
     reason = job.out_of_time()
     try:
         while len(runs) < len(job.cases) and monotonic() < deadline:
@@ -53,7 +53,7 @@ def supervise(job: Job, progress: Callable[[str], None]) -> list[Run]:
             if isinstance(report, Exception):
                 raise report
             if report is None:
-                status, reason = "declined", f"its process died ({process.wait()})"
+                status, reason = "failed", f"its process died ({process.wait()})"
                 break
             if report == READY:
                 deadline = monotonic() + job.seconds + _GRACE_SECONDS

@@ -15,7 +15,15 @@ import attrs
 
 from cgframe.comparison.measurements import Run
 from cgframe.display.notation import format_move
-from cgframe.errors import CgframeError, LimitError, PluginError, UnsupportedGameError, brief
+from cgframe.errors import (
+    CgframeError,
+    DisagreementError,
+    LimitError,
+    PluginError,
+    SolverCrashError,
+    UnsupportedGameError,
+    brief,
+)
 from cgframe.game.cases import Case
 from cgframe.game.optional import (
     find_optional,
@@ -80,14 +88,14 @@ class _Runner:
         for number, case in job.cases:
             run = Run(number, job.label, "limit", reason=job.out_of_time())
             if declined and declined[0] is case.game:
-                run = attrs.evolve(run, status="declined", reason=declined[1])
+                run = attrs.evolve(declined[1], case=number)
             elif monotonic() < self._deadline:
                 began = monotonic()
                 try:
                     self._build(case)
-                except (UnsupportedGameError, PluginError) as error:
-                    declined = case.game, str(error)
-                    run = attrs.evolve(run, status="declined", reason=str(error))
+                except (UnsupportedGameError, PluginError, DisagreementError) as error:
+                    run = _turned_down(run, error)
+                    declined = case.game, run
                 except LimitError as error:
                     run = attrs.evolve(run, reason=str(error))
                 else:
@@ -132,8 +140,8 @@ class _Runner:
             solution = self._solver.solve(case.state)
         except LimitError as error:
             return attrs.evolve(ended(), positions=self._positions, reason=str(error))
-        except (UnsupportedGameError, PluginError) as error:
-            return attrs.evolve(ended(), status="declined", reason=str(error))
+        except (UnsupportedGameError, PluginError, DisagreementError) as error:
+            return _turned_down(ended(), error)
         measured, name = ended(), _move_name(case, solution.best_move)
         return attrs.evolve(
             measured,
@@ -143,6 +151,11 @@ class _Runner:
             positions=solution.stats.positions,
             reason="",
         )
+
+
+def _turned_down(run: Run, error: CgframeError) -> Run:
+    has_failed = isinstance(error, SolverCrashError | DisagreementError)
+    return attrs.evolve(run, status="failed" if has_failed else "declined", reason=str(error))
 
 
 def _move_name(case: Case, move: object) -> str | None:

@@ -86,6 +86,7 @@ class Meter:
         self.limits = limits
         self.threads = limits.threads or machine.core_count()
         self.imminent_bytes: Callable[[], int] = lambda: 0
+        self.remark = ""  # why the solver is slow, if it knows
         self._machine_ceiling: int | None = None
         self.restart()
 

@@ -16,8 +16,6 @@ from typing import Any
 import llvmlite
 from llvmlite import binding as llvm
 
-_engines: list[Any] = []  # code is freed with its engine, and a thread may still be running it
-
 
 def cache_folder() -> Path:
     if chosen := os.environ.get("CGFRAME_CACHE_DIR"):
@@ -53,27 +51,35 @@ def write_cached(name: str, code: bytes) -> None:
             draft.unlink()
 
 
-def optimized(module: Any) -> Any:
-    machine = _target_machine()
+def compiled(text: str, *, optimize: bool = True) -> bytes:
+    """LLVM's text as an object file, which needs nothing but the C library's `memcpy` and kin."""
+    machine, module = _target_machine(3 if optimize else 0), llvm.parse_assembly(text)
     module.triple, module.data_layout = machine.triple, str(machine.target_data)
     module.verify()
-    builder = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=3))
-    builder.getModulePassManager().run(module, builder)
-    return module
+    if optimize:
+        tuning = llvm.create_pipeline_tuning_options(speed_level=3)
+        builder = llvm.create_pass_builder(machine, tuning)
+        builder.getModulePassManager().run(module, builder)
+    return bytes(machine.emit_object(module))
 
 
-def object_code(module: Any) -> bytes:
-    return bytes(_target_machine().emit_object(module))
+class Code:
+    """An object file in memory, for as long as this object or any of its functions lives."""
 
+    def __init__(self, object_file: bytes) -> None:
+        self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _target_machine(0))
+        self._engine.add_object_file(llvm.ObjectFileRef.from_data(object_file))
+        self._engine.finalize_object()
 
-def load(code: bytes, symbol: str, arguments: int) -> Callable[..., int]:
-    """A function of 64-bit integers in the code. Calling it releases the GIL."""
-    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _target_machine())
-    engine.add_object_file(llvm.ObjectFileRef.from_data(code))
-    engine.finalize_object()
-    _engines.append(engine)
-    signature = ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_int64] * arguments)
-    return signature(engine.get_function_address(symbol))
+    def address(self, symbol: str) -> int:
+        return int(self._engine.get_function_address(symbol))
+
+    def function(self, symbol: str, arguments: int) -> Callable[..., int]:
+        """A function of 64-bit integers. Calling it releases the GIL."""
+        signature = ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_int64] * arguments)
+        function = signature(self.address(symbol))
+        vars(function)["code"] = self
+        return function
 
 
 def _seal(name: str, code: bytes) -> bytes:
@@ -91,8 +97,8 @@ def _processor() -> tuple[str, str, str]:
     return llvm.get_process_triple(), llvm.get_host_cpu_name(), features
 
 
-def _target_machine() -> Any:
+def _target_machine(effort: int) -> Any:
     triple, cpu, features = _processor()
     return llvm.Target.from_triple(triple).create_target_machine(
-        cpu=cpu, features=features, opt=3, codemodel="jitdefault", jit=True
+        cpu=cpu, features=features, opt=effort, codemodel="jitdefault", jit=True
     )

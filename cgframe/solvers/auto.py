@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from contextlib import suppress
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from math import inf
 from time import monotonic
 from typing import TYPE_CHECKING
@@ -11,7 +12,13 @@ from typing import TYPE_CHECKING
 import attrs
 from typing_extensions import override
 
-from cgframe.errors import LimitError, UnsupportedGameError
+from cgframe.errors import (
+    DisagreementError,
+    DisagreementWarning,
+    LimitError,
+    RefusedRulesError,
+    UnsupportedGameError,
+)
 from cgframe.game.model import ExtraTurnGame, Move, State
 from cgframe.game.optional import (
     has_candidate_moves,
@@ -116,28 +123,37 @@ class Auto(Solver[State, Move]):
                 self._plain_seconds += monotonic() - began
             self._load_compiled()
         if self._compiled:
-            with suppress(UnsupportedGameError):  # an overflow
+            with self._or_in_python():
                 if answer := self._run(self._compiled, state, is_late):
                     return answer
-        self._compiled, self._may_compile = None, False
+        self._compiled, self._program, self._may_compile = None, None, False
         return self._answer(self._plain, state, is_late)
+
+    @contextmanager
+    def _or_in_python(self) -> Iterator[None]:
+        """Note why compiled code cannot answer, for whoever is waiting, and go on without it."""
+        try:
+            yield
+        except UnsupportedGameError as error:
+            why = error.summary if isinstance(error, RefusedRulesError) else error
+            self.meter.remark, self._may_compile = f"solving in plain Python, as {why}", False
+        except DisagreementError as error:
+            warnings.warn(f"solving in plain Python, as {error}", DisagreementWarning, stacklevel=1)
 
     def _code_is_ready(self, state: State) -> bool:
         if self._may_compile and self._program is None:
             from cgframe.solvers.compiled.program import Program
 
-            try:
-                self._program = Program(self.rules, state)
-                self._program.start_compiling()
-            except UnsupportedGameError:
-                self._may_compile = False
+            with self._or_in_python():
+                self._program = Program.starting_from(self.rules, state, self.meter)
         return self._may_compile and self._program is not None and self._program.is_compiled()
 
     def _load_compiled(self) -> None:
         from cgframe.solvers.compiled.solver import Compiled
 
-        with suppress(UnsupportedGameError, LimitError):
-            self._compiled = Compiled(self.rules.game, self._limits)
+        assert self._program
+        with self._or_in_python(), suppress(LimitError):
+            self._compiled = Compiled.running(self._program, self._limits)
             self._plain = AlphaBeta(self.rules.game, self._limits)  # frees its table
 
     def _run(

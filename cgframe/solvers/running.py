@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 
 import attrs
 
-from cgframe.errors import CgframeError, LimitError, PluginError, brief
+from cgframe.errors import CgframeError, LimitError, SolverCrashError, brief
 from cgframe.game.cases import Case, Result
 from cgframe.game.faults import explain
 from cgframe.game.model import ExtraTurnGame, Move, State
@@ -78,7 +78,7 @@ class Guarded(Generic[State, Move]):
     def solve(self, state: State) -> Solution[Move]:
         solution = self._guard(lambda: self.solver.solve(state))
         if not isinstance(solution, Solution) or not hasattr(solution.value, "__index__"):
-            raise PluginError(
+            raise SolverCrashError(
                 f"the solver {self.label!r} returned {brief(solution)}, "
                 "not a Solution with an integer value"
             )
@@ -94,4 +94,4 @@ class Guarded(Generic[State, Move]):
         except MemoryError:
             raise LimitError("the memory ran out") from None
         except Exception as error:
-            raise PluginError(f"the solver {self.label!r} raised {explain(error)}") from error
+            raise SolverCrashError(f"the solver {self.label!r} raised {explain(error)}") from error

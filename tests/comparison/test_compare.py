@@ -101,8 +101,19 @@ def test_memory_is_the_peak_of_each_case(cli):
 
 def test_a_solver_that_hangs_or_dies_harms_no_other():
     found = compare(CoinRow(), solvers=[Deaf, Dying, "memo"], time_limit=0.5)
-    assert [run.status for run in found.runs] == ["limit", "declined", "solved"]
-    assert found.unchecked == [1] and found.disagreement is None
+    assert [run.status for run in found.runs] == ["limit", "failed", "solved"]
+    assert found.unchecked == [1] and "Dying failed: its process died (9)" in found.disagreement
+
+
+class Crashing(Memo):
+    def search(self, state):
+        return 1 // 0
+
+
+def test_a_solver_that_crashes_fails_the_comparison(cli):
+    ran = cli("compare", f"{GAMES}:CoinRow", "--start", *TWO, "--solver", f"{__file__}:Crashing")
+    assert ran.status == 1 and ran.out.count("ZeroDivisionError") == 1
+    assert "A solver FAILED. In case 1" in ran.out
 
 
 def test_a_run_names_its_best_move():

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from collections import OrderedDict
 
 import attrs
 import pytest
@@ -13,7 +14,7 @@ from cgframe.testing.findings import ADVICE
 from games import Alternating, Claims
 
 COUNTER = itertools.count()
-SCORES = {1: 1, 2: 5}  # a dict, so that no time goes on compiling
+SCORES = OrderedDict({1: 1, 2: 5})  # which does not compile, so that no time goes on that
 
 
 class Pile:
@@ -147,7 +148,7 @@ def test_a_fault_at_the_end_of_a_huge_game_is_found_and_the_run_repeats(monkeypa
 def test_the_command(cli):
     ran = cli("check", f"{__file__}:Pile")
     assert ran.status == 0 and "Covered the whole game: 7 states and 11 moves." in ran.out
-    assert "SCORES is or holds a dict" in ran.out and "test_checks.py, line" in ran.out
+    assert "OrderedDict" in ran.out and "test_checks.py, line" in ran.out
 
 
 def test_the_command_fails_on_a_missing_method(cli, write):

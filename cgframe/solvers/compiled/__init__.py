@@ -1,6 +1,5 @@
 """Alpha-beta with a game's own methods compiled to machine code.
 
-`translation` rewrites the methods as checked Python source. A separate process compiles that
-source, and the search kernel, with Numba and the modules in `numba_side`. This process only
-loads the machine code, so with a warm cache it never imports Numba.
+`kernel`, `table` and `entries` are in the Python that compiles. The first two are compiled once
+for all games; `entries` is compiled with a game's rules, and the kernel calls it by its address.
 """

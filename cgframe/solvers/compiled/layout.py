@@ -1,59 +1,96 @@
 """The words of memory that Python, the kernel and the compiled rules share."""
 
+from __future__ import annotations
+
+from cgframe.compiler.objects.structs import Struct
+
 INFINITY = 1 << 62
 LARGEST = 1 << 61  # the sum of two numbers within this cannot overflow
-FAULT = -(1 << 63)  # what compiled code returns where Python would raise or use a larger integer
-
-# A context: one thread's arena for lists and tuples, then the game's constants.
-ARENA_TOP, ARENA_START, ARENA_END, CONSTANTS = range(4)
-
-# A record: a state, and the move that led to it. After these come the state's words, then its
-# key's, then the key as packed for the table.
-GAIN, EXTRA_TURN, LOW, HIGH, HASH, RANK, TAG, SEARCHES, STATE = range(9)
-
-# The rules are one function, `rules(context, record, children, room)`. It writes up to `room`
-# children and returns how many there are. Given this room, it assesses the record instead:
-# it fills in the bounds (equal if the game is over) and the key.
-ASSESS = -1
-
-# A job: what one thread of the kernel is given, and what it gives back.
-(
-    RULES,
-    CONTEXT,
-    STATE_WORDS,
-    KEY_AT,
-    KEY_WORDS,
-    BY_GAIN,
-    STACK,
-    STACK_END,
-    PATH,
-    STOP,
-    CLAIMS,
-    TARGET,
-    PASS,
-    TABLE,
-    BUCKETS,
-    BUCKET_WORDS,
-    WAYS,
-    PACKED_WORDS,
-    FIELD_BITS,
-    FIELD_BIAS,
-    WIDE_VALUES,
-    POSITIONS,
-    FILLED,
-    MISFITS,
-    RESULT,
-    RESULT_RECORD,
-    LAST_FRAME,
-    JOB_WORDS,
-) = range(28)
-
-# A frame of the search's stack. Its children's records follow it.
-PARENT, RECORD, ALPHA, BETA, BEST, BEST_RECORD, QUEUE, QUEUE_END = range(8)
-POSITIONS_BEFORE, PATH_SLOT, PATH_LINK, FRAME_WORDS = range(8, 12)
-
+UNKEYED = 0  # the hash of a record that the table cannot hold
 PATH_SLOTS = 1 << 14
 CLAIM_SLOTS = 1 << 12
 
-SEARCH, SPLIT = range(2)  # what the kernel is asked to do
-DONE, STOPPED, RULES_FAULT, OVERFLOW, CYCLE, STACK_FULL, WIDEN_KEYS, WIDEN_VALUES = range(8)
+# How a search ends.
+DONE, STOPPED, LOG_FULL, RULES_STOPPED, OVERFLOW, CYCLE, STACK_FULL, WIDEN_KEYS, WIDEN_VALUES = (
+    range(9)
+)
+
+
+class Record(Struct):
+    """A state, and the move that led to it. Its packed key follows, and then its packed state.
+
+    With no `table_key`, those two are the same words.
+    """
+
+    gain: int
+    extra_turn: int
+    low: int  # the bounds on its value, which are equal if the game is over
+    high: int
+    hash: int
+    rank: int  # in an audit, whether making this record took a new branch
+    tag: int  # a few bits of its best child's hash
+    searches: int
+    state: int  # the address of its packed state
+    end: int  # where that ends, and the next record starts
+
+
+class Frame(Struct):
+    """A state that is being searched. Its children's records follow, and then their queue."""
+
+    parent: Frame
+    record: Record
+    alpha: int
+    beta: int
+    best: int
+    best_record: Record
+    queue: int
+    queue_end: int
+    positions_before: int
+    path_slot: int
+    path_link: Frame
+
+
+class Job(Struct):
+    """What one thread is given, and what it gives back."""
+
+    # For the rules.
+    children: int  # where they write the next record
+    stack_end: int
+    key_words: int
+    is_audit: int
+    has_news: int  # whether they took a branch that has not been audited
+
+    # For the search.
+    rules: int
+    workspace: int
+    orders_by_gain: int
+    state_is_key: int
+    root: Record
+    root_tag: int
+    target: int
+    pass_number: int
+    path: int
+    stop: int  # the address of a word that is set to end the search
+    claims: int  # 0 if there is only one thread
+
+    # The table.
+    table: int
+    buckets: int
+    bucket_bytes: int
+    entry_bytes: int
+    ways: int
+    wide_values: int
+
+    # The states to audit: for each, its size in bytes and then its words.
+    log_end: int
+    log_limit: int
+    next_sample: int  # the position at which to log one in any case
+
+    # What comes back.
+    positions: int
+    filled: int
+    misfits: int
+    rules_status: int
+    result: int
+    result_record: Record
+    last_frame: Frame

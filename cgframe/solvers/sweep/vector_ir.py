@@ -1,4 +1,4 @@
-"""The vector kernel as portable LLVM IR, which compiles far sooner than Numba can be imported.
+"""The vector kernel as portable LLVM IR, with the vector types that Python has no words for.
 
 A set's index splits into four parts, and its moves are taken part by part:
 
@@ -11,19 +11,19 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from llvmlite import binding, ir
+from llvmlite import ir
 
 VECTOR_BYTES = 32
 TILE_VECTORS = 128
 WORD = ir.IntType(64)
 
 
-def build(item_bytes: int) -> Any:
+def build(item_bytes: int) -> str:
     """`settle(addresses, blocks_above, sets)`, where addresses are pairs of values and points."""
     module = ir.Module()
     function = ir.Function(module, ir.FunctionType(WORD, [WORD] * 3), "settle")
     _Writer(function, item_bytes).write(*function.args)
-    return binding.parse_assembly(str(module))
+    return str(module)
 
 
 class _Writer:

@@ -30,6 +30,6 @@ def kernel(item_bytes: int) -> Callable[..., int]:
     if (code := native.read_cached(name)) is None:
         from cgframe.solvers.sweep.vector_ir import build
 
-        code = native.object_code(native.optimized(build(item_bytes)))
+        code = native.compiled(build(item_bytes))
         native.write_cached(name, code)
-    return native.load(code, "settle", 3)
+    return native.Code(code).function("settle", 3)

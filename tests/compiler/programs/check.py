@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import attrs
 
-from cgframe import UnsupportedGameError
+from cgframe.compiler.functions import StoppedError, compile_function
+from cgframe.compiler.translation import NotCompiledError
 
 from .program import generate, loaded
 from .watcher import TooLargeError, Watcher, instrument
@@ -63,7 +64,8 @@ def interpret(main, arguments):
     except Exception as error:
         if isinstance(error, OverflowError) or "keys changed" in str(error):
             raise TooLargeError from error  # these depend on how CPython is built
-        return stopped(type(error).__name__)
+        # A generator turns a StopIteration into a RuntimeError on its way out.
+        return stopped(type(error.__cause__ or error).__name__)
 
 
 def python_runs(program, main):
@@ -94,9 +96,6 @@ def difference(run, got):
 
 def check_program(program, optimize=False):
     """Raise a `Failure` if a program, or that of a seed, differs once compiled."""
-    # Imported late, so that programs can be written and read while the compiler is broken.
-    from cgframe.compiler.functions import StoppedError, compile_function
-
     if isinstance(program, int):
         program = generate(program)
 
@@ -107,8 +106,11 @@ def check_program(program, optimize=False):
     with loaded(program.source) as main:
         runs = python_runs(program, main)
         try:
-            compiled = compile_function(main, (0, 0, 0), bits=program.bits, optimize=optimize)
-        except UnsupportedGameError as error:
+            # Widening only shifts and powers must never be worse than 64 bits.
+            is_mixed = program.bits == 64 and len(program.source) % 3 == 0
+            width = {"bits": 128, "everywhere": False} if is_mixed else {"bits": program.bits}
+            compiled = compile_function(main, (0, 0, 0), optimize=optimize, **width)
+        except NotCompiledError as error:
             raise Failure("refused", str(error), program) from None
         except Exception as error:
             raise crash("compiling", error) from error

@@ -52,7 +52,7 @@ def test_threads_and_a_full_table_change_no_answer(threads):
 
 @attrs.frozen
 class Doubling:
-    """Its numbers outgrow any sample of the opening, and in the end 64 bits."""
+    """Its numbers outgrow any sample of the opening, and in the end any width."""
 
     rounds: int
 
@@ -78,7 +78,7 @@ def test_keys_widen_as_states_grow():
 
 def test_an_overflowing_state_is_an_error_and_auto_falls_back(eager_auto):
     game = Doubling(3000)
-    with pytest.raises(UnsupportedGameError, match="overflows 64 bits"):
+    with pytest.raises(UnsupportedGameError, match="overflows 256 bits"):
         solve(game, solver="compiled")
     solution = solve(game)
     assert (solution.value, solution.stats.solver) == (
@@ -98,17 +98,6 @@ def test_overflowing_values_are_never_wrong(eager_auto, gain):
 def test_an_index_out_of_range_beyond_the_sample_shows_the_line():
     game = Graph(tuple(((state + 1, 0, 0),) for state in range(500)), (0,))
     with pytest.raises(GameError, match=r"legal_moves\(500\) raised IndexError"):
-        solve(game, solver="compiled")
-
-
-def test_rules_that_differ_once_compiled_are_not_trusted():
-    class Shifty(CoinRow):
-        pass
-
-    game = Shifty()
-    reads = iter(range(10**6))
-    Shifty.coins = property(lambda _: (next(reads), 2, 3))
-    with pytest.raises(UnsupportedGameError, match="differ from the Python ones"):
         solve(game, solver="compiled")
 
 

@@ -1,0 +1,1 @@
+"""The typed form between the syntax tree and LLVM."""

@@ -1,0 +1,5 @@
+"""From a syntax tree to the typed form.
+
+Order of evaluation, scopes, closures and laziness are settled here, once. A function is
+translated afresh where it is called, for the types that it is given there, unless it is recursive.
+"""

@@ -1,0 +1,272 @@
+"""The state of one pass of translation: values, scopes, and places in the flow of control."""
+
+from __future__ import annotations
+
+import ast
+import builtins
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from types import FunctionType
+from typing import Any, NamedTuple
+
+from typing_extensions import override
+
+from cgframe.compiler.form import types, workspace
+from cgframe.compiler.form.blocks import Block, Exit, Function, Op, Operand, Slot
+from cgframe.compiler.form.builder import Builder, UnreachableError
+from cgframe.compiler.form.types import Cell, Type
+from cgframe.compiler.front.facts import Facts, Possibility
+from cgframe.compiler.front.registry import HELPERS, has_trait, is_trusted
+from cgframe.compiler.objects.definitions import Definition
+from cgframe.compiler.objects.records import ABSENT
+
+Place = tuple[str, int]
+
+# The code may stop for these where Python would go on, so it must never take them as caught.
+_NOT_EXACT = ("TypeError", "AttributeError", "NameError", "MemoryError", "RecursionError")
+
+
+class RefusalError(Exception):
+    """A construct does not compile. With no message, it follows from one that was refused."""
+
+
+class Value(NamedTuple):
+    """`origin` is the Python object, for a constant; `items` are a row's, if they are at hand."""
+
+    type: Type
+    parts: tuple[Operand, ...] = ()
+    origin: Any = ABSENT
+    items: tuple[Value, ...] | None = None
+
+
+NOTHING = Value(types.NONE, (), None)
+REFUSED = Value(types.UNKNOWN)
+
+
+class Binding(NamedTuple):
+    """What a variable may hold here; and its value, where only one assignment can have set it."""
+
+    possibilities: tuple[Possibility, ...]
+    value: Value | None = None
+
+
+UNBOUND = Binding((None,))
+Bindings = Mapping[str, Binding]
+
+
+class Point(NamedTuple):
+    """An unfinished block, with the variables as they are at its end."""
+
+    block: Block
+    bindings: Bindings
+
+
+class Handler(NamedTuple):
+    """An `except` clause, and the blocks that jump to it. Without a list, it cannot be reached."""
+
+    classes: tuple[type, ...]
+    arrivals: list[Block] | None
+
+
+@dataclass
+class Loop:
+    breaks: list[Point] = field(default_factory=list)
+    continues: list[Point] = field(default_factory=list)
+
+
+@dataclass(eq=False)
+class Routine:
+    """Something to call. `outer` is the scope that made it, whose variables were `at_creation`."""
+
+    definition: Definition
+    function: FunctionType  # the outermost one, which has the globals
+    defaults: Mapping[str, Value] | None = None
+    outer: Scope | None = None
+    at_creation: Bindings = field(default_factory=dict)
+    builds: str | None = None  # for an `__init__`, the name of its `self`
+
+
+class Scope:
+    """One translation of a function's body."""
+
+    def __init__(self, routine: Routine, site: int, owner: Function, called_at: Place) -> None:
+        self.routine, self.definition = routine, routine.definition
+        self.site, self.owner, self.called_at = site, owner, called_at
+        self.is_trusted = is_trusted(routine.function)
+        self.is_machine = has_trait(routine.function, "machine")
+        self.start: Block | None = None
+        self.node: ast.AST | None = None
+        self.bindings: Bindings = {}
+        self.is_running = False
+        self.tags: dict[str, Slot] = {}
+        self.cleared: set[str] = set()
+        self.slots: dict[tuple[str, Hashable], list[Slot]] = {}
+        self.ever: dict[str, dict[Possibility, None]] = {}
+        self.loops: list[Loop] = []
+        self.returns: list[tuple[Point, Value]] = []
+        self.yields: list[tuple[Block, Value, Block]] = []  # each with the block that follows it
+        self.seen: Counter[Hashable] = Counter()
+
+
+class Context(Builder, ABC):
+    """The modules of the front end call each other back through the abstract methods."""
+
+    scope: Scope
+
+    def __init__(self, facts: Facts) -> None:
+        super().__init__()
+        self.facts, self.catalogue = facts, facts.catalogue
+        self.constants: list[tuple[object, Type]] = []
+        self.constant_places: dict[Hashable, int] = {}
+        self.constant_words = workspace.CONSTANTS
+        self.closures: dict[int, Routine] = {}
+        self.generators: dict[int, Any] = {}
+        self.instances: dict[Hashable, Any] = {}
+        self.running: list[Hashable] = []  # the calls being translated, to notice recursion
+        self.depth = 0
+        self.nest: object = None  # the innermost loop around the code being written
+        self.outer_reads: list[tuple[Scope, str]] = []
+        self.reads_ahead: set[Function] = set()  # recursive generators, which run before their time
+        self.changes: list[tuple[Cell, Place]] = []
+        self.handlers: tuple[Handler, ...] = ()  # innermost first
+        self._exceptions: dict[str, type] = {}
+        self.marks: dict[Hashable, int] = {}
+
+    @abstractmethod
+    def evaluate(self, node: ast.expr) -> Value: ...
+
+    @abstractmethod
+    def run(self, statements: Sequence[ast.stmt]) -> None: ...
+
+    @abstractmethod
+    def call(self, callee: Value, *arguments: Value, **keywords: Value) -> Value: ...
+
+    def known(self, thing: object) -> Value:
+        return Value(self.catalogue.known(thing), (), thing)
+
+    def use(self, function: object, *arguments: Value) -> Value:
+        """Call one of Python's functions, or a helper in the library by its name."""
+        callee = HELPERS[function] if isinstance(function, str) else function
+        return self.call(self.known(callee), *arguments)
+
+    @property
+    def place(self) -> Place:
+        scope = self.scope
+        if scope.is_trusted or scope.node is None:
+            return scope.called_at
+        return scope.routine.function.__code__.co_filename, getattr(scope.node, "lineno", 0)
+
+    def site(self, what: Hashable) -> int:
+        """A number for this place in the translation, which is the same in the next pass."""
+        scope = self.scope
+        scope.seen[key := (scope.node, what)] += 1
+        return self.facts.number((scope.site, key, scope.seen[key]))
+
+    def note(self, refusal: RefusalError) -> None:
+        if refusal.args:
+            self.facts.refusals.setdefault(self.place, str(refusal))
+
+    @contextmanager
+    def inside(self, scope: Scope) -> Iterator[None]:
+        outer, self.scope = self.scope, scope
+        scope.start, scope.is_running = self.block, True
+        self.depth += 1
+        try:
+            yield
+        finally:
+            self.scope, scope.is_running = outer, False
+            self.depth -= 1
+
+    def reason_for(self, cls: object) -> str:
+        """The reason to stop that stands for raising an exception of a class."""
+        if not isinstance(cls, type):
+            return "an exception is raised"
+        if self._exceptions.setdefault(cls.__name__, cls) is not cls:
+            return f"two exceptions are called {cls.__name__}"
+        return cls.__name__
+
+    def handler_of(self, reason: str) -> Handler | None:
+        cls = self._exceptions.get(reason) or getattr(builtins, reason, None)
+        catching = (
+            h for h in self.handlers if isinstance(cls, type) and issubclass(cls, h.classes)
+        )
+        return next(catching, None)
+
+    @contextmanager
+    def uncaught(self, cls: type) -> Iterator[None]:
+        """Keep exceptions of a class from the handlers outside this block."""
+        outer = self.handlers
+        self.handlers = (Handler((cls,), None), *outer) if outer else ()
+        try:
+            yield
+        finally:
+            self.handlers = outer
+
+    @override
+    def end_with_stop(self, reason: str) -> None:
+        if (handler := self.handler_of(reason)) is None:
+            super().end_with_stop(reason)
+        elif handler.arrivals is None or reason in _NOT_EXACT:
+            super().end_with_stop(f"catching {reason} is not compiled here")
+        else:
+            handler.arrivals.append(self.block)
+
+    @override
+    def stop_if(self, condition: Operand, reason: str) -> None:
+        if isinstance(condition, int) or self.handler_of(reason) is None:
+            return super().stop_if(condition, reason)
+        raising, going = self.new_block(), self.new_block()
+        self.block.exit = Exit("branch", (condition,), (raising, going))
+        self.block = raising
+        self.end_with_stop(reason)
+        self.block = going
+        return None
+
+    def here(self) -> Point:
+        return Point(self.block, self.scope.bindings)
+
+    def resume(self, point: Point) -> None:
+        self.block, self.scope.bindings = point
+
+    def meet(self, points: Sequence[Point]) -> None:
+        """Go on from wherever any of these points is reached."""
+        if not points:
+            raise UnreachableError
+        if len(points) == 1:
+            self.resume(points[0])
+            return
+        block = Block(points[0].block.function)
+        bindings = points[0].bindings
+        for point in points:
+            point.block.jump(block)
+            if point.bindings is not bindings:
+                bindings = _either(bindings, point.bindings)
+        self.resume(Point(block, bindings))
+
+    def fork(self, condition: Operand) -> tuple[list[Point], list[Point]]:
+        """The points where a condition holds, and where it does not: one of each at most."""
+        if isinstance(condition, int):
+            return ([self.here()], []) if condition else ([], [self.here()])
+        arms = self.new_block(), self.new_block()
+        self.block.exit = Exit("branch", (condition,), arms)
+        return [Point(arms[0], self.scope.bindings)], [Point(arms[1], self.scope.bindings)]
+
+    def mark(self, block: Block, branch: Hashable) -> None:
+        """Have the code note that it came this way, so that each way can be audited once."""
+        if not self.scope.is_trusted:
+            number = self.marks.setdefault(branch, len(self.marks))
+            block.ops.append(Op("mark", 0, (), (), number % (types.WORD * workspace.MARK_WORDS)))
+
+
+def _either(first: Bindings, second: Bindings) -> Bindings:
+    merged = {}
+    for name in {**first, **second}:
+        one, other = first.get(name, UNBOUND), second.get(name, UNBOUND)
+        if one is not other:
+            possibilities = tuple(dict.fromkeys(one.possibilities + other.possibilities))
+            one = Binding(possibilities, one.value if one.value is other.value else None)
+        merged[name] = one
+    return merged

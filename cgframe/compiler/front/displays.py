@@ -1,0 +1,138 @@
+"""Values that are written out: tuples, lists, sets, dicts and f-strings; and `*` in them."""
+
+import ast
+from collections import deque
+from collections.abc import Callable, Sequence
+
+from cgframe.compiler.form import types
+from cgframe.compiler.form.types import Box, Row, Seq
+from cgframe.compiler.front import containers, invocation
+from cgframe.compiler.front.attributes import find
+from cgframe.compiler.front.constants import constant
+from cgframe.compiler.front.context import REFUSED, Context, RefusalError, Value
+from cgframe.compiler.front.registry import is_library_method
+from cgframe.compiler.front.values import dispatch, integer, items_of, row
+
+
+def is_laid_out(value: Value) -> bool:
+    """Whether looping over it would just read its items from memory, in order."""
+    if isinstance(value.type, Row):
+        cls = value.type.cls
+        return issubclass(cls, tuple) and is_library_method(find(cls, "__iter__"))
+    return isinstance(value.type, Seq | Box) and value.type.cls in (tuple, str, list, deque)
+
+
+def pieces(t: Context, nodes: Sequence[ast.expr]) -> list[Value]:
+    """Rows and sequences that together hold the items."""
+    found: list[Value] = []
+    for node in nodes:
+        inner = node.value if isinstance(node, ast.Starred) else node
+        if not isinstance(inner, ast.Name | ast.Constant):
+            found = _copied(t, found)
+        value = t.evaluate(inner)
+        if inner is node:
+            value = row(tuple, [value])
+        elif not is_laid_out(value):
+            found = _copied(t, found)
+            value = t.use("items_in", value)
+        found.append(value)
+    return found
+
+
+def _copied(t: Context, found: list[Value]) -> list[Value]:
+    """What comes next may change a container whose items have not been taken yet."""
+    return [containers.joined(t, tuple, [p]) if isinstance(p.type, Box) else p for p in found]
+
+
+def tuple_display(t: Context, node: ast.Tuple | ast.Set) -> Value:
+    found = pieces(t, node.elts)
+    if all(isinstance(piece.type, Row) for piece in found):
+        return row(tuple, [item for piece in found for item in items_of(piece)])
+    return containers.joined(t, tuple, found)
+
+
+def list_display(t: Context, node: ast.List) -> Value:
+    if not node.elts:
+        return t.use(list)
+    return containers.boxed(t, list, pieces(t, node.elts))
+
+
+def set_display(t: Context, node: ast.Set) -> Value:
+    return t.use(set, tuple_display(t, node))
+
+
+def dict_display(t: Context, node: ast.Dict) -> Value:
+    result = t.use(dict)
+    pairs: list[Value] = []
+
+    def add_pairs() -> None:
+        if pairs:
+            t.use("add_pairs", result, row(tuple, pairs))
+        pairs.clear()
+
+    for key, value in zip(node.keys, node.values, strict=True):
+        if key is None:
+            add_pairs()
+            t.use("add_mapping", result, t.evaluate(value))
+        else:
+            pairs.append(row(tuple, [t.evaluate(key), t.evaluate(value)]))
+    add_pairs()
+    return result
+
+
+def formatted_string(t: Context, node: ast.JoinedStr) -> Value:
+    texts = [t.evaluate(part) for part in node.values]
+    return texts[0] if len(texts) == 1 else containers.joined(t, str, texts)
+
+
+def formatted_value(t: Context, node: ast.FormattedValue) -> Value:
+    value, spec = t.evaluate(node.value), node.format_spec
+    if node.conversion not in (-1, ord("s")):
+        raise RefusalError("!r and !a do not compile in an f-string; leave them out")
+    value = value if node.conversion == -1 else t.use(str, value)
+    return t.use(format, value, t.evaluate(spec) if spec else constant(t, "", written=True))
+
+
+def arguments(
+    t: Context, nodes: Sequence[ast.expr], evaluate_keywords: Callable[[], None]
+) -> tuple[list[Value], Value | None]:
+    """The positional arguments of a call; from the first `*` of unknown length on, as a tuple."""
+    match nodes:
+        case [ast.Starred(lone)]:  # Python reads its items only after the keywords
+            value = t.evaluate(lone)
+            evaluate_keywords()
+            found = [value if is_laid_out(value) else t.use("items_in", value)]
+        case _:
+            found = _copied(t, pieces(t, nodes))
+            evaluate_keywords()
+    given: list[Value] = []
+    while found and not isinstance(found[0].type, Seq | Box):
+        piece = found.pop(0)
+        given += [REFUSED] if piece.type is types.UNKNOWN else items_of(piece)
+    return given, containers.joined(t, tuple, found) if found else None
+
+
+def unpack(t: Context, value: Value, count: int, star: int | None) -> list[Value]:
+    """The values for `count` targets, of which the one at `star` takes a list of the rest."""
+
+    def take(source: Value) -> Value:
+        if not is_laid_out(source):
+            iterator = t.use(iter, source)
+            limit = integer(count + 1 if star is None else -1)
+            if (source := t.use("first_items", iterator, limit)).type is types.UNKNOWN:
+                return REFUSED
+        if star is None:
+            return row(tuple, invocation.spread(t, source, count, "ValueError"))
+        spare = t.op("sub", containers.length(t, source), count - 1)
+        t.stop_if(t.op("lt", spare, 0), "ValueError")
+        if isinstance(source.type, Row):
+            assert isinstance(spare, int)
+            middle = row(tuple, items_of(source)[star : star + spare])
+        else:
+            middle = containers.window(t, source, star, spare, tuple)
+        before = [containers.peek(t, source, index) for index in range(star)]
+        after = [containers.peek(t, source, t.op("add", spare, i)) for i in range(star, count - 1)]
+        return row(tuple, [*before, containers.boxed(t, list, [middle]), *after])
+
+    taken = dispatch(t, value, take)
+    return [REFUSED] * count if taken.type is types.UNKNOWN else list(items_of(taken))

@@ -1,0 +1,49 @@
+"""`try` and `except`. A stop whose reason names an exception becomes a jump to its handler."""
+
+import ast
+from collections.abc import Callable, Sequence
+
+from cgframe.compiler.form.blocks import Block
+from cgframe.compiler.front import variables
+from cgframe.compiler.front.constants import object_in
+from cgframe.compiler.front.context import REFUSED, Context, Handler, Point, RefusalError
+from cgframe.compiler.objects.definitions import assigned_in
+
+RunFrom = Callable[[Context, list[Point], Sequence[ast.stmt]], list[Point]]
+
+
+def run_try(t: Context, node: ast.Try, run_from: RunFrom) -> None:
+    if node.finalbody:
+        t.note(RefusalError("`finally` does not compile; put its lines after the statement"))
+    handlers = [Handler(_classes(t, clause), []) for clause in node.handlers]
+    outer, before = t.handlers, t.scope.bindings
+    t.handlers = (*handlers, *outer)
+    try:
+        finished = run_from(t, [t.here()], node.body)
+    finally:
+        t.handlers = outer
+    ends = run_from(t, finished, node.orelse)
+    names = [name for statement in node.body for name in assigned_in(statement)]
+    bindings = variables.at_any_time(t, before, names)
+    for clause, handler in zip(node.handlers, handlers, strict=True):
+        if any(isinstance(n, ast.Name) and n.id == clause.name for n in ast.walk(clause)):
+            t.scope.node = clause
+            t.note(RefusalError(f"an exception cannot be looked at; leave out `as {clause.name}`"))
+            t.resume(Point(Block(t.scope.owner), bindings))
+            variables.assign(t, str(clause.name), REFUSED)
+        if clause.name in names or clause.name in before:
+            raise RefusalError(f"`except` would delete `{clause.name}`; give it another name")
+        for block in handler.arrivals or ():
+            t.mark(block, clause)
+        ends += run_from(
+            t, [Point(block, bindings) for block in handler.arrivals or ()], clause.body
+        )
+    t.meet(ends)
+
+
+def _classes(t: Context, clause: ast.ExceptHandler) -> tuple[type, ...]:
+    named = object_in(t.evaluate(clause.type)) if clause.type else BaseException
+    classes = named if isinstance(named, tuple) else (named,)
+    if not all(isinstance(cls, type) for cls in classes):
+        raise RefusalError("`except` must name its classes")
+    return classes

@@ -1,0 +1,175 @@
+"""Operators and truth, by Python's protocol of special methods."""
+
+from types import GenericAlias, NoneType
+
+from cgframe.compiler.form import types
+from cgframe.compiler.form.types import BOOL, CHAR, POINTER, Address, Box, Known, Member, Row, Seq
+from cgframe.compiler.front import containers, numbers
+from cgframe.compiler.front.attributes import call_method, find, from_table, plain
+from cgframe.compiler.front.constants import ask_python, constant, object_in
+from cgframe.compiler.front.context import Context, RefusalError, Value
+from cgframe.compiler.front.registry import is_library_method
+from cgframe.compiler.front.values import dispatch, dispatch_all, flag, integer
+from cgframe.compiler.objects.records import ABSENT, has_own
+
+_MIRRORED = {"lt": "gt", "le": "ge", "gt": "lt", "ge": "le", "eq": "eq"}
+_MAYBE_BOOL = (
+    "this needs to know a bool from an integer, and the value may be either; "
+    "use only True and False for it, or only numbers"
+)
+
+
+def require_known_class(value: Value) -> None:
+    if getattr(value.type, "or_bool", False):
+        raise RefusalError(_MAYBE_BOOL)
+
+
+def truth(t: Context, value: Value) -> Value:
+    if value.type is BOOL:
+        return value
+    return dispatch(t, value, lambda each: _truth(t, each))
+
+
+def _truth(t: Context, value: Value) -> Value:
+    kind, cls = value.type, value.type.cls
+    if numbers.is_real(value):
+        return numbers.compare(t, "ne", value, integer(0))
+    if isinstance(kind, Address):
+        return flag(t.op("ne", value.parts[0], 0))
+    if isinstance(kind, Seq | Box):
+        return flag(t.op("ne", containers.length(t, value), 0))
+    if isinstance(kind, Member):
+        return from_table(t, value, "__bool__", bool)
+    if isinstance(kind, Known):
+        return flag(int(ask_python(t, (kind, "__bool__"), lambda: bool(kind.thing))))
+    for name in ("__bool__", "__len__") if isinstance(kind, Row) else ():
+        if find(cls, name) is not ABSENT:
+            return truth(t, call_method(t, value, name))
+    return flag(int(cls is not NoneType))
+
+
+def negation(t: Context, value: Value) -> Value:
+    return dispatch(t, truth(t, value), lambda held: flag(t.negate(held.parts[0])))
+
+
+def unary(t: Context, name: str, value: Value) -> Value:
+    def apply(operand: Value) -> Value:
+        if numbers.is_real(number := plain(t, operand, f"__{name}__")):
+            return numbers.unary(t, name, number)
+        return call_method(t, operand, f"__{name}__")
+
+    return dispatch(t, value, apply)
+
+
+def binary(t: Context, name: str, left: Value, right: Value, *, in_place: bool = False) -> Value:
+    def apply(left: Value, right: Value) -> Value:
+        a, b = plain(t, left, f"__{name}__"), plain(t, right, f"__r{name}__")
+        if numbers.is_real(a) and numbers.is_real(b):
+            return numbers.binary(t, name, a, b)
+        if name == "or" and all(map(_is_class, things := (object_in(a), object_in(b)))):
+            return t.known(ask_python(t, ("|", *things), lambda: things[0] | things[1]))
+        tries = [(left, f"__i{name}__", right)] if in_place else []
+        direct, reflected = (a, f"__{name}__", right), (b, f"__r{name}__", left)
+        tries += [reflected, direct] if _goes_first(b, a, f"__r{name}__") else [direct, reflected]
+        if a.type.cls is b.type.cls:
+            tries.remove(reflected)
+        return _first_implemented(t, tries, None)
+
+    return dispatch_all(t, [left, right], apply)
+
+
+def _is_class(thing: object) -> bool:
+    return thing is None or isinstance(thing, type | GenericAlias | type(int | str))
+
+
+def _goes_first(right: Value, left: Value, name: str) -> bool:
+    """A subclass with a method of its own is asked before its base."""
+    own, base = right.type.cls, left.type.cls
+    return own is not base and issubclass(own, base) and find(own, name) is not find(base, name)
+
+
+def _first_implemented(
+    t: Context, tries: list[tuple[Value, str, Value]], last: Value | None
+) -> Value:
+    if not tries:
+        return last or t.stop("TypeError")
+    (receiver, name, other), *rest = tries
+    is_bare = numbers.is_real(receiver) or receiver.type is types.NONE
+    if is_bare or find(receiver.type.cls, name) is ABSENT:
+        return _first_implemented(t, rest, last)
+    if is_library_method(find(receiver.type.cls, name)):
+        other = plain(t, other)
+
+    def settle(result: Value) -> Value:
+        return _first_implemented(t, rest, last) if object_in(result) is NotImplemented else result
+
+    result = call_method(t, receiver, name, other)
+    may_decline = t.catalogue.known(NotImplemented) in types.members_of(result.type)
+    return dispatch(t, result, settle) if may_decline else result
+
+
+def compare(t: Context, name: str, left: Value, right: Value) -> Value:
+    def apply(left: Value, right: Value) -> Value:
+        mirrored = f"__{_MIRRORED.get(name, name)}__"
+        a, b = plain(t, left, f"__{name}__"), plain(t, right, mirrored)
+        if numbers.is_real(a) and numbers.is_real(b):
+            return numbers.compare(t, name, a, b)
+        if a.type is CHAR and b.type is CHAR:
+            return flag(t.op(name, a.parts[0], b.parts[0]))
+        if name == "ne":
+            if has_own(a.type.cls, "__ne__") or has_own(b.type.cls, "__ne__"):
+                raise RefusalError("a class's own __ne__ does not compile; define only __eq__")
+            return negation(t, compare(t, "eq", left, right))
+        if name == "eq" and isinstance(a.type, Known) and isinstance(b.type, Known):
+            things = a.type.thing, b.type.thing
+            is_equal = ask_python(t, (a.type, "==", b.type), lambda: things[0] == things[1])
+            return constant(t, is_equal, written=True)
+        tries = [(a, f"__{name}__", right), (b, mirrored, left)]
+        if a.type.cls is not b.type.cls and issubclass(b.type.cls, a.type.cls):
+            tries.reverse()
+        return _first_implemented(t, tries, _same_object(t, a, b) if name == "eq" else None)
+
+    return dispatch_all(t, [left, right], apply)
+
+
+def _same_object(t: Context, left: Value, right: Value) -> Value:
+    if left.type != right.type or isinstance(left.type, Row | Seq | Box):
+        return flag(0)
+    return flag(t.op("eq", *left.parts, *right.parts) if left.parts else 1)
+
+
+def identical(t: Context, left: Value, right: Value) -> Value:
+    def apply(a: Value, b: Value) -> Value:
+        if BOOL in (a.type, b.type):
+            require_known_class(a if b.type is BOOL else b)
+            both = a.type is b.type
+            return flag(t.op("eq", a.parts[0], b.parts[0], bits=1) if both else 0)
+        if a.type.cls is not b.type.cls:
+            return flag(0)
+        if a.origin is not ABSENT and a.origin is b.origin:
+            return flag(1)
+        # A container that outlives the call may be held as several copies.
+        cells = [each.type.cell for each in (a, b) if isinstance(each.type, Box)]
+        if cells and not all(map(t.facts.is_constant, cells)):
+            return flag(t.op("eq", a.parts[0], b.parts[0], bits=POINTER))
+        if isinstance(a.type, Known | Member | Address) or a.type is types.NONE:
+            return _same_object(t, a, b)
+        raise RefusalError(f"`is` does not compile on a {types.name_of(a.type)}; compare with ==")
+
+    return dispatch_all(t, [left, right], apply)
+
+
+def contains(t: Context, container: Value, item: Value) -> Value:
+    def apply(each: Value) -> Value:
+        if find(each.type.cls, "__contains__") is ABSENT:
+            return t.use("is_yielded", item, each)
+        return truth(t, call_method(t, each, "__contains__", item))
+
+    return dispatch(t, container, apply)
+
+
+def subscript(t: Context, container: Value, index: Value) -> Value:
+    cls, key = object_in(container), object_in(index)
+    if isinstance(cls, type) and hasattr(cls, "__class_getitem__") and key is not ABSENT:
+        return constant(t, ask_python(t, (cls, "[]", key), lambda: cls[key]))  # type: ignore[index]
+    return call_method(t, container, "__getitem__", index)

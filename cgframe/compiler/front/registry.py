@@ -1,0 +1,99 @@
+"""How the library says which of Python's functions and methods it stands in for."""
+
+import inspect
+from collections.abc import Callable, Collection
+from functools import cached_property
+from types import FunctionType
+from typing import Any, TypeVar
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+FUNCTIONS: dict[object, object] = {}  # by the real function or class
+METHODS: dict[tuple[object, str], object] = {}  # by class and name
+HELPERS: dict[str, object] = {}  # what the syntax needs, by name
+GENERATED = "generated"  # stands for the class in the methods that a record gets for free
+
+
+class Intrinsic:
+    """A function that compiled code can call, which writes the typed form itself."""
+
+    def __init__(self, write: Callable[..., Any]) -> None:
+        self.write, self.__name__ = write, write.__name__
+        self._counts: set[int] = set()  # of arguments, that it is known to take
+
+    @cached_property
+    def _signatures(self) -> list[inspect.Signature]:
+        return [inspect.signature(self.write, follow_wrapped=inner) for inner in (True, False)]
+
+    def takes(self, count: int, keywords: Collection[str]) -> bool:
+        if not keywords and count in self._counts:
+            return True
+        try:
+            for signature in self._signatures:
+                signature.bind(None, *range(count), **dict.fromkeys(keywords))
+        except TypeError:
+            return False
+        self._counts.update([] if keywords else [count])
+        return True
+
+    def __call__(self, *arguments: Any, **keywords: Any) -> Any:
+        raise TypeError(f"only compiled code can call {self.__name__}")
+
+
+def stands_for(*originals: object) -> Callable[[Function], Function]:
+    def register(function: Function) -> Function:
+        FUNCTIONS.update(dict.fromkeys(originals, function))
+        return function
+
+    return register
+
+
+def method(names: str, *classes: object) -> Callable[[Function], Function]:
+    def register(function: Function) -> Function:
+        METHODS.update({(cls, name): function for cls in classes for name in names.split()})
+        return function
+
+    return register
+
+
+def helper(function: Function) -> Function:
+    HELPERS[function.__name__] = function
+    return function
+
+
+def _trait(name: str) -> Callable[[Function], Function]:
+    def mark(function: Function) -> Function:
+        vars(function)[f"compiled_{name}"] = True
+        return function
+
+    return mark
+
+
+machine = _trait("machine")
+"""Its arithmetic wraps around in 64 bits, unchecked, and its branches are not marked."""
+
+shared = _trait("shared")
+"""It is translated once for each set of types, not at every call. It must make no container."""
+
+indivisible = _trait("indivisible")
+"""It would leave a container half changed, so no `except` may catch what it raises."""
+
+by_cases = _trait("by_cases")
+"""It is translated for each type that its arguments may have, so none of them is a union."""
+
+
+def has_trait(function: FunctionType, name: str) -> bool:
+    return f"compiled_{name}" in vars(function)
+
+
+def is_library_method(member: object) -> bool:
+    return isinstance(member, Intrinsic) or (
+        isinstance(member, FunctionType) and is_trusted(member)
+    )
+
+
+def is_trusted(function: FunctionType) -> bool:
+    """Whether it is our own code, whose faults are told as those of the line that called it."""
+    return has_trait(function, "machine") or str(function.__module__).startswith(
+        "cgframe.compiler.library."
+    )

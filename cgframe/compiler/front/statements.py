@@ -1,0 +1,321 @@
+"""Statements: assignment, branches, loops, and leaving a function."""
+
+import ast
+import importlib
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import Any
+
+from cgframe.compiler.form.blocks import Block
+from cgframe.compiler.form.builder import UnreachableError
+from cgframe.compiler.front import (
+    conditions,
+    displays,
+    generators,
+    numbers,
+    operators,
+    patterns,
+    variables,
+)
+from cgframe.compiler.front.attributes import attribute, call_method, set_attribute, with_field
+from cgframe.compiler.front.constants import ask_python, object_in
+from cgframe.compiler.front.context import (
+    NOTHING,
+    REFUSED,
+    Context,
+    Loop,
+    Point,
+    RefusalError,
+    Value,
+)
+from cgframe.compiler.front.expressions import OPERATORS, closure
+from cgframe.compiler.front.handlers import run_try
+from cgframe.compiler.front.values import integer, items_of, literal_of
+from cgframe.compiler.objects.definitions import assigned_in
+
+_ADVICE = {
+    ast.TryStar: "`except*` does not compile; use a plain `except`",
+    ast.With: "`with` does not compile; test for the case with `if` instead",
+    ast.ClassDef: "a class cannot be defined here; define it at the top of the file",
+}
+
+
+class Unrolled:
+    """The class of a loop's source, where each round is translated for its own number."""
+
+
+def run(t: Context, statements: Sequence[ast.stmt]) -> None:
+    scope = t.scope
+    for node in statements:
+        scope.node = node
+        function, bindings = t.function, scope.bindings
+        try:
+            _RUNNERS.get(type(node), _refuse)(t, node)
+        except RefusalError as refusal:
+            if scope.is_trusted:
+                raise
+            scope.node = node
+            t.note(refusal)
+            t.resume(Point(Block(function), bindings))
+            for name in assigned_in(node):
+                if variables.owner_of(t, name):
+                    variables.assign(t, name, REFUSED)
+
+
+def _refuse(t: Context, node: ast.stmt) -> None:
+    t.note(RefusalError(_ADVICE.get(type(node), "this statement does not compile; leave it out")))
+    if isinstance(node, ast.With):  # to find what else blocks it
+        for name in assigned_in(node):
+            variables.assign(t, name, REFUSED)
+        with suppress(UnreachableError):
+            t.run(node.body)
+    raise RefusalError
+
+
+def assign(t: Context, target: ast.expr, value: Value) -> None:
+    match target:
+        case ast.Name(name):
+            variables.assign(t, name, value)
+        case ast.Subscript(container, index):
+            call_method(t, t.evaluate(container), "__setitem__", t.evaluate(index), value)
+        case ast.Attribute(owner, name):
+            _set_attribute(t, owner, t.evaluate(owner), name, value)
+        case ast.Starred(inner):
+            assign(t, inner, value)
+        case ast.Tuple(targets) | ast.List(targets):
+            star = next((at for at, n in enumerate(targets) if isinstance(n, ast.Starred)), None)
+            for each, item in zip(
+                targets, displays.unpack(t, value, len(targets), star), strict=True
+            ):
+                assign(t, each, item)
+
+
+def _set_attribute(t: Context, node: ast.expr, owner: Value, name: str, value: Value) -> None:
+    """Nothing else has the object that an `__init__` builds, so a changed copy can stand for it."""
+    if isinstance(node, ast.Name) and node.id == t.scope.routine.builds:
+        variables.assign(t, node.id, with_field(t, t.evaluate(node), name, value))
+    else:
+        set_attribute(t, owner, name, value)
+
+
+def _assignment(t: Context, node: ast.Assign | ast.AnnAssign) -> None:
+    if node.value:
+        value = t.evaluate(node.value)
+        for target in node.targets if isinstance(node, ast.Assign) else [node.target]:
+            assign(t, target, value)
+
+
+def _augmented(t: Context, node: ast.AugAssign) -> None:
+    def updated(old: Value) -> Value:
+        name, other = OPERATORS[type(node.op)], t.evaluate(node.value)
+        wrapped = numbers.wrapping(t, name, old, other)
+        return wrapped or operators.binary(t, name, old, other, in_place=True)
+
+    match node.target:
+        case ast.Name(name):
+            variables.assign(t, name, updated(t.evaluate(node.target)))
+        case ast.Subscript(container_node, index_node):
+            container, index = t.evaluate(container_node), t.evaluate(index_node)
+            value = updated(operators.subscript(t, container, index))
+            call_method(t, container, "__setitem__", index, value)
+        case ast.Attribute(owner_node, name):
+            owner = t.evaluate(owner_node)
+            _set_attribute(t, owner_node, owner, name, updated(attribute(t, owner, name)))
+
+
+def _delete(t: Context, node: ast.Delete) -> None:
+    for target in node.targets:
+        if not isinstance(target, ast.Subscript):
+            raise RefusalError("`del` compiles only on an item of a list or dict; leave it out")
+        call_method(t, t.evaluate(target.value), "__delitem__", t.evaluate(target.slice))
+
+
+def _expression(t: Context, node: ast.Expr) -> None:
+    match node.value:
+        case ast.Constant():
+            pass
+        case ast.Yield(item):
+            generators.give(t, t.evaluate(item) if item else NOTHING)
+        case ast.YieldFrom(source):
+            _loop_over(t, node, t.evaluate(source), lambda item: generators.give(t, item))
+        case other:
+            t.evaluate(other)
+
+
+def _run_from(t: Context, points: list[Point], body: Sequence[ast.stmt]) -> list[Point]:
+    """The point where these statements end, if they do."""
+    with suppress(UnreachableError):
+        t.meet(points)
+        t.run(body)
+        return [t.here()]
+    return []
+
+
+def _if(t: Context, node: ast.If) -> None:
+    holds, fails = conditions.test(t, node.test)
+    t.meet(_run_from(t, holds, node.body) + _run_from(t, fails, node.orelse))
+
+
+def _match(t: Context, node: ast.Match) -> None:
+    subject, ends = t.evaluate(node.subject), []
+    waiting = [t.here()]
+    for case in node.cases:
+        if waiting:
+            t.meet(waiting)
+            t.scope.node = case.pattern
+            holds, waiting = patterns.match(t, case.pattern, subject)
+            if case.guard:
+                holds, turned_away = conditions.test_from(t, holds, case.guard)
+                waiting += turned_away
+            ends += _run_from(t, holds, case.body)
+    t.meet(ends + waiting)
+
+
+def _loop(t: Context, node: ast.stmt, go_round: Callable[[list[Point], list[Block]], None]) -> None:
+    """`go_round` writes one round, and notes where the loop runs out and where it starts again."""
+    site, names, loop, nest = t.site("loop"), assigned_in(node), Loop(), t.nest
+    variables.enter_loop(t, site, names)
+    ends: list[Point] = []
+    heads: list[Block] = []
+    t.scope.loops.append(loop)
+    try:
+        with suppress(UnreachableError):
+            go_round(ends, heads)
+            loop.continues.append(t.here())
+    finally:
+        t.scope.loops.pop()
+        t.nest = nest
+    for point in loop.continues:
+        variables.repeat_loop(t, site, names, point)
+        point.block.jump(heads[0])
+    t.meet(_run_from(t, ends, getattr(node, "orelse", ())) + loop.breaks)
+
+
+def _while(t: Context, node: ast.While) -> None:
+    def go_round(ends: list[Point], heads: list[Block]) -> None:
+        t.block.jump(head := t.new_block())
+        t.block = t.nest = head
+        heads.append(head)
+        holds, fails = conditions.test(t, node.test)
+        ends += fails
+        t.meet(holds)
+        t.run(node.body)
+
+    _loop(t, node, go_round)
+
+
+def _loop_over(t: Context, node: ast.stmt, source: Value, use: Callable[[Value], None]) -> None:
+    iterator = t.use(iter, source)
+
+    def go_round(ends: list[Point], heads: list[Block]) -> None:
+        item, t.nest = generators.next_item(t, iterator, ends)
+        heads.append(t.nest)
+        t.mark(t.block, node)
+        use(item)
+
+    _loop(t, node, go_round)
+
+
+def _for(t: Context, node: ast.For) -> None:
+    def use(item: Value) -> None:
+        assign(t, node.target, item)
+        t.run(node.body)
+
+    if (source := t.evaluate(node.iter)).type.cls is Unrolled:
+        for number in range(literal_of(items_of(source)[0]) or 0):  # with no break or continue
+            use(integer(number))
+        return
+    try:
+        _loop_over(t, node, source, use)
+    except RefusalError as refusal:
+        if t.scope.is_trusted:
+            raise
+        t.note(refusal)
+        _loop_over(t, node, REFUSED, use)
+
+
+def _leave(points: list[Point], t: Context) -> None:
+    points.append(t.here())
+    raise UnreachableError
+
+
+def _return(t: Context, node: ast.Return) -> None:
+    value = t.evaluate(node.value) if node.value else NOTHING
+    value = NOTHING if t.scope.definition.is_generator else variables.result_of(t, value)
+    t.scope.returns.append((t.here(), value))
+    raise UnreachableError
+
+
+def _raise(t: Context, node: ast.Raise) -> None:
+    """Python is asked for the message. Our own code may give a sentence as its reason."""
+    match node.exc:
+        case ast.Call(ast.Name("NotImplementedError"), [text]) if t.scope.is_trusted:
+            t.stop(object_in(t.evaluate(text)))
+        case ast.Call(named) | (ast.Name() as named):
+            reason = t.reason_for(object_in(t.evaluate(named)))
+            if t.handler_of(reason) and isinstance(node.exc, ast.Call):  # the code goes on
+                for argument in (*node.exc.args, *(k.value for k in node.exc.keywords)):
+                    t.evaluate(argument)
+            t.stop(reason)
+    t.stop(t.reason_for(None))
+
+
+def _assert(t: Context, node: ast.Assert) -> None:
+    if __debug__:
+        holds, fails = conditions.test(t, node.test)
+        for point in fails:
+            t.resume(point)
+            with suppress(UnreachableError):
+                if node.msg and t.handler_of("AssertionError"):
+                    t.evaluate(node.msg)
+                t.stop("AssertionError")
+        t.meet(holds)
+
+
+def _define(t: Context, node: ast.FunctionDef) -> None:
+    decorators = [*map(t.evaluate, node.decorator_list)]
+    function = closure(t, node)
+    for decorator in reversed(decorators):
+        function = t.call(decorator, function)
+    variables.assign(t, node.name, function)
+
+
+def _import(t: Context, node: ast.Import | ast.ImportFrom) -> None:
+    package = t.scope.routine.function.__globals__.get("__package__")
+
+    def imported(name: str) -> Value:
+        return t.known(
+            ask_python(t, (name, package), lambda: importlib.import_module(name, package))
+        )
+
+    for alias in node.names:
+        name = alias.asname or alias.name.partition(".")[0]
+        if isinstance(node, ast.ImportFrom):
+            value = attribute(t, imported("." * node.level + (node.module or "")), alias.name)
+        else:
+            value = imported(alias.name)
+            value = value if alias.asname else imported(name)
+        variables.assign(t, name, value)
+
+
+_RUNNERS: dict[type, Callable[[Context, Any], None]] = {
+    ast.Assign: _assignment,
+    ast.AnnAssign: _assignment,
+    ast.AugAssign: _augmented,
+    ast.Delete: _delete,
+    ast.Expr: _expression,
+    ast.If: _if,
+    ast.Match: _match,
+    ast.Try: lambda t, node: run_try(t, node, _run_from),
+    ast.While: _while,
+    ast.For: _for,
+    ast.Break: lambda t, _: _leave(t.scope.loops[-1].breaks, t),
+    ast.Continue: lambda t, _: _leave(t.scope.loops[-1].continues, t),
+    ast.Return: _return,
+    ast.Raise: _raise,
+    ast.Assert: _assert,
+    ast.FunctionDef: _define,
+    ast.Import: _import,
+    ast.ImportFrom: _import,
+    **dict.fromkeys((ast.Pass, ast.Nonlocal, ast.Global), lambda t, node: None),
+}

@@ -1,0 +1,61 @@
+"""Compile one function, and call it from Python. The compiler is tested through this."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+import attrs
+
+from cgframe.compiler.form.types import Int, Row, size_of
+from cgframe.compiler.front.facts import Precision
+from cgframe.compiler.front.registry import machine
+from cgframe.compiler.library.entries import Channel, begin, receive, send
+from cgframe.compiler.objects.catalogue import Catalogue
+from cgframe.compiler.objects.marshalling import Writer, read
+from cgframe.compiler.running import Workspace
+from cgframe.compiler.translation import Module
+from cgframe.runtime import native
+
+
+class StoppedError(Exception):
+    """`reason` names the exception that Python raises there, or says what else stopped the code."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(reason)
+        self.reason = reason
+
+
+@machine
+def _entry(function: Any, given: Channel, result: Channel, source: int, target: int) -> None:
+    begin()
+    send(result, target, function(*receive(given, source)))
+
+
+def compile_function(
+    function: Callable[..., object],
+    examples: Sequence[object],
+    *,
+    bits: int = 64,
+    optimize: bool = True,
+    everywhere: bool = True,
+) -> Callable[..., Any]:
+    """The function for arguments like the examples, with integers as `Precision` says."""
+    catalogue = Catalogue()
+    kinds = tuple(catalogue.type_of(example, ()) for example in examples)
+    if everywhere:
+        kinds = tuple(attrs.evolve(k, bits=bits) if isinstance(k, Int) else k for k in kinds)
+    given, result = Channel(Row(tuple, kinds)), Channel()
+    entries = {"entry": partial(_entry, function, given, result)}
+    module = Module(entries, catalogue, Precision(bits, everywhere))
+    code = native.Code(native.compiled(module.text, optimize=optimize))
+    entry, workspace = code.function("entry", 3), Workspace(module)
+
+    def call(*arguments: object) -> Any:
+        writer, kind = Writer(catalogue), module.type_in(result)
+        source = writer.address_of(writer.words(arguments, module.type_in(given)))
+        target = writer.address_of([0] * size_of(kind))
+        if status := entry(workspace.address, source, target):
+            raise StoppedError(module.stops[status])
+        return read(kind, target, catalogue)
+
+    return call

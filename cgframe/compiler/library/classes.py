@@ -1,0 +1,178 @@
+"""Questions about classes, changed copies of records, and enums."""
+
+import copy
+import dataclasses
+import enum
+import typing
+from collections.abc import Iterator
+from typing import Any
+
+import attrs
+
+from cgframe.compiler.form import types
+from cgframe.compiler.form.types import Known, Row
+from cgframe.compiler.front import calls, displays, operators
+from cgframe.compiler.front.attributes import attribute, find, from_table
+from cgframe.compiler.front.constants import ask_python, constant, object_in
+from cgframe.compiler.front.context import Context, RefusalError, Value
+from cgframe.compiler.front.registry import GENERATED, Intrinsic, helper, method, stands_for
+from cgframe.compiler.front.values import dispatch, flag, items_of, row
+from cgframe.compiler.library.intrinsics import intrinsic
+from cgframe.compiler.objects.catalogue import is_enum, members_in
+from cgframe.compiler.objects.records import ABSENT, fields_of, has_own, is_hand_made
+
+
+def _written(value: Value, what: str) -> Any:
+    if (thing := object_in(value)) is ABSENT:
+        raise RefusalError(f"{what} must be written out here, and not worked out")
+    return thing
+
+
+@stands_for(isinstance)
+@intrinsic
+def is_instance(t: Context, value: Value, classes: Value) -> Value:
+    wanted, cls = _written(classes, "the class"), value.type.cls
+    try:
+        if isinstance(value.type, Known):
+            return flag(isinstance(value.type.thing, wanted))
+        if issubclass(bool, wanted) != issubclass(int, wanted):
+            operators.require_known_class(value)
+        if cls is Iterator and any(
+            issubclass(each, Iterator) and each is not Iterator for each in _listed(wanted)
+        ):
+            raise RefusalError("iterators cannot be told apart; test for Iterator")
+        return flag(issubclass(cls, wanted))
+    except TypeError:
+        raise RefusalError("isinstance compiles only with plain classes") from None
+
+
+def _listed(classes: Any) -> tuple[Any, ...]:
+    return classes if isinstance(classes, tuple) else typing.get_args(classes) or (classes,)
+
+
+@stands_for(type)
+@intrinsic
+def class_of(t: Context, value: Value) -> Value:
+    operators.require_known_class(value)
+    if isinstance(value.type, types.Generator) and not t.scope.is_trusted:
+        raise RefusalError("iterators cannot be told apart; test for Iterator")
+    return t.known(value.type.cls)
+
+
+@stands_for(super)
+@intrinsic
+def above(t: Context, cls: Value, receiver: Value) -> Value:
+    return row(super, [cls, receiver])
+
+
+@stands_for(hasattr)
+@intrinsic
+def has_attribute(t: Context, value: Value, name: Value) -> Value:
+    text, cls = _written(name, "the attribute's name"), value.type.cls
+    if (thing := object_in(value)) is not ABSENT:
+        return flag(hasattr(thing, text))
+    if isinstance(value.type, types.Member):
+        return from_table(t, value, f"has {text}", lambda member: hasattr(member, text))
+    if isinstance(find(cls, text), property):
+        raise RefusalError(f"`{text}` is a property, which may raise; test the class instead")
+    is_field = any(field.name == text for field in fields_of(cls) or ())
+    return flag(is_field or any(text in vars(base) for base in cls.__mro__))
+
+
+@stands_for(getattr)
+@intrinsic
+def get_attribute(t: Context, value: Value, name: Value, default: Value | None = None) -> Value:
+    if "." in (text := _written(name, "the attribute's name")):
+        raise RefusalError("a dotted name does not compile here; use a lambda")
+    return t.use(_attribute_or, value, name, default) if default else attribute(t, value, text)
+
+
+def _attribute_or(value: Any, name: str, default: Any) -> Any:
+    return getattr(value, name) if hasattr(value, name) else default
+
+
+stands_for(typing.cast)(lambda _, value: value)
+
+
+def _changed(t: Context, record: Value, changes: dict[str, Value], is_tuple: bool) -> Value:
+    cls = record.type.cls
+    if isinstance(record.type, Known):
+        raise RefusalError(
+            f"this {cls.__name__} cannot be copied in compiled rules; pass its fields"
+        )
+    if (
+        not isinstance(record.type, Row)
+        or issubclass(cls, tuple) != is_tuple
+        or not fields_of(cls)
+        or is_hand_made(cls)
+    ):
+        t.stop("TypeError")
+    if has_own(cls, "__iter__") and is_tuple:
+        raise RefusalError(
+            f"_replace does not compile on {cls.__name__}, which has its own __iter__"
+        )
+    names = [field.parameter for field in fields_of(cls) or ()]
+    if unknown := changes.keys() - names:
+        raise RefusalError(f"{cls.__name__} has no field `{min(unknown)}`")
+    return calls.build_record(t, cls, dict(zip(names, items_of(record), strict=True)) | changes)
+
+
+@method("_replace", GENERATED)
+@Intrinsic
+def replaced_tuple(t: Context, record: Value, /, **changes: Value) -> Value:
+    return dispatch(t, record, lambda each: _changed(t, each, changes, True))
+
+
+@stands_for(dataclasses.replace, attrs.evolve, getattr(copy, "replace", attrs.evolve))
+@Intrinsic
+def replaced(t: Context, record: Value, /, **changes: Value) -> Value:
+    return dispatch(
+        t, record, lambda each: _changed(t, each, changes, issubclass(each.type.cls, tuple))
+    )
+
+
+@method("_make", GENERATED)
+@intrinsic
+def from_items(t: Context, cls: Value, items: Value) -> Value:
+    count = len(fields_of(object_in(cls)) or ())
+    return row(object_in(cls), displays.unpack(t, t.use(tuple, items), count, None))
+
+
+@intrinsic
+def _members(t: Context, held: Value) -> Value:
+    if not is_enum(cls := object_in(held)):
+        raise RefusalError(f"{cls.__name__} does not compile; use a plain Enum, or integers")
+    return constant(t, ask_python(t, (cls,), lambda: members_in(cls)), written=True)
+
+
+method("__iter__", enum.EnumType)(lambda cls: iter(_members(cls)))
+method("__reversed__", enum.EnumType)(lambda cls: reversed(_members(cls)))
+method("__len__", enum.EnumType)(lambda cls: len(_members(cls)))
+
+
+@intrinsic
+def _by_name(t: Context, held: Value) -> Value:
+    cls = object_in(held)
+    return constant(t, ask_python(t, (cls, dict), lambda: dict(cls.__members__)))
+
+
+method("__getitem__", enum.EnumType)(lambda cls, name: _by_name(cls)[name])
+
+
+_has_fallback = intrinsic(
+    lambda t, cls: flag(
+        object_in(cls)._missing_.__func__ is not vars(enum.Enum)["_missing_"].__func__
+    )
+)
+
+
+@helper
+def member_with_value(cls: Any, value: Any) -> Any:
+    if isinstance(value, cls):
+        return value
+    for member in cls:
+        if member._value_ == value:
+            return member
+    if _has_fallback(cls):
+        raise NotImplementedError("an enum's own _missing_ is not compiled")
+    raise ValueError

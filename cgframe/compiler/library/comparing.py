@@ -1,0 +1,92 @@
+"""Equality and order of sequences and records; and the order and digest that sets and dicts use."""
+
+import operator
+from collections import deque
+from collections.abc import Callable
+from typing import Any
+
+from cgframe.compiler.front.registry import GENERATED, by_cases, machine, method
+from cgframe.compiler.library.intrinsics import bare, is_literal, length, peek, rank, unrolled
+from cgframe.compiler.library.words import low_word, unsigned_shift
+from cgframe.compiler.objects.marshalling import MULTIPLIER
+
+ORDERS = ("lt", "le", "gt", "ge")
+
+
+def _common_length(first: Any, second: Any) -> Any:
+    return length(first) if length(first) < length(second) else length(second)
+
+
+def same_items(first: Any, second: Any) -> bool:
+    if length(first) != length(second):
+        return False
+    for at in unrolled(length(first) if is_literal(length(first)) else length(second)):
+        if peek(first, at) != peek(second, at):
+            return False
+    return True
+
+
+def _in_order(first: Any, second: Any, holds: Callable[[Any, Any], Any]) -> Any:
+    for at in unrolled(_common_length(first, second)):
+        if peek(first, at) != peek(second, at):
+            return holds(peek(first, at), peek(second, at))
+    return holds(length(first), length(second))
+
+
+def _is_alike(first: Any, second: Any, cls: Any) -> bool:
+    if cls is None:
+        return type(first) is type(second)
+    return isinstance(second, (bytes, bytearray) if isinstance(first, (bytes, bytearray)) else cls)
+
+
+def _compare_as(cls: Any, name: str) -> None:
+    holds = getattr(operator, name)
+
+    @method(f"__{name}__", cls or GENERATED)
+    def compare(first: Any, second: Any) -> Any:
+        if isinstance(second, int) or not _is_alike(first, second, cls):
+            return NotImplemented
+        if cls is str:
+            first, second = bare(first), bare(second)
+        return (
+            same_items(first, second) if holds is operator.eq else _in_order(first, second, holds)
+        )
+
+
+for _cls in (tuple, str, list, deque, bytes, bytearray, None):
+    for _name in ("eq", *ORDERS):
+        _compare_as(_cls, _name)
+
+
+@by_cases
+def order(first: Any, second: Any) -> Any:
+    """Negative, 0 or positive: a total order of all that can be in a set, which agrees with ==."""
+    if rank(first) != rank(second):
+        return -1 if rank(first) < rank(second) else 1
+    one, other = bare(first), bare(second)
+    if isinstance(one, int):
+        return -1 if one < other else 1 if one > other else 0
+    for at in unrolled(_common_length(one, other)):
+        if sign := order(peek(one, at), peek(other, at)):
+            return sign
+    return _difference(length(one), length(other))
+
+
+@machine
+def _difference(first: int, second: int) -> int:
+    return first - second
+
+
+@machine
+@by_cases
+def digest(key: Any, so_far: int) -> Any:
+    """A hash that equal keys share, whatever their types."""
+    content = bare(key)
+    if isinstance(content, int):
+        word = low_word(content)
+    else:
+        for at in unrolled(length(content)):
+            so_far = digest(peek(content, at), so_far)
+        word = length(content)
+    mixed = (so_far + rank(key) ^ word) * MULTIPLIER
+    return mixed ^ unsigned_shift(mixed, 32)

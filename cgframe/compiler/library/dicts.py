@@ -1,0 +1,297 @@
+"""Dicts, Counters and defaultdicts: pairs in the order of their keys' arrival, and an index."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from cgframe.compiler.form.workspace import INDEX, INDEX_MASK, VERSION
+from cgframe.compiler.front.registry import helper, machine, method, shared, stands_for
+from cgframe.compiler.library.comparing import digest
+from cgframe.compiler.library.intrinsics import (
+    MISSING,
+    factory_of,
+    header,
+    is_constant,
+    length,
+    make,
+    new,
+    peek,
+    poke,
+    require_hashable,
+    resize,
+    set_header,
+    unsupported,
+)
+from cgframe.compiler.library.lists import make_room
+from cgframe.compiler.library.sequences import append, each_item
+from cgframe.compiler.library.sets import ITEMS, KEYS, VALUES, guarded_items
+from cgframe.compiler.library.words import load, new_words, store
+from cgframe.compiler.objects.marshalling import SEARCHED_IN_TURN
+
+
+@machine
+@shared
+def place_of(pairs: Any, key: Any) -> int:
+    """The index of a key's pair, or -1."""
+    if length(pairs) <= SEARCHED_IN_TURN:
+        for at in range(length(pairs)):
+            if peek(pairs, at)[0] == key:
+                return at
+        return -1
+    slot = digest(key, 0)
+    while number := load(header(pairs, INDEX), slot & header(pairs, INDEX_MASK)):
+        if peek(pairs, number - 1)[0] == key:
+            return int(number - 1)
+        slot += 1
+    return -1
+
+
+@machine
+@shared
+def _index_from(pairs: Any, first: int) -> None:
+    """Enter the pairs from one on in the index. It is made anew for the first, or when it fills."""
+    count, mask = length(pairs), header(pairs, INDEX_MASK)
+    if count <= SEARCHED_IN_TURN:
+        return
+    if 2 * count > mask:
+        first, mask = 0, (4 << count.bit_length()) - 1
+        set_header(pairs, INDEX, new_words(mask + 1))
+        set_header(pairs, INDEX_MASK, mask)
+    index = header(pairs, INDEX)
+    if first <= SEARCHED_IN_TURN:
+        first = 0
+        for slot in range(mask + 1):
+            store(index, slot, 0)
+    for at in range(first, count):
+        slot = digest(peek(pairs, at)[0], 0)
+        while load(index, slot & mask):
+            slot += 1
+        store(index, slot & mask, at + 1)
+
+
+def _find(pairs: Any, key: Any) -> int:
+    require_hashable(key)
+    return place_of(pairs, key)
+
+
+@machine
+def add_pair(pairs: Any, key: Any, value: Any) -> None:
+    append(pairs, (key, value))
+    _index_from(pairs, length(pairs) - 1)
+
+
+def _remove_at(pairs: Any, at: int) -> Any:
+    value = peek(pairs, at)[1]
+    make_room(pairs, at, 1, 0)
+    _index_from(pairs, 0)
+    return value
+
+
+@method("__setitem__", dict)
+def set_item(pairs: Any, key: Any, value: Any) -> None:
+    if (at := _find(pairs, key)) < 0:
+        add_pair(pairs, key, value)
+    else:
+        poke(pairs, at, (peek(pairs, at)[0], value))
+
+
+@method("__getitem__", dict)
+def get_item(pairs: Any, key: Any) -> Any:
+    if (at := _find(pairs, key)) >= 0:
+        return peek(pairs, at)[1]
+    if isinstance(pairs, Counter):
+        return 0
+    if factory_of(pairs) is None:
+        raise KeyError
+    if is_constant(pairs):
+        raise NotImplementedError("a missing key would change a defaultdict outside; use .get")
+    value = factory_of(pairs)()
+    set_item(pairs, key, value)
+    return value
+
+
+@method("get", dict)
+def get(pairs: Any, key: Any, default: Any = None, /) -> Any:
+    return default if (at := _find(pairs, key)) < 0 else peek(pairs, at)[1]
+
+
+@method("__contains__", dict)
+def holds(pairs: Any, key: Any) -> bool:
+    return _find(pairs, key) >= 0
+
+
+@method("setdefault", dict)
+def set_default(pairs: Any, key: Any, default: Any = None, /) -> Any:
+    if (at := _find(pairs, key)) >= 0:
+        return peek(pairs, at)[1]
+    add_pair(pairs, key, default)
+    return default
+
+
+@method("pop", dict)
+def pop(pairs: Any, key: Any, default: Any = MISSING, /) -> Any:
+    if (at := _find(pairs, key)) >= 0:
+        return _remove_at(pairs, at)
+    if default is MISSING:
+        raise KeyError
+    return default
+
+
+@method("__delitem__", dict, Counter)
+def delete_item(pairs: Any, key: Any) -> None:
+    pop(pairs, key, None if isinstance(pairs, Counter) else MISSING)
+
+
+@method("popitem", dict)
+def pop_item(pairs: Any) -> Any:
+    if not pairs:
+        raise KeyError
+    last = peek(pairs, length(pairs) - 1)
+    _remove_at(pairs, length(pairs) - 1)
+    return last
+
+
+@method("clear", dict)
+def clear(pairs: Any) -> None:
+    resize(pairs, 0)
+
+
+@helper
+def add_pairs(pairs: Any, source: Any) -> None:
+    for key, value in source:
+        set_item(pairs, key, value)
+
+
+@helper
+def add_mapping(pairs: Any, source: Any) -> None:
+    if not isinstance(source, dict):
+        unsupported("** compiles only on a dict")
+    add_pairs(pairs, each_item(source))
+
+
+@method("update", dict)
+def update(pairs: Any, source: Any = (), /) -> None:
+    if isinstance(source, dict):
+        add_mapping(pairs, source)
+    elif hasattr(source, "keys"):
+        unsupported("only a dict compiles as a mapping; make this one a dict")
+    else:
+        add_pairs(pairs, source)
+
+
+def _filled(pairs: Any, source: Any) -> Any:
+    update(pairs, source)
+    return pairs
+
+
+@stands_for(dict)
+def to_dict(source: Any = (), /) -> Any:
+    return _filled(new(dict, SEARCHED_IN_TURN), source)
+
+
+@stands_for(defaultdict)
+def to_defaultdict(factory: Any = None, source: Any = (), /) -> Any:
+    return _filled(new(defaultdict, SEARCHED_IN_TURN, factory), source)
+
+
+@stands_for(dict.fromkeys)
+def from_keys(keys: Any, value: Any = None, /) -> Any:
+    return to_dict((key, value) for key in keys)
+
+
+@method("copy", dict, Counter, defaultdict)
+def copied(pairs: Any) -> Any:
+    found = new(type(pairs), length(pairs), factory_of(pairs))
+    for pair in each_item(pairs):
+        append(found, pair)
+    _index_from(found, 0)
+    return found
+
+
+@method("__or__", dict)
+def merged(pairs: Any, others: Any) -> Any:
+    return _filled(copied(pairs), others) if isinstance(others, dict) else NotImplemented
+
+
+method("__ior__", dict)(_filled)
+
+
+@method("__eq__", dict, Counter)
+def equal(pairs: Any, others: Any) -> Any:
+    if not isinstance(others, dict):
+        return NotImplemented
+    if isinstance(pairs, Counter) and isinstance(others, Counter):
+        return all(pairs[key] == others[key] for side in (pairs, others) for key in side)
+    return length(pairs) == length(others) and all(
+        _holds_pair(others, pair) for pair in each_item(pairs)
+    )
+
+
+def _holds_pair(pairs: Any, pair: Any) -> Any:
+    if not (isinstance(pair, tuple) and length(pair) == 2):
+        return False
+    return (at := _find(pairs, pair[0])) >= 0 and peek(pairs, at)[1] == pair[1]
+
+
+def _parts(pairs: Any, cls: Any, backwards: bool) -> Iterator[Any]:
+    source = guarded_items(pairs, length(pairs), header(pairs, VERSION), backwards)
+    return source if cls is ITEMS else (pair[0 if cls is KEYS else 1] for pair in source)
+
+
+def _view(name: str, cls: type) -> None:
+    method(name, dict)(lambda pairs: make(cls, pairs))
+    method("__iter__", cls)(lambda view: _parts(peek(view, 0), cls, False))
+    method("__reversed__", cls)(lambda view: _parts(peek(view, 0), cls, True))
+    method("__len__", cls)(lambda view: length(peek(view, 0)))
+
+
+_view("keys", KEYS)
+_view("values", VALUES)
+_view("items", ITEMS)
+method("__iter__", dict)(lambda pairs: _parts(pairs, KEYS, False))
+method("__reversed__", dict)(lambda pairs: _parts(pairs, KEYS, True))
+method("__contains__", KEYS)(lambda view, key: holds(peek(view, 0), key))
+method("__contains__", ITEMS)(lambda view, pair: _holds_pair(peek(view, 0), pair))
+
+
+def _count(counts: Any, source: Any, sign: int) -> None:
+    if isinstance(source, dict):
+        for key, count in source.items():
+            counts[key] += sign * count
+    elif source is not None:
+        for key in source:
+            counts[key] += sign
+
+
+@stands_for(Counter)
+def to_counter(source: Any = None, /) -> Any:
+    counts = new(Counter, SEARCHED_IN_TURN)
+    if isinstance(source, dict):
+        add_mapping(counts, source)
+    else:
+        _count(counts, source, 1)
+    return counts
+
+
+method("update", Counter)(lambda counts, source: _count(counts, source, 1))
+method("subtract", Counter)(lambda counts, source: _count(counts, source, -1))
+method("total", Counter)(lambda counts: sum(counts.values()))
+method("elements", Counter)(lambda counts: (key for key, n in counts.items() for _ in range(n)))
+
+
+@method("most_common", Counter)
+def most_common(counts: Any, n: Any = None) -> Any:
+    ranked = sorted(counts.items(), key=lambda pair: pair[1], reverse=True)
+    return ranked if n is None else ranked[: max(n, 0)]
+
+
+def _combined(counts: Any, others: Any, sign: int) -> Any:
+    if not isinstance(others, Counter):
+        return NotImplemented
+    total = copied(counts)
+    _count(total, others, sign)
+    return to_counter({key: count for key, count in total.items() if count > 0})
+
+
+method("__add__", Counter)(lambda counts, others: _combined(counts, others, 1))
+method("__sub__", Counter)(lambda counts, others: _combined(counts, others, -1))

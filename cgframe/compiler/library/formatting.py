@@ -1,0 +1,116 @@
+"""Numbers and other simple values as text, and back."""
+
+import enum
+from typing import Any
+
+from cgframe.compiler.form.types import Member
+from cgframe.compiler.front.attributes import from_table
+from cgframe.compiler.front.context import Context, RefusalError, Value
+from cgframe.compiler.front.registry import by_cases, method, stands_for
+from cgframe.compiler.library.intrinsics import from_code, intrinsic, length, unsupported, view
+from cgframe.compiler.library.strings import ascii_code
+
+
+@intrinsic
+def _member_text(t: Context, member: Value, function: Value) -> Value:
+    if not isinstance(member.type, Member):
+        raise RefusalError("a Flag does not compile; use a plain Enum, or integers")
+    return from_table(t, member, function.origin.__name__, function.origin)
+
+
+def _digits(number: int, base: int) -> Any:
+    """Without the sign. Counting down from 0 reaches the most negative number too."""
+    letters, rest = [], -number if number > 0 else number + 0
+    while True:
+        digit = (base - rest % base) % base
+        letters.append(from_code(digit + (48 if digit < 10 else 87)))
+        if not (rest := (rest + digit) // base):
+            letters.reverse()
+            return view(str, letters)
+
+
+def _signed(number: int, prefix: str, base: int) -> Any:
+    return ("-" if number < 0 else "") + prefix + _digits(number, base)
+
+
+@stands_for(str)
+@by_cases
+def to_str(value: Any = "", /) -> Any:
+    if isinstance(value, enum.Enum):
+        return _member_text(value, str)
+    if isinstance(value, bool):
+        return "True" if value else "False"
+    if isinstance(value, int):
+        return _signed(value, "", 10)
+    if not (value is None or isinstance(value, str)):
+        unsupported("only strings, integers, None and enums compile as text; join their parts")
+    return "None" if value is None else value
+
+
+stands_for(bin)(lambda number: _signed(number.__index__(), "0b", 2))
+stands_for(hex)(lambda number: _signed(number.__index__(), "0x", 16))
+
+
+@stands_for(format)
+@by_cases
+def formatted(value: Any, spec: str = "", /) -> Any:
+    if not length(spec):
+        return _member_text(value, format) if isinstance(value, enum.Enum) else to_str(value)
+    if isinstance(value, enum.Enum) or not isinstance(value, int):
+        unsupported("a format compiles on integers only; use ljust or rjust")
+    width = spec[:-1] if spec[-1] in "bdx" else spec
+    if width and not width.isdigit():
+        raise NotImplementedError("only formats such as 3, 02d and 08b are compiled")
+    text = _signed(value, "", 2 if spec[-1] == "b" else 16 if spec[-1] == "x" else 10)
+    size = parsed(width, 10) if width else 0
+    return text.zfill(size) if width.startswith("0") else text.rjust(size)
+
+
+@method("__mod__", str)
+def filled_in(text: Any, given: Any) -> Any:
+    if isinstance(given, dict):
+        unsupported("% does not compile with a dict; use an f-string")
+    values = given if isinstance(given, tuple) else (given,)
+    result, used, is_code = "", 0, False
+    for letter in text:
+        if is_code and letter != "%":
+            if used == len(values):
+                raise TypeError
+            if letter != "s" and not (letter == "d" and isinstance(values[used], int)):
+                raise NotImplementedError("% is compiled with %s, and %d of an integer, only")
+            result += to_str(values[used] if letter == "s" else int(values[used]))
+            used += 1
+        elif is_code or letter != "%":
+            result += letter
+        is_code = letter == "%" and not is_code
+    if is_code or used < len(values):
+        raise NotImplementedError("% is given too much, or its text ends too soon")
+    return result
+
+
+@method("format", str)
+def with_fields(text: Any, *values: Any) -> Any:
+    first, *rest = text.split("{}")
+    if len(rest) > len(values) or any("{" in part or "}" in part for part in (first, *rest)):
+        raise NotImplementedError("format is compiled with a plain {} for each value only")
+    return first + "".join([formatted(values[at]) + part for at, part in enumerate(rest)])
+
+
+def parsed(text: Any, base: int) -> int:
+    if not 2 <= base <= 36:
+        raise NotImplementedError("int is compiled for bases 2 to 36 only")
+    digits = text.strip(" \t\n\v\f\r")
+    sign = -1 if digits.startswith("-") else 1
+    digits = digits[1:] if digits.startswith(("+", "-")) else digits
+    if not digits:
+        raise ValueError
+    total = 0
+    for letter in digits:
+        code = ascii_code(letter)
+        digit = code - 48 if letter.isdigit() else (code | 32) - 87 if letter.isalpha() else base
+        if digit >= base:
+            if letter == "_" or (base != 10 and letter.isalpha()):
+                raise NotImplementedError("int is compiled for plain digits only")
+            raise ValueError
+        total = total * base + sign * digit
+    return total

@@ -1,0 +1,317 @@
+"""Strings. Where case, digits or white space matter, only ASCII is matched."""
+
+from typing import Any
+
+from cgframe.compiler.front.registry import by_cases, machine, method, shared, stands_for
+from cgframe.compiler.library.intrinsics import (
+    as_word,
+    bare,
+    from_code,
+    is_char,
+    joined,
+    length,
+    new,
+    peek,
+    view,
+    window,
+)
+from cgframe.compiler.library.sequences import FAR, FIRST_CAPACITY, append, append_all
+
+_LAST_CODE = 0x10FFFF
+
+
+def _text(text: Any) -> Any:
+    if not isinstance(text, str):
+        raise TypeError
+    return text
+
+
+@stands_for(ord)
+def code_of(letter: Any, /) -> Any:
+    if length(_text(letter)) != 1:
+        raise TypeError
+    return peek(bare(letter), 0)
+
+
+@stands_for(chr)
+def letter_of(code: int, /) -> Any:
+    if not 0 <= as_word(code) <= _LAST_CODE:
+        raise ValueError
+    return from_code(code)
+
+
+def ascii_code(letter: str) -> Any:
+    if (code := code_of(letter)) > 127:
+        raise NotImplementedError("this string method is compiled for ASCII letters only")
+    return code
+
+
+@machine
+def _is_at(text: Any, part: Any, start: int) -> bool:
+    for at in range(length(part)):  # noqa: SIM110
+        if peek(text, start + at) != peek(part, at):
+            return False
+    return True
+
+
+@machine
+def _span(text: Any, start: Any, stop: Any) -> tuple[int, int]:
+    """Unlike a slice's, the start may lie beyond the end, where nothing at all is found."""
+    first, last = 0 if start is None else as_word(start), FAR if stop is None else as_word(stop)
+    count = length(text)
+    return max(first + count, 0) if first < 0 else first, (
+        max(last + count, 0) if last < 0 else min(last, count)
+    )
+
+
+@machine
+@shared
+def _search(text: Any, part: Any, first: int, last: int, step: int) -> int:
+    """Try the places from the first to the last, or from the last to the first."""
+    at = first if step > 0 else last
+    while first <= at <= last:
+        if _is_at(text, part, at):
+            return at
+        at += step
+    return -1
+
+
+@machine
+def _found(text: Any, part: Any, start: Any, stop: Any, step: int) -> int:
+    first, last = _span(text, start, stop)
+    return _search(text, part, first, last - length(_text(part)), step)
+
+
+def _or_error(at: int) -> int:
+    if at < 0:
+        raise ValueError
+    return at
+
+
+def _finding(name: str, step: int) -> None:
+    @method(name.format("find"), str)
+    def find(text: Any, part: Any, start: Any = None, stop: Any = None, /) -> int:
+        return _found(text, part, start, stop, step)
+
+    @method(name.format("index"), str)
+    def index(text: Any, part: Any, start: Any = None, stop: Any = None, /) -> int:
+        return _or_error(_found(text, part, start, stop, step))
+
+
+_finding("{}", 1)
+_finding("r{}", -1)
+
+
+@method("__contains__", str)
+def holds(text: Any, part: Any) -> bool:
+    if is_char(part):
+        return any(letter == part for letter in text)
+    return _found(text, part, None, None, 1) >= 0
+
+
+@method("count", str)
+@machine
+def count_of(text: Any, part: Any, start: Any = None, stop: Any = None, /) -> int:
+    at, last = _span(text, start, stop)
+    total, size = 0, length(_text(part))
+    while at <= last - size:
+        is_here = _is_at(text, part, at)
+        total += is_here
+        at += size if is_here and size > 1 else 1
+    return total
+
+
+@machine
+@by_cases
+def _has_end(text: Any, part: Any, start: Any, stop: Any, is_front: bool) -> bool:
+    if isinstance(part, tuple):
+        return any(_has_end(text, _text(each), start, stop, is_front) for each in part)
+    first, last = _span(text, start, stop)
+    last -= length(_text(part))
+    return first <= last and _is_at(text, part, first if is_front else last)
+
+
+@method("startswith", str)
+def starts_with(text: Any, part: Any, start: Any = None, stop: Any = None, /) -> bool:
+    return _has_end(text, part, start, stop, True)
+
+
+@method("endswith", str)
+def ends_with(text: Any, part: Any, start: Any = None, stop: Any = None, /) -> bool:
+    return _has_end(text, part, start, stop, False)
+
+
+@method("removeprefix", str)
+def without_prefix(text: Any, part: Any, /) -> Any:
+    return text[length(part) :] if starts_with(text, _text(part)) else text
+
+
+@method("removesuffix", str)
+def without_suffix(text: Any, part: Any, /) -> Any:
+    return text[: length(text) - length(part)] if ends_with(text, _text(part)) else text
+
+
+@by_cases
+def _write(letters: Any, text: Any) -> None:
+    if is_char(_text(text)):
+        append(letters, text)
+    else:
+        append_all(letters, view(tuple, text))
+
+
+@method("join", str)
+def join(glue: Any, texts: Any, /) -> Any:
+    letters, is_first = new(list, FIRST_CAPACITY), True
+    for text in texts if isinstance(texts, (list, tuple)) else tuple(texts):
+        if length(glue) and not is_first:
+            _write(letters, glue)
+        _write(letters, text)
+        is_first = False
+    return view(str, letters)
+
+
+@method("replace", str)
+@machine
+def replaced(text: Any, old: Any, fresh: Any, count: int = -1, /) -> Any:
+    letters, at, left = new(list, length(text)), 0, as_word(count)
+    size = length(_text(old))
+    _text(fresh)
+    while at <= length(text):
+        if left and at + size <= length(text) and _is_at(text, old, at):
+            _write(letters, fresh)
+            at, left = at + size, left - (left > 0)
+            if size:
+                continue
+        if at < length(text):
+            append(letters, peek(text, at))
+        at += 1
+    return view(str, letters)
+
+
+def _is_space(letter: str) -> bool:
+    code = ascii_code(letter)
+    return bool(9 <= code <= 13 or 28 <= code <= 32)
+
+
+@machine
+def _stripped(text: Any, letters: Any, from_front: bool, from_back: bool) -> Any:
+    def is_dropped(at: int) -> bool:
+        letter = peek(text, at)
+        return _is_space(letter) if letters is None else holds(letters, letter)
+
+    if letters is not None:
+        _text(letters)
+    start, stop = 0, length(text)
+    while from_front and start < stop and is_dropped(start):
+        start += 1
+    while from_back and start < stop and is_dropped(stop - 1):
+        stop -= 1
+    return window(str, text, start, stop - start)
+
+
+method("strip", str)(lambda text, letters=None: _stripped(text, letters, True, True))
+method("lstrip", str)(lambda text, letters=None: _stripped(text, letters, True, False))
+method("rstrip", str)(lambda text, letters=None: _stripped(text, letters, False, True))
+
+
+@method("split", str)
+@machine
+def split(text: Any, sep: Any = None, maxsplit: int = -1) -> Any:
+    pieces, rest, most = new(list, FIRST_CAPACITY), view(str, text), as_word(maxsplit)
+    if sep is None:
+        while rest := _stripped(rest, None, True, False):
+            stop = length(rest) if length(pieces) == most else 0
+            while stop < length(rest) and not _is_space(peek(rest, stop)):
+                stop += 1
+            append(pieces, rest[:stop])
+            rest = rest[stop:]
+        return pieces
+    if not _text(sep):
+        raise ValueError
+    while length(pieces) != most and (at := _found(rest, sep, None, None, 1)) >= 0:
+        append(pieces, rest[:at])
+        rest = rest[at + length(sep) :]
+    append(pieces, rest)
+    return pieces
+
+
+def _parted(text: Any, part: Any, step: int) -> Any:
+    if not _text(part):
+        raise ValueError
+    if (at := _found(text, part, None, None, step)) < 0:
+        return (text, "", "") if step > 0 else ("", "", text)
+    return text[:at], part, text[at + length(part) :]
+
+
+method("partition", str)(lambda text, part: _parted(text, part, 1))
+method("rpartition", str)(lambda text, part: _parted(text, part, -1))
+
+
+def _is_upper(letter: str) -> bool:
+    return bool(65 <= ascii_code(letter) <= 90)
+
+
+def _is_lower(letter: str) -> bool:
+    return bool(97 <= ascii_code(letter) <= 122)
+
+
+def _is_digit(letter: str) -> bool:
+    return bool(48 <= ascii_code(letter) <= 57)
+
+
+def _is_letter(letter: str) -> bool:
+    return _is_upper(letter) or _is_lower(letter)
+
+
+def _changing_case(name: str, changes: Any) -> None:
+    def changed(letter: str) -> Any:
+        return from_code(code_of(letter) ^ 32) if changes(letter) else letter
+
+    @method(name, str)
+    def change(text: Any) -> Any:
+        return changed(text) if is_char(text) else view(str, [changed(letter) for letter in text])
+
+
+_changing_case("upper", _is_lower)
+_changing_case("lower", _is_upper)
+_changing_case("swapcase", _is_letter)
+
+
+def _testing(names: str, test: Any) -> None:
+    method(names, str)(lambda text: length(text) > 0 and all(test(letter) for letter in text))
+
+
+_testing("isdigit isdecimal isnumeric", _is_digit)
+_testing("isalpha", _is_letter)
+_testing("isalnum", lambda letter: _is_letter(letter) or _is_digit(letter))
+_testing("isspace", _is_space)
+method("isupper", str)(lambda text: any(map(_is_upper, text)) and not any(map(_is_lower, text)))
+method("islower", str)(lambda text: any(map(_is_lower, text)) and not any(map(_is_upper, text)))
+
+
+def _padding(text: Any, width: int, fill: Any) -> Any:
+    return from_code(code_of(fill)) * (as_word(width) - length(text) if width > 0 else 0)
+
+
+method("ljust", str)(lambda text, width, fill=" ": joined(str, text, _padding(text, width, fill)))
+method("rjust", str)(lambda text, width, fill=" ": joined(str, _padding(text, width, fill), text))
+
+
+@method("zfill", str)
+def zero_filled(text: Any, width: int, /) -> Any:
+    signed = int(starts_with(text, ("+", "-")))
+    return joined(str, text[:signed], _padding(text, width, "0"), text[signed:])
+
+
+@method("translate", str)
+def translated(text: Any, table: Any, /) -> Any:
+    def image(letter: str) -> Any:
+        found = table.get(code_of(letter), letter)
+        return "" if found is None else letter_of(found) if isinstance(found, int) else found
+
+    return join("", [image(letter) for letter in text])
+
+
+@stands_for(str.maketrans)
+def translation_table(old: str, fresh: str, /) -> Any:
+    return {code_of(one): code_of(other) for one, other in zip(old, fresh, strict=True)}

@@ -1,0 +1,1 @@
+"""What Python objects are to the compiler: their source, their fields, their types and words."""

@@ -1,0 +1,158 @@
+"""Classes whose instances are just their fields: named tuples, dataclasses and attrs classes."""
+
+import dataclasses
+import dis
+import inspect
+from functools import lru_cache
+from types import FunctionType
+from typing import Any, NamedTuple
+
+import attrs
+
+ABSENT: Any = object()
+_GENERATED_ONLY = (
+    "__new__",
+    "__init__",
+    "__ne__",
+    "__setattr__",
+    "__getattr__",
+    "__getattribute__",
+)
+
+
+class Field(NamedTuple):
+    name: str
+    parameter: str
+    default: Any = ABSENT
+    factory: Any = None
+    converter: Any = None
+    validator: Any = None
+
+
+def is_generated(member: object) -> bool:
+    """Whether `namedtuple`, `dataclass` or attrs wrote this method."""
+    function = getattr(member, "__func__", member)
+    if not isinstance(function, FunctionType):
+        return False
+    code, module = function.__code__, function.__globals__.get("__name__", "")
+    return (
+        code.co_filename.startswith("<attrs")
+        or code.co_qualname.startswith(("__create_fn__.", "namedtuple."))
+        or module.startswith(("namedtuple_", "attr._make"))
+    )
+
+
+def has_own(cls: type, name: str) -> bool:
+    """Whether somebody wrote this method of the class in Python."""
+    member = inspect.getattr_static(cls, name, None)
+    return isinstance(getattr(member, "__func__", member), FunctionType) and not is_generated(
+        member
+    )
+
+
+def hides_its_items(cls: type) -> bool:
+    """Whether it is a tuple whose items Python would not always read from the tuple itself."""
+    names = ("__iter__", "__getitem__", "__len__")
+    return issubclass(cls, tuple) and any(has_own(cls, name) for name in names)
+
+
+def fields_of(cls: Any) -> tuple[Field, ...] | None:
+    """The fields, in the order that they are held and compared, if the class is a record."""
+    return _fields_of(cls)
+
+
+@lru_cache(maxsize=256)
+def _fields_of(cls: Any) -> tuple[Field, ...] | None:
+    if cls in (range, slice):
+        return tuple(Field(name, name) for name in ("start", "stop", "step"))
+    return None if objection_to(cls) else _declared(cls)
+
+
+def objection_to(cls: type) -> str | None:
+    """Why a class is not a record, as the end of a sentence that begins with its name."""
+    if (fields := _declared(cls)) is None:
+        return "is not a NamedTuple, a frozen dataclass or an attrs class; make it one"
+    if has_own(type(cls), "__call__"):
+        return "has a metaclass that makes its instances; leave that out"
+    for field in fields:
+        member = inspect.getattr_static(cls, field.name, None)
+        is_storage = type(member).__name__ in ("_tuplegetter", "member_descriptor")
+        if not is_storage and (issubclass(cls, tuple) or hasattr(member, "__set__")):
+            return f"puts something else in the place of its field `{field.name}`; rename one"
+    if is_hand_made(cls):
+        return None
+    for name in _GENERATED_ONLY:
+        if has_own(cls, name):
+            return f"has its own {name}; leave that to the class's fields"
+    names = [field.name for field in fields]
+    if issubclass(cls, tuple):
+        return "has its own __eq__; make it a dataclass" if has_own(cls, "__eq__") else None
+    given = set(list(inspect.signature(cls.__init__).parameters)[1:])
+    if given != {field.parameter for field in fields}:
+        return "has a field that is not an argument; use a property instead"
+    for name in ("__eq__", "__lt__"):
+        owner = next(base for base in cls.__mro__ if name in vars(base))
+        is_whole = is_generated(vars(owner)[name]) and _compared(owner) == names
+        if not (is_whole or has_own(cls, name) or (owner is object and name == "__lt__")):
+            return "does not compare by all of its fields; leave out eq=False and compare=False"
+    return None
+
+
+def _declared(cls: type) -> tuple[Field, ...] | None:
+    if issubclass(cls, tuple):
+        if not is_generated(inspect.getattr_static(cls, "_make", None)):
+            return None
+        names, defaults = cls._fields, cls.__new__.__defaults__ or ()  # type: ignore[attr-defined]
+        padded = (ABSENT,) * (len(names) - len(defaults)) + defaults
+        return tuple(map(Field, names, names, padded))
+    if attrs.has(cls):
+        return tuple(map(_from_attrs, attrs.fields(cls)))
+    if dataclasses.is_dataclass(cls):
+        return tuple(map(_from_dataclass, dataclasses.fields(cls)))
+    if is_hand_made(cls):
+        return tuple(Field(name, name) for name in _stored_by(vars(cls)["__init__"]))
+    return None
+
+
+def is_hand_made(cls: type) -> bool:
+    """Whether it is a plain class of values, with its own `__init__`, `__eq__` and `__hash__`."""
+    hooks = ("__new__", "__ne__", "__getattr__", "__getattribute__", "__setattr__")
+    return (
+        cls.__bases__ == (object,)
+        and not (attrs.has(cls) or dataclasses.is_dataclass(cls))
+        and all(has_own(cls, name) for name in ("__init__", "__eq__", "__hash__"))
+        and not any(has_own(cls, name) for name in hooks)
+        and not any(
+            isinstance(vars(cls).get(name), property) for name in _stored_by(vars(cls)["__init__"])
+        )
+    )
+
+
+def _stored_by(function: FunctionType) -> list[str]:
+    steps = dis.get_instructions(function)
+    return list(dict.fromkeys(step.argval for step in steps if step.opname == "STORE_ATTR"))
+
+
+def _from_attrs(field: "attrs.Attribute[Any]") -> Field:
+    default, factory = ABSENT if field.default is attrs.NOTHING else field.default, None
+    if hasattr(default, "takes_self"):
+        default, factory = ABSENT, default if default.takes_self else default.factory
+    return Field(
+        field.name, field.alias or field.name, default, factory, field.converter, field.validator
+    )
+
+
+def _from_dataclass(field: "dataclasses.Field[Any]") -> Field:
+    default = ABSENT if field.default is dataclasses.MISSING else field.default
+    factory = None if field.default_factory is dataclasses.MISSING else field.default_factory
+    return Field(field.name, field.name, default, factory)
+
+
+def _compared(cls: type) -> list[str]:
+    if attrs.has(cls):
+        fields = attrs.fields(cls)
+        return [f.name for f in fields if f.eq and f.order and not (f.eq_key or f.order_key)]
+    is_dataclass = dataclasses.is_dataclass(cls)
+    return (
+        [field.name for field in dataclasses.fields(cls) if field.compare] if is_dataclass else []
+    )

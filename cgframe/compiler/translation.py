@@ -1,0 +1,135 @@
+"""Translate entries, and all that they call, into a module of LLVM text."""
+
+import ast
+import sys
+import threading
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from functools import partial
+from importlib import import_module
+from types import FunctionType
+
+from cgframe.compiler.form.blocks import Exit, Function
+from cgframe.compiler.form.builder import UnreachableError
+from cgframe.compiler.form.llvm_text import Text
+from cgframe.compiler.form.types import WORD, Type
+from cgframe.compiler.front import calls, expressions, statements, variables
+from cgframe.compiler.front.context import Context, Place, RefusalError, Scope, Value
+from cgframe.compiler.front.facts import PRECISIONS, Facts, Precision
+from cgframe.compiler.front.values import integer
+from cgframe.compiler.library.entries import Channel
+from cgframe.compiler.objects.catalogue import Catalogue
+from cgframe.compiler.objects.marshalling import Writer
+
+for _name in (
+    *("arithmetic", "caching", "classes", "combining", "comparing", "dicts", "formatting"),
+    *("iterating", "lists", "octets", "ranges", "sequences", "sets", "strings"),
+):
+    import_module(f"cgframe.compiler.library.{_name}")
+
+NOWHERE: Place = "", 0
+_MOST_PASSES = 60
+_PYTHON_FRAMES = 20_000  # each level of calls in the rules takes dozens here
+_translating = threading.Lock()
+
+
+class NotCompiledError(Exception):
+    """Attributes:
+    reasons: Why, for each file and line that does not compile.
+    """
+
+    def __init__(self, reasons: Mapping[Place, str]) -> None:
+        self.reasons = dict(sorted(reasons.items()))
+        super().__init__(
+            "\n".join(f"line {line}: {why}" for (_, line), why in self.reasons.items())
+        )
+
+
+class _Pass(Context):
+    def evaluate(self, node: ast.expr) -> Value:
+        return expressions.evaluate(self, node)
+
+    def run(self, statements_: Sequence[ast.stmt]) -> None:
+        statements.run(self, statements_)
+
+    def call(self, callee: Value, *arguments: Value, **keywords: Value) -> Value:
+        return calls.call(self, callee, arguments, keywords)
+
+    def entry(self, name: str, bound: "partial[None]") -> Function:
+        function = Function(name, (WORD, WORD), entry=True)
+        self.block = function.start
+        assert isinstance(bound.func, FunctionType)
+        routine = calls.routine_of(self, bound.func)
+        self.scope = Scope(routine, self.facts.number(name), function, NOWHERE)
+        given = [*map(self.known, bound.args), *map(integer, function.parameters)]
+        try:
+            with suppress(UnreachableError):
+                self.call(self.known(bound.func), *given)
+                self.block.exit = Exit("return")
+        except RefusalError as refusal:
+            self.note(refusal)
+        return function
+
+
+class Module:
+    """An entry is a function with its first arguments given. It takes two more, which are words.
+
+    In the machine code it is `entry(workspace, first, second)`, and returns 0 or a stop's number.
+
+    Attributes:
+        text: The LLVM text, which decides all that the code does with its constants.
+        words: The size of a workspace.
+        constants: The words of the constants, which point into memory that the module keeps.
+        stops: The reason for each number that an entry may return, from 1.
+        precision: How wide its integers are; at least as wide as was asked.
+    """
+
+    def __init__(
+        self,
+        entries: Mapping[str, "partial[None]"],
+        catalogue: Catalogue | None = None,
+        precision: Precision = PRECISIONS[0],
+    ) -> None:
+        self.catalogue = catalogue or Catalogue()
+        self._facts = facts = Facts(self.catalogue, precision)
+        with _translating:
+            frames = sys.getrecursionlimit()
+            sys.setrecursionlimit(max(frames, _PYTHON_FRAMES))
+            try:
+                t, functions = _settled(entries, facts)
+            finally:
+                sys.setrecursionlimit(frames)
+        for coroutine in t.generators.values():
+            coroutine.connect(t)
+        text = Text(functions, t.tables, t.constant_words)
+        self.text, self.words = text.text, text.words
+        self.precision, self.stops = facts.precision, ["", *t.stops]
+        self.has_caches = bool(facts.caches)
+        self._writer = Writer(self.catalogue)
+        self.constants = [word for pair in t.constants for word in self._writer.words(*pair)]
+
+    def type_in(self, channel: Channel) -> Type:
+        return self._facts.type_at(channel)
+
+
+def _settled(entries: Mapping[str, "partial[None]"], facts: Facts) -> tuple[_Pass, list[Function]]:
+    for _ in range(_MOST_PASSES):
+        facts.begin_pass()
+        t = _Pass(facts)
+        functions = [t.entry(name, bound) for name, bound in entries.items()]
+        variables.unite_outer_reads(t)
+        if facts.is_settled():
+            break
+    else:
+        reason = "a value nests itself, or changes its type, without end; keep values flat"
+        facts.refusals.setdefault(NOWHERE, reason)
+    for cell, place in t.changes:
+        if cell.root.is_constant:
+            facts.refusals.setdefault(
+                place,
+                "this may change a list, set or dict that outlives the call; change a copy, "
+                "and remember results with @functools.cache",
+            )
+    if facts.refusals:
+        raise NotCompiledError(facts.refusals)
+    return t, functions

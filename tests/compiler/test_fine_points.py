@@ -1,0 +1,46 @@
+"""Each gives Python's value, unless it is listed as one that is refused or that stops."""
+
+import inspect
+
+import fine_points
+import pytest
+
+from cgframe.compiler.functions import StoppedError, compile_function
+from cgframe.compiler.translation import NotCompiledError
+
+REFUSED = """
+    constant_list_identity cached_list_identity cached_property_of_a_list typed_cache
+    recursive_generator_reads_ahead_by_helper recursive_generator_reads_ahead_by_default
+    int_in_constant_float_set nan_constant wrong_arity bounded_deque
+    dataclass_with_setattr dataclass_with_descriptor metaclass_call namedtuple_field_overridden
+    own_copy own_ne replace_with_own_iter reversed_with_own_getitem
+    flag_as_index flag_as_text flag_bit_length
+""".split()  # noqa: SIM905
+STOPPING = {
+    "enum_with_missing": "_missing_ is not compiled",
+    "endless_recursive_generator": "RecursionError",
+    "stop_iteration_in_map": "StopIteration",
+}
+NAMES = [
+    name
+    for name, function in inspect.getmembers(fine_points, inspect.isfunction)
+    if function.__code__.co_varnames[:2] == ("a", "b")
+]
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_fine_point(name):
+    function = getattr(fine_points, name)
+
+    def run():
+        bits = 128 if name.endswith("128") else 64
+        return compile_function(function, (0, 0), bits=bits, optimize=False)(3, 4)
+
+    if name in REFUSED:
+        with pytest.raises(NotCompiledError):
+            run()
+    elif name in STOPPING:
+        with pytest.raises(StoppedError, match=STOPPING[name]):
+            run()
+    else:
+        assert repr(run()) == repr(function(3, 4))

@@ -1,0 +1,109 @@
+"""Games written with no thought for the compiler, and games that turn on Python's fine points."""
+
+import runpy
+from pathlib import Path
+
+import pytest
+
+from cgframe import Step, UnsupportedGameError, load_game, solve
+
+HERE = Path(__file__).parent
+
+
+def files_in(folder):
+    return pytest.mark.parametrize(
+        "file", sorted((HERE / folder).glob("*.py")), ids=lambda f: f.stem
+    )
+
+
+@files_in("natural")
+def test_a_natural_game_compiles_unchanged(file):
+    for options, value, _ in runpy.run_path(file)["TRUTH"]:
+        assert solve(load_game(str(file), **options), solver="compiled").value == value
+
+
+@files_in("tricky")
+def test_a_fine_point_gives_the_right_value_or_a_refusal(file):
+    game = load_game(str(file))
+    if file.stem == "tuple_subclass":
+        with pytest.raises(UnsupportedGameError, match=r"a Row does not compile(?s:.*)line"):
+            solve(game, solver="compiled")
+    else:
+        assert solve(game, solver="compiled").value == solve(game, solver="memo").value
+
+
+class Base:
+    def legal_moves(self, state):
+        yield from range(state)
+
+
+class Helper:
+    prizes = (4, 1, 7, 2)
+
+
+class Objects(Base):
+    limit = None
+
+    def __init__(self):
+        self.helper = Helper()
+
+    def initial_state(self):
+        return 4
+
+    @property
+    def doubled(self):
+        return [2 * prize for prize in self.helper.prizes]
+
+    @staticmethod
+    def prize(game, move):
+        helper = game.helper
+        return helper.prizes[move] + game.doubled[move]
+
+    def legal_moves(self, state):
+        if self.limit is not None:
+            return range(self.limit)
+        return (move for move in super().legal_moves(state) if move != 1)
+
+    def play(self, state, move):
+        assert move < state, "pytest rewrites this line"
+        return Step(move, self.prize(self, move))
+
+
+def test_objects_properties_and_inheritance():
+    assert solve(Objects(), solver="compiled").value == solve(Objects(), solver="memo").value == 12
+
+
+def test_a_state_that_is_no_plain_value_is_declined(eager_auto):
+    class Complex(Objects):
+        def initial_state(self):
+            return 1j
+
+        def legal_moves(self, state):
+            return [1] if state else []
+
+        def play(self, state, move):
+            return Step(0j, 3)
+
+    with pytest.raises(UnsupportedGameError, match="the state is or holds a complex; use"):
+        solve(Complex(), solver="compiled")
+    assert (solve(Complex()).value, solve(Complex()).stats.solver) == (3, "alpha-beta")
+
+
+SLOW = """
+    import re, time
+    from cgframe import Step
+    class Game:
+        def initial_state(self): return 40
+        def legal_moves(self, state): return [1] if state else []
+        def play(self, state, move):
+            time.sleep({pause})
+            return Step(state - 1, len(re.findall("1", str(state))), True)
+"""
+
+
+def test_solve_says_once_why_a_slow_run_is_not_compiled(cli, write):
+    ran = cli("solve", write("slow.py", SLOW.format(pause=0.01)), "--start")
+    assert (ran.status, ran.out) == (0, "14\n")
+    (line,) = ran.err.splitlines()
+    assert "`sleep` does not compile" in line and "(slow.py, line 7), and 1 more" in line
+    assert cli("solve", write("quick.py", SLOW.format(pause=0)), "--start") == (0, "14\n", "")

@@ -1,0 +1,22 @@
+from cgframe import Step
+
+
+def lucky(n):
+    if n == 137:
+        return True
+
+
+class G:
+    def initial_state(self):
+        return -1
+
+    def legal_moves(self, s):  # pick a number, then score it
+        return list(range(200)) if s == -1 else [0] if s < 200 else [1][:0]
+
+    def play(self, s, m):
+        if s == -1:
+            return Step(m, 0, True)
+        return Step(200, self.score(s))
+
+    def score(self, n):
+        return 5 if lucky(n) else 1
