@@ -39,6 +39,7 @@ class Board:
             ends: i for i, (a, b) in enumerate(self.lines) for ends in ((a, b), (b, a))
         }
         self._dot_of = {dot.casefold(): dot for dot in self.dots}
+        self._bits = tuple((line, 1 << line) for line in range(len(self.lines)))
         self.all_lines = (1 << len(self.lines)) - 1
         self.shapes = tuple(sum(1 << self._line_of[side] for side in shape) for shape in sides)
         self.shapes_at = tuple(
@@ -61,7 +62,7 @@ class Board:
 
     def undrawn_lines(self, state: int) -> list[int]:
         """The lines whose bits are not set in a state."""
-        return [line for line in range(len(self.lines)) if not state >> line & 1]
+        return [line for line, bit in self._bits if not state & bit]
 
     def closed_beside(self, line: int, state: int) -> int:
         """How many of the shapes beside a line have all their sides drawn in a state."""

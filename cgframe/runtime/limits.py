@@ -15,6 +15,7 @@ from cgframe.runtime import machine
 _CHECK_EVERY = 0.01  # seconds
 _SHARE_OF_AVAILABLE = 0.8
 _ALWAYS_AVAILABLE = 64 << 20  # below this growth, the machine is not asked what it has
+_WORK_DONE = Counter[str]()
 
 
 def parse_size(size: int | str) -> int:
@@ -54,8 +55,8 @@ class Limits:
     progress: Callable[["Meter"], None] | None = attrs.field(default=None, kw_only=True, repr=False)
     deadline: float | None = attrs.field(default=None, kw_only=True, repr=False)
     memory_before: int = attrs.field(factory=machine.resident_bytes, kw_only=True, repr=False)
-    # Shared by the solvers of one run, so that many small cases can together repay a slow start.
-    work_done: Counter[str] = attrs.field(factory=Counter, kw_only=True, repr=False, eq=False)
+    # By default the whole process's, so that many small cases can together repay a slow start.
+    work_done: Counter[str] = attrs.field(default=_WORK_DONE, kw_only=True, repr=False, eq=False)
 
     def __attrs_post_init__(self) -> None:
         seconds, threads = self.seconds, self.threads

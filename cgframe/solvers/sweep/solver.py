@@ -123,7 +123,7 @@ class Sweep(Solver):
         return values.reshape(-1)
 
     def _repays_vectors(self, sets: int) -> bool:
-        """Whether this table, with the run's earlier ones, is worth loading the vector kernel."""
+        """Whether this table, with the earlier ones, is worth loading the vector kernel."""
         work_done = self.meter.limits.work_done
         work_done["sets swept"] += max(sets, 1 << _SMALL_BLOCK_BITS)
         return self._is_warm or work_done["sets swept"] > SETS_BEFORE_VECTORS

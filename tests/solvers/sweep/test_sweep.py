@@ -1,3 +1,4 @@
+from collections import Counter
 from unittest.mock import Mock
 
 import numpy as np
@@ -22,7 +23,7 @@ def claim_games(draw):
 
 
 def sweep_of(game, vectors, threads=None):
-    sweep = solver.Sweep(game, Limits(threads=threads))
+    sweep = solver.Sweep(game, Limits(threads=threads, work_done=Counter()))
     if vectors:
         sweep.warm_up()
     return sweep
@@ -73,13 +74,13 @@ def test_blocks_and_threads_match_memo(vectors, block_bits, threads, seed):
         assert all(sweep.solve(s).value == memo.solve(s).value for s in range(1 << 9))
 
 
-def test_the_kernel_depends_on_the_work_of_this_run_alone(monkeypatch):
+def test_the_kernel_depends_on_the_work_done_so_far(monkeypatch):
     monkeypatch.setattr(vector_kernel, "settle", spy := Mock(wraps=vector_kernel.settle))
-    game, limits = load_game("triangle-war"), Limits()
+    game, limits = load_game("triangle-war"), Limits(work_done=Counter())
     for expected in (0, 0, 0, 0, 1, 2):  # four tables of 2^18 sets do not repay it
         solver.Sweep(game, limits).solve(0)
         assert spy.call_count == expected
-    solve(game, solver="sweep")
+    solver.Sweep(game, Limits(work_done=Counter())).solve(0)
     assert spy.call_count == 2
 
 
