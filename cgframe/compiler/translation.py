@@ -22,7 +22,7 @@ from cgframe.compiler.objects.catalogue import Catalogue
 from cgframe.compiler.objects.marshalling import Writer
 
 for _name in (
-    *("arithmetic", "caching", "classes", "combining", "comparing", "dicts", "formatting"),
+    *("arithmetic", "caching", "classes", "combining", "comparing", "dicts", "formatting", "heaps"),
     *("iterating", "lists", "octets", "ranges", "sequences", "sets", "strings"),
 ):
     import_module(f"cgframe.compiler.library.{_name}")

@@ -58,6 +58,8 @@ def compiled(text: str, *, optimize: bool = True) -> bytes:
     module.verify()
     if optimize:
         tuning = llvm.create_pipeline_tuning_options(speed_level=3)
+        # Rules work on a few words that they have just written, which wide reads would stall on.
+        tuning.loop_vectorization = tuning.slp_vectorization = False
         builder = llvm.create_pass_builder(machine, tuning)
         builder.getModulePassManager().run(module, builder)
     return bytes(machine.emit_object(module))

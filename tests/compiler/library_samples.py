@@ -4,6 +4,7 @@ import bisect
 import copy
 import enum
 import functools
+import heapq
 import itertools as it
 import math
 import operator as op
@@ -67,6 +68,14 @@ def long_sorts(a, b):
     bisect.insort(ordered, a)
     places = bisect.bisect_left(ordered, b), bisect.bisect(ordered, b)
     return ordered, places, sorted(enumerate(row), key=SECOND, reverse=a > b)
+
+
+def heaps(a, b):
+    heap = [(n * a) % 5 for n in range(b + 6)]
+    heapq.heapify(heap)
+    heapq.heappush(heap, a)
+    taken = heapq.heappop(heap), heapq.heapreplace(heap, b), heapq.heappop(heap)
+    return heap, taken, heapq.nsmallest(a, heap), heapq.nlargest(b, enumerate(heap), key=SECOND)
 
 
 def large_dicts(a, b):
@@ -239,7 +248,7 @@ def plain_classes_and_keywords(a, b):
 
 
 SAMPLES = (
-    exceptions, octets, plain_classes_and_keywords,
-    floats, whole_numbers, formats, more_strings, iterators, long_sorts, large_dicts, counters,
+    floats, whole_numbers, formats, more_strings, iterators, long_sorts, heaps, large_dicts,
+    counters, exceptions, octets, plain_classes_and_keywords,
     functions_as_values, records, mappings_in_patterns, recursion_and_caches,
 )  # fmt: skip

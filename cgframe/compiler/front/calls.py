@@ -6,7 +6,7 @@ import inspect
 import operator
 import sys
 import typing
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from itertools import takewhile
 from types import FunctionType, MethodType
 from typing import Any
@@ -46,6 +46,7 @@ _ADVICE = {
     "groupby": "use a loop",
     "hash": "compare the values themselves",
 }
+_OUR_DEFINITIONS: dict[Hashable, object] = {}  # a user's are checked against the file each time
 _USUAL_ADVICE = "write it out with loops, or work it out once in a cached_property"
 
 
@@ -71,14 +72,16 @@ def call(
 
 
 def routine_of(t: Context, function: FunctionType) -> Routine:
-    if (key := ("definition", function)) not in t.facts.answers:
+    known = _OUR_DEFINITIONS if is_trusted(function) else t.facts.answers
+    if (key := ("definition", function)) not in known:
         try:
-            node = sources.node_of(function, trusted=is_trusted(function))
+            known[key] = definition_of(sources.node_of(function, trusted=is_trusted(function)))
         except sources.NoSourceError as error:
             raise RefusalError(str(error)) from None
-        t.facts.answers[key] = definition_of(node)
-    definition = t.facts.answers[key]
+    definition = known[key]
     assert isinstance(definition, Definition)
+    if not (function.__defaults__ or function.__kwdefaults__):
+        return Routine(definition, function)
     signature = definition.signature
     names = reversed([arg.arg for arg in signature.posonlyargs + signature.args])
     defaults = dict(zip(names, reversed(function.__defaults__ or ()), strict=False))
@@ -105,7 +108,7 @@ def _stand_in(thing: Any) -> Any:
 def _call_object(
     t: Context, thing: Any, given: Sequence[Value], keywords: Keywords, rest: Value | None
 ) -> Value:
-    thing = _stand_in(typing.get_origin(thing) or thing)
+    thing = thing if type(thing) is Intrinsic else _stand_in(typing.get_origin(thing) or thing)
     if isinstance(thing, FunctionType) and not sources.is_standard(thing):
         if not is_generated(thing):
             return _invoke(t, routine_of(t, thing), given, keywords, rest)

@@ -10,8 +10,10 @@ from types import BuiltinMethodType, FunctionType, MethodType, MethodWrapperType
 from typing import Any
 
 from cgframe.compiler.form import types
+from cgframe.compiler.form.builder import is_within
 from cgframe.compiler.form.types import Int, Known, Member, Row, Seq, Type
 from cgframe.compiler.front.context import Context, RefusalError, Value
+from cgframe.compiler.front.registry import Intrinsic
 from cgframe.compiler.front.values import literal_of, row
 from cgframe.compiler.objects.catalogue import BOXES, MisfitError, fields_in, members_in
 from cgframe.compiler.objects.marshalling import float_bits
@@ -23,6 +25,10 @@ _MOST_WRITTEN_LETTERS = 256
 
 
 def constant(t: Context, thing: Any, *, written: bool = False) -> Value:
+    if isinstance(thing, (FunctionType, Intrinsic, type)):
+        return t.known(thing)
+    if written and type(thing) is int and is_within(thing, types.WORD):
+        return Value(types.INT, (thing,), thing)
     if isinstance(thing, MethodType):
         return row(MethodType, [t.known(thing.__func__), constant(t, thing.__self__)])
     if isinstance(thing, BuiltinMethodType | MethodWrapperType):
@@ -85,8 +91,6 @@ def outside_name(t: Context, function: FunctionType, name: str) -> Value:
 
 
 def _type_of(t: Context, thing: object, *, written: bool) -> Type:
-    if isinstance(thing, type) or type(thing) is FunctionType:
-        return t.catalogue.known(thing)
     if (key := (id(thing), written and isinstance(thing, tuple))) not in t.facts.constant_types:
         try:
             kind = t.catalogue.type_of(thing, _WRITTEN_LENGTHS if key[1] else ())

@@ -78,6 +78,17 @@ def window(t: Context, value: Value, start: Operand, count: Operand, cls: type) 
     return Value(whole.type, (t.op("advance", whole.parts[0], words), count))
 
 
+def position(t: Context, value: Value, index: Operand) -> Operand:
+    """An index from the front, once it is seen to be in range."""
+    count = length(t, value)
+    at = t.op("select", t.op("lt", index, 0), t.op("add", index, count), index)
+    if isinstance(at, int) and isinstance(count, int):
+        t.stop_if(not 0 <= at < count, "IndexError")
+    else:
+        t.stop_if(t.negate(t.op("below", at, count)), "IndexError")
+    return at
+
+
 def peek(t: Context, value: Value, index: Operand) -> Value:
     """The item at an index that is known to be in range."""
     if value.type is CHAR:

@@ -97,6 +97,10 @@ def arguments(
     t: Context, nodes: Sequence[ast.expr], evaluate_keywords: Callable[[], None]
 ) -> tuple[list[Value], Value | None]:
     """The positional arguments of a call; from the first `*` of unknown length on, as a tuple."""
+    if not any(isinstance(node, ast.Starred) for node in nodes):
+        plain = [*map(t.evaluate, nodes)]
+        evaluate_keywords()
+        return plain, None
     match nodes:
         case [ast.Starred(lone)]:  # Python reads its items only after the keywords
             value = t.evaluate(lone)

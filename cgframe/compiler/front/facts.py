@@ -77,8 +77,18 @@ class Facts:
         self._carried.setdefault(carried, {}).update(dict.fromkeys(possibilities))
 
     def carried(self, carried: Carried) -> list[Type | None]:
-        self.rely_on(carried, lambda: set(self._reach(carried)))
-        return self._reach(carried)
+        """What is known to reach it so far. A reader must say what it has `allowed_for`."""
+        found: dict[Possibility, None] = {carried: None}
+        waiting = [carried]
+        for marker in waiting:
+            for possibility in self._carried.get(marker, ()):
+                if possibility not in found:
+                    found[possibility] = None
+                    waiting += [possibility] if isinstance(possibility, Carried) else []
+        return [kind for kind in found if not isinstance(kind, Carried)]
+
+    def allowed_for(self, carried: Carried, kinds: frozenset[Type | None]) -> None:
+        self.rely_on((carried, kinds), lambda: frozenset(self.carried(carried)) - kinds)
 
     def is_recursive(self, function: Hashable) -> bool:
         self.rely_on(("recursive", function), lambda: function in self.recursive)
@@ -88,13 +98,3 @@ class Facts:
         if bits > self.precision.bits:
             self.rely_on("precision", lambda: self.precision)
             self.precision = next(wider for wider in PRECISIONS if wider.bits >= bits)
-
-    def _reach(self, carried: Carried) -> list[Type | None]:
-        found: dict[Possibility, None] = {carried: None}
-        waiting = [carried]
-        for marker in waiting:
-            for possibility in self._carried.get(marker, ()):
-                if possibility not in found:
-                    found[possibility] = None
-                    waiting += [possibility] if isinstance(possibility, Carried) else []
-        return [kind for kind in found if not isinstance(kind, Carried)]

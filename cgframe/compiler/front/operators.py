@@ -169,6 +169,10 @@ def contains(t: Context, container: Value, item: Value) -> Value:
 
 
 def subscript(t: Context, container: Value, index: Value) -> Value:
+    is_plain = container.type.cls in (tuple, list, str) and not isinstance(container.type, Known)
+    if is_plain and types.is_number(index.type):  # as the library would, but sooner
+        at = containers.position(t, container, numbers.clamped(t, index))
+        return containers.peek(t, container, at)
     cls, key = object_in(container), object_in(index)
     if isinstance(cls, type) and hasattr(cls, "__class_getitem__") and key is not ABSENT:
         return constant(t, ask_python(t, (cls, "[]", key), lambda: cls[key]))  # type: ignore[index]

@@ -4,7 +4,7 @@ A variable has a tag, and slots for each type that it is ever given. Branches ca
 no code, and a read needs only to know which types are possible there.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from cgframe.compiler.form import types
 from cgframe.compiler.form.blocks import Op, Slot
@@ -141,9 +141,9 @@ def _read_outer(t: Context, scope: Scope, name: str) -> Value:
     """The code may run at any later time, so the tag is checked whatever is possible now."""
     t.outer_reads.append((scope, name))
     now = _possible_now(scope, name)
-    later = [
-        k for k in t.facts.carried(Carried(scope.site, name)) if k and not types.is_fleeting(k)
-    ]
+    rereads = Carried(scope.site, name)
+    later = [kind for kind in t.facts.carried(rereads) if kind and not types.is_fleeting(kind)]
+    t.facts.allowed_for(rereads, frozenset(_expanded(t, name, (None, *now, *later))))
     value = _read_slots(t, scope, name, (None, *now, *later))
     if name in scope.definition.looped and types.is_fleeting(kind := value.type):
         routine = t.closures[kind.site] if isinstance(kind, Closure) else None
@@ -181,8 +181,9 @@ def _write(t: Context, scope: Scope, name: str, value: Value) -> None:
                 t.set(_slots(scope, name, Int(bits))[0], t.resize(value.parts[0], own, bits))
 
 
-def _expanded(t: Context, name: str, possibilities: Iterable[Possibility]) -> list[Type | None]:
+def _expanded(t: Context, name: str, possibilities: Sequence[Possibility]) -> list[Type | None]:
     kinds: dict[Type | None, None] = {}
+    markers = [possibility for possibility in possibilities if isinstance(possibility, Carried)]
     for possibility in possibilities:
         if isinstance(possibility, Carried):
             carried = t.facts.carried(possibility)
@@ -191,10 +192,14 @@ def _expanded(t: Context, name: str, possibilities: Iterable[Possibility]) -> li
             kinds.update(dict.fromkeys(carried))
         else:
             kinds[possibility] = None
+    for marker in markers:  # one that comes round again is refused in the next pass
+        t.facts.allowed_for(
+            marker, frozenset(k for k in kinds if not k or not types.is_fleeting(k))
+        )
     return list(kinds)
 
 
-def _read_slots(t: Context, scope: Scope, name: str, possibilities: Iterable[Possibility]) -> Value:
+def _read_slots(t: Context, scope: Scope, name: str, possibilities: Sequence[Possibility]) -> Value:
     possible = _expanded(t, name, possibilities)
     kinds = [kind for kind in possible if kind]
     if types.UNKNOWN in kinds:

@@ -86,6 +86,10 @@ def _special(t: Context, value: Value, name: Value) -> Value:
 def _whole_part(t: Context, number: Value) -> Value:
     if isinstance(number.type, Address):
         return integer(number.parts[0])
+    if issubclass(number.type.cls, int):
+        return index_of(t, number)
+    if issubclass(number.type.cls, str):
+        return t.use(parsed, number, integer(10))
     if number.type is not FLOAT:
         has_int = hasattr(number.type.cls, "__int__")
         return call_method(t, number, "__int__" if has_int else "__index__")
@@ -97,11 +101,11 @@ def _whole_part(t: Context, number: Value) -> Value:
 @stands_for(int, math.trunc)
 @by_cases
 def to_int(value: Any = 0, /, base: Any = MISSING) -> Any:
-    if isinstance(value, str):
-        return parsed(value, 10 if base is MISSING else base)
-    if base is not MISSING:
+    if base is MISSING:
+        return _whole_part(value)
+    if not isinstance(value, str):
         raise TypeError
-    return as_index(value) if isinstance(value, int) else _whole_part(value)
+    return parsed(value, base)
 
 
 @stands_for(float)

@@ -126,14 +126,7 @@ def length(t: Context, items: Value) -> Value:
 
 @intrinsic
 def position(t: Context, items: Value, index: Value) -> Value:
-    """An index from the front, once it is seen to be in range."""
-    at, count = word_of(t, index), containers.length(t, items)
-    at = t.op("select", t.op("lt", at, 0), t.op("add", at, count), at)
-    if isinstance(at, int) and isinstance(count, int):
-        t.stop_if(not 0 <= at < count, "IndexError")
-    else:
-        t.stop_if(t.negate(t.op("below", at, count)), "IndexError")
-    return integer(at)
+    return integer(containers.position(t, items, word_of(t, index)))
 
 
 @intrinsic

@@ -40,6 +40,7 @@ OTHER_LENGTH = "a sequence has another length than the samples had"
 
 
 @machine
+@shared
 def _put(address: int, word: int, used: int, end: int, value: int, bits: int) -> Any:
     word |= value << used
     if used + bits < 64:
@@ -58,6 +59,7 @@ def _put_in_full(address: int, word: int, used: int, end: int, field: int, value
 
 
 @machine
+@shared
 def _get(address: int, at: int, mask: int) -> Any:
     low, high = load(address, at >> 6), load(address, (at >> 6) + 1)
     return (unsigned_shift(low, at & 63) | high << 1 << 63 - (at & 63)) & mask

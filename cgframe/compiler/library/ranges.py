@@ -4,8 +4,11 @@ import operator
 from collections.abc import Iterator
 from typing import Any
 
-from cgframe.compiler.front.registry import machine, method, stands_for
-from cgframe.compiler.library.intrinsics import MISSING, as_word, is_literal, is_narrow, make
+from cgframe.compiler.form.types import INT
+from cgframe.compiler.front.context import Context, Value
+from cgframe.compiler.front.registry import Intrinsic, machine, method, stands_for
+from cgframe.compiler.front.values import flag, items_of, literal_of
+from cgframe.compiler.library.intrinsics import MISSING, as_word, bare, is_narrow, make
 from cgframe.compiler.library.sequences import slice_places
 
 
@@ -37,12 +40,16 @@ def _by_steps(at: int, stop: int, step: int) -> Iterator[int]:
         at += step
 
 
+@Intrinsic
+def _goes_by_ones(t: Context, numbers: Value) -> Value:
+    """Then it cannot pass its end, and needs no check."""
+    start, stop, step = items_of(numbers)
+    return flag(start.type == stop.type == INT and literal_of(step) in (1, -1))
+
+
 @method("__iter__", range)
 def each_number(numbers: range) -> Iterator[int]:
-    start, stop, step = numbers.start, numbers.stop, numbers.step
-    if is_literal(step) and -1 <= step <= 1 and is_narrow(start) and is_narrow(stop):
-        return _by_ones(start, stop, step)  # which cannot pass its end, and so needs no check
-    return _by_steps(start, stop, step)
+    return (_by_ones if _goes_by_ones(numbers) else _by_steps)(*bare(numbers))
 
 
 @method("__bool__", range)

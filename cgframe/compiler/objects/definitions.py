@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 
 FunctionNode = ast.FunctionDef | ast.Lambda
 Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
+_CLOSED = ast.Name, ast.Constant, ast.ClassDef, ast.AsyncFunctionDef  # nothing in them runs here
 OUTER_ITERATOR = ".0"  # a comprehension's only parameter
 
 
@@ -92,7 +93,7 @@ def own_nodes(nodes: Iterable[ast.AST]) -> Iterator[ast.AST]:
             waiting += getattr(node, "decorator_list", ())
         elif isinstance(node, Comprehension):
             waiting.append(node.generators[0].iter)
-        elif not isinstance(node, ast.ClassDef | ast.AsyncFunctionDef):
+        elif not isinstance(node, _CLOSED):
             waiting += ast.iter_child_nodes(node)
 
 

@@ -4,14 +4,17 @@ import ast
 import dis
 import linecache
 import os
+import re
 import sys
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
+from itertools import takewhile
 from types import CodeType, FunctionType
 
 from cgframe.compiler.objects.definitions import FunctionNode
 
 _STANDARD_LIBRARY = os.path.dirname(os.__file__) + os.sep
+_PRIVATE_NAME = re.compile(r"\b__\w+\b(?<!__)")
 
 
 class NoSourceError(Exception):
@@ -28,7 +31,10 @@ def node_of(function: FunctionType, *, trusted: bool = False) -> FunctionNode:
     code, name = function.__code__, function.__qualname__
     if not trusted:
         linecache.checkcache(code.co_filename)
-    if not (text := "".join(linecache.getlines(code.co_filename, function.__globals__))):
+    lines = linecache.getlines(code.co_filename, function.__globals__)
+    if trusted and lines and code.co_name != "<lambda>":
+        return _our_own(lines, code.co_firstlineno)
+    if not (text := "".join(lines)):
         raise NoSourceError(f"the source of {name} is not in a file or a notebook cell")
     source = _source(text)
     node = source.find(code)
@@ -39,31 +45,30 @@ def node_of(function: FunctionType, *, trusted: bool = False) -> FunctionNode:
     return node
 
 
+def _our_own(lines: list[str], first: int) -> FunctionNode:
+    """Our own code is evenly laid out, so one function can be parsed without the rest."""
+    start = next(at for at in range(first - 1, len(lines)) if lines[at].lstrip().startswith("def "))
+    margin = lines[start].index("def ")
+    rest = takewhile(lambda line: line[: margin + 1].strip() in ("", ")"), lines[start + 1 :])
+    (node,) = ast.parse("".join(line[margin:] or "\n" for line in (lines[start], *rest))).body
+    assert isinstance(node, ast.FunctionDef)
+    return node
+
+
 class _Source:
     def __init__(self, text: str) -> None:
         self._text = text
-        self._nodes: dict[tuple[str, int], list[FunctionNode]] = {}
-        self._matched: set[CodeType] = set()
         try:
-            tree = ast.parse(text)
+            self._tree = ast.parse(text)
         except (SyntaxError, ValueError):
-            return
-        self._index(tree, "lambda" in text)
-
-    def _index(self, parent: ast.AST, with_lambdas: bool) -> None:
-        for node in ast.iter_child_nodes(parent):
-            if isinstance(node, ast.FunctionDef):
-                first = min([node.lineno, *(mark.lineno for mark in node.decorator_list)])
-                self._nodes.setdefault((node.name, first), []).append(node)
-            elif isinstance(node, ast.Lambda):
-                self._nodes.setdefault(("<lambda>", node.lineno), []).append(node)
-            if with_lambdas or not isinstance(node, ast.expr):
-                self._index(node, with_lambdas)
-        if isinstance(parent, ast.ClassDef):  # after the classes within it
-            _mangle(parent)
+            self._tree = ast.Module([], [])
+        if _PRIVATE_NAME.search(text):
+            classes = [node for node in ast.walk(self._tree) if isinstance(node, ast.ClassDef)]
+            for cls in reversed(classes):  # inner ones first
+                _mangle(cls)
 
     def find(self, code: CodeType) -> FunctionNode | None:
-        nodes = self._nodes.get((code.co_name, code.co_firstlineno), [])
+        nodes = list(_functions_at(self._tree, code.co_name, code.co_firstlineno))
         if len(nodes) > 1:  # lambdas on one line: the innermost that holds all of the code
             spans = [
                 ((first, start), (last, end))
@@ -99,6 +104,24 @@ class _Source:
 
 
 _source = lru_cache(maxsize=64)(_Source)
+
+
+def _functions_at(parent: ast.AST, name: str, line: int) -> Iterator[FunctionNode]:
+    """Outer ones first."""
+    for node in ast.iter_child_nodes(parent):
+        marks = getattr(node, "decorator_list", None)
+        first = marks[0].lineno if marks else getattr(node, "lineno", None)
+        if first is None or first <= line <= getattr(node, "end_lineno", line):
+            if first == line and isinstance(node, FunctionNode):
+                yield from [node] if _is_called(node, name) else []
+            if first != line or name == "<lambda>" or not isinstance(node, FunctionNode):
+                yield from _functions_at(node, name, line)
+
+
+def _is_called(node: FunctionNode, name: str) -> bool:
+    """A private method's code has its name as it was written."""
+    own = getattr(node, "name", "<lambda>")
+    return own == name or (name.startswith("__") and own.endswith(name))
 
 
 def _holds(node: FunctionNode, span: tuple[tuple[int, int], tuple[int, int]]) -> bool:

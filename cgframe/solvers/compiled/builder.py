@@ -8,6 +8,8 @@ from functools import partial
 
 from cgframe.runtime import native
 
+CODE_FOLLOWS = b"\0code\0"  # since a `sitecustomize` may print before it
+
 
 def kernel_text() -> str:
     from cgframe.compiler.translation import Module
@@ -17,7 +19,9 @@ def kernel_text() -> str:
 
 
 def main() -> None:
-    sys.stdout.buffer.write(native.compiled(sys.stdin.buffer.read().decode() or kernel_text()))
+    code = native.compiled(sys.stdin.buffer.read().decode() or kernel_text())
+    sys.stdout.flush()
+    sys.stdout.buffer.write(CODE_FOLLOWS + code)
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ from pathlib import Path
 from cgframe.errors import UnsupportedGameError
 from cgframe.runtime import native
 from cgframe.runtime.limits import Meter
+from cgframe.solvers.compiled.builder import CODE_FOLLOWS
 
 _builds: dict[str, "Build"] = {}  # a compile, and its code, outlive the solver that began it
 _lock = threading.Lock()
@@ -82,8 +83,8 @@ class Build:
         def collect() -> None:
             output, errors = process.communicate(text.encode())
             if process.returncode == 0:
-                native.write_cached(self._name, output)
-                self._object_file = output
+                self._object_file = output.partition(CODE_FOLLOWS)[2]
+                native.write_cached(self._name, self._object_file)
             lines = errors.decode(errors="replace").strip().splitlines()
             self._complaint = lines[-1] if lines else f"it ended with status {process.returncode}"
             self._done.set()

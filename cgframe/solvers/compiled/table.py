@@ -106,7 +106,9 @@ def remember(job: Job, record: Record, low: int, high: int, tag: int, work: int)
         return False
     key, bucket = int(record) + Record.SIZE, _bucket(job, record.hash)
     version = load_acquire(bucket)
-    if record.hash == UNKEYED or version & 1 or not swap_if(bucket, version, version + 1):
+    if record.hash == UNKEYED:
+        return True
+    if job.claims and (version & 1 or not swap_if(bucket, version, version + 1)):
         return True
     searches = 1
     if entry := _find(job, bucket, key):

@@ -18,7 +18,7 @@ class Worker:
     def __init__(self, program: Program, stack_bytes: int) -> None:
         self._program, self.workspace = program, Workspace(program.module)
         self._head, self._path = Buffer(Job.SIZE + 8), Buffer(8 * PATH_SLOTS)
-        self._stack = Buffer(stack_bytes + 8 * program.key_words + _SLACK)
+        self._stack = Buffer(stack_bytes + 8 * program.key_words + _SLACK, huge_pages=True)
         self._log = Buffer(_LOG_BYTES)
         self.job = job = Job(self._head.address)
         job.rules, job.workspace, job.path = (
