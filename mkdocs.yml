@@ -45,3 +45,4 @@ nav:
       - API: api.md
       - Performance: performance.md
       - Architecture: architecture.md
+      - The compiler: compiler.md

@@ -1,12 +1,13 @@
 """Time whole processes in turn, and check that they agree."""
 
 import json
+import os
 import shlex
 import statistics
 import subprocess
 import sys
 import tempfile
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 # A process inherits its parent's peak memory, so a small launcher starts each program.
 _LAUNCHER = """
@@ -16,6 +17,7 @@ _, status, usage = os.wait4(os.posix_spawnp(sys.argv[2], sys.argv[2:], os.enviro
 print(time.perf_counter() - began, usage.ru_maxrss, file=open(sys.argv[1], "w"))
 sys.exit(os.waitstatus_to_exitcode(status))
 """
+_CGFRAME = ["-P", "-m", "cgframe"]
 
 
 @dataclass
@@ -26,6 +28,7 @@ class Program:
     command: list[str]
     stdin: str = ""
     question: str | None = "the work"
+    is_cold: bool = False  # whether each run starts with an empty compile cache
     seconds: list[float] = field(default_factory=list)
     peak_bytes: int = 0
 
@@ -34,10 +37,15 @@ class Program:
         return statistics.median(self.seconds)
 
     def run(self) -> list[str]:
-        with tempfile.NamedTemporaryFile("r") as figures:
+        with tempfile.NamedTemporaryFile("r") as figures, tempfile.TemporaryDirectory() as empty:
+            environment = os.environ | ({"CGFRAME_CACHE_DIR": empty} if self.is_cold else {})
             launcher = [sys.executable, "-S", "-c", _LAUNCHER, figures.name]
             done = subprocess.run(
-                [*launcher, *self.command], input=self.stdin, capture_output=True, text=True
+                [*launcher, *self.command],
+                input=self.stdin,
+                capture_output=True,
+                text=True,
+                env=environment,
             )
             if done.returncode:
                 sys.exit(f"{shlex.join(self.command)} failed:\n{done.stderr}")
@@ -49,9 +57,16 @@ class Program:
 
 
 def ours(label: str, arguments: str, stdin: str = "", question: str | None = "the work") -> Program:
-    return Program(
-        label, [sys.executable, "-m", "cgframe", *shlex.split(arguments)], stdin, question
-    )
+    return Program(label, [sys.executable, *_CGFRAME, *shlex.split(arguments)], stdin, question)
+
+
+def under(python: str | None, programs: list[Program]) -> list[Program]:
+    """Those of the programs that are ours, run by another interpreter, if one is given."""
+    return [
+        replace(p, label=f"{p.label} (other)", command=[python, *p.command[1:]], seconds=[])
+        for p in programs
+        if python and p.command[1:4] == _CGFRAME
+    ]
 
 
 def race(programs: list[Program], runs: int) -> None:

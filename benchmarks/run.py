@@ -11,7 +11,8 @@ from pathlib import Path
 import click
 
 import inputs
-from measuring import Program, ours, race
+import natural
+from measuring import Program, ours, race, under
 
 HERE = Path(__file__).parent
 PLUGIN = shlex.quote(str(HERE / "plain_plugin.py"))
@@ -82,13 +83,20 @@ def kalah(_: str | None) -> tuple[list[Program], str]:
     return [ours("cgframe", "solve kalah --set capture=empty --memory-limit 4G", text)], text
 
 
+def cold(_: str | None) -> tuple[list[Program], str]:
+    """Compiling is nearly all of this job."""
+    program = ours("cgframe", "solve kalah --start --set seeds=2 --solver compiled")
+    program.is_cold = True
+    return [program], ""
+
+
 def boxes(_: str | None) -> tuple[list[Program], str]:
     return [ours("cgframe", "solve dots-and-boxes --memory-limit 4G", "4x4\n")], "4x4\n"
 
 
 WORKS: dict[str, Work] = {
     work.__name__.replace("_", "-"): work
-    for work in (gems, start_up, scaling, plain, triangles, plugin, kalah, boxes)
+    for work in (gems, start_up, scaling, plain, triangles, plugin, kalah, cold, boxes)
 }
 # Each job, with the solvers that could be the best choice for it.
 AUTO_JOBS = (
@@ -106,17 +114,22 @@ AUTO_JOBS = (
 )
 
 
-def warm_the_cache() -> None:
-    for game in ("triangle-war", "gems-fight", "kalah", PLUGIN):
-        small = {"kalah": "--set seeds=1", PLUGIN: "--set height=1"}.get(game, "")
-        ours("", f"solve {game} --start {small} --solver compiled").run()
-    ours("", "solve kalah --start --set pits=3 --solver compiled").run()
-    ours("", "solve dots-and-boxes --start --solver compiled").run()
-    ours("", "solve gems-fight", inputs.gems_fight(3)).run()
+def warm_the_cache(python: str) -> None:
+    jobs = (
+        "triangle-war",
+        "gems-fight",
+        "kalah --set seeds=1",
+        "kalah --set pits=3",
+        "dots-and-boxes",
+        f"{PLUGIN} --set height=1",
+    )
+    programs = [ours("", f"solve {job} --start --solver compiled") for job in jobs]
+    for program in under(python, [*programs, ours("", "solve gems-fight", inputs.gems_fight(3))]):
+        program.run()
 
 
 @click.command()
-@click.argument("work", type=click.Choice([*WORKS, "auto", "table"]))
+@click.argument("work", type=click.Choice([*WORKS, "auto", "natural", "table"]))
 @click.option(
     "--peer",
     "peers",
@@ -130,27 +143,34 @@ def warm_the_cache() -> None:
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
     help="Use this file for gems or start-up.",
 )
+@click.option(
+    "--against",
+    metavar="PYTHON",
+    help="Also run each of our programs with the cgframe that this interpreter has installed.",
+)
 @click.option("--runs", default=5, show_default=True, type=click.IntRange(1))
-def main(work: str, peers: tuple[str, ...], file: Path | None, runs: int) -> None:
+def main(
+    work: str, peers: tuple[str, ...], file: Path | None, against: str | None, runs: int
+) -> None:
     """Run WORK with a warm compile cache, check that all agree, and print time and memory."""
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
-    warm_the_cache()
+    for python in filter(None, (sys.executable, against)):
+        warm_the_cache(python)
     if work == "table":
         import stored_table
 
         stored_table.measure()
+    elif work == "natural":
+        natural.measure(runs)
     elif work == "auto":
         for job, stdin, rivals in AUTO_JOBS:
             print(f"\n{job}  {stdin[:12]!r}")
-            race(
-                [
-                    ours(name, f"solve {job} --solver {name}", stdin)
-                    for name in ("auto", *rivals.split())
-                ],
-                runs,
-            )
+            solvers = ("auto", *rivals.split())
+            programs = [ours(name, f"solve {job} --solver {name}", stdin) for name in solvers]
+            race([*programs, *under(against, programs[:1])], runs)
     else:
         programs, stdin = WORKS[work](file.read_text() if file else None)
+        programs += under(against, programs)
         race([*programs, *(Program(peer[-30:], shlex.split(peer), stdin) for peer in peers)], runs)
 
 

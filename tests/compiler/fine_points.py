@@ -4,7 +4,7 @@ import copy
 import enum
 import math
 import operator
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from dataclasses import dataclass, field
 from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
@@ -507,3 +507,7 @@ class Sub(P):
 
 def namedtuple_field_overridden(a, b):
     return Sub(a).x
+
+
+def counters_that_differ(a, b):
+    return Counter([a]) != Counter([b]), Counter({a: 0}) != Counter(), Counter({a: 0}) != {}

@@ -43,7 +43,9 @@ Keywords = Mapping[str, Value]
 _ADVICE = {
     "print": "remove it",
     "deepcopy": "copy each level with list() or a comprehension",
-    "groupby": "use a loop",
+    "re": "use loops and string methods",
+    "random": "rules must give the same answer every time; shuffle in __init__",
+    "numpy": "use tuples and lists; tolist() turns an array into one",
     "hash": "compare the values themselves",
 }
 _OUR_DEFINITIONS: dict[Hashable, object] = {}  # a user's are checked against the file each time
@@ -126,8 +128,17 @@ def _call_object(
     elif redirected := _redirected(t, thing, given):
         callee, before, named = redirected
         return call(t, callee, [*before, *given], {**named, **keywords}, rest)
+    raise _not_in_the_library(thing)
+
+
+def _not_in_the_library(thing: Any) -> RefusalError:
     name = getattr(thing, "__qualname__", type(thing).__name__)
-    raise RefusalError(f"`{name}` does not compile; {_ADVICE.get(name, _USUAL_ADVICE)}")
+    owner = getattr(thing, "__objclass__", None) or getattr(thing, "__self__", None)
+    modules = (getattr(each, "__module__", None) for each in (thing, owner, type(thing)))
+    package = str(next(filter(None, modules))).partition(".")[0].lstrip("_")
+    advice = _ADVICE.get(name) or _ADVICE.get(package, _USUAL_ADVICE)
+    shown = name if package == "builtins" or "." in name else f"{package}.{name}"
+    return RefusalError(f"`{shown}` does not compile; {advice}")
 
 
 def _redirected(
@@ -191,9 +202,7 @@ def _construct(
         return t.use("member_with_value", t.known(cls), *given)
     if (fields := fields_of(cls)) is None:
         if cls.__module__.partition(".")[0] in sys.stdlib_module_names:
-            raise RefusalError(
-                f"`{cls.__name__}` does not compile; {_ADVICE.get(cls.__name__, _USUAL_ADVICE)}"
-            )
+            raise _not_in_the_library(cls)
         raise RefusalError(f"{cls.__name__} {objection_to(cls)}")
     if is_hand_made(cls):
         routine = dataclasses.replace(routine_of(t, cls.__init__), builds="self")

@@ -1,5 +1,6 @@
 """Operators and truth, by Python's protocol of special methods."""
 
+from collections import Counter
 from types import GenericAlias, NoneType
 
 from cgframe.compiler.form import types
@@ -117,7 +118,7 @@ def compare(t: Context, name: str, left: Value, right: Value) -> Value:
         if a.type is CHAR and b.type is CHAR:
             return flag(t.op(name, a.parts[0], b.parts[0]))
         if name == "ne":
-            if has_own(a.type.cls, "__ne__") or has_own(b.type.cls, "__ne__"):
+            if any(has_own(cls, "__ne__") for cls in {a.type.cls, b.type.cls} - {Counter}):
                 raise RefusalError("a class's own __ne__ does not compile; define only __eq__")
             return negation(t, compare(t, "eq", left, right))
         if name == "eq" and isinstance(a.type, Known) and isinstance(b.type, Known):

@@ -5,7 +5,7 @@ from typing import Any
 
 from cgframe.compiler.front.registry import by_cases, machine
 from cgframe.compiler.library.emptiness import gives_items
-from cgframe.compiler.library.entries import begin, receive, send, take_news
+from cgframe.compiler.library.entries import Channel, begin, receive, send, take_news
 from cgframe.compiler.library.intrinsics import as_word, may_change, unsupported, view
 from cgframe.compiler.library.packed_form import Form
 from cgframe.compiler.library.packing import FULL, pack, unpack
@@ -122,6 +122,17 @@ def write_root(game: Methods, job_address: int, source: int) -> None:
         _write_key(job, root, game.states, state)
     else:
         root.hash, root.end = UNKEYED, pack(game.states, state, root.state, job.stack_end)
+
+
+@machine
+def call_each(game: Methods, moves: Channel, source: int, _: int) -> None:
+    """In `expand`, a refusal in one method hides the methods that use its result. Not so here."""
+    state = receive(game.states, source)
+    game.legal_moves(state)
+    game.play(state, receive(moves, source))
+    for method in (game.final_gain, game.value_bounds, game.table_key, game.candidate_moves):
+        if method is not None:
+            method(state)
 
 
 @machine

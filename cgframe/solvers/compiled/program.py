@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from cgframe.compiler.form.types import size_of
+from cgframe.compiler.front.context import Place
 from cgframe.compiler.front.facts import PRECISIONS, Precision
 from cgframe.compiler.library.packed_form import Form
 from cgframe.compiler.objects.catalogue import Catalogue, MisfitError
@@ -45,7 +46,7 @@ class Program:
         try:
             self.module = Module(wanted, catalogue, precision)
         except NotCompiledError as error:
-            raise _refusal(error) from None
+            raise _refusal(_hidden_reasons(game, rules, catalogue) | error.reasons) from None
         except MisfitError as error:
             raise UnsupportedGameError(f"the rules do not compile: a constant {error}") from None
         except (CgframeError, MemoryError):
@@ -107,12 +108,24 @@ def _form(name: str, samples: list[Any], catalogue: Catalogue) -> Form:
         raise UnsupportedGameError(f"the rules do not compile: a {name} {error}") from None
 
 
-def _refusal(error: NotCompiledError) -> RefusedRulesError:
+def _hidden_reasons(game: entries.Methods, rules: Rules, catalogue: Catalogue) -> dict[Place, str]:
+    try:
+        moves = [move for state in game.states.samples for move in rules.moves(state)[:2]]
+        form = Form("move", moves, catalogue)
+        Module({"call_each": partial(entries.call_each, game, form)}, catalogue)
+    except NotCompiledError as error:
+        return error.reasons
+    except Exception:  # the first reasons stand, whatever else is wrong
+        pass
+    return {}
+
+
+def _refusal(reasons: dict[Place, str]) -> RefusedRulesError:
     told = [
         reason + ("" if place == NOWHERE else f"\n  at {quote_line(*place)}")
-        for place, reason in error.reasons.items()
+        for place, reason in sorted(reasons.items())
     ]
-    (file, line), reason = next(iter(error.reasons.items()))
+    (file, line), reason = min(reasons.items())
     where = f" ({os.path.basename(file)}, line {line})" if file else ""
     others = f", and {len(told) - 1} more that `cgframe check` lists" * (len(told) > 1)
     separator = "\n" if len(told) > 1 else " "

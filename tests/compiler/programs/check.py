@@ -13,6 +13,11 @@ from cgframe.compiler.translation import NotCompiledError
 from .program import generate, loaded
 from .watcher import TooLargeError, Watcher, instrument
 
+SAME_REASONS = {
+    "UnboundLocalError": "NameError",
+    "a set or dict is changed while it is looped over": "RuntimeError",
+}
+
 
 class Failure(AssertionError):
     def __init__(self, kind, details, program):
@@ -38,7 +43,7 @@ class Run(NamedTuple):
 
 
 def stopped(reason):
-    return Outcome(reason="NameError" if reason == "UnboundLocalError" else reason)
+    return Outcome(reason=SAME_REASONS.get(reason, reason))
 
 
 def canonical(value):

@@ -38,7 +38,8 @@ class Watcher:
         self.overflowed = False
 
     def names(self):
-        return {"_watcher": self, "sum": self.sum, "prod": self.prod}
+        watched = (self.sum, self.prod, self.abs, self.pow, self.reversed)
+        return {"_watcher": self} | {function.__name__: function for function in watched}
 
     def see(self, value):
         self.steps += 1
@@ -81,6 +82,18 @@ class Watcher:
         for item in items:
             total = self.see(total * item)
         return total
+
+    def abs(self, number):
+        return self.see(abs(number))  # as a key it is never called by name
+
+    def pow(self, base, exponent, modulus=None):
+        self.abs(modulus or 0)
+        return pow(base, exponent, modulus)
+
+    def reversed(self, items):
+        if isinstance(items, range):
+            self.see(items[::-1].stop)
+        return reversed(items)
 
 
 def call(method, *arguments):

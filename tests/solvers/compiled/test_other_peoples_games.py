@@ -1,6 +1,8 @@
 """Games written with no thought for the compiler, and games that turn on Python's fine points."""
 
+import re
 import runpy
+from fractions import Fraction
 from pathlib import Path
 
 import pytest
@@ -105,5 +107,24 @@ def test_solve_says_once_why_a_slow_run_is_not_compiled(cli, write):
     ran = cli("solve", write("slow.py", SLOW.format(pause=0.01)), "--start")
     assert (ran.status, ran.out) == (0, "14\n")
     (line,) = ran.err.splitlines()
-    assert "`sleep` does not compile" in line and "(slow.py, line 7), and 1 more" in line
+    assert "`time.sleep` does not compile" in line and "(slow.py, line 7), and 1 more" in line
     assert cli("solve", write("quick.py", SLOW.format(pause=0)), "--start") == (0, "14\n", "")
+
+
+class BlockedEverywhere:
+    def initial_state(self):
+        return 3
+
+    def legal_moves(self, pile):
+        return [int(taken) for taken in re.findall("[0-9]", "12"[:pile])]
+
+    def play(self, pile, taken):
+        return Step(pile - taken, int(complex(taken).real))
+
+    def final_gain(self, pile):
+        return int(Fraction(pile))
+
+
+def test_a_refusal_in_one_method_hides_none_in_the_others():
+    with pytest.raises(UnsupportedGameError, match=r"(?s)`re.findall`.*`complex`.*Fraction"):
+        solve(BlockedEverywhere(), solver="compiled")

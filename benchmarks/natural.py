@@ -1,0 +1,41 @@
+"""What compiling buys on games that were written with no thought for it."""
+
+import json
+import shlex
+import statistics
+from pathlib import Path
+from random import Random
+
+from measuring import ours, race
+
+FOLDER = Path(__file__).parent.parent / "tests/solvers/compiled/natural"
+
+# Sizes at which `alpha-beta` takes ten seconds or more.
+OPTIONS: dict[str, dict[str, object]] = {
+    "abc349_e": {"weights": [1, *(2 * w for w in Random(1).choices(range(-50, 50), k=15))]},
+    "connect_four": {"width": 5, "height": 5},
+    "domineering": {"rows": 5, "cols": 6},
+    "dp_k_stones": {"allowed": list(range(1, 101)), "pile": 30_000},
+    "hexapawn": {"ranks": 6, "files": 5},
+    "kayles": {"groups": [42]},
+    "stone_game_7": {"stones": Random(1).choices(range(1, 1001), k=1000)},
+    "toads_frogs": {"strip": "T" * 7 + "." * 5 + "F" * 7},
+    "uva10891": {"values": Random(1).choices(range(-1000, 1000), k=450)},
+    "whist": {"cards": 14},
+}
+
+
+def measure(runs: int) -> None:
+    ratios = []
+    for name, options in OPTIONS.items():
+        command = f"solve {shlex.quote(str(FOLDER / f'{name}.py'))} --threads 1 --solver"
+        compiled, plain = (
+            ours(solver, f"{command} {solver}", json.dumps(options))
+            for solver in ("compiled", "alpha-beta")
+        )
+        compiled.run()  # fills the cache
+        compiled.seconds.clear()
+        print(f"\n{name}")
+        race([compiled, plain], runs)
+        ratios.append(plain.median / compiled.median)
+    print(f"\nGeometric mean {statistics.geometric_mean(ratios):.1f}x, least {min(ratios):.1f}x.")
