@@ -1,4 +1,4 @@
-"""Statements: assignment, branches, loops, and leaving a function."""
+"""Statements: branches, loops, and leaving a function."""
 
 import ast
 import importlib
@@ -9,15 +9,13 @@ from typing import Any
 from cgframe.compiler.form.blocks import Block
 from cgframe.compiler.form.builder import UnreachableError
 from cgframe.compiler.front import (
+    assignments,
     conditions,
-    displays,
     generators,
-    numbers,
-    operators,
     patterns,
     variables,
 )
-from cgframe.compiler.front.attributes import attribute, call_method, set_attribute, with_field
+from cgframe.compiler.front.attributes import attribute
 from cgframe.compiler.front.constants import ask_python, object_in
 from cgframe.compiler.front.context import (
     NOTHING,
@@ -28,7 +26,7 @@ from cgframe.compiler.front.context import (
     RefusalError,
     Value,
 )
-from cgframe.compiler.front.expressions import OPERATORS, closure
+from cgframe.compiler.front.expressions import closure
 from cgframe.compiler.front.handlers import run_try
 from cgframe.compiler.front.values import integer, items_of, literal_of
 from cgframe.compiler.objects.definitions import assigned_in
@@ -70,64 +68,6 @@ def _refuse(t: Context, node: ast.stmt) -> None:
         with suppress(UnreachableError):
             t.run(node.body)
     raise RefusalError
-
-
-def assign(t: Context, target: ast.expr, value: Value) -> None:
-    match target:
-        case ast.Name(name):
-            variables.assign(t, name, value)
-        case ast.Subscript(container, index):
-            call_method(t, t.evaluate(container), "__setitem__", t.evaluate(index), value)
-        case ast.Attribute(owner, name):
-            _set_attribute(t, owner, t.evaluate(owner), name, value)
-        case ast.Starred(inner):
-            assign(t, inner, value)
-        case ast.Tuple(targets) | ast.List(targets):
-            star = next((at for at, n in enumerate(targets) if isinstance(n, ast.Starred)), None)
-            for each, item in zip(
-                targets, displays.unpack(t, value, len(targets), star), strict=True
-            ):
-                assign(t, each, item)
-
-
-def _set_attribute(t: Context, node: ast.expr, owner: Value, name: str, value: Value) -> None:
-    """Nothing else has the object that an `__init__` builds, so a changed copy can stand for it."""
-    if isinstance(node, ast.Name) and node.id == t.scope.routine.builds:
-        variables.assign(t, node.id, with_field(t, t.evaluate(node), name, value))
-    else:
-        set_attribute(t, owner, name, value)
-
-
-def _assignment(t: Context, node: ast.Assign | ast.AnnAssign) -> None:
-    if node.value:
-        value = t.evaluate(node.value)
-        for target in node.targets if isinstance(node, ast.Assign) else [node.target]:
-            assign(t, target, value)
-
-
-def _augmented(t: Context, node: ast.AugAssign) -> None:
-    def updated(old: Value) -> Value:
-        name, other = OPERATORS[type(node.op)], t.evaluate(node.value)
-        wrapped = numbers.wrapping(t, name, old, other)
-        return wrapped or operators.binary(t, name, old, other, in_place=True)
-
-    match node.target:
-        case ast.Name(name):
-            variables.assign(t, name, updated(t.evaluate(node.target)))
-        case ast.Subscript(container_node, index_node):
-            container, index = t.evaluate(container_node), t.evaluate(index_node)
-            value = updated(operators.subscript(t, container, index))
-            call_method(t, container, "__setitem__", index, value)
-        case ast.Attribute(owner_node, name):
-            owner = t.evaluate(owner_node)
-            _set_attribute(t, owner_node, owner, name, updated(attribute(t, owner, name)))
-
-
-def _delete(t: Context, node: ast.Delete) -> None:
-    for target in node.targets:
-        if not isinstance(target, ast.Subscript):
-            raise RefusalError("`del` compiles only on an item of a list or dict; leave it out")
-        call_method(t, t.evaluate(target.value), "__delitem__", t.evaluate(target.slice))
 
 
 def _expression(t: Context, node: ast.Expr) -> None:
@@ -218,7 +158,7 @@ def _loop_over(t: Context, node: ast.stmt, source: Value, use: Callable[[Value],
 
 def _for(t: Context, node: ast.For) -> None:
     def use(item: Value) -> None:
-        assign(t, node.target, item)
+        assignments.assign(t, node.target, item)
         t.run(node.body)
 
     if (source := t.evaluate(node.iter)).type.cls is Unrolled:
@@ -299,10 +239,10 @@ def _import(t: Context, node: ast.Import | ast.ImportFrom) -> None:
 
 
 _RUNNERS: dict[type, Callable[[Context, Any], None]] = {
-    ast.Assign: _assignment,
-    ast.AnnAssign: _assignment,
-    ast.AugAssign: _augmented,
-    ast.Delete: _delete,
+    ast.Assign: assignments.run_assignment,
+    ast.AnnAssign: assignments.run_assignment,
+    ast.AugAssign: assignments.run_augmented,
+    ast.Delete: assignments.run_delete,
     ast.Expr: _expression,
     ast.If: _if,
     ast.Match: _match,

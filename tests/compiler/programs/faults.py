@@ -7,13 +7,13 @@ import pytest
 
 from cgframe.compiler.form.types import Box
 from cgframe.compiler.front import (
+    assignments,
     attributes,
     containers,
     expressions,
     generators,
     numbers,
     operators,
-    statements,
     variables,
 )
 from cgframe.compiler.front.constants import constant
@@ -68,8 +68,8 @@ def copied(t, value):
 
 
 def assignment_copies_a_list(patch):
-    assign = statements.assign
-    patch.setattr(statements, "assign", lambda t, to, value: assign(t, to, copied(t, value)))
+    assign = assignments.assign
+    patch.setattr(assignments, "assign", lambda t, to, value: assign(t, to, copied(t, value)))
 
 
 def a_yielded_list_is_copied(patch):

@@ -182,6 +182,14 @@ del `@list[T]`[`bound`:`bound``|:2|:-1`]
 1
 `=list[T]` *= `small`
 
+4 v:list[T] w:list[T]
+$v = $w = `list[T]`
+$v += `list[T]`
+
+2 v:set[K] w:set[K]
+$v = $w = `set[K]`
+$v `&|-|^|BAR`= `anyset[K]`
+
 1.5
 `@list[T]`.`reverse|reverse|pop|clear`()
 

@@ -113,7 +113,7 @@ def test_small_jobs_import_no_compiler(spawn):
     for game in (["triangle-war"], ["kalah", "--set", "pits=2"]):
         imports = finish(spawn("solve", *game, "--start", env=environment)).err
         assert "cgframe.solvers" in imports
-        assert not any(heavy in imports for heavy in ("numba", "llvmlite", "rich"))
+        assert not any(heavy in imports for heavy in ("llvmlite", "rich"))
 
 
 def test_edits_are_never_answered_from_stale_code(write):

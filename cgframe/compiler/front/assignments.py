@@ -1,0 +1,66 @@
+"""Statements that change a variable, an item or an attribute."""
+
+import ast
+
+from cgframe.compiler.front import displays, numbers, operators, variables
+from cgframe.compiler.front.attributes import attribute, call_method, set_attribute, with_field
+from cgframe.compiler.front.context import Context, RefusalError, Value
+from cgframe.compiler.front.expressions import OPERATORS
+
+
+def assign(t: Context, target: ast.expr, value: Value) -> None:
+    match target:
+        case ast.Name(name):
+            variables.assign(t, name, value)
+        case ast.Subscript(container, index):
+            call_method(t, t.evaluate(container), "__setitem__", t.evaluate(index), value)
+        case ast.Attribute(owner, name):
+            _set_attribute(t, owner, t.evaluate(owner), name, value)
+        case ast.Starred(inner):
+            assign(t, inner, value)
+        case ast.Tuple(targets) | ast.List(targets):
+            star = next((at for at, n in enumerate(targets) if isinstance(n, ast.Starred)), None)
+            for each, item in zip(
+                targets, displays.unpack(t, value, len(targets), star), strict=True
+            ):
+                assign(t, each, item)
+
+
+def _set_attribute(t: Context, node: ast.expr, owner: Value, name: str, value: Value) -> None:
+    """Nothing else has the object that an `__init__` builds, so a changed copy can stand for it."""
+    if isinstance(node, ast.Name) and node.id == t.scope.routine.builds:
+        variables.assign(t, node.id, with_field(t, t.evaluate(node), name, value))
+    else:
+        set_attribute(t, owner, name, value)
+
+
+def run_assignment(t: Context, node: ast.Assign | ast.AnnAssign) -> None:
+    if node.value:
+        value = t.evaluate(node.value)
+        for target in node.targets if isinstance(node, ast.Assign) else [node.target]:
+            assign(t, target, value)
+
+
+def run_augmented(t: Context, node: ast.AugAssign) -> None:
+    def updated(old: Value) -> Value:
+        name, other = OPERATORS[type(node.op)], t.evaluate(node.value)
+        wrapped = numbers.wrapping(t, name, old, other)
+        return wrapped or operators.binary(t, name, old, other, in_place=True)
+
+    match node.target:
+        case ast.Name(name):
+            variables.assign(t, name, updated(t.evaluate(node.target)))
+        case ast.Subscript(container_node, index_node):
+            container, index = t.evaluate(container_node), t.evaluate(index_node)
+            value = updated(operators.subscript(t, container, index))
+            call_method(t, container, "__setitem__", index, value)
+        case ast.Attribute(owner_node, name):
+            owner = t.evaluate(owner_node)
+            _set_attribute(t, owner_node, owner, name, updated(attribute(t, owner, name)))
+
+
+def run_delete(t: Context, node: ast.Delete) -> None:
+    for target in node.targets:
+        if not isinstance(target, ast.Subscript):
+            raise RefusalError("`del` compiles only on an item of a list or dict; leave it out")
+        call_method(t, t.evaluate(target.value), "__delitem__", t.evaluate(target.slice))
