@@ -511,3 +511,7 @@ def namedtuple_field_overridden(a, b):
 
 def counters_that_differ(a, b):
     return Counter([a]) != Counter([b]), Counter({a: 0}) != Counter(), Counter({a: 0}) != {}
+
+
+def member_in_its_enum(a, b):
+    return Cell(a - 2) in Cell, Cell.O not in Cell

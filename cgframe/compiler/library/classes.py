@@ -17,7 +17,7 @@ from cgframe.compiler.front.constants import ask_python, constant, object_in
 from cgframe.compiler.front.context import Context, RefusalError, Value
 from cgframe.compiler.front.registry import GENERATED, Intrinsic, helper, method, stands_for
 from cgframe.compiler.front.values import dispatch, flag, items_of, row
-from cgframe.compiler.library.intrinsics import intrinsic
+from cgframe.compiler.library.intrinsics import intrinsic, unsupported
 from cgframe.compiler.objects.catalogue import is_enum, members_in
 from cgframe.compiler.objects.records import ABSENT, fields_of, has_own, is_hand_made
 
@@ -176,3 +176,10 @@ def member_with_value(cls: Any, value: Any) -> Any:
     if _has_fallback(cls):
         raise NotImplementedError("an enum's own _missing_ is not compiled")
     raise ValueError
+
+
+@method("__contains__", enum.EnumType)
+def has_member(cls: Any, wanted: Any) -> bool:
+    if not isinstance(wanted, cls):  # Python 3.11 raises, and later ones look at the values
+        unsupported("`in` an enum compiles only for its members; use a set of the values")
+    return True
