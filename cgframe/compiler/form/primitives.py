@@ -69,6 +69,8 @@ PRIMITIVES = {
     "shr": _plain("ashr", operator.rshift),
     "unsigned_shr": _plain("lshr"),
     "quotient": _plain("sdiv"),
+    "unsigned_quotient": _plain("udiv"),
+    "unsigned_remainder": _plain("urem"),
     "wide_quotient": Primitive("{r} = call {t} @quotient.{t}({t} {0}, {t} {1})"),
     "checked_add": _checked("sadd", operator.add),
     "checked_sub": _checked("ssub", operator.sub),

@@ -81,12 +81,19 @@ def window(t: Context, value: Value, start: Operand, count: Operand, cls: type) 
 def position(t: Context, value: Value, index: Operand) -> Operand:
     """An index from the front, once it is seen to be in range."""
     count = length(t, value)
-    at = t.op("select", t.op("lt", index, 0), t.op("add", index, count), index)
-    if isinstance(at, int) and isinstance(count, int):
-        t.stop_if(not 0 <= at < count, "IndexError")
-    else:
+    if isinstance(index, int):
+        at = t.op("add", index, count) if index < 0 else index
+        if isinstance(at, int) and isinstance(count, int):
+            t.stop_if(not 0 <= at < count, "IndexError")
+        else:
+            t.stop_if(t.negate(t.op("below", at, count)), "IndexError")
+        return at
+    (slot,) = t.slots([WORD])
+    t.set(slot, index)
+    with t.when(t.negate(t.op("below", index, count)), rarely=True):
+        t.set(slot, at := t.op("add", index, count))
         t.stop_if(t.negate(t.op("below", at, count)), "IndexError")
-    return at
+    return t.get(slot)
 
 
 def peek(t: Context, value: Value, index: Operand) -> Value:

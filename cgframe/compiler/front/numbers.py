@@ -179,6 +179,17 @@ def _divide(t: Context, name: str, left: Value, right: Value) -> Value:
 
 
 def _floored(t: Context, name: str, a: Operand, b: Operand, bits: int) -> Operand:
+    if bits != WORD or isinstance(a, int):
+        return _floored_with_signs(t, name, a, b, bits)
+    (slot,) = t.slots([WORD])
+    with t.either(t.op("and", t.op("ge", a, 0), t.op("gt", b, 0), bits=1)) as otherwise:
+        t.set(slot, t.op("unsigned_remainder" if name == "mod" else "unsigned_quotient", a, b))
+        otherwise()
+        t.set(slot, _floored_with_signs(t, name, a, b, bits))
+    return t.get(slot)
+
+
+def _floored_with_signs(t: Context, name: str, a: Operand, b: Operand, bits: int) -> Operand:
     quotient = t.op("quotient", a, b) if bits == WORD else _wide_quotient(t, a, b, bits)
     rest = t.op("sub", a, t.op("mul", quotient, b, bits=bits), bits=bits)
     is_off = t.op(

@@ -4,6 +4,7 @@ A number is written as its distance from its field's bias. One that does not fit
 ones and then in full, so any value can be packed, and a poor choice of widths costs only room.
 """
 
+from contextlib import ExitStack
 from typing import Any
 
 from cgframe.compiler.form import types
@@ -59,6 +60,34 @@ def _put_in_full(address: int, word: int, used: int, end: int, field: int, value
 
 
 @machine
+def _all_fit(items: Any, bias: int, bits: int) -> bool:
+    spread = 0
+    for item in items:
+        distance = _word_of(item) - bias
+        spread |= distance | distance + 1
+    return bits < 64 and not unsigned_shift(spread, bits & 63)
+
+
+@machine
+def _put_all(address: int, word: int, used: int, end: int, bias: int, bits: int, items: Any) -> Any:
+    """As `_put` would write each, where all fit."""
+    if address + (used + len(items) * bits >> 6) * 8 > end:
+        raise NotImplementedError(FULL)
+    for item in items:
+        distance = _word_of(item) - bias
+        word, used = word | distance << used, used + bits
+        if used >= 64:
+            store(address, 0, word)
+            address, word, used = address + 8, distance >> bits + 64 - used, used - 64
+    return address, word, used
+
+
+@machine
+def _word_of(item: Any) -> int:
+    return ord(item) if isinstance(item, str) else int(item)
+
+
+@machine
 @shared
 def _get(address: int, at: int, mask: int) -> Any:
     low, high = load(address, at >> 6), load(address, (at >> 6) + 1)
@@ -95,10 +124,10 @@ class _Packer(_Cursor):
         t.store(t.op("to_pointer", address), 0, word, WORD, None)
         return t.op("add", address, t.op("select", t.op("ne", used, 0), 8, 0))
 
-    def _write(self, how: object, *operands: Operand) -> None:
+    def _write(self, how: object, *operands: Operand, items: tuple[Value, ...] = ()) -> None:
         t = self.t
         given = map(integer, (*map(t.get, self._slots), self._end, *operands))
-        for slot, part in zip(self._slots, t.use(how, *given).parts, strict=True):
+        for slot, part in zip(self._slots, t.use(how, *given, *items).parts, strict=True):
             t.set(slot, part)
 
     def _number(self, word: Operand, path: Path) -> None:
@@ -108,6 +137,18 @@ class _Packer(_Cursor):
             self._write(_put, distance, bits)
             otherwise()
             self._write(_put_in_full, address, word)
+
+    def _items(self, items: Value, kind: Type, path: Path) -> None:
+        t, (data, count) = self.t, items.parts
+        with ExitStack() as arms:
+            if kind is CHAR or (isinstance(kind, Int) and kind.bits == WORD):
+                _, bias, bits, _ = self.field((*path, CHAR if kind is CHAR else 0))
+                all_fit = t.use(_all_fit, items, integer(bias), integer(bits))
+                otherwise = arms.enter_context(t.either(all_fit.parts[0]))
+                self._write(_put_all, bias, bits, items=(items,))
+                otherwise()
+            with t.counting(count) as index:
+                self._pack(load_item(t, data, index, kind), path)
 
     def _pack(self, value: Value, path: Path) -> Value:
         t = self.t
@@ -131,8 +172,7 @@ class _Packer(_Cursor):
                     t.stop_if(t.op("ne", count, count := self.lengths[path]), OTHER_LENGTH)
                 else:
                     self._number(count, (*path, LENGTH))
-                with t.counting(count) as index:
-                    self._pack(load_item(t, data, index, item_type), (*path, ITEM))
+                self._items(Value(Seq(tuple, item_type), (data, count)), item_type, (*path, ITEM))
             case Union(members):
 
                 def pack_member(member: Value) -> Value:
