@@ -515,3 +515,7 @@ def counters_that_differ(a, b):
 
 def member_in_its_enum(a, b):
     return Cell(a - 2) in Cell, Cell.O not in Cell
+
+
+def set_that_might_be_none(a, b):
+    return {3: {a, 5}}.get(a) & {5, b}

@@ -203,6 +203,10 @@ def _operation(name: str, symbol: str, change: Any) -> None:
     def operator(items: Any, others: Any) -> Any:
         return named(items, others) if isinstance(others, SETS) else NotImplemented
 
+    @method(f"__r{symbol}__", *SETS)
+    def reflected(items: Any, others: Any) -> Any:
+        return named(others, items) if isinstance(others, SETS) else NotImplemented
+
     @method(f"__i{symbol}__", set)
     def in_place(items: Any, others: Any) -> Any:
         if not isinstance(others, SETS):
