@@ -2,6 +2,7 @@
 
 import reprlib
 from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
 
 
 class CgframeError(Exception):
@@ -59,8 +60,40 @@ class DisagreementError(CgframeError):
         self.state, self.values = state, dict(values or {})
 
 
+class Proved(NamedTuple):
+    """What an unfinished search has proved about the value for the player to move.
+
+    Attributes:
+        low: The value is at least this, unless it is `None`.
+        high: The value is at most this, unless it is `None`.
+        best_move: A move that achieves `low`, if one has been found.
+    """
+
+    low: int | None = None
+    high: int | None = None
+    best_move: Any = None
+
+    def in_words(self) -> str:
+        """The bounds, as in `from 2 to 6`; or nothing if there are none."""
+        if self.low is None:
+            return "" if self.high is None else f"at most {self.high}"
+        if self.high is None:
+            return f"at least {self.low}"
+        return str(self.low) if self.low == self.high else f"from {self.low} to {self.high}"
+
+
 class LimitError(CgframeError):
-    """The time or memory ran out before the answer was proved."""
+    """The time or memory ran out before the answer was proved.
+
+    Attributes:
+        proved: What had been proved by then. The message says it too.
+    """
+
+    proved = Proved()
+    account = ""  # of what was proved, with the move in the game's notation
+
+    def __str__(self) -> str:
+        return ". ".join(filter(None, (super().__str__(), self.account)))
 
 
 class _Brief(reprlib.Repr):

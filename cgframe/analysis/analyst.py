@@ -11,13 +11,14 @@ import attrs
 from cgframe.analysis import explanation
 from cgframe.analysis.findings import Findings, MoveMargin, PlayedMove
 from cgframe.display.notation import format_move
-from cgframe.errors import LimitError
+from cgframe.errors import LimitError, Proved
 from cgframe.game.cases import Case
 from cgframe.game.model import ExtraTurnGame, Move, State
 from cgframe.game.rules import Rules, cycle_error
 from cgframe.game.solutions import Solution
 from cgframe.loading.registry import SolverSpec
 from cgframe.runtime.limits import Limits, Meter
+from cgframe.solvers.base import give_account
 from cgframe.solvers.running import Default, Guarded, state_or_initial
 
 REVIEW_SECONDS = 10  # earlier positions can be vastly harder than the one that was asked about
@@ -78,7 +79,9 @@ class Analyst(Generic[State, Move]):
     def analyze(self, case: Case[State, Move]) -> Analysis[State, Move]:
         solution = self.solve(case)
         margin = case.margin(solution.value)
-        moves, line = self.moves(case), self._best_line(case.state)
+        moves = self.moves(case)
+        with self._having_proved(case, solution):
+            line = self._best_line(case.state)
         return Analysis(case, solution, margin, moves, line, self._review(case))
 
     def solve(self, case: Case[State, Move]) -> Solution[Move]:
@@ -88,12 +91,25 @@ class Analyst(Generic[State, Move]):
         return case.margin(self.solve(case).value)
 
     def moves(self, case: Case[State, Move]) -> tuple[MoveMargin[Move], ...]:
-        best = self.margin(case)
-        margins = ((move, self.margin(case.after(move))) for move in self._rules.moves(case.state))
-        return tuple(
-            MoveMargin(move, format_move(self.game, case.state, move), margin, margin == best)
-            for move, margin in margins
-        )
+        best, found = case.margin((solution := self.solve(case)).value), []
+        with self._having_proved(case, solution):
+            for move in self._rules.moves(case.state):
+                name, margin = (
+                    format_move(self.game, case.state, move),
+                    self.margin(case.after(move)),
+                )
+                found.append(MoveMargin(move, name, margin, margin == best))
+        return tuple(found)
+
+    @contextmanager
+    def _having_proved(self, case: Case[State, Move], solution: Solution[Move]) -> Iterator[None]:
+        """If a later position meets a limit, tell of the one that was asked about."""
+        try:
+            yield
+        except LimitError as error:
+            proved = Proved(solution.value, solution.value, solution.best_move)
+            give_account(error, proved, self.game, case.state)
+            raise
 
     @contextmanager
     def within(self, seconds: float) -> Iterator[None]:

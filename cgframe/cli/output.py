@@ -97,7 +97,9 @@ class _StatusLine:
         if meter.remark and not self._remarked and monotonic() >= self._began + _SLOW_SECONDS:
             self._remarked = True
             warn(f"cgframe: {meter.remark}")
-        self.show(f"{meter.positions:,} positions" + (f" | {meter.note}" if meter.note else ""))
+        bounds = meter.proved.in_words()
+        parts = f"{meter.positions:,} positions", meter.note or (bounds and f"value {bounds}")
+        self.show(" | ".join(filter(None, parts)))
 
     def clear(self) -> None:
         if self._shown:

@@ -1,11 +1,13 @@
+from contextlib import closing
 from typing import Any
 
 import click
 
 from cgframe.cli import common, output
 from cgframe.display.notation import format_answer, result_record
-from cgframe.errors import LimitError
-from cgframe.solvers.running import solve_cases
+from cgframe.errors import LimitError, Proved
+from cgframe.game.cases import Case
+from cgframe.solvers.cases.in_order import solve_cases
 
 
 @click.command("solve", epilog=common.FILE_HELP)
@@ -40,15 +42,21 @@ def command(
     limits = common.make_limits(**limit_settings)
     chosen = common.choose_solver(solver, table)
     cases = common.load_cases(game, file, start, settings)
-    with common.enforcing(limits) as limits:
-        results = solve_cases(cases, chosen, limits)
+    with common.enforcing(limits) as limits, closing(solve_cases(cases, chosen, limits)) as results:
         for number, case in enumerate(cases, 1):
             output.status.subject = place = f"case {number} of {len(cases)}"
             try:
                 result = next(results)
             except LimitError as error:
-                raise LimitError(f"{place}: {error}") from None
+                raise LimitError(f"{place}: {error}{_as_margin(case, error.proved)}") from None
             if as_json:
                 output.say_json(result_record(case, result))
             else:
                 output.say(format_answer(case, result).removesuffix("\n"))
+
+
+def _as_margin(case: Case, proved: Proved) -> str:
+    """The same bounds for the first player, with the lead, where they differ."""
+    ends = [None if bound is None else case.margin(bound) for bound in proved[:2]]
+    margin = Proved(*(ends if case.first_to_move else ends[::-1])).in_words()
+    return "" if margin == proved.in_words() else f". The first player's margin is {margin}"

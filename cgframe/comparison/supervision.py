@@ -1,10 +1,8 @@
 """Start a worker and collect its runs, ending it if its solver ignores the limits."""
 
-import os
 import pickle
 import queue
 import subprocess
-import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
@@ -17,6 +15,7 @@ from cgframe.comparison.measurements import Run
 from cgframe.comparison.worker import READY, Job
 from cgframe.loading.pickling import packed
 from cgframe.runtime import machine
+from cgframe.runtime.children import start_python
 
 _STARTUP_SECONDS = 120
 _GRACE_SECONDS = 2
@@ -24,13 +23,7 @@ _GRACE_SECONDS = 2
 
 def supervise(job: Job, progress: Callable[[str], None]) -> list[Run]:
     parcel = packed(job)
-    process = subprocess.Popen(
-        [sys.executable, "-P", "-c", "from cgframe.comparison.worker import main; main()"],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        env={**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
-        start_new_session=True,  # Ctrl-C is ours to handle
-    )
+    process = start_python("cgframe.comparison.worker")
     reports: queue.SimpleQueue[Any] = queue.SimpleQueue()
     threading.Thread(target=_relay, args=(process, parcel, reports), daemon=True).start()
     most_bytes = min(

@@ -23,6 +23,11 @@ class Workspace:
         constants = array("q", module.constants)
         self._words[at.CONSTANTS : at.CONSTANTS + len(constants)] = constants
 
+    def take_news(self) -> bool:
+        """Whether a branch has been taken for the first time since this was last asked."""
+        news, self._words[at.NEWS] = self._words[at.NEWS], 0
+        return bool(news)
+
     @property
     def marks(self) -> bytes:
         """A bit for each branch that has been taken here. Taking any other one is news."""

@@ -9,6 +9,7 @@ from functools import partial
 from importlib import import_module
 from types import FunctionType
 
+from cgframe.compiler.form import workspace
 from cgframe.compiler.form.blocks import Exit, Function
 from cgframe.compiler.form.builder import UnreachableError
 from cgframe.compiler.form.llvm_text import Text
@@ -20,6 +21,7 @@ from cgframe.compiler.front.values import integer
 from cgframe.compiler.library.entries import Channel
 from cgframe.compiler.objects.catalogue import Catalogue
 from cgframe.compiler.objects.marshalling import Writer
+from cgframe.compiler.tailoring import UNTAILORED, Word, tailored
 
 for _name in (
     *("arithmetic", "caching", "classes", "combining", "comparing", "dicts", "formatting", "heaps"),
@@ -101,12 +103,16 @@ class Module:
                 sys.setrecursionlimit(frames)
         for coroutine in t.generators.values():
             coroutine.connect(t)
-        text = Text(functions, t.tables, t.constant_words)
-        self.text, self.words = text.text, text.words
+        text = Text(functions, t.tables, workspace.CONSTANTS + t.constant_words)
+        self.text, self.words, self._body = text.text + UNTAILORED, text.words, text.text
         self.precision, self.stops = facts.precision, ["", *t.stops]
         self.has_caches = bool(facts.caches)
         self._writer = Writer(self.catalogue)
         self.constants = [word for pair in t.constants for word in self._writer.words(*pair)]
+
+    def text_for(self, words: Sequence[Word]) -> str:
+        """The text, with its constants, or what else it takes as `fixed`, written into it."""
+        return self._body + tailored(words)
 
     def type_in(self, channel: Channel) -> Type:
         return self._facts.type_at(channel)

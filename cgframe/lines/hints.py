@@ -10,8 +10,7 @@ from cgframe.lines.board import KEY_CHUNK_BITS, Board
 def least_image(board: Board, state: int) -> int:
     """The same number for all states that differ by symmetry or by interchangeable lines."""
     for first, second in board.twins:
-        if state & (first | second) == second:
-            state ^= first | second
+        state ^= (first | second) * (state & (first | second) == second)
     least = state
     for table in board.symmetries:
         image = 0
@@ -23,8 +22,30 @@ def least_image(board: Board, state: int) -> int:
 
 
 def value_bounds(board: Board, state: int) -> tuple[int, int]:
-    unclosed = sum(state & shape != shape for shape in board.shapes)
+    free = board.all_lines & ~state
+    unclosed = closing = 0
+    for shape in board.shapes:
+        lacking = shape & free
+        unclosed += lacking != 0
+        closing |= lacking * (lacking & lacking - 1 == 0)
+    if closing and board.has_chains and (lead := _sure_lead(board, free, _lowest(closing))) >= 0:
+        return lead + (lead + unclosed) % 2, unclosed
     return -unclosed, unclosed
+
+
+def _sure_lead(board: Board, free: int, line: int) -> int:
+    """The shapes of an opened chain, less those that keeping control would cost.
+
+    Whoever may take a chain's last two shapes, or a loop's last four, or else leave them, gets
+    opposite results from there on, and so at least a draw.
+    """
+    shape, count = board.shapes_at[line][0], 1
+    if (shape & free).bit_count() == 1:
+        shape ^= board.borders[line]
+    while (shape & free).bit_count() == 2:
+        line = _lowest(shape & free & ~(1 << line))
+        shape, count = shape ^ board.borders[line], count + 1
+    return count - 3 if (shape & free).bit_count() == 1 else count - 2
 
 
 def candidate_moves(board: Board, state: int) -> list[int]:
@@ -33,9 +54,9 @@ def candidate_moves(board: Board, state: int) -> list[int]:
     for shape in board.shapes:
         lacking = shape & free
         count = lacking.bit_count()
-        closing |= lacking if count == 1 else 0
-        joining |= giving & lacking if count == 2 else 0
-        giving |= lacking if count == 2 else 0
+        closing |= lacking * (count == 1)
+        joining |= giving & lacking * (count == 2)
+        giving |= lacking * (count == 2)
     if not board.has_chains:
         return _lines(board, closing) + _lines(board, free & ~closing)
     if closing:

@@ -9,12 +9,13 @@ from time import monotonic
 
 import attrs
 
-from cgframe.errors import InputError, LimitError, brief
+from cgframe.errors import InputError, LimitError, Proved, brief
 from cgframe.runtime import machine
 
 _CHECK_EVERY = 0.01  # seconds
 _SHARE_OF_AVAILABLE = 0.8
 _ALWAYS_AVAILABLE = 64 << 20  # below this growth, the machine is not asked what it has
+_NOTHING_PROVED = Proved()
 _WORK_DONE = Counter[str]()
 
 
@@ -93,7 +94,7 @@ class Meter:
 
     def restart(self) -> None:
         self.positions = 0
-        self.note = ""
+        self.note, self.proved = "", _NOTHING_PROVED
         self.began = monotonic()
         self.deadline = self.limits.started().deadline or math.inf
         self._due = min(self.began + _CHECK_EVERY, self.deadline)

@@ -51,9 +51,17 @@ def write_cached(name: str, code: bytes) -> None:
             draft.unlink()
 
 
-def compiled(text: str, *, optimize: bool = True) -> bytes:
-    """LLVM's text as an object file, which needs nothing but the C library's `memcpy` and kin."""
+def compiled(text: str, *linked: str, optimize: bool = True) -> bytes:
+    """LLVM's texts as an object file, which needs nothing but the C library's `memcpy` and kin.
+
+    What the linked texts call in the first is inlined.
+    """
     machine, module = _target_machine(3 if optimize else 0), llvm.parse_assembly(text)
+    for other in map(llvm.parse_assembly, linked):
+        wanted = [f.name for f in other.functions if f.is_declaration and "." not in f.name]
+        module.link_in(other)
+        for name in wanted:
+            module.get_function(name).add_function_attribute("alwaysinline")
     module.triple, module.data_layout = machine.triple, str(machine.target_data)
     module.verify()
     if optimize:

@@ -59,7 +59,9 @@ class AlphaBeta(Solver[State, Move]):
             self._pass += 1
             return recurse(self._search, (state, target - 1, target, True), self.meter)
 
-        value, move = narrow(test, self.meter)
+        known = self._first_sight(state)
+        floor, high = (None if type(bound) is float else bound for bound in known[:2])
+        value, move = narrow(test, floor, high, self.meter)
         if move not in self.rules.moves(state):
             raise GameError(f"candidate_moves({brief(state)}) holds {brief(move)}, an illegal move")
         return value, move

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import warnings
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from math import inf
+from operator import length_hint
 from time import monotonic
 from typing import TYPE_CHECKING
 
@@ -16,6 +18,7 @@ from cgframe.errors import (
     DisagreementError,
     DisagreementWarning,
     LimitError,
+    Proved,
     RefusedRulesError,
     UnsupportedGameError,
 )
@@ -28,7 +31,7 @@ from cgframe.game.optional import (
 from cgframe.game.solutions import Solution
 from cgframe.runtime.limits import Limits, Meter
 from cgframe.solvers.alpha_beta import AlphaBeta
-from cgframe.solvers.base import Solver, checked_search
+from cgframe.solvers.base import BulkSolver, Solver, checked_search
 
 if TYPE_CHECKING:
     from cgframe.solvers.compiled.program import Program
@@ -39,13 +42,14 @@ _TINY_ITEMS = 6  # fewer sets than it takes to import NumPy
 _SWEEP_AT_ONCE_ITEMS = 26
 _SWEEP_SECONDS_PER_SET = 3e-9
 _PLAIN_SECONDS = 0.15  # about what it costs to load compiled code
+_GLANCE_SECONDS = 0.015  # enough to tell the pace of a file's cases
 
 
 class _ChangeOfPlanError(Exception):
     """Raised from a solver's progress report to stop it. It keeps what it has learned."""
 
 
-class Auto(Solver[State, Move]):
+class Auto(BulkSolver[State, Move]):
     """Picks a solver for each position, and never waits for a compiler."""
 
     def __init__(self, game: ExtraTurnGame[State, Move], limits: Limits | None = None) -> None:
@@ -57,16 +61,55 @@ class Auto(Solver[State, Move]):
         self._plain_seconds = 0.0
         self._sweep: Sweep | None = None
         self._program: Program | None = None
-        self._compiled: Solver[State, Move] | None = None
+        self._compiled: BulkSolver[State, Move] | None = None
         self._may_compile = True
         self._used: Solver[State, Move] = self._plain
         self._positions_before = 0
+        self._solved, self._to_come = 0, 0  # of a file's cases
 
     @override
     def solve(self, state: State) -> Solution[Move]:
         self._used = self._plain
         self.name = self._plain.name
         return super().solve(state)
+
+    @override
+    def solve_each(self, states: Iterator[State]) -> Iterator[Solution[Move]]:
+        try:
+            for self._solved, state in enumerate(states):
+                self._to_come = length_hint(states)
+                yield self.solve(state)
+                if self._compiled is self._used and not has_subset_points(self.rules.game):
+                    yield from self._compiled_in_bulk(states)
+        finally:
+            self._to_come = 0
+
+    def _compiled_in_bulk(self, states: Iterator[State]) -> Iterator[Solution[Move]]:
+        """Where that fails, the states that it had taken go one by one, with all the remedies."""
+        assert self._compiled
+        waiting: deque[State] = deque()
+
+        def noted(state: State) -> State:
+            waiting.append(state)
+            return state
+
+        self.meter.restart()
+        self._positions_before = 0
+        try:
+            for solution in self._compiled.solve_each(map(noted, states)):
+                waiting.popleft()
+                yield solution
+                self.meter.restart()
+        except LimitError:
+            if monotonic() >= self.meter.deadline:
+                raise
+        except (UnsupportedGameError, DisagreementError):
+            pass
+        yield from map(self.solve, waiting)
+
+    @override
+    def may_use_all_cores(self) -> bool:
+        return self._may_compile or self._sweep is not None
 
     @override
     def table_size(self) -> int:
@@ -111,10 +154,12 @@ class Auto(Solver[State, Move]):
             began = monotonic()
 
             def can_change() -> bool:
-                slow = self._plain_seconds + monotonic() - began >= _PLAIN_SECONDS
-                return is_late() or (slow and self._code_is_ready(state))
+                spent = self._plain_seconds + monotonic() - began
+                return is_late() or (self._is_slow(spent) and self._code_is_ready(state))
 
             try:
+                if self._solved and can_change():  # a small case ends before it is asked
+                    raise _ChangeOfPlanError
                 return self._answer(self._plain, state, can_change)
             except _ChangeOfPlanError:
                 if is_late():
@@ -128,6 +173,11 @@ class Auto(Solver[State, Move]):
                     return answer
         self._compiled, self._program, self._may_compile = None, None, False
         return self._answer(self._plain, state, is_late)
+
+    def _is_slow(self, spent: float) -> bool:
+        """Whether Python has taken, or looks set to take, longer than loading compiled code."""
+        expected = spent * self._to_come / (self._solved + 1)
+        return spent >= _PLAIN_SECONDS or (spent >= _GLANCE_SECONDS and expected > _PLAIN_SECONDS)
 
     @contextmanager
     def _or_in_python(self) -> Iterator[None]:
@@ -174,12 +224,25 @@ class Auto(Solver[State, Move]):
         solver.meter.restart()
         try:
             return checked_search(solver, state)
+        except (LimitError, _ChangeOfPlanError):
+            self._take_proof(solver.meter.proved)
+            raise
         finally:
             self._should_stop = bool
             self.meter.positions = self._positions_before + solver.meter.positions
 
+    def _take_proof(self, new: Proved) -> None:
+        """Keep the best of what the solvers have proved."""
+        old = self.meter.proved
+        low = max(
+            old, new, key=lambda p: (-inf if p.low is None else p.low, p.best_move is not None)
+        )
+        high = min(old.high, new.high, key=lambda bound: inf if bound is None else bound)
+        self.meter.proved = Proved(low.low, high, low.best_move)
+
     def _watch(self, meter: Meter) -> None:
         self.meter.note = meter.note
+        self._take_proof(meter.proved)
         self.meter.tick(self._positions_before + meter.positions - self.meter.positions)
         if self._should_stop():
             raise _ChangeOfPlanError

@@ -2,11 +2,12 @@
 
 import sys
 from abc import ABC, abstractmethod
-from collections.abc import Sized
+from collections.abc import Iterator, Sized
 from time import monotonic
 from typing import Any, Generic
 
-from cgframe.errors import LimitError
+from cgframe.display.notation import format_move
+from cgframe.errors import LimitError, Proved
 from cgframe.game.model import ExtraTurnGame, Move, State
 from cgframe.game.rules import HashingRules, Rules, hashable
 from cgframe.game.solutions import Solution, Stats
@@ -47,6 +48,9 @@ class Solver(ABC, Generic[State, Move]):
                 value, move = self.rules.final_gain(state), None
         except MemoryError:
             raise LimitError("the memory ran out") from None
+        except LimitError as error:
+            give_account(error, meter.proved, self.rules.game, state)
+            raise
         name = getattr(self, "name", type(self).__name__)
         stats = Stats(name, meter.positions, monotonic() - meter.began, self.table_size())
         return Solution(value, move, stats)
@@ -57,6 +61,30 @@ class Solver(ABC, Generic[State, Move]):
     def reserve_growth_of(self, *tables: Sized) -> None:
         """Keep room for these to grow: a dict or set is copied whole when it does."""
         self.meter.imminent_bytes = lambda: max(map(sys.getsizeof, tables)) * 3 // 2
+
+
+class BulkSolver(Solver[State, Move]):
+    """A solver that may be quicker with many states at once, and can use all cores by itself."""
+
+    @abstractmethod
+    def solve_each(self, states: Iterator[State]) -> Iterator[Solution[Move]]:
+        """As `solve` would for each in turn. It may take states before their turn."""
+
+    def may_use_all_cores(self) -> bool:
+        return True
+
+
+def give_account(
+    error: LimitError, proved: Proved, game: ExtraTurnGame[State, Move], state: State
+) -> None:
+    """Have an error say what was proved about a state."""
+    error.proved, error.account = proved, ""
+    if bounds := proved.in_words():
+        move = "no move is proved yet"
+        if proved.best_move is not None:
+            name = format_move(game, state, proved.best_move)
+            move = f"the best move so far, {name}, is worth at least {proved.low}"
+        error.account = f"The value for the player to move is {bounds}, and {move}"
 
 
 def checked_search(solver: Solver[State, Move], state: State) -> tuple[int, Move]:

@@ -1,39 +1,62 @@
-"""Find a value by asking only whether it reaches a target: MTD(f), with growing strides."""
+"""Find a value by asking only whether it reaches a target, each chosen from the bounds so far."""
 
+import itertools
 from collections.abc import Callable
 
-from cgframe.errors import GameError
+from cgframe.errors import GameError, Proved
 from cgframe.game.model import Move
 from cgframe.runtime.limits import Meter
 
+GENTLE_TESTS = 10  # after these, the strides grow: a value far from 0 must be reached quickly too
+_CHEAP_POSITIONS = 1000
 
-def narrow(test: Callable[[int], tuple[int, Move]], meter: Meter) -> tuple[int, Move]:
-    """The exact value and a best move.
+
+def narrow(
+    test: Callable[[int], tuple[int, Move]], floor: int | None, high: int | None, meter: Meter
+) -> tuple[int, Move]:
+    """The exact value and a best move, given such bounds on the value as are known.
 
     `test(target)` returns a lower bound of `target` or more with a move that achieves it,
     or else an upper bound below `target`.
     """
-    low: int | None = None
-    high: int | None = None
-    target, tests = 0, 0
-    while True:
+    low, best_move = None if floor is None else floor - 1, None  # no move is proved yet
+    for tests in itertools.count():
+        meter.proved = Proved(floor, high, best_move)
+        stride = 1 << max(0, tests - GENTLE_TESTS) ** 2
+        if low is None:
+            target = 0 if high is None else high + 1 - stride
+        else:
+            target = (
+                low + stride if high is None else target_between(low, high, tests, meter.positions)
+            )
         bound, move = test(target)
         if bound >= target:
-            low, best_move = bound, move
+            floor, low, best_move = bound, bound, move
         else:
             high = bound
-        tests += 1
-        stride = 1 << max(0, tests - 10) ** 2  # a value far from 0 must be reached quickly too
-        if low is not None and high is not None:
-            if low > high:
-                raise GameError("the hints contradict each other; `cgframe check` will say how")
-            if low == high:
-                return low, best_move
-            meter.note = f"value from {low} to {high}"
-            target = (low + high + 1) // 2
-        elif low is not None:
-            meter.note = f"value at least {low}"
-            target = low + stride
-        else:
-            meter.note = f"value at most {bound}"
-            target = bound + 1 - stride
+        if floor is not None and high is not None and floor > high:
+            break
+        if low is not None and low == high and best_move is not None:
+            return low, best_move
+    raise contradiction()
+
+
+def target_between(low: int, high: int, tests: int, positions: int) -> int:
+    """A target above `low` and up to `high`, given what the tests so far have cost.
+
+    A test far from the value is soon decided, so the first ones close in from the ends. But most
+    values lie near 0, and the rest of the tests step outwards from there before they halve.
+    """
+    is_cheap = tests < 2 or (tests < 6 and positions < _CHEAP_POSITIONS)
+    if low < 0 <= high:
+        return (high if high > -low else low) // 2 + 1 if is_cheap else 0
+    if not is_cheap and tests < GENTLE_TESTS:
+        if 0 <= 2 * low < high:
+            return low + 1
+        if low < 2 * high < 0:
+            return high
+    return (low + high) // 2 + 1
+
+
+def contradiction() -> GameError:
+    return GameError("the hints contradict each other; `cgframe check` will say how")

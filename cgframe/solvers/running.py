@@ -1,20 +1,21 @@
-"""Solve one position, or the cases of a file in turn."""
+"""Solve a position with any solver, held to the contract."""
 
 import enum
 import operator
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Generic, TypeVar
 
 import attrs
 
 from cgframe.errors import CgframeError, LimitError, SolverCrashError, brief
-from cgframe.game.cases import Case, Result
 from cgframe.game.faults import explain
 from cgframe.game.model import ExtraTurnGame, Move, State
 from cgframe.game.rules import Rules
 from cgframe.game.solutions import AnySolver, Solution
 from cgframe.loading.registry import SolverSpec, load_solver, solver_label
 from cgframe.runtime.limits import Limits
+from cgframe.solvers.base import BulkSolver
 
 Answer = TypeVar("Answer")
 
@@ -52,19 +53,6 @@ def solve(
     return Guarded(solver, game, limits).solve(state_or_initial(game, state))
 
 
-def solve_cases(
-    cases: Iterable[Case[State, Move]], solver: SolverSpec, limits: Limits
-) -> Iterator[Result[Move]]:
-    """Answer cases in turn. Consecutive ones of one game share what the solver has learned."""
-    current = None
-    for number, case in enumerate(cases, 1):
-        if current is None or current.game is not case.game:
-            current = None  # free its tables before the next solver measures the memory
-            current = Guarded(solver, case.game, limits)
-        solution = current.solve(case.state)
-        yield Result(number, case.margin(solution.value), solution)
-
-
 class Guarded(Generic[State, Move]):
     """Any solver, perhaps an outside one, held to the contract: its faults become our errors."""
 
@@ -85,6 +73,11 @@ class Guarded(Generic[State, Move]):
         if type(solution.value) is not int:
             return attrs.evolve(solution, value=operator.index(solution.value))
         return solution
+
+    def solve_each(self, states: Iterator[State]) -> Iterator[Solution[Move]]:
+        if not isinstance(self.solver, BulkSolver):
+            return map(self.solve, states)
+        return iter(partial(self._guard, partial(next, self.solver.solve_each(states), None)), None)
 
     def _guard(self, function: Callable[[], Answer]) -> Answer:
         try:

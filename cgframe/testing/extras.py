@@ -18,7 +18,7 @@ from cgframe.loading import options
 from cgframe.loading.case_files import cases_in
 from cgframe.loading.input_text import Source
 from cgframe.runtime.limits import Limits
-from cgframe.solvers.running import solve_cases
+from cgframe.solvers.cases.in_order import solve_cases
 from cgframe.testing.findings import FindingError, SkipError
 from cgframe.testing.graph import Graph, Node
 from cgframe.validation import Panel

@@ -4,13 +4,15 @@ import enum
 import functools
 from typing import NamedTuple
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from cgframe.compiler.front.registry import machine
-from cgframe.compiler.functions import compile_function
-from cgframe.compiler.library.packed_form import Form
-from cgframe.compiler.library.packing import pack, unpack
+from cgframe.compiler.functions import StoppedError, compile_function
+from cgframe.compiler.library.keeping import OTHER_SIZE, keep, kept
+from cgframe.compiler.library.packing import pack
+from cgframe.compiler.library.sampled_form import Form
 from cgframe.compiler.library.words import load, new_words
 from cgframe.compiler.objects.catalogue import Catalogue
 
@@ -47,25 +49,51 @@ EXAMPLES = [
 
 
 @functools.cache
-def round_trip():
+def compiled_pair():
     form = Form("state", list(EXAMPLES), Catalogue())
 
     @machine
-    def there_and_back(states):
-        start = new_words(200)
-        end = pack(form, states[-1], start, start + 1500)
-        return [load(start, at) for at in range(end - start >> 3)], unpack(form, start)
+    def pack_and_keep(states):
+        start, copy = new_words(200), new_words(200)
+        end, fits = pack(form, states[-1], start, start + 1500)
+        keep(form, states[-1], copy, copy + 1600)
+        return [load(start, at) for at in range(end - start >> 3)], fits, kept(form, copy)
 
-    return form, compile_function(there_and_back, [EXAMPLES], bits=128)
+    return form, compile_function(pack_and_keep, [EXAMPLES], bits=128)
 
 
 @given(st.lists(STATES, min_size=2, max_size=4), st.integers(0, 4))
-def test_states_come_back_whole(states, sampled):
-    form, compiled = round_trip()
+def test_states_are_kept_whole_and_packed_apart(states, sampled):
+    form, compiled = compiled_pair()
     form.samples[len(EXAMPLES) :] = states[:sampled]
     form._surveys.clear()
     words = form.choose_widths(form.first)
-    packed = [compiled([state]) for state in states]
-    assert [state for _, state in packed] == states
-    assert len({tuple(bits) for bits, _ in packed}) == len(set(states))
-    assert all(len(bits) <= words for bits, _ in packed[:sampled])
+    packed = {state: compiled([state]) for state in states}
+    assert all(copy == state for state, (_, _, copy) in packed.items())
+    fitting = [tuple(bits) for bits, fits, _ in packed.values() if fits]
+    assert len(set(fitting)) == len(fitting)
+    assert all(packed[s][1] and len(packed[s][0]) <= words for s in states[:sampled])
+
+
+@pytest.mark.parametrize(
+    ("sample", "alike", "other"),
+    [
+        ((1 << 30, 2), ((1 << 55) - 1, -2), (1 << 55, 2)),
+        ((1 << 30, 2), (0, 1 << 62), (-1, 2)),
+        ((1 << 63, 2), ((1 << 64) - 1, 2), (1 << 64, 2)),
+        ((1, 2, 3, 4, 5), (5, 4, 3, 2, -1), (1, 2, 3, 4, 5, 6)),
+    ],
+)
+def test_a_value_of_another_size_than_the_samples_stops_the_code(sample, alike, other):
+    form = Form("state", [sample], Catalogue())
+
+    @machine
+    def there_and_back(values):
+        copy = new_words(20)
+        keep(form, values[0], copy, copy + 160)
+        return kept(form, copy)
+
+    compiled = compile_function(there_and_back, [[sample]], optimize=False)
+    assert compiled([alike]) == alike
+    with pytest.raises(StoppedError, match=OTHER_SIZE):
+        compiled([other])

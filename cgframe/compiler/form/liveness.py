@@ -7,7 +7,7 @@ from cgframe.compiler.form.blocks import Block, Function, Op, Operand, Slot, Tem
 from cgframe.compiler.form.primitives import PRIMITIVES
 from cgframe.compiler.form.types import WORD
 
-_NEEDED = {"stop_if", "mark", "report_marks", "call"} | {
+_NEEDED = {"stop_if", "mark", "call"} | {
     name for name, primitive in PRIMITIVES.items() if primitive.has_effect or primitive.fails
 }
 

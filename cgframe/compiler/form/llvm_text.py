@@ -173,8 +173,6 @@ class _Writer:
                 old, new = self._fresh(), self._fresh()
                 self._say(f"{old} = load i64, ptr %marks{word}\n{new} = or i64 {old}, {1 << bit}")
                 self._say(f"store i64 {new}, ptr %marks{word}")
-            case "report_marks":
-                self._report_all_marks()
             case "call":
                 self._write_call(op)
             case _:
@@ -265,7 +263,7 @@ class _Writer:
 def _pointer_places(op: Op) -> tuple[int, ...]:
     """Which operands are pointers, since a constant one is written `null`."""
     match op.name:
-        case "load" | "advance" | "to_address":
+        case "load" | "advance" | "to_address" | "fixed":
             return (0,)
         case "store":
             return (0, 2) if op.bits == POINTER else (0,)

@@ -99,6 +99,7 @@ PRIMITIVES = {
     "from_float": Primitive("{r}.a = bitcast i64 {0} to double\n{r} = fptosi double {r}.a to i64"),
     # Memory, by a pointer and a count of words. The detail says what kind of word it is.
     "workspace": Primitive("{r} = getelementptr i64, ptr %workspace, i64 0", POINTER),
+    "fixed": Primitive("{r} = call ptr @fixed(ptr {0})", POINTER),  # see `tailoring`
     "table": Primitive("{r} = getelementptr i64, ptr @table{d}, i64 0", POINTER),
     "advance": Primitive("{r} = getelementptr i64, ptr {0}, i64 {1}", POINTER),
     "load": Primitive(_AT + "{r} = load {t}, ptr {r}.at, align 8{d}"),
@@ -113,14 +114,19 @@ PRIMITIVES = {
     ),
     # No access to memory moves across it, so that the arena can be used afresh.
     "barrier": _effect('fence syncscope("singlethread") seq_cst'),
-    "load_acquire": _effect(_RAW + "{r} = load atomic i64, ptr {r}.at acquire, align 8", WORD),
-    "store_release": _effect(_RAW + "store atomic i64 {1}, ptr {r}.at release, align 8"),
+    "load_acquire": _effect(_RAW + "{r} = load atomic {t}, ptr {r}.at acquire, align {d}", SAME),
+    "store_release": _effect(_RAW + "store atomic {t} {1}, ptr {r}.at release, align {d}"),
     "swap_if": _effect(
         _RAW
-        + """{r}.both = cmpxchg ptr {r}.at, i64 {1}, i64 {2} acq_rel acquire
-        {r} = extractvalue {{i64, i1}} {r}.both, 1""",
+        + """{r}.both = cmpxchg ptr {r}.at, {t} {1}, {t} {2} acq_rel acquire
+        {r} = extractvalue {{{t}, i1}} {r}.both, 1""",
         1,
     ),
     "prefetch": _effect(_RAW + "call void @llvm.prefetch.p0(ptr {r}.at, i32 0, i32 3, i32 1)"),
-    "call_entry": _effect(_RAW + "{r} = call i64 {r}.at(i64 {1}, i64 {2}, i64 {3})", WORD),
+    "call_entry": _effect(
+        _RAW
+        + """{r}.workspace = inttoptr i64 {1} to ptr
+        {r} = call i64 {r}.at(ptr {r}.workspace, i64 {2}, i64 {3})""",
+        WORD,
+    ),
 }

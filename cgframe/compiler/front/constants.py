@@ -9,14 +9,15 @@ from collections.abc import Callable, Hashable
 from types import BuiltinMethodType, FunctionType, MethodType, MethodWrapperType
 from typing import Any
 
-from cgframe.compiler.form import types
+from cgframe.compiler.form import types, workspace
+from cgframe.compiler.form.blocks import Operand
 from cgframe.compiler.form.builder import is_within
 from cgframe.compiler.form.types import Int, Known, Member, Row, Seq, Type
 from cgframe.compiler.front.context import Context, RefusalError, Value
 from cgframe.compiler.front.registry import Intrinsic
 from cgframe.compiler.front.values import literal_of, row
 from cgframe.compiler.objects.catalogue import BOXES, MisfitError, fields_in, members_in
-from cgframe.compiler.objects.marshalling import float_bits
+from cgframe.compiler.objects.marshalling import Pointer, float_bits
 from cgframe.compiler.objects.records import ABSENT
 
 _WRITTEN_LENGTHS = range(17)  # of the tuples that are written into the code
@@ -42,13 +43,21 @@ def constant(t: Context, thing: Any, *, written: bool = False) -> Value:
     if written and (value := _written(t, thing, kind)):
         return value._replace(origin=thing)
     kind = _type_of(t, thing, written=False)
+    return Value(kind, _load(t, thing, kind, types.widths(kind)), thing)
+
+
+def pointer_to(t: Context, memory: Pointer) -> Operand:
+    return _load(t, memory, types.INT, (types.POINTER,))[0]
+
+
+def _load(t: Context, thing: object, kind: Type, widths: tuple[int, ...]) -> tuple[Operand, ...]:
     if id(thing) not in t.constant_places or types.is_number(kind) or kind.cls is str:
         # Equal numbers may be one object by chance, which must not shape the code.
         t.constant_places[id(thing)] = t.constant_words
         t.constants.append((thing, kind))
         t.constant_words += types.size_of(kind)
-    place = t.constant_places[id(thing)]
-    return Value(kind, t.load_all(t.op("workspace"), place, types.widths(kind), "constant"), thing)
+    constants = t.op("fixed", t.op("advance", t.op("workspace"), workspace.CONSTANTS))
+    return t.load_all(constants, t.constant_places[id(thing)], widths, "constant")
 
 
 def object_in(value: Value) -> Any:

@@ -121,7 +121,7 @@ class Context(Builder, ABC):
         self.facts, self.catalogue = facts, facts.catalogue
         self.constants: list[tuple[object, Type]] = []
         self.constant_places: dict[Hashable, int] = {}
-        self.constant_words = workspace.CONSTANTS
+        self.constant_words = 0
         self.closures: dict[int, Routine] = {}
         self.generators: dict[int, Any] = {}
         self.instances: dict[Hashable, Any] = {}

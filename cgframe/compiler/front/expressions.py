@@ -35,6 +35,7 @@ from cgframe.compiler.objects.definitions import (
     Comprehension,
     FunctionNode,
     definition_of,
+    with_verdicts,
 )
 
 OPERATORS = {
@@ -213,8 +214,12 @@ def _comprehension(t: Context, node: Comprehension) -> Value:
     if any(clause.is_async for clause in node.generators):
         raise RefusalError("`async for` does not compile")
     iterator, scope = t.use(iter, t.evaluate(node.generators[0].iter)), t.scope
-    routine = Routine(definition_of(node), scope.routine.function, None, scope, scope.bindings)
+    verdicts = with_verdicts(node)
+    definition = definition_of(verdicts or node)
+    routine = Routine(definition, scope.routine.function, None, scope, scope.bindings)
     generator = invocation.invoke(t, routine, {OUTER_ITERATOR: iterator})
+    if verdicts:
+        return t.use("sifted", generator)
     return t.use(_COLLECTED_AS[type(node)], generator) if type(node) in _COLLECTED_AS else generator
 
 

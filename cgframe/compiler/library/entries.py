@@ -1,9 +1,8 @@
 """What an entry needs: a fresh arena, and values passed by address."""
 
 from cgframe.compiler.form import workspace
-from cgframe.compiler.form.blocks import Op
 from cgframe.compiler.form.builder import UnreachableError
-from cgframe.compiler.form.types import INT, NEVER, POINTER, UNKNOWN, WORD, Type, widths
+from cgframe.compiler.form.types import NEVER, POINTER, UNKNOWN, WORD, Type, widths
 from cgframe.compiler.front.constants import object_in, widest
 from cgframe.compiler.front.context import NOTHING, REFUSED, Context, Value
 from cgframe.compiler.front.registry import Intrinsic
@@ -50,15 +49,6 @@ def begin(t: Context) -> Value:
             for at in range(workspace.HEADER_WORDS * len(t.facts.caches)):
                 t.store(t.op("workspace"), workspace.CACHES + at, 0, WORD, None)
     return NOTHING
-
-
-@Intrinsic
-def take_news(t: Context) -> Value:
-    """Whether a branch has been taken for the first time since this was last asked."""
-    t.block.ops.append(Op("report_marks", 0, ()))
-    news = t.load(t.op("workspace"), workspace.NEWS, WORD, None)
-    t.store(t.op("workspace"), workspace.NEWS, 0, WORD, None)
-    return Value(INT, (news,))
 
 
 @Intrinsic

@@ -13,6 +13,7 @@ from cgframe.compiler.library.intrinsics import (
     as_word,
     drop_first,
     header,
+    is_narrow,
     joined,
     length,
     may_hold,
@@ -37,7 +38,7 @@ from cgframe.compiler.library.sequences import (
     slice_places,
 )
 
-_SORTED_BY_INSERTION = 16
+_SORTED_BY_INSERTION, _SORTED_BY_COUNTING = 16, 8
 
 
 @stands_for(list)
@@ -276,10 +277,25 @@ def sort(items: Any, *, key: Any = None, reverse: Any = False) -> None:
         poke(pairs, at, (key(peek(source, at)), peek(source, at)))
         if length(items):
             raise ValueError
+    if 0 < count <= _SORTED_BY_COUNTING and is_narrow(peek(peek(pairs, 0), 0)):
+        resize(items, count)
+        _place_by_counting(items, pairs, -1 if reverse else 0)
+        return
     _sort_in_direction(pairs, MISSING, reverse)
     resize(items, count)
     for at in range(count):
         poke(items, at, peek(peek(pairs, at), 1))
+
+
+@machine
+def _place_by_counting(items: Any, pairs: Any, flip: int) -> None:
+    """An item's place is how many go before it. Counting them takes no unpredictable branch."""
+    for at in range(length(pairs)):
+        (key, item), place = peek(pairs, at), 0
+        for other_at in range(length(pairs)):
+            other = peek(peek(pairs, other_at), 0)
+            place += (other ^ flip < key ^ flip) | (other == key) & (other_at < at)
+        poke(items, place, item)
 
 
 @stands_for(sorted)

@@ -86,6 +86,19 @@ def collected(cls: Any, items: Any) -> Any:
     return found
 
 
+@helper
+@machine
+def sifted(verdicts: Any) -> Any:
+    """Each item is written, and one that is unwanted is written over by the next."""
+    found, count = new(list, FIRST_CAPACITY), 0
+    for item, is_unwanted in verdicts:
+        resize(found, count + 1)
+        poke(found, count, item)
+        count += 1 - is_unwanted
+    resize(found, count)
+    return found
+
+
 @stands_for(tuple)
 @by_cases
 def to_tuple(items: Any = (), /) -> Any:

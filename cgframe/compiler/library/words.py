@@ -1,11 +1,12 @@
 """Raw memory, for code marked `@machine`: words at an address, atomics and prefetching."""
 
-from cgframe.compiler.form import workspace
-from cgframe.compiler.form.types import WORD
+from cgframe.compiler.form.blocks import Operand
+from cgframe.compiler.form.types import POINTER, WORD, widths
 from cgframe.compiler.front import numbers
 from cgframe.compiler.front.context import NOTHING, Context, Value
 from cgframe.compiler.front.registry import Intrinsic
 from cgframe.compiler.front.values import flag, integer
+from cgframe.compiler.objects.marshalling import MULTIPLIER
 
 
 def _primitive(name: str) -> Intrinsic:
@@ -16,8 +17,28 @@ def _primitive(name: str) -> Intrinsic:
     return Intrinsic(write)
 
 
-load_acquire = _primitive("load_acquire")
-store_release = _primitive("store_release")
+def _atomics(bits: int) -> tuple[Intrinsic, Intrinsic, Intrinsic]:
+    """Load, store, and store if the word is as expected. A short word has no sign."""
+
+    def cut(t: Context, word: Value) -> Operand:
+        return t.resize(numbers.at_width(t, word, WORD), WORD, bits)
+
+    def load_acquire(t: Context, address: Value) -> Value:
+        word = t.op("load_acquire", address.parts[0], bits=bits, detail=bits // 8)
+        return integer(t.resize(word, bits, WORD, signed=False))
+
+    def store_release(t: Context, address: Value, word: Value) -> Value:
+        t.op("store_release", address.parts[0], cut(t, word), bits=bits, detail=bits // 8)
+        return NOTHING
+
+    def swap_if(t: Context, address: Value, expected: Value, word: Value) -> Value:
+        return flag(t.op("swap_if", address.parts[0], cut(t, expected), cut(t, word), bits=bits))
+
+    return Intrinsic(load_acquire), Intrinsic(store_release), Intrinsic(swap_if)
+
+
+load_acquire, store_release, swap_if = _atomics(WORD)
+load_half, store_half, swap_half_if = _atomics(WORD // 2)
 prefetch = _primitive("prefetch")
 unsigned_shift = _primitive("unsigned_shr")
 leading_zeros = _primitive("leading_zeros")
@@ -25,8 +46,19 @@ call_entry = _primitive("call_entry")  # (address, workspace, first, second), gi
 
 
 @Intrinsic
-def swap_if(t: Context, address: Value, expected: Value, word: Value) -> Value:
-    return flag(t.op("swap_if", address.parts[0], expected.parts[0], word.parts[0]))
+def fixed(t: Context, address: Value) -> Value:
+    """The address of words that never change, which a tailored module has in its code instead."""
+    return integer(t.op("to_address", t.op("fixed", t.op("to_pointer", address.parts[0]))))
+
+
+@Intrinsic
+def gist(t: Context, value: Value) -> Value:
+    """A word that tells most values of one type apart, by all but the items of sequences."""
+    mixed: Operand = 0
+    for part, bits in zip(value.parts, widths(value.type), strict=True):
+        if bits != POINTER:
+            mixed = t.op("mul", t.op("add", mixed, t.resize(part, bits, WORD)), MULTIPLIER)
+    return integer(mixed)
 
 
 @Intrinsic
@@ -57,16 +89,3 @@ def high_product(t: Context, left: Value, right: Value) -> Value:
 def new_words(t: Context, count: Value) -> Value:
     """The address of some words in the arena, which hold anything at first."""
     return integer(t.op("to_address", t.allocate(count.parts[0])))
-
-
-@Intrinsic
-def arena_top(t: Context) -> Value:
-    return integer(t.op("to_address", t.arena_word(workspace.TOP)))
-
-
-@Intrinsic
-def free_from(t: Context, top: Value) -> Value:
-    """Give back all that was made since `arena_top`. None of it may be used again."""
-    t.op("barrier")
-    t.set_arena_word(workspace.TOP, t.op("to_pointer", top.parts[0]))
-    return NOTHING

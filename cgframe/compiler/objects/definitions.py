@@ -76,6 +76,31 @@ def definition_of(node: FunctionNode | Comprehension) -> Definition:
     return found
 
 
+def with_verdicts(node: Comprehension) -> ast.GeneratorExp | None:
+    """`[x for x in xs if a[x]]` as `((x, not a[x]) for x in xs)`, to be sifted without a branch.
+
+    Such tests are hard to predict. One that may tell the item's type stays a branch.
+    """
+    match node:
+        case ast.ListComp(ast.Name(name) as item, [ast.comprehension(target, source, [test])]) if (
+            name in _bound(ast.walk(target)) and _is_arithmetic(test)
+        ):
+            if "verdicts" not in vars(node):
+                pair = ast.Tuple([item, ast.UnaryOp(ast.Not(), test)], ast.Load())
+                made = ast.GeneratorExp(pair, [ast.comprehension(target, source, [], 0)])
+                vars(node)["verdicts"] = ast.fix_missing_locations(ast.copy_location(made, node))
+            found: ast.GeneratorExp = vars(node)["verdicts"]
+            return found
+    return None
+
+
+def _is_arithmetic(test: ast.expr) -> bool:
+    match test:
+        case ast.UnaryOp(ast.Not(), inner) | ast.Compare(inner, [_]):
+            return _is_arithmetic(inner)
+    return isinstance(test, ast.Subscript | ast.BinOp)
+
+
 def assigned_in(node: ast.AST) -> list[str]:
     if "assigned" not in vars(node):
         vars(node)["assigned"] = list(dict.fromkeys(_bound(own_nodes([node]))))

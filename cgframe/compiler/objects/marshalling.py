@@ -36,6 +36,12 @@ def words_at(address: int, count: int) -> list[int]:
     return array("q", ctypes.string_at(address, 8 * count)).tolist() if count else []
 
 
+class Pointer(int):
+    """An address, with the words that lie there. Those may be pointers too."""
+
+    words: Sequence[int] = ()
+
+
 class Writer:
     """The words that it gives point into memory that lives as long as it does."""
 
@@ -44,9 +50,11 @@ class Writer:
         self._arrays: list[array[int]] = []
         self._boxes: dict[tuple[int, types.Cell], int] = {}
 
-    def address_of(self, words: Sequence[int]) -> int:
+    def address_of(self, words: Sequence[int]) -> Pointer:
         self._arrays.append(array("q", words or [0]))
-        return self._arrays[-1].buffer_info()[0]
+        pointer = Pointer(self._arrays[-1].buffer_info()[0])
+        pointer.words = words
+        return pointer
 
     def words(self, thing: Any, kind: Type) -> list[int]:
         cls = type(thing)
@@ -54,7 +62,11 @@ class Writer:
             case Int(bits, or_bool) if cls is int or (cls is bool and or_bool):
                 if not -(1 << bits - 1) <= thing < 1 << bits - 1:
                     raise MisfitError(f"overflows {bits} bits")
+                if bits == WORD:
+                    return [int(thing)]
                 return [signed(thing >> shift) for shift in range(0, bits, WORD)]
+            case Int() if cls is Pointer:
+                return [thing]
             case Union(members):
                 return self._union(thing, members)
             case Known(_, known) if thing is known:

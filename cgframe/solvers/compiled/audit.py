@@ -1,20 +1,23 @@
 """Compare the compiled rules with the Python ones, at states that the search really meets."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from random import Random
 from typing import Any, NamedTuple
 
-from cgframe.compiler.library.packing import FULL
+from cgframe.compiler.library.keeping import FULL
+from cgframe.compiler.objects.catalogue import MisfitError
+from cgframe.compiler.objects.marshalling import Writer
 from cgframe.compiler.running import Workspace
 from cgframe.errors import DisagreementError, LimitError, brief
 from cgframe.game.optional import has_candidate_moves, has_value_bounds
 from cgframe.runtime.buffers import Buffer
 from cgframe.runtime.limits import Meter
-from cgframe.solvers.compiled.layout import INFINITY, Job, Record
-from cgframe.solvers.compiled.program import Program
+from cgframe.solvers.compiled.layout import INFINITY, Job, Node
+from cgframe.solvers.compiled.linking import Linked
+from cgframe.solvers.compiled.program import OTHER_FORM, Program
 
-_CHILDREN_SAMPLED = 4  # besides those that took a new branch
+_CHILDREN_SAMPLED = 3  # besides those that took a new branch
 _FIRST_ROOM = 1 << 20
 
 
@@ -26,10 +29,16 @@ class StoppedRulesError(Exception):
         self.state, self.reason = state, reason
 
 
-class _Move(NamedTuple):
+class Outcome(NamedTuple):
+    """What a move does."""
+
     leads_to: Any
     gain: int
     extra_turn: bool
+
+    @classmethod
+    def of(cls, child: Node, program: Program) -> "Outcome":
+        return cls(program.state_in(child), _clamped(child.gain), bool(child.extra_turn))
 
 
 class Auditor:
@@ -40,34 +49,33 @@ class Auditor:
     def __init__(self, program: Program, meter: Meter) -> None:
         self._program, self._rules, self._meter = program, program.rules, meter
         self._workspace, self._random = Workspace(program.module), Random(0)
-        self.marks = self._workspace.marks
+        self.marks = self._no_marks = self._workspace.marks
         self._memory = Buffer(_FIRST_ROOM)
+
+    def use(self, linked: Linked) -> None:
+        """Audit this code, of which no branch has passed yet."""
+        self._entries, self.marks = linked.entries, self._no_marks
 
     def moves_of(self, state: Any) -> Sequence[Any]:
         rules = self._rules
         return rules.candidates(state) if has_candidate_moves(rules.game) else rules.moves(state)
 
     def audit(self, state: Any, *, wholly: bool = False) -> None:
-        """Raise an error unless the compiled rules do at an unfinished state as Python does."""
-        moves = self.moves_of(state)
-        job, records = self._expand(state)
-        if len(records) != len(moves):
-            raise self._differs(state, f"{len(moves)} moves", f"{len(records)}")
-        sampled = self._random.sample(range(len(moves)), min(len(moves), _CHILDREN_SAMPLED))
-        chosen = sorted({*sampled, *(at for at, record in enumerate(records) if record.rank)})
-        if (
-            wholly
-            or job.has_news
-            or self._in_python(state, [moves[at] for at in chosen])
-            != [self._move_in(records[at]) for at in chosen]
-        ):
-            self._compare_in_any_order(state, moves, records)  # a set may have made the moves
-        for at in chosen:
-            self._compare_hints(records[at])
-        self.marks = self._workspace.marks
+        """Raise an error unless the compiled rules do at a state as Python does."""
+        while True:
+            try:
+                return self._audit(state, wholly)
+            except StoppedRulesError as stop:
+                if stop.reason != FULL:
+                    raise
+            if not self._meter.fits(size := 4 * self._memory.words.nbytes):
+                raise LimitError("a position has too many moves for the memory limit")
+            self._memory = Buffer(size)
 
     def ask_python(self, state: Any) -> list[Any]:
         """The next states. Python's own error, if it has one near a state, is the best account."""
+        if len(self._hints_in_python(state)) == 2:
+            return []
         children = dict.fromkeys(
             move.leads_to for move in self._in_python(state, self.moves_of(state))
         )
@@ -76,35 +84,49 @@ class Auditor:
             self._hints_in_python(child)
         return list(children)
 
-    def _expand(self, state: Any) -> tuple[Job, list[Record]]:
-        while True:
-            memory, job = self._memory, Job(self._memory.address)
-            job.root, job.stack_end = Record(memory.address + Job.SIZE), memory.end - 16
-            job.is_audit, self._workspace.marks = 1, self.marks
-            if not (reason := self._program.write_root(job, state)):
-                job.children = job.root.end
-                status = self._program.expand(self._workspace.address, int(job), int(job.root))
-                reason = self._program.module.stops[status]
-            if not reason:
-                return job, list(_records(job))
-            if reason != FULL:
-                raise StoppedRulesError(state, reason)
-            if not self._meter.fits(size := 4 * memory.words.nbytes):
-                raise LimitError("a position has too many moves for the memory limit")
-            self._memory = Buffer(size)
+    def _audit(self, state: Any, wholly: bool) -> None:
+        self._job = job = Job(self._memory.address)
+        root, writer = Node(int(job) + Job.SIZE), Writer(self._program.module.catalogue)
+        job.limit, job.is_audit = self._memory.end - Node.SIZE - 16, 1
+        self._workspace.marks = self.marks
+        try:
+            job.source = self._program.laid_out(state, writer)
+        except MisfitError:
+            raise StoppedRulesError(state, OTHER_FORM) from None
+        self._call("copy_state", root, state)
+        if self._compare_hints(root, state):
+            self._compare_moves(root, state, wholly)
+        self.marks = self._workspace.marks
 
-    def _in_python(self, state: Any, moves: Sequence[Any]) -> list[_Move]:
+    def _call(self, entry: str, node: Node, subject: Any) -> bool:
+        """Says whether the call took a new branch."""
+        if status := self._entries[entry](self._workspace.address, int(self._job), int(node)):
+            raise StoppedRulesError(subject, self._program.module.stops[status])
+        return self._workspace.take_news()
+
+    def _compare_moves(self, root: Node, state: Any, wholly: bool) -> None:
+        moves = self.moves_of(state)
+        wholly |= self._call("list_moves", root, state)
+        if root.count != len(moves):
+            raise self._differs(state, f"{len(moves)} moves", f"{root.count}")
+        children = []
+        chosen = set(self._random.sample(range(len(moves)), min(len(moves), _CHILDREN_SAMPLED)))
+        for index in range(len(moves)):
+            children.append(child := Node(self._job.top))
+            child.parent, child.index = root, index
+            if self._call("play", child, state):
+                chosen.add(index)
+        found = [Outcome.of(children[index], self._program) for index in chosen]
+        if wholly or found != self._in_python(state, [moves[index] for index in chosen]):
+            self._compare_in_any_order(state, moves, children)  # a set may have made the moves
+
+    def _in_python(self, state: Any, moves: Sequence[Any]) -> list[Outcome]:
         edges = self._rules.edges(state, moves)
-        return [_Move(child, _clamped(gain), bool(extra)) for _, child, gain, extra in edges]
+        return [Outcome(child, _clamped(gain), bool(extra)) for _, child, gain, extra in edges]
 
-    def _move_in(self, record: Record) -> _Move:
-        state = self._program.unpacked(self._program.states, record.state)
-        return _Move(state, _clamped(record.gain), bool(record.extra_turn))
-
-    def _compare_in_any_order(
-        self, state: Any, moves: Sequence[Any], records: list[Record]
-    ) -> None:
-        wanted, found = Counter(self._in_python(state, moves)), Counter(map(self._move_in, records))
+    def _compare_in_any_order(self, state: Any, moves: Sequence[Any], children: list[Node]) -> None:
+        wanted = Counter(self._in_python(state, moves))
+        found = Counter(Outcome.of(child, self._program) for child in children)
         if wanted != found:
             one, other = (_told(next(iter(side))) for side in (wanted - found, found - wanted))
             raise self._differs(state, one, other)
@@ -117,16 +139,17 @@ class Auditor:
         key = (rules.key(state),) if self._program.has_keys else ()
         return ("a game that goes on, with the bounds and key", *map(_clamped, bounds), *key)
 
-    def _compare_hints(self, record: Record) -> None:
-        program, low, high = self._program, _clamped(record.low), _clamped(record.high)
-        state = program.unpacked(program.states, record.state)
+    def _compare_hints(self, node: Node, state: Any) -> bool:
+        """Says whether the game goes on."""
         words, *wanted = self._hints_in_python(state)
-        key_address = int(record) + Record.SIZE
-        found = [low, high]
-        if program.has_keys and record.state != key_address:
-            found.append(program.unpacked(program.keys, key_address))
-        if found != (wanted * 2 if len(wanted) == 1 else wanted):
+        self._call("judge", node, state)
+        found = [_clamped(node.low), _clamped(node.high)][: 1 + node.count]
+        if node.count and self._program.has_keys:
+            self._call("write_key", node, state)
+            found.append(self._program.key_at(self._job.source))
+        if found != wanted:
             raise self._differs(state, f"{words} {brief(wanted)[1:-1]}", brief(found)[1:-1])
+        return bool(node.count)
 
     def _differs(self, state: Any, python: str, compiled: str) -> DisagreementError:
         return disagreement(state, f"Python gives {python}, and the compiled code {compiled}")
@@ -141,17 +164,10 @@ def disagreement(state: Any, how: str) -> DisagreementError:
     )
 
 
-def _records(job: Job) -> Iterator[Record]:
-    address, end = job.root.end, job.children
-    while address < end:
-        yield (record := Record(address))
-        address = record.end
-
-
 def _clamped(number: int) -> int:
     return max(-INFINITY, min(number, INFINITY))
 
 
-def _told(move: _Move) -> str:
+def _told(move: Outcome) -> str:
     again = " and an extra turn" * move.extra_turn
     return f"a move to {brief(move.leads_to)} with a gain of {move.gain}{again}"

@@ -2,9 +2,8 @@
 
 import atexit
 import hashlib
-import os
-import sys
 import threading
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
@@ -21,33 +20,40 @@ _lock = threading.Lock()
 def _kernel_digest() -> str:
     """Of all that decides the kernel's code."""
     here, root = Path(__file__).parent, Path(native.__file__).parent.parent
-    files = [here.parent / "alpha_beta.py", *here.glob("*.py"), *root.glob("compiler/**/*.py")]
+    files = [*here.parent.glob("*.py"), *here.glob("*.py"), *root.glob("compiler/**/*.py")]
     return hashlib.sha256(b"".join(file.read_bytes() for file in sorted(files))).hexdigest()
 
 
-def build_of(text: str = "") -> "Build":
-    """The build of LLVM's text, or of the kernel if there is none. It is under way, or done.
+def build_of(rules: str = "", plan: Sequence[int | str] = ()) -> "Build":
+    """The build of what `builder` makes of these. It is done, or else waits to be started.
 
-    The text is all that the code is made from, and it names the cache file, so edited rules cannot
+    They are all that the code is made from, and they name the cache file, so edited rules cannot
     be answered from stale code.
     """
-    name = native.code_name(text or _kernel_digest())
+    kernel = _kernel_digest() if plan or not rules else ""
+    name = native.code_name(rules, repr(plan), kernel)
     with _lock:
         if name not in _builds:
-            _builds[name] = Build(name, text)
+            _builds[name] = Build(name, (rules, plan))
         return _builds[name]
 
 
 class Build:
-    def __init__(self, name: str, text: str) -> None:
+    def __init__(self, name: str, order: tuple[str, Sequence[int | str]]) -> None:
         self._name, self._complaint = name, ""
         self._code: native.Code | None = None
         self._done = threading.Event()
         self._object_file = native.read_cached(name)
+        self._order = None if self._object_file else order
         if self._object_file:
             self._done.set()
-        else:
-            self._start(text)
+
+    def start(self) -> "Build":
+        with _lock:
+            if self._order:
+                self._compile(self._order)
+                self._order = None
+        return self
 
     def is_ready(self) -> bool:
         """Whether `code` would return at once."""
@@ -66,22 +72,19 @@ class Build:
             self._code = self._code or native.Code(self._object_file)
             return self._code
 
-    def _start(self, text: str) -> None:
-        import subprocess
+    def _compile(self, order: object) -> None:
+        import json
 
-        environment = {**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
-        command = [sys.executable, "-P", "-m", "cgframe.solvers.compiled.builder"]
-        pipe = subprocess.PIPE
+        from cgframe.runtime.children import start_python
+
         try:
-            process = subprocess.Popen(
-                command, stdin=pipe, stdout=pipe, stderr=pipe, env=environment
-            )
+            process = start_python("cgframe.solvers.compiled.builder", captures_errors=True)
         except OSError as error:
             raise UnsupportedGameError(f"the compiler cannot be started: {error}") from None
         atexit.register(process.kill)
 
         def collect() -> None:
-            output, errors = process.communicate(text.encode())
+            output, errors = process.communicate(json.dumps(order).encode())
             if process.returncode == 0:
                 self._object_file = output.partition(CODE_FOLLOWS)[2]
                 native.write_cached(self._name, self._object_file)

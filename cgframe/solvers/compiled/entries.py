@@ -1,57 +1,71 @@
-"""What the kernel and Python ask of a game's rules. These are compiled together with the rules."""
+"""What the kernel and Python ask of a game's rules. These are compiled together with the rules.
+
+Each entry is given a job and a node. What it writes goes at the job's `top`, which it moves on.
+"""
 
 from operator import index
-from typing import Any
+from typing import Any, NamedTuple
 
 from cgframe.compiler.front.registry import by_cases, machine
 from cgframe.compiler.library.emptiness import gives_items
-from cgframe.compiler.library.entries import Channel, begin, receive, send, take_news
+from cgframe.compiler.library.entries import Channel, begin, receive
 from cgframe.compiler.library.intrinsics import as_word, may_change, unsupported, view
-from cgframe.compiler.library.packed_form import Form
-from cgframe.compiler.library.packing import FULL, pack, unpack
-from cgframe.compiler.library.words import arena_top, free_from, store
+from cgframe.compiler.library.keeping import keep, kept
+from cgframe.compiler.library.packing import pack
+from cgframe.compiler.library.sampled_form import Form
+from cgframe.compiler.library.words import gist
 from cgframe.game.model import Game, Step
 from cgframe.game.optional import find_optional
 from cgframe.game.rules import MOST_MOVES
-from cgframe.solvers.compiled.layout import INFINITY, UNKEYED, Job, Record
+from cgframe.solvers.compiled.layout import INFINITY, Job, Node
 
 
 class Methods:
     """A game's methods, with `None` for those that it lacks, and the forms of their values."""
 
-    def __init__(self, game: Game, states: Form, keys: Form) -> None:
+    def __init__(self, game: Game, states: Form, keys: Form, moves: Form) -> None:
         self.legal_moves, self.play = game.legal_moves, game.play
         self.final_gain, self.value_bounds, self.table_key, self.candidate_moves = (
             find_optional(game, name)
             for name in ("final_gain", "value_bounds", "table_key", "candidate_moves")
         )
-        self.states, self.keys = states, keys
+        self.states, self.keys, self.moves = states, keys, moves
+
+
+class _Outcome(NamedTuple):
+    state: Any
+    gain: int
+    extra_turn: bool
 
 
 @machine
-def expand(game: Methods, job_address: int, record_address: int) -> None:
-    """Write a record for each of an unfinished state's moves."""
+def _state_of(game: Methods, node: Node) -> Any:
+    return kept(game.states, int(node) + Node.SIZE)
+
+
+@machine
+def copy_state(game: Methods, job_address: int, node_address: int) -> None:
+    """Give a new node the state at the job's `source`."""
     begin()
-    job, state = Job(job_address), unpack(game.states, Record(record_address).state)
+    job = Job(job_address)
+    state = receive(game.states, job.source)
+    job.top = keep(game.states, state, node_address + Node.SIZE, job.limit)
+
+
+@machine
+def list_moves(game: Methods, job_address: int, node_address: int) -> None:
+    """For an unfinished state. Moves that can change cannot be kept, so they are played at once."""
+    begin()
+    job, node = Job(job_address), Node(node_address)
+    state = _state_of(game, node)
     moves = (game.legal_moves if game.candidate_moves is None else game.candidate_moves)(state)
     moves = _listed(moves)
     if not 0 < len(moves) <= MOST_MOVES:
         raise ValueError
-    job.has_news = take_news() if job.is_audit else 0
-    top, child = arena_top(), Record(job.children)
-    for move in moves:
-        if move is None:
-            raise TypeError
-        if int(child) + Record.SIZE + 8 * job.key_words >= job.stack_end:
-            raise NotImplementedError(FULL)
-        _write_child(game, job, child, game.play(state, move))
-        if job.is_audit:
-            child.rank = take_news()
-        child = Record(child.end)
-        if not may_change(move):  # or else it might now hold something that play made
-            free_from(top)
-    job.children = int(child)
-    job.has_news |= take_news()
+    node.moves, node.count = job.top, len(moves)
+    if may_change(moves):
+        moves = view(tuple, [_outcome(game, state, move) for move in moves])
+    job.top = keep(game.moves, moves, job.top, job.limit)
 
 
 @machine
@@ -63,80 +77,69 @@ def _listed(moves: Any) -> Any:
 
 
 @machine
-def _write_child(game: Methods, job: Job, child: Record, step: Any) -> None:
+def play(game: Methods, job_address: int, node_address: int) -> None:
+    """Fill in a new node, from its parent and its index."""
+    begin()
+    job, child = Job(job_address), Node(node_address)
+    move = kept(game.moves, child.parent.moves)[child.index]
+    if isinstance(move, _Outcome):
+        child.gist, outcome = child.index, move
+    else:
+        child.gist, outcome = gist(move), _outcome(game, _state_of(game, child.parent), move)
+    child.gain, child.extra_turn = outcome.gain, outcome.extra_turn
+    job.top = keep(game.states, outcome.state, node_address + Node.SIZE, job.limit)
+
+
+@machine
+def _outcome(game: Methods, state: Any, move: Any) -> _Outcome:
+    if move is None:
+        raise TypeError
+    step = game.play(state, move)
     if not isinstance(step, Step):
         if step is not None:
             unsupported("play must return a Step")
         raise TypeError
-    state, gain, extra_turn = step
-    child.gain, child.extra_turn = as_word(gain), bool(extra_turn)
-    is_open = _bound(game, child, state)
-    if game.table_key is None:
-        _write_key(job, child, game.states, state)
-        child.state = int(child) + Record.SIZE
-    else:
-        child.hash, child.end = UNKEYED, int(child) + Record.SIZE
-        if is_open:
-            _write_key(job, child, game.keys, game.table_key(state))
-        child.state = child.end
-        child.end = pack(game.states, state, child.end, job.stack_end)
+    return _Outcome(step.state, as_word(step.gain), bool(step.extra_turn))
 
 
 @machine
-def _bound(game: Methods, record: Record, state: Any) -> bool:
-    """Fill in the bounds, and say whether the game goes on."""
+def judge(game: Methods, _: int, node_address: int) -> None:
+    """Fill in the bounds; and the count, with whether the game goes on."""
+    begin()
+    node = Node(node_address)
+    state = _state_of(game, node)
     if not gives_items(game.legal_moves, state):
-        record.low = record.high = 0 if game.final_gain is None else as_word(game.final_gain(state))
-        return False
+        node.low = node.high = 0 if game.final_gain is None else as_word(game.final_gain(state))
+        node.count = 0
+        return
+    node.count = 1
     if game.value_bounds is None:
-        record.low, record.high = -INFINITY, INFINITY
+        node.low, node.high = -INFINITY, INFINITY
     else:
         low, high = game.value_bounds(state)
         if index(low) > index(high):
             raise ValueError
-        record.low, record.high = as_word(low), as_word(high)
-    return True
+        node.low, node.high = as_word(low), as_word(high)
 
 
 @machine
-def _write_key(job: Job, record: Record, form: Form, key: Any) -> None:
-    """The hash only says here whether the key fits the table. The kernel works it out."""
-    start = int(record) + Record.SIZE
-    end, wanted = pack(form, key, start, job.stack_end), start + 8 * job.key_words
-    record.hash = end <= wanted
-    while end < wanted:
-        store(end, 0, 0)
-        end += 8
-    record.end = end
+def write_key(game: Methods, job_address: int, node_address: int) -> None:
+    """For an unfinished state. The hash only says here whether every number fitted its field.
 
-
-@machine
-def write_root(game: Methods, job_address: int, source: int) -> None:
-    """Make the first record, from a state that Python has laid out."""
+    In an audit, the key is kept whole too, at the job's `source`.
+    """
     begin()
-    job = Job(job_address)
-    root, state = job.root, receive(game.states, source)
-    root.gain, root.extra_turn, root.rank, root.low, root.high = 0, 0, 0, -INFINITY, INFINITY
-    root.state = int(root) + Record.SIZE
-    if game.table_key is None:
-        _write_key(job, root, game.states, state)
-    else:
-        root.hash, root.end = UNKEYED, pack(game.states, state, root.state, job.stack_end)
+    job, node = Job(job_address), Node(node_address)
+    key = _state_of(game, node)
+    if game.table_key is not None:
+        key = game.table_key(key)
+        if job.is_audit:
+            job.source, job.top = job.top, keep(game.keys, key, job.top, job.limit)
+    node.key = job.top
+    job.top, node.hash = pack(game.keys, key, job.top, job.limit)
 
 
 @machine
-def call_each(game: Methods, moves: Channel, source: int, _: int) -> None:
-    """In `expand`, a refusal in one method hides the methods that use its result. Not so here."""
-    state = receive(game.states, source)
-    game.legal_moves(state)
-    game.play(state, receive(moves, source))
-    for method in (game.final_gain, game.value_bounds, game.table_key, game.candidate_moves):
-        if method is not None:
-            method(state)
-
-
-@machine
-def show(form: Form, packed: int, target: int) -> None:
-    """Lay out a packed value for Python to read."""
-    begin()
-    send(form, target, unpack(form, packed))
+def call_play(game: Methods, moves: Channel, source: int, _: int) -> None:
+    """A refusal in `list_moves` hides those in `play`, which is given its result. Not so here."""
+    game.play(receive(game.states, source), receive(moves, source))

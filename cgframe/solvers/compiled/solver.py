@@ -1,6 +1,7 @@
 """The compiled solver: from a Python state to the kernel and back, compiling again if need be."""
 
-from functools import partial
+from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import Self
 
 from typing_extensions import override
@@ -9,15 +10,24 @@ from cgframe.compiler.form.builder import NO_ROOM
 from cgframe.compiler.form.primitives import OVERFLOW
 from cgframe.compiler.form.workspace import ARENA_WORDS, MOST_DEPTH
 from cgframe.compiler.front.facts import PRECISIONS
-from cgframe.compiler.library.packing import OTHER_LENGTH
-from cgframe.errors import DisagreementError, GameError, UnsupportedGameError, brief
+from cgframe.compiler.library.keeping import OTHER_SIZE
+from cgframe.errors import (
+    DisagreementError,
+    GameError,
+    LimitError,
+    Proved,
+    UnsupportedGameError,
+    brief,
+)
 from cgframe.game.model import ExtraTurnGame, Move, State
+from cgframe.game.rules import hashable
+from cgframe.game.solutions import Solution, Stats
 from cgframe.runtime.limits import Limits
-from cgframe.solvers.base import Solver
-from cgframe.solvers.compiled.audit import Auditor, StoppedRulesError, disagreement
+from cgframe.solvers.base import BulkSolver, give_account
+from cgframe.solvers.compiled.audit import Auditor, Outcome, StoppedRulesError, disagreement
+from cgframe.solvers.compiled.batch import MOST_TASKS, Answer, Batch
 from cgframe.solvers.compiled.program import OTHER_FORM, Program
 from cgframe.solvers.compiled.team import Team
-from cgframe.solvers.narrowing import narrow
 
 _TOO_MUCH = f"one call builds over {ARENA_WORDS >> 17} MB of values"
 _LIMITS = {
@@ -28,9 +38,10 @@ _LIMITS = {
     "RecursionError": f"calls nest over {MOST_DEPTH} deep",
 }
 _MOST_COMPILES = 12  # for one position
+_RESTLESS = "the states keep changing their form; keep them flat"
 
 
-class Compiled(Solver[State, Move]):
+class Compiled(BulkSolver[State, Move]):
     """Alpha-beta with the game's own methods compiled to machine code, on all cores."""
 
     name = "compiled"
@@ -54,34 +65,81 @@ class Compiled(Solver[State, Move]):
         self._team: Team | None = None
 
     def _adopt(self, program: Program) -> None:
-        program.load(self.meter)
         self._team, self._code = None, (program, Auditor(program, self.meter))
+        self._team = Team(*self._code, self.meter)
 
     @override
     def search(self, state: State) -> tuple[int, Move]:
+        answer = next(self._search_all([state]))
+        return answer.value, self._move_to(state, self.rules.moves(state), answer.best)
+
+    @override
+    def solve_each(self, states: Iterator[State]) -> Iterator[Solution[Move]]:
+        while chunk := list(islice(states, MOST_TASKS)):
+            try:
+                moves = [self.rules.moves(hashable(state, "the state")) for state in chunk]
+            except GameError:  # which must wait for its turn
+                yield from map(self.solve, chunk)
+                continue
+            answers = self._search_all([s for s, some in zip(chunk, moves, strict=True) if some])
+            for state, legal in zip(chunk, moves, strict=True):
+                yield self._solution(state, legal, answers) if legal else self.solve(state)
+
+    def _solution(
+        self, state: State, legal: Sequence[Move], answers: Iterator[Answer]
+    ) -> Solution[Move]:
+        self.meter.restart()
+        try:
+            answer = next(answers)
+        except LimitError as error:
+            give_account(error, self.meter.proved, self.rules.game, state)
+            raise
+        stats = Stats(self.name, answer.positions, answer.seconds, self.table_size())
+        return Solution(answer.value, self._move_to(state, legal, answer.best), stats)
+
+    def _search_all(self, states: Sequence[State]) -> Iterator[Answer]:
+        """The states must be unfinished."""
+        done = compiles = 0
         if not self._code:
-            self._adopt(Program.starting_from(self.rules, state, self.meter))
-        for _ in range(_MOST_COMPILES):
+            self._adopt(Program.starting_from(self.rules, states[0], self.meter))
+        while done < len(states):
             assert self._code
             program, auditor = self._code
             try:
                 try:
-                    return self._search(state, program, auditor)
+                    for answer in self._search(states[done:], program, auditor):
+                        done, compiles = done + 1, 0
+                        yield answer
                 except StoppedRulesError as stop:
+                    if (compiles := compiles + 1) == _MOST_COMPILES:
+                        raise UnsupportedGameError(_RESTLESS) from None
                     self._team = None
                     self._adopt(self._remedy(stop, program, auditor))
             except DisagreementError:
                 self._team = None  # nothing that the code taught can be trusted
                 raise
-        raise UnsupportedGameError("the states keep changing their form; keep them flat")
 
-    def _search(self, state: State, program: Program, auditor: Auditor) -> tuple[int, Move]:
-        auditor.audit(state)
-        self._team = self._team or Team(program, auditor, self.meter)
-        value, best = narrow(partial(self._team.test, state), self.meter)
-        for move, child, gain, extra_turn in self.rules.edges(state):
+    def _search(
+        self, states: Sequence[State], program: Program, auditor: Auditor
+    ) -> Iterator[Answer]:
+        team = self._team = self._team or Team(program, auditor, self.meter)
+        batch = Batch(program, states)
+        while (first := batch.given) < batch.count:
+            try:
+                yield from team.answers(batch)
+            except LimitError:
+                state, best = states[first], batch.best_so_far()
+                move = best and self._move_to(state, self.rules.moves(state), best)
+                self.meter.proved = Proved(*batch.bounds(), move)
+                raise
+
+    def _move_to(self, state: State, legal: Sequence[Move], best: Outcome) -> Move:
+        for move in legal:
+            ((_, child, gain, extra_turn),) = self.rules.edges(state, (move,))
             if (child, gain, bool(extra_turn)) == best:
-                return value, move
+                return move
+        assert self._code
+        self._team, (_, auditor) = None, self._code
         auditor.audit(state, wholly=True)
         raise GameError(f"candidate_moves({brief(state)}) holds an illegal move")
 
@@ -91,7 +149,7 @@ class Compiled(Solver[State, Move]):
         wider = PRECISIONS[PRECISIONS.index(program.module.precision) + 1 :]
         if reason == OVERFLOW and wider:
             return Program(self.rules, program.samples, wider[0])
-        if reason in (OTHER_FORM, OTHER_LENGTH):
+        if reason in (OTHER_FORM, OTHER_SIZE):
             program.samples.add_games_from(stop.state, self.meter)
             for child in children:
                 program.samples.add(child)

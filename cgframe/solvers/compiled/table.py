@@ -1,143 +1,188 @@
 """The table of bounds that the search's threads share.
 
-    bucket:  version | entry | entry | ...         whole cache lines
-    entry:   facts | key ... | (low | high)        the last two only with wide values
-    facts:   bits 0-19 low, 20-39 high, 40-47 tag, 48-49 searches, 50-55 pass, 56-62 work
+    bucket:  version | facts | facts | ... | entry | entry | ...       whole cache lines
+    entry:   key ... | bounds ...                   the bounds only if they outgrow the facts
+    facts:   bits 0-7 low, 8-15 high, 16-21 move, 22-23 searches, 24-27 pass, 28-31 size
 
-The key is the whole state or `table_key`, packed without loss. A writer makes the version odd
-while it writes, and a reader discards what it read if the version moved, so no entry is ever
-seen torn. `tag` is a few bits of the best child's hash, which survives symmetry where a move
-would not. `work` is the logarithm of the search's size; the least is replaced first.
+The version and the facts are half words, so a line holds five keys of one word, or three of two.
+A key is the whole state or `table_key`, packed without loss. A writer makes the version odd while
+it writes, and a reader discards what it read if the version moved, so no entry is ever seen torn.
+`move` counts from 1 in the list of moves. `size` is a logarithm; the least is replaced first.
 """
 
-from cgframe.compiler.front.registry import machine
+from cgframe.compiler.front.registry import machine, shared
 from cgframe.compiler.library.words import (
     high_product,
     load,
     load_acquire,
+    load_half,
     prefetch,
     store,
+    store_half,
     store_release,
-    swap_if,
+    swap_half_if,
     unsigned_shift,
 )
-from cgframe.solvers.compiled.layout import INFINITY, UNKEYED, Job, Record
+from cgframe.solvers.compiled import layout
+from cgframe.solvers.compiled.asking import ask, halt, plan_of
+from cgframe.solvers.compiled.layout import INFINITY, SPLIT_AT_ONCE, Job, Node, Plan, Table
 
-_NARROW = (1 << 19) - 1
+MOVES_TOLD_APART = 63
 _MIXERS = 0x9E3779B97F4A7C15 - (1 << 64), 0xD6E8FEB86659FD93 - (1 << 64)
+_IN_FACTS, _IN_A_WORD = (1 << 7) - 1, (1 << 31) - 1  # bounds of this size stand for infinity
+_FREE_MISFITS = 1000
 
 
 @machine
-def digest_of(address: int, count: int) -> int:
+def _digest(address: int, count: int) -> int:
     digest = 1
     for at in range(count):
         digest ^= load(address, at)
         digest = (digest ^ unsigned_shift(digest, 32)) * _MIXERS[0]
-        digest = (digest ^ unsigned_shift(digest, 32)) * _MIXERS[1]
-        digest ^= unsigned_shift(digest, 32)
-    return digest | 1
+    return (digest ^ unsigned_shift(digest, 29)) * _MIXERS[1] | 3
 
 
 @machine
-def _bucket(job: Job, digest: int) -> int:
-    return job.table + job.bucket_bytes * int(high_product(digest, job.buckets))
+def _bucket(plan: Plan, table: Table, digest: int) -> int:
+    return table.address + plan.bucket_bytes * int(high_product(digest, table.buckets))
 
 
 @machine
-def fetch(job: Job, first: int, end: int) -> None:
-    """Ask for some records' buckets. Only requests made back to back overlap their page walks."""
-    record = Record(first)
-    while int(record) < end:
-        prefetch(_bucket(job, record.hash))
-        record = Record(record.end)
+def fetch(job: Job, node: Node) -> None:
+    prefetch(_bucket(plan_of(job), job.table, node.hash))
 
 
 @machine
-def _find(job: Job, bucket: int, key: int) -> int:
-    """The address of a key's entry, or 0."""
-    entry, size, count, first = bucket + 8, job.entry_bytes, job.key_words, load(key, 0)
-    for _ in range(job.ways):
-        if load_acquire(entry + 8) == first and load_acquire(entry):
-            at = 1
-            while at < count and load_acquire(entry + 8 + 8 * at) == load(key, at):
-                at += 1
-            if at == count:
-                return entry
-        entry += size
-    return 0
+def _facts_at(bucket: int, way: int) -> int:
+    return bucket + 4 + 4 * way
 
 
 @machine
-def _bounds(job: Job, entry: int, facts: int) -> tuple[int, int]:
-    if job.wide_values:
-        end = entry + job.entry_bytes
-        return load_acquire(end - 16), load_acquire(end - 8)
-    low, high = (facts & 0xFFFFF) - _NARROW, (facts >> 20 & 0xFFFFF) - _NARROW
-    return -INFINITY if low == -_NARROW else low, INFINITY if high == _NARROW else high
+def _entry(plan: Plan, bucket: int, way: int) -> int:
+    return bucket + plan.bucket_bytes - 8 * (plan.key_words + plan.value_words) * (way + 1)
 
 
 @machine
-def _searches(job: Job, facts: int) -> int:
-    """How often the entry's state has been searched in this pass."""
-    return facts >> 48 & 3 if facts >> 50 & 63 == job.pass_number & 63 else 0
+@shared
+def make_key(job: Job, node: Node) -> None:
+    """Put a node's key on the stack."""
+    plan = plan_of(job)
+    ask(job, plan.write_key, node, node)
+    end = node.key + 8 * plan.key_words
+    if node.hash and job.top <= end:
+        while job.top < end:
+            store(job.top, 0, 0)
+            job.top += 8
+        node.hash = _digest(node.key, plan.key_words)
+    else:
+        node.hash = _digest(node.key, job.top - node.key >> 3) ^ 1
+        job.misfits += 1
+        if job.misfits > _FREE_MISFITS + (job.positions >> 6):
+            halt(job, layout.WIDEN_KEYS, node)
 
 
 @machine
-def probe(job: Job, record: Record) -> None:
-    """Tighten a record's bounds from the table."""
-    if record.hash == UNKEYED:
+def _find(plan: Plan, bucket: int, key: int) -> int:
+    """The way that holds a key, or -1. It looks at all, since a branch would be mispredicted."""
+    found = -1
+    for way in range(plan.ways):
+        entry, difference = _entry(plan, bucket, plan.ways - 1 - way), 0
+        for at in range(plan.key_words):
+            difference |= load_acquire(entry + 8 * at) ^ load(key, at)
+        found = found if difference else plan.ways - 1 - way
+    return found
+
+
+@machine
+def _bounds(plan: Plan, entry: int, facts: int) -> tuple[int, int]:
+    place = entry + 8 * plan.key_words
+    if plan.value_words == 2:
+        return load_acquire(place), load_acquire(place + 8)
+    if plan.value_words:
+        both = load_acquire(place)
+        low, high, most = both & 0xFFFFFFFF, unsigned_shift(both, 32), _IN_A_WORD
+    else:
+        low, high, most = facts & 0xFF, facts >> 8 & 0xFF, _IN_FACTS
+    return low - most if low else -INFINITY, INFINITY if high == 2 * most else high - most
+
+
+@machine
+def move_in(facts: int) -> int:
+    """The index of the remembered move, or -1."""
+    return (facts >> 16 & 63) - 1
+
+
+@machine
+def searches_in(job: Job, facts: int) -> int:
+    """How often the state has been searched in this pass."""
+    return facts >> 22 & 3 if facts >> 24 & 15 == job.pass_number & 15 else 0
+
+
+@machine
+def size_in(facts: int) -> int:
+    return 1 << (facts >> 28) >> 1
+
+
+@machine
+@shared
+def probe(job: Job, node: Node) -> None:
+    """Tighten a node's bounds from the table."""
+    if not node.hash & 1:
         return
-    bucket = _bucket(job, record.hash)
-    version = load_acquire(bucket)
-    if not (entry := _find(job, bucket, int(record) + Record.SIZE)):
+    plan, bucket = plan_of(job), _bucket(plan_of(job), job.table, node.hash)
+    version = load_half(bucket)
+    if (way := _find(plan, bucket, node.key)) < 0:
         return
-    facts = load_acquire(entry)
-    low, high = _bounds(job, entry, facts)
-    if version & 1 or load_acquire(bucket) != version:
-        return
-    record.tag, record.searches = facts >> 40 & 0xFF, _searches(job, facts)
-    record.low, record.high = max(record.low, low), min(record.high, high)
+    facts = load_half(_facts_at(bucket, way))
+    low, high = _bounds(plan, _entry(plan, bucket, way), facts)
+    if facts and not version & 1 and load_half(bucket) == version:
+        node.facts, node.low, node.high = facts, max(node.low, low), min(node.high, high)
 
 
 @machine
-def remember(job: Job, record: Record, low: int, high: int, tag: int, work: int) -> bool:
-    """Add what a search found. Returns false if the bounds need wide values."""
-    if not job.wide_values and (_NARROW <= abs(low) < INFINITY or _NARROW <= abs(high) < INFINITY):
-        return False
-    key, bucket = int(record) + Record.SIZE, _bucket(job, record.hash)
-    version = load_acquire(bucket)
-    if record.hash == UNKEYED:
-        return True
-    if job.claims and (version & 1 or not swap_if(bucket, version, version + 1)):
-        return True
-    searches = 1
-    if entry := _find(job, bucket, key):
-        facts = load(entry, 0)
-        old_low, old_high = _bounds(job, entry, facts)
+def remember(job: Job, node: Node, low: int, high: int) -> None:
+    """Add the bounds that a node's search found."""
+    plan, bucket = plan_of(job), _bucket(plan_of(job), job.table, node.hash)
+    most = _IN_A_WORD if plan.value_words else _IN_FACTS
+    if plan.value_words < 2 and not -most < node.best < most:
+        halt(job, layout.WIDEN_VALUES, node)
+    version = load_half(bucket)
+    if job.table.claims and (version & 1 or not swap_half_if(bucket, version, version + 1)):
+        return
+    move = node.best_index % MOVES_TOLD_APART + 1 if low > -INFINITY else 0
+    searches, size = 1, min(node.size.bit_length(), 15)
+    way = _find(plan, bucket, node.key)
+    if way >= 0 and (facts := load_half(_facts_at(bucket, way))):
+        old_low, old_high = _bounds(plan, _entry(plan, bucket, way), facts)
         is_news = low > old_low or high < old_high  # unless another thread did the same search
-        searches, work = min(_searches(job, facts) + is_news, 3), max(work, facts >> 56)
-        low, high = max(low, old_low), min(high, old_high)
-        tag = tag or facts >> 40 & 0xFF
+        searches, size = min(searches_in(job, facts) + is_news, 3), max(size, facts >> 28)
+        low, high, move = max(low, old_low), min(high, old_high), move or move_in(facts) + 1
     else:
-        entry = bucket + 8
-        for way in range(1, job.ways):
-            other = bucket + 8 + way * job.entry_bytes
-            entry = other if load(other, 0) < load(entry, 0) else entry
-        job.filled += load(entry, 0) == 0
-        for at in range(job.key_words):
-            store_release(entry + 8 + 8 * at, load(key, at))
-    facts = tag << 40 | searches << 48 | (job.pass_number & 63) << 50 | work << 56
-    if job.wide_values:
-        store_release(entry + job.entry_bytes - 16, low)
-        store_release(entry + job.entry_bytes - 8, high)
+        way = _least_valuable(plan, bucket)
+        lost = size_in(load_half(_facts_at(bucket, way)))
+        job.table.filled, job.table.lost = job.table.filled + (not lost), job.table.lost + lost
+        for at in range(plan.key_words):
+            store_release(_entry(plan, bucket, way) + 8 * at, load(node.key, at))
+    facts = move << 16 | searches << 22 | (job.pass_number & 15) << 24 | size << 28
+    place = _entry(plan, bucket, way) + 8 * plan.key_words
+    if plan.value_words == 2:
+        store_release(place, low)
+        store_release(place + 8, high)
+    elif plan.value_words:
+        store_release(place, max(low, -most) + most | min(high, most) + most << 32)
     else:
-        facts |= (max(low, -_NARROW) + _NARROW) | (min(high, _NARROW) + _NARROW) << 20
-    store_release(entry, facts)
-    store_release(bucket, version + 2)
-    return True
+        facts |= max(low, -most) + most | min(high, most) + most << 8
+    store_half(_facts_at(bucket, way), facts)
+    store_half(bucket, version + 2)
 
 
-SPLIT_AT_ONCE = 1 << 18  # buckets
+@machine
+def _least_valuable(plan: Plan, bucket: int) -> int:
+    """The first empty way, if there is one."""
+    least = INFINITY
+    for way in range(plan.ways):
+        least = min(least, load_half(_facts_at(bucket, way)) << 8 | way)
+    return least & 0xFF
 
 
 @machine
@@ -147,18 +192,17 @@ def split(job_address: int, stop: int) -> None:
     Bucket b parts into 2b and 2b + 1, which are empty by then. No search may be running.
     """
     job = Job(job_address)
-    size = job.entry_bytes
+    plan, table = plan_of(job), job.shared_table
     for number in range(stop - 1, max(stop - SPLIT_AT_ONCE, 0) - 1, -1):
-        bucket = job.table + job.bucket_bytes * number
-        for way in range(job.ways):
-            entry = bucket + 8 + way * size
-            if (
-                load(entry, 0)
-                and (goal := _bucket(job, digest_of(entry + 8, job.key_words))) != bucket
-            ):
-                free, end = goal + 8, goal + 8 + job.ways * size
-                while free < end and load(free, 0):
-                    free += size
-                for at in range(size >> 3 if free < end else 0):
-                    store(free, at, load(entry, at))
-                store(entry, 0, 0)
+        bucket, taken = table.address + plan.bucket_bytes * number, 0
+        lower = table.address + plan.bucket_bytes * 2 * number
+        for way in range(plan.ways):
+            if facts := load_half(_facts_at(bucket, way)):
+                store_half(_facts_at(bucket, way), 0)
+                entry = _entry(plan, bucket, way)
+                goal = _bucket(plan, table, _digest(entry, plan.key_words))
+                shift = 0 if goal == lower else 8  # a byte of `taken` counts each goal's entries
+                free, taken = taken >> shift & 0xFF, taken + (1 << shift)
+                for at in range(plan.key_words + plan.value_words):
+                    store(_entry(plan, goal, free), at, load(entry, at))
+                store_half(_facts_at(goal, free), facts)

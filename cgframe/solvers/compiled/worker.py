@@ -1,69 +1,74 @@
 """One thread's memory for the kernel."""
 
-import ctypes
 from collections.abc import Iterator
+from itertools import accumulate
 from typing import Any
 
 from cgframe.compiler.running import Workspace
-from cgframe.game.optional import has_candidate_moves
 from cgframe.runtime.buffers import Buffer
-from cgframe.solvers.compiled.layout import DONE, PATH_SLOTS, Frame, Job, Record
+from cgframe.solvers.compiled import layout
+from cgframe.solvers.compiled.layout import INFINITY, Job, Node, Table, Task, Trial
 from cgframe.solvers.compiled.program import Program
 
-_LOG_BYTES = 16 << 20
-_SLACK = 4096  # past the end of the stack, for a frame and the start of a record
+_LOG_BYTES = 64 << 20
+_SLACK = 4096  # past the end of the stack or the log, for a node
+_TRIAL_TABLE_BYTES = 256 << 10
+_FIRST_SAMPLE = 16  # positions
+_FIRST_TRIAL = 400_000  # in the job's cost, of which a position takes about 40
 
 
 class Worker:
-    def __init__(self, program: Program, stack_bytes: int) -> None:
+    """The first, whose number is 0, samples states for the audit and holds the trials."""
+
+    def __init__(self, program: Program, number: int, stack_bytes: int) -> None:
         self._program, self.workspace = program, Workspace(program.module)
-        self._head, self._path = Buffer(Job.SIZE + 8), Buffer(8 * PATH_SLOTS)
+        sizes = Job.SIZE, Trial.SIZE, Table.SIZE, Table.SIZE
+        arrays = 8 * layout.ORDERS, 8 * layout.SHALLOW, 8 * layout.HISTORY_SLOTS
+        self._head = Buffer(sum(sizes + arrays))
+        places = accumulate(sizes + arrays[:-1], initial=self._head.address)
+        self.job = job = Job(next(places))
+        job.trial = trial = Trial(next(places))
+        job.shared_table, trial.table = Table(next(places)), Table(next(places))
+        trial.scores, job.sizes, job.history = places
+
         self._stack = Buffer(stack_bytes + 8 * program.key_words + _SLACK, huge_pages=True)
-        self._log = Buffer(_LOG_BYTES)
-        self.job = job = Job(self._head.address)
-        job.rules, job.workspace, job.path = (
-            program.address,
-            self.workspace.address,
-            self._path.address,
-        )
-        job.root, job.stack_end = Record(self._stack.address), self._stack.address + stack_bytes
-        job.orders_by_gain = not has_candidate_moves(program.rules.game)
-        job.state_is_key = not program.has_keys
-        job.log_limit = self._log.end
-        job.log_end = self._read_to = self._log.address
-        self._is_clean = True
+        self._log = Buffer(_LOG_BYTES + _SLACK)
+        job.stack, job.stack_end = self._stack.address, self._stack.address + stack_bytes
+        job.workspace, job.log_limit = self.workspace.address, self._log.address + _LOG_BYTES
+        job.cycle_depth, job.pass_number = layout.SHALLOW, 5 * number
+        job.next_sample, trial.due = (INFINITY,) * 2 if number else (_FIRST_SAMPLE, _FIRST_TRIAL)
+        trial.winner = layout.BY_REPLIES + layout.BY_HISTORY
+        self.empty_log()
+        self.leave_task()
 
-    def prepare(self, marks: bytes) -> None:
+    def suit_table(self, bucket_bytes: int) -> None:
+        buckets, table = _TRIAL_TABLE_BYTES // bucket_bytes + 1, self.job.trial.table
+        self._trial_table = Buffer(buckets * bucket_bytes)
+        table.address, table.buckets, self.job.misfits = self._trial_table.address, buckets, 0
+
+    def empty_log(self) -> None:
+        self.job.log_end = self._read_to = self._log.address
+
+    def leave_task(self) -> None:
         job = self.job
-        job.positions = job.filled = job.misfits = 0
-        job.log_end = self._read_to = self._log.address
-        self.workspace.marks = marks
-        if not self._is_clean:
-            ctypes.memset(self._path.address, 0, 8 * PATH_SLOTS)
+        job.task, job.node, job.trial.node = Task(0), Node(0), Node(0)
+        job.table, job.order = job.shared_table, job.trial.winner
 
-    def search(self) -> int:
-        """Run the kernel, and give its status."""
-        self._is_clean = False
-        self._program.search(0, int(self.job), self._head.end - 8)
-        status = self._head.words[-1]
-        self._is_clean = status == DONE
-        return status
+    def follow(self, first: "Worker") -> None:
+        """Take the order of moves that the trials have chosen."""
+        self.job.order = self.job.trial.winner = first.job.trial.winner
 
-    def logged_states(self) -> Iterator[Any]:
+    def states_to_audit(self) -> Iterator[Any]:
         """Each is given again the next time, unless the one after it is asked for."""
         while self._read_to < self.job.log_end:
-            size = ctypes.c_int64.from_address(self._read_to).value
-            yield self._program.unpacked(self._program.states, self._read_to + 8)
-            self._read_to += 8 + size
-
-    def state_in(self, record: Record) -> Any:
-        return self._program.unpacked(self._program.states, record.state)
+            if (copy := Node(self._read_to)).count:
+                yield self._program.state_in(copy)
+            self._read_to = copy.top
 
     def path(self) -> list[Any]:
-        """The states from the root to the last one that was opened."""
-        frame: Frame = self.job.last_frame
-        states = []
-        while frame:
-            states.append(self.state_in(frame.record))
-            frame = frame.parent
+        """The states from the root to the node where the search stopped."""
+        node, states = self.job.culprit, []
+        while node:
+            states.append(self._program.state_in(node))
+            node = node.parent
         return states[::-1]

@@ -41,7 +41,7 @@ class Kalah:
 
     def legal_moves(self, state: Pits) -> list[int]:
         side = len(state) // 2
-        if not any(state[side:]):
+        if not sum(state[side:]):
             return []
         return [pit for pit in range(side) if state[pit]]
 
@@ -53,10 +53,9 @@ class Kalah:
         if laps:
             for place in range(len(ring)):
                 ring[place] += laps
-        last = move
-        for _ in range(rest):
-            last = (last + 1) % len(ring)
-            ring[last] += 1
+        last = move + rest - len(ring) * (move + rest >= len(ring))
+        for place in range(last - rest + 1, last + 1):  # a negative place counts from the end
+            ring[place] += 1
 
         opposite = 2 * side - last
         if last < side and ring[last] == 1 and (ring[opposite] or self.capture == "empty"):
@@ -75,9 +74,9 @@ class Kalah:
         return -sum(state), sum(state)
 
     def candidate_moves(self, state: Pits) -> list[int]:
-        return sorted(
-            self.legal_moves(state), key=lambda pit: -promise(state, pit) * MOST_PITS - pit
-        )
+        moves = [pit for pit in reversed(range(len(state) // 2)) if state[pit]]
+        moves.sort(key=lambda pit: promise(state, pit), reverse=True)
+        return moves
 
     @classmethod
     def read_cases(cls, source: Source, /, **options: Any) -> Iterator[Case]:
@@ -116,8 +115,8 @@ def promise(state: Pits, pit: int) -> int:
     side, seeds = len(state) // 2, state[pit]
     laps, last = divmod(pit + seeds, 2 * side + 1)
     if last == side:
-        return 1000 + pit
-    captured = 0
-    if last < side and seeds <= 2 * side + 1 and (last == pit or not state[last]):
-        captured = 1 + laps + state[2 * side - 1 - last]
-    return 2 * captured + (8 if pit + seeds > side else 0) - seeds
+        return MOST_SEEDS * 1000
+    last = min(last, side)
+    is_capture = (last < side) & (seeds <= 2 * side + 1) & ((last == pit) | (state[last] == 0))
+    captured = is_capture * (8 + 7 * (laps + state[2 * side - 1 - last]))
+    return captured + 17 * (pit + seeds > side) - 2 * seeds

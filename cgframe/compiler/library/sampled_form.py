@@ -1,22 +1,25 @@
-"""How the values of one type are packed into bits, chosen from samples of them."""
+"""What samples tell about the values of one type: their sizes, and the widths to pack them in."""
 
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sized
-from typing import Any
+from typing import Any, NamedTuple
+
+from typing_extensions import override
 
 from cgframe.compiler.form import types
 from cgframe.compiler.form.types import CHAR, WORD, Int, Known, Member, Row, Seq, Type, Union
+from cgframe.compiler.front.context import Context, RefusalError, Value
 from cgframe.compiler.library.entries import Channel
-from cgframe.compiler.objects.catalogue import Catalogue, fields_in, members_in
-from cgframe.compiler.objects.marshalling import signed
+from cgframe.compiler.objects.catalogue import Catalogue, fields_in, members_in, part_without_key
+from cgframe.compiler.objects.marshalling import Pointer, signed
 from cgframe.runtime.buffers import Buffer
 
 Path = tuple[Hashable, ...]  # from a whole value down to one of its numbers
 ITEM, LENGTH, _CHOICE = "item", "length", "choice"
-FIELD_WORDS = 3  # its bias, its width and its mask
-_LAST = (1 << WORD - 1) - 1
+FIELD_WORDS = 3  # its bias, its width, and a mask of the bits beyond that
 _MOST_FIELDS = 1 << 14
 _MOST_FIXED_LENGTH = 128
+_LEAST_BITBOARD, _ROOMY_BITS = 20, 55
 _ROW_LENGTHS = range(5)  # of the tuples that start with a type for each item
 
 
@@ -24,57 +27,73 @@ def bits_to_choose(choices: Sized) -> int:
     return max(len(choices) - 1, 0).bit_length()
 
 
+class Habits(NamedTuple):
+    """What all samples share. The code is compiled for it, and stops at any other value."""
+
+    lengths: dict[Path, int]
+    bitboards: dict[Path, int]  # large numbers with no sign, and how many bits they may take
+
+
 class Form(Channel):
-    """The code is compiled for the lengths that all samples share. Widths can change later."""
+    """The widths are read at run time, so they can change without compiling again."""
 
     def __init__(self, name: str, samples: list[Any], catalogue: Catalogue) -> None:
         super().__init__(types.join_all([catalogue.type_of(s, _ROW_LENGTHS) for s in samples]))
         self.name, self.samples = name, samples
-        self.table = Buffer(8 * FIELD_WORDS * _MOST_FIELDS)
+        self._memory = Buffer(8 * FIELD_WORDS * _MOST_FIELDS)
+        self.table = Pointer(self._memory.address)
         self._fields: dict[Path, int] = {}
         self._surveys: dict[tuple[Type, int], list[tuple[Path, int]]] = {}
-        self._lengths: dict[Type, dict[Path, int]] = {}
+        self._habits: dict[Type, Habits] = {}
+
+    @override
+    def held(self, t: Context, value: Value) -> Value:
+        held = super().held(t, value)
+        if self.name and (part := part_without_key(held.type, may_be_finer=True)):
+            raise RefusalError(
+                f"the {self.name} is or holds a {types.name_of(part)}; use integers, strings, "
+                "tuples, frozensets, enums, and dataclasses or NamedTuples"
+            )
+        if held.type is types.UNKNOWN:
+            raise RefusalError
+        return held
 
     def number_of(self, path: Path) -> int:
         return self._fields.setdefault(path, len(self._fields))
 
-    def fixed_lengths(self, kind: Type) -> dict[Path, int]:
-        if kind not in self._lengths:
-            self._lengths[kind] = {
+    def habits(self, kind: Type) -> Habits:
+        if kind not in self._habits:
+            ranges = self._ranges(kind)
+            lengths = {
                 path[:-1]: low
-                for path, (low, high) in self._ranges(kind).items()
+                for path, (low, high) in ranges.items()
                 if path[-1] == LENGTH and 0 < low == high <= _MOST_FIXED_LENGTH
             }
-        return self._lengths[kind]
+            bitboards = {p[:-1]: _room_for(p[:-1], ranges) for p in ranges if p[-1] == 0}
+            self._habits[kind] = Habits(lengths, {p: bits for p, bits in bitboards.items() if bits})
+        return self._habits[kind]
 
     def choose_widths(self, kind: Type) -> int:
         """Fit the fields to the samples, and give the number of words that hold any of them."""
-        ranges, fixed = self._ranges(kind), self.fixed_lengths(kind)
+        ranges = self._ranges(kind)
         widths = {path: _least_bits(path, *ranges.get(path, (0, 0))) for path in self._fields}
         uses = [Counter(path for path, _ in survey) for survey in self._all_surveys(kind)]
         most = {path: max((use[path] for use in uses), default=0) for path in widths}
         choices = (sum(n for path, n in s if path[-1] == _CHOICE) for s in self._all_surveys(kind))
-        needed = max(choices, default=0) + sum(
-            most[path] * bits
-            for path, bits in widths.items()
-            if path[:-1] not in fixed or path[-1] != LENGTH
-        )
-        # The largest number that a word can hold is written in full.
-        needed += WORD * sum(
-            most[p] for p, (_, high) in ranges.items() if high == _LAST and p in most
-        )
+        needed = max(choices, default=0) + sum(most[path] * bits for path, bits in widths.items())
         words = max(-(-needed // WORD), 1)
         spare = words * WORD - needed
-        growing = [path for path in widths if most[path] and path[-1] is not CHAR]
+        growing = [p for p in widths if most[p] and p[-1] is not CHAR and widths[p]]
         while growing := [p for p in growing if widths[p] < WORD and most[p] <= spare]:
             for path in growing:  # samples seldom show the largest numbers
                 if most[path] <= spare:
                     widths[path], spare = widths[path] + 1, spare - most[path]
+        self.table.words = self._memory.words[: FIELD_WORDS * len(widths)]
         for path, bits in widths.items():
             low, _ = ranges.get(path, (0, 0))
-            bias = low if path[-1] is CHAR else -(1 << bits - 1) if low < 0 else 0
-            for at, word in enumerate((bias, bits, (1 << bits) - 1)):
-                self.table.words[FIELD_WORDS * self._fields[path] + at] = signed(word)
+            bias = low if path[-1] is CHAR else -(1 << bits - 1) if low < 0 and bits < WORD else 0
+            for at, word in enumerate((bias, bits, -1 << bits)):
+                self._memory.words[FIELD_WORDS * self._fields[path] + at] = signed(word)
         return words
 
     def _all_surveys(self, kind: Type) -> Iterator[list[tuple[Path, int]]]:
@@ -91,10 +110,29 @@ class Form(Channel):
         return {path: (min(numbers), max(numbers)) for path, numbers in seen.items()}
 
 
+def _room_for(path: Path, ranges: dict[Path, tuple[int, int]]) -> int:
+    """Knowing the spare bits of a number lets LLVM drop the checks of most shifts."""
+    low, high = ranges[(*path, 0)]
+    upper = [ranges[p] for shift in range(WORD, 4 * WORD, WORD) if (p := (*path, shift)) in ranges]
+    if any(map(any, upper)):
+        return 0
+    if upper:
+        return WORD
+    if low < 0 or high.bit_length() < _LEAST_BITBOARD:
+        return 0
+    return _ROOMY_BITS if high.bit_length() <= _ROOMY_BITS - 4 else WORD - 1
+
+
+def _is_upper(path: Path) -> bool:
+    """Whether it leads to a word of a wide number, other than the lowest."""
+    return isinstance(path[-1], int) and path[-1] >= WORD
+
+
 def _least_bits(path: Path, low: int, high: int) -> int:
     if path[-1] is CHAR:
-        return (high - low + 1).bit_length()
-    return min(max(high + 1, ~low).bit_length() + (low < 0), WORD)
+        return (high - low).bit_length()
+    bits = max(high, ~low).bit_length() + (low < 0)
+    return bits if _is_upper(path) else max(bits, 1)
 
 
 def _numbers(thing: Any, kind: Type, path: Path) -> Iterator[tuple[Path, int]]:

@@ -1,0 +1,1 @@
+"""Solve the cases of a file, on all cores."""

@@ -1,0 +1,79 @@
+"""How the kernel calls the rules, and what it hands to Python."""
+
+from cgframe.compiler.form.workspace import NEWS
+from cgframe.compiler.front.registry import machine, shared
+from cgframe.compiler.library.words import call_entry, fixed, load, store, store_release
+from cgframe.solvers.compiled import layout
+from cgframe.solvers.compiled.layout import INFINITY, LARGEST, Job, Node, Plan
+
+_LOG_END = Job.offset_of("log_end")
+_COST_OF_A_CHILD = 4
+
+
+@machine
+def plan_of(job: Job) -> Plan:
+    return Plan(fixed(job.plan))
+
+
+@machine
+def halt(job: Job, status: int, culprit: Node) -> None:
+    """Leave the kernel, from any depth of calls."""
+    job.status, job.culprit = status, culprit
+    raise NotImplementedError("the job's status says why")
+
+
+@machine
+def ask(job: Job, entry: int, node: Node, subject: Node) -> None:
+    """Call an entry for a node. It works on the subject's state, which is audited if need be."""
+    if status := call_entry(entry, job.workspace, int(job), int(node)):
+        job.rules_status = status
+        halt(job, layout.RULES_STOPPED, subject)
+    if load(job.workspace, NEWS):
+        store(job.workspace, NEWS, 0)
+        log(job, subject, is_for_audit=True)
+
+
+@machine
+@shared
+def log(job: Job, node: Node, is_for_audit: bool) -> Node:
+    """Copy a node to where it outlasts the search."""
+    copy, top, limit = Node(job.log_end), job.top, job.limit
+    job.source, job.limit = int(node) + Node.SIZE, job.log_limit
+    if call_entry(plan_of(job).copy_state, job.workspace, int(job), int(copy)):
+        halt(job, layout.LOG_FULL, node)
+    copy.gain, copy.extra_turn = node.gain, node.extra_turn
+    copy.top, copy.count = job.top, is_for_audit
+    store_release(int(job) + _LOG_END, job.top)
+    job.top, job.limit = top, limit
+    return copy
+
+
+@machine
+def judge(job: Job, node: Node) -> None:
+    """Give a new node its bounds."""
+    ask(job, plan_of(job).judge, node, node)
+    low, high = node.low, node.high
+    if low >= LARGEST or high <= -LARGEST or not -LARGEST < node.gain < LARGEST:
+        halt(job, layout.OVERFLOW, node)
+    node.low = low if low > -LARGEST else -INFINITY
+    node.high = high if high < LARGEST else INFINITY
+    node.hash = node.facts = node.claim = node.moves = 0
+
+
+@machine
+@shared
+def child_of(job: Job, parent: Node, index: int) -> Node:
+    """Play a move. There is always room for a node past the end of the stack."""
+    child = Node(job.top)
+    child.parent, child.index = parent, index
+    ask(job, plan_of(job).play, child, parent)
+    judge(job, child)
+    job.cost += not plan_of(job).is_hinted and _COST_OF_A_CHILD
+    return child
+
+
+@machine
+def list_moves(job: Job, node: Node) -> None:
+    if not node.moves:
+        ask(job, plan_of(job).list_moves, node, node)
+        job.cost += not plan_of(job).is_hinted and _COST_OF_A_CHILD + node.count >> 1

@@ -1,0 +1,5 @@
+"""Connect Four."""
+
+from cgframe_connect_four.rules import ConnectFour
+
+__all__ = ["ConnectFour"]

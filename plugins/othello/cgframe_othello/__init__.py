@@ -1,0 +1,5 @@
+"""Othello."""
+
+from cgframe_othello.rules import Othello
+
+__all__ = ["Othello"]

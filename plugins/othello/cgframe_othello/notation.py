@@ -1,0 +1,90 @@
+"""A case is a line: a board and its mover, or the moves played. What follows a `;` is ignored."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from string import ascii_lowercase
+from typing import TYPE_CHECKING
+
+from cgframe import Case, InputError, Source
+from cgframe_othello.board import PASS, Board
+
+if TYPE_CHECKING:
+    from cgframe_othello.rules import Discs, Othello
+
+_PASSES = "pass", "pa", "ps", "--"
+_MOVE = re.compile("|".join((*_PASSES, r"[a-z]\d{1,2}", r"\S")))
+_STARTS_WITH_A_SQUARE = re.compile(r"[a-z]\d")
+_MARKS = str.maketrans("*.\N{EN DASH}\N{MINUS SIGN}", "x---")
+
+
+def name_of(move: int, board: Board) -> str:
+    row, col = divmod(move, board.cols)
+    return "pass" if move == PASS else f"{ascii_lowercase[col]}{row + 1}"
+
+
+def legal_move(game: Othello, state: Discs, text: str) -> int:
+    """The move that is named, or else an `InputError` that says why there is none."""
+    board, name = game.board, text.strip().lower()
+    names = {name_of(move, board): move for move in game.legal_moves(state)}
+    if (move := names.get("pass" if name in _PASSES else name)) is not None:
+        return move
+    if not names:
+        raise InputError(f"{name[:20]!r} comes after the end of the game")
+    squares = [name_of(square, board) for square in range(board.size)]
+    if name in _PASSES:
+        why = "a player who has a move cannot pass"
+    elif name not in squares:
+        why = f"{name[:20]!r} is not a square from a1 to {squares[-1]}"
+    elif sum(state) >> squares.index(name) & 1:
+        why = f"{name} is taken"
+    else:
+        why = f"{name} flips no disc"
+    raise InputError(f"{why}. The legal moves are: {' '.join(names)}")
+
+
+def read(source: Source, game: Othello) -> Iterator[Case[Discs, int]]:
+    source.require_few_lines()
+    for _, line in source.numbered_lines():
+        text = line.partition(";")[0].strip().lower()
+        try:
+            if _STARTS_WITH_A_SQUARE.match(text):
+                yield _played(text, game)
+            elif not text.startswith("%"):  # a remark, in the files of other solvers
+                yield _set_up("".join(text.split()).translate(_MARKS), game)
+        except InputError as error:
+            raise source.error(str(error)) from None
+
+
+def _played(text: str, game: Othello) -> Case[Discs, int]:
+    case = Case.opening(game)
+    for number, name in enumerate((found[0] for found in _MOVE.finditer(text)), 1):
+        if name not in _PASSES and game.legal_moves(case.state) == [PASS]:
+            case = case.after(PASS)
+        try:
+            case = case.after(legal_move(game, case.state, name))
+        except InputError as error:
+            raise InputError(f"move {number}: {error}") from None
+    return case
+
+
+def _set_up(marks: str, game: Othello) -> Case[Discs, int]:
+    """The mover counts as the first player. The label is that player's mark."""
+    size = game.board.size
+    if stray := re.search("[^-xo]", marks):
+        raise InputError(
+            f"mark {stray.start() + 1} is {stray[0]!r}. A line holds a board of X, O and -, "
+            "and then X or O for the mover; or else the moves played, as in f5d6c3"
+        )
+    if len(marks) == size:
+        raise InputError("the board must be followed by who is to move: X or O")
+    if len(marks) != size + 1:
+        raise InputError(
+            f"a board of {game.rows} by {game.cols} and its mover take {size + 1} marks, "
+            f"but there are {len(marks):,}. For another size, set rows and cols"
+        )
+    if (mover := marks[-1]) == "-":
+        raise InputError("the mover must be X or O")
+    x, o = (sum(1 << at for at in range(size) if marks[at] == mark) for mark in "xo")
+    return Case(game, (x, o) if mover == "x" else (o, x), label=mover.upper())
