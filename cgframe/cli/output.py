@@ -15,7 +15,9 @@ from cgframe.runtime.limits import Meter
 
 _QUIET_SECONDS = 1.5
 _SLOW_SECONDS = 1.0  # before a solver's remark on its speed is passed on
+_FLUSH_EVERY = 0.01  # seconds
 _answers: TextIO = sys.stdout
+_flush_due = 0.0
 
 
 @contextmanager
@@ -32,6 +34,7 @@ def guarding_stdout() -> Iterator[None]:
             yield
     finally:
         status.clear()
+        _flush()
 
 
 def _show_warning(
@@ -53,15 +56,32 @@ def diverting_prints() -> "redirect_stdout[TextIO]":
 
 
 def say(text: str = "", end: str = "\n") -> None:
+    say_soon(text, end)
+    _flush()
+
+
+def say_soon(text: str, end: str = "\n") -> None:
+    """Quick answers are written together; a solver's first report of progress sends them."""
     status.clear()
     _answers.write(printable(text) + end)
+    if monotonic() >= _flush_due:
+        _flush()
+
+
+def _flush() -> None:
+    global _flush_due
     _answers.flush()
+    _flush_due = monotonic() + _FLUSH_EVERY
 
 
 def say_json(record: dict[str, Any]) -> None:
+    say(as_json(record))
+
+
+def as_json(record: dict[str, Any]) -> str:
     import json
 
-    say(json.dumps(record, default=repr))
+    return json.dumps(record, default=repr)
 
 
 def warn(text: str) -> None:
@@ -94,6 +114,7 @@ class _StatusLine:
             sys.stderr.flush()
 
     def show_meter(self, meter: Meter) -> None:
+        _flush()
         if meter.remark and not self._remarked and monotonic() >= self._began + _SLOW_SECONDS:
             self._remarked = True
             warn(f"cgframe: {meter.remark}")

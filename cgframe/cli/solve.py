@@ -50,9 +50,9 @@ def command(
             except LimitError as error:
                 raise LimitError(f"{place}: {error}{_as_margin(case, error.proved)}") from None
             if as_json:
-                output.say_json(result_record(case, result))
+                output.say_soon(output.as_json(result_record(case, result)))
             else:
-                output.say(format_answer(case, result).removesuffix("\n"))
+                output.say_soon(format_answer(case, result).removesuffix("\n"))
 
 
 def _as_margin(case: Case, proved: Proved) -> str:

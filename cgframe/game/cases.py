@@ -37,10 +37,10 @@ class Case(Generic[State, Move]):
 
     def after(self, *moves: Move) -> Self:
         """The case that these moves lead to. They must be legal."""
-        edges = Rules(self.game).edges
+        play = Rules(self.game).play
         state, lead, first = self.state, self.lead, self.first_to_move
         for move in moves:
-            ((_, state, gain, extra_turn),) = edges(state, (move,))
+            state, gain, extra_turn = play(state, move)
             lead += gain if first else -gain
             first = first if extra_turn else not first
         return type(self)(self.game, state, lead, first, self.moves + moves, label=self.label)

@@ -90,17 +90,18 @@ class Rules(Generic[State, Move]):
                 step = play(state, move)
             except (Exception, SystemExit) as error:
                 raise blame(error, "play", state, move)  # noqa: B904 (blame sets the cause)
-            if not isinstance(step, Step):
-                shown = f"play({brief(state)}, {brief(move)})"
-                raise GameError(f"{shown} returned {brief(step)}, not a Step")
+            if type(step) is not Step or type(step[1]) is not int:
+                step = _checked(step, state, move)
             child, gain, extra_turn = step
-            if type(gain) is not int:
-                gain = _integer(gain, f"the gain of play({brief(state)}, {brief(move)})")
             edges.append((move, child, gain, extra_turn))
         return edges
 
     def play(self, state: State, move: Move) -> Step[State]:
-        return Step(*self.edges(state, (move,))[0][1:])
+        try:
+            step = self.game.play(state, move)
+        except (Exception, SystemExit) as error:
+            raise blame(error, "play", state, move)  # noqa: B904 (blame sets the cause)
+        return step if type(step) is Step and type(step[1]) is int else _checked(step, state, move)
 
     def final_gain(self, state: State) -> int:
         """The value of a finished state."""
@@ -155,6 +156,16 @@ def hashable(value: State, what: str) -> State:
     except TypeError as error:
         raise UnhashableError(f"{what} {brief(value)} is not hashable ({error})") from None
     return value
+
+
+def _checked(step: Any, state: object, move: object) -> Step[Any]:
+    """A plain `Step`, whose gain is one of Python's own integers."""
+    if not isinstance(step, Step):
+        raise GameError(f"play({brief(state)}, {brief(move)}) returned {brief(step)}, not a Step")
+    child, gain, extra_turn = step
+    if not isinstance(gain, int):
+        gain = _integer(gain, f"the gain of play({brief(state)}, {brief(move)})")
+    return Step(child, int(gain), extra_turn)
 
 
 def _integer(value: Any, what: str) -> int:

@@ -62,7 +62,7 @@ def find_class(kind: Kind, name: str) -> type:
     if others := [rival.value for rival in rivals if rival.value != entry.value]:
         raise PluginError(f"two plugins claim the name {name!r}: {entry.value} and {others[0]}")
     try:
-        cls = entry.load()
+        cls = _loaded(entry)
     except (Exception, SystemExit) as error:
         raise PluginError(
             f"the {kind} {name!r} ({entry.value}) failed to load: {explain(error)}"
@@ -70,6 +70,11 @@ def find_class(kind: Kind, name: str) -> type:
     if not isinstance(cls, type):
         raise PluginError(f"the {kind} {name!r} ({entry.value}) is not a class")
     return cls
+
+
+@cache
+def _loaded(entry: EntryPoint) -> object:
+    return entry.load()
 
 
 def load_game(name: str, /, **given: Any) -> Game:

@@ -5,6 +5,7 @@ import re
 import weakref
 from collections import Counter
 from collections.abc import Callable
+from functools import cached_property
 from time import monotonic
 
 import attrs
@@ -81,34 +82,51 @@ class Limits:
         return LimitError(f"the time limit of {self.seconds:g} s ran out")
 
 
+class StoppedError(Exception):
+    """A meter's `should_stop` said so. The solver keeps what it has learned."""
+
+
 class Meter:
     """Counts a solver's positions, reports its progress, and stops it at a limit."""
 
     def __init__(self, limits: Limits) -> None:
         self.limits = limits
-        self.threads = limits.threads or machine.core_count()
         self.imminent_bytes: Callable[[], int] = lambda: 0
+        self.should_stop: Callable[[], bool] = bool
         self.remark = ""  # why the solver is slow, if it knows
         self._machine_ceiling: int | None = None
         self.restart()
 
+    @cached_property
+    def threads(self) -> int:
+        return self.limits.threads or machine.core_count()
+
     def restart(self) -> None:
         self.positions = 0
         self.note, self.proved = "", _NOTHING_PROVED
-        self.began = monotonic()
-        self.deadline = self.limits.started().deadline or math.inf
+        self.began, seconds = monotonic(), self.limits.seconds
+        self.deadline = self.limits.deadline or self.began + (
+            math.inf if seconds is None else seconds
+        )
         self._due = min(self.began + _CHECK_EVERY, self.deadline)
 
     def tick(self, positions: int = 1) -> None:
         """Count positions. Raises `LimitError` once the time or the memory has run out."""
         self.positions += positions
-        if (now := monotonic()) >= self._due:
-            if now >= self.deadline:
-                raise self.limits.time_error()
-            self.reserve(self.imminent_bytes())
-            if self.limits.progress:
-                self.limits.progress(self)
-            self._due = min(monotonic() + _CHECK_EVERY, self.deadline)
+        if monotonic() >= self._due:
+            self.check()
+
+    def check(self) -> None:
+        if monotonic() >= self.deadline:
+            raise self.limits.time_error()
+        self.reserve(self.imminent_bytes())
+        if self.limits.progress:
+            self.limits.progress(self)
+        should_stop, self.should_stop = self.should_stop, bool  # it may tick too
+        if should_stop():
+            raise StoppedError
+        self.should_stop = should_stop
+        self._due = min(monotonic() + _CHECK_EVERY, self.deadline)
 
     def spare_bytes(self) -> int:
         """How much more memory may be taken."""

@@ -5,6 +5,7 @@ import struct
 from array import array
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import Any
 
 from cgframe.compiler.form import types, workspace
@@ -32,8 +33,13 @@ def float_bits(number: float) -> int:
     return int(struct.unpack("q", struct.pack("d", number))[0])
 
 
+@lru_cache(maxsize=256)
+def _words(count: int) -> "type[ctypes.Array[ctypes.c_int64]]":
+    return ctypes.c_int64 * count
+
+
 def words_at(address: int, count: int) -> list[int]:
-    return array("q", ctypes.string_at(address, 8 * count)).tolist() if count else []
+    return _words(count).from_address(address)[:] if count else []
 
 
 class Pointer(int):
@@ -166,6 +172,8 @@ def read(kind: Type, address: int, catalogue: Catalogue) -> Any:
 
 def _take(kind: Type, words: Iterator[int], catalogue: Catalogue) -> Any:
     match kind:
+        case Int(64):
+            return next(words)
         case Int(bits):
             *low, number = [next(words) for _ in range(bits // WORD)]
             for word in reversed(low):

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from cgframe.solvers.cases.helpers import Helper
 
 _WORTH_PROCESSES = 1.0  # seconds of work that is expected to be left
+_SENDING_A_CASE = 2e-4  # and this for each case, since all are sent to the processes
 _WORTH_THREADS = 0.02
 _LEAST_SPENT = 0.1  # seconds, before the pace is believed
 
@@ -43,8 +44,8 @@ def solve_cases(
 
 class _Lead:
     def __init__(self, cases: Sequence[Case], solver: SolverSpec, limits: Limits) -> None:
-        self._ledger, self._solver, self._limits = Ledger(cases), solver, limits
-        self._meter = Meter(limits)
+        self._ledger, self._solver, self._meter = Ledger(cases), solver, Meter(limits)
+        self._limits = limits.watched_by(self._watch)
         self.helpers: list[Helper] = []
         self._may_recruit = self._meter.threads > 1 and not limits.memory and type(solver) is str
         self._current: Guarded | None = None
@@ -75,7 +76,7 @@ class _Lead:
         try:
             if self._current is None or self._current.game is not game:
                 self._current = None  # free its tables before the next solver measures the memory
-                self._current = Guarded(self._solver, game, self._limits.watched_by(self._watch))
+                self._current = Guarded(self._solver, game, self._limits)
             for solution in self._current.solve_each(states):
                 ledger.solved[states.numbers[done]] = solution
                 done += 1
@@ -86,14 +87,14 @@ class _Lead:
             ledger.solved[states.numbers[done] if states.numbers[done:] else first] = error
 
     def _watch(self, meter: Meter) -> None:
-        if self._limits.progress:
-            self._limits.progress(meter)
+        if progress := self._meter.limits.progress:
+            progress(meter)
         if self._may_recruit:
             self._consider_processes()
 
     def _keep_pace(self, solution: Solution) -> None:
         self._solved += 1
-        if not self._may_recruit or self._ledger.untaken == len(self._ledger.cases):
+        if not self._may_recruit or (self._solved > 64 and self._solved % 64):
             return
         if self._solved == 1:  # the first case pays for the start, and fills the table
             self._began = monotonic()
@@ -104,7 +105,8 @@ class _Lead:
             self._consider_processes()
 
     def _consider_processes(self) -> None:
-        if monotonic() - self._began < _LEAST_SPENT or self._seconds_left() < _WORTH_PROCESSES:
+        worth = _WORTH_PROCESSES + _SENDING_A_CASE * len(self._ledger.cases)
+        if monotonic() - self._began < _LEAST_SPENT or self._seconds_left() < worth:
             return
         solver = self._current and self._current.solver
         is_parallel = isinstance(solver, BulkSolver) and solver.may_use_all_cores()

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from cgframe.compiler.library.keeping import FULL
 from cgframe.compiler.objects.catalogue import MisfitError
-from cgframe.compiler.objects.marshalling import Writer
+from cgframe.compiler.objects.marshalling import Writer, words_at
 from cgframe.compiler.running import Workspace
 from cgframe.errors import DisagreementError, LimitError, brief
 from cgframe.game.optional import has_candidate_moves, has_value_bounds
@@ -18,6 +18,7 @@ from cgframe.solvers.compiled.linking import Linked
 from cgframe.solvers.compiled.program import OTHER_FORM, Program
 
 _CHILDREN_SAMPLED = 3  # besides those that took a new branch
+_GAIN = Node.offset_of("gain")
 _FIRST_ROOM = 1 << 20
 
 
@@ -38,7 +39,8 @@ class Outcome(NamedTuple):
 
     @classmethod
     def of(cls, child: Node, program: Program) -> "Outcome":
-        return cls(program.state_in(child), _clamped(child.gain), bool(child.extra_turn))
+        gain, extra_turn = words_at(int(child) + _GAIN, 2)
+        return cls(program.state_in(child), _clamped(gain), bool(extra_turn))
 
 
 class Auditor:

@@ -22,7 +22,7 @@ from cgframe.errors import (
 from cgframe.game.model import ExtraTurnGame, Move, State
 from cgframe.game.rules import hashable
 from cgframe.game.solutions import Solution, Stats
-from cgframe.runtime.limits import Limits
+from cgframe.runtime.limits import Limits, Meter
 from cgframe.solvers.base import BulkSolver, give_account
 from cgframe.solvers.compiled.audit import Auditor, Outcome, StoppedRulesError, disagreement
 from cgframe.solvers.compiled.batch import MOST_TASKS, Answer, Batch
@@ -52,10 +52,11 @@ class Compiled(BulkSolver[State, Move]):
             self._adopt(Program.starting_from(self.rules, opening, self.meter))
 
     @classmethod
-    def running(cls, program: Program, limits: Limits) -> Self:
-        """A solver for rules that have been translated already."""
+    def running(cls, program: Program, meter: Meter) -> Self:
+        """A solver for rules that have been translated already, on another solver's meter."""
         solver = cls.__new__(cls)
-        solver._set_up(program.rules.game, limits)
+        solver._set_up(program.rules.game, meter.limits)
+        solver.meter = meter
         solver._adopt(program)
         return solver
 
@@ -135,7 +136,7 @@ class Compiled(BulkSolver[State, Move]):
 
     def _move_to(self, state: State, legal: Sequence[Move], best: Outcome) -> Move:
         for move in legal:
-            ((_, child, gain, extra_turn),) = self.rules.edges(state, (move,))
+            child, gain, extra_turn = self.rules.play(state, move)
             if (child, gain, bool(extra_turn)) == best:
                 return move
         assert self._code

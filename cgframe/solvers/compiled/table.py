@@ -39,7 +39,8 @@ def _digest(address: int, count: int) -> int:
     for at in range(count):
         digest ^= load(address, at)
         digest = (digest ^ unsigned_shift(digest, 32)) * _MIXERS[0]
-    return (digest ^ unsigned_shift(digest, 29)) * _MIXERS[1] | 3
+    digest ^= unsigned_shift(digest, 29)
+    return digest * _MIXERS[1] | 3
 
 
 @machine

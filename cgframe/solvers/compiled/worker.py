@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import accumulate
 from typing import Any
 
+from cgframe.compiler.objects.marshalling import words_at
 from cgframe.compiler.running import Workspace
 from cgframe.runtime.buffers import Buffer
 from cgframe.solvers.compiled import layout
@@ -13,6 +14,7 @@ from cgframe.solvers.compiled.program import Program
 _LOG_BYTES = 64 << 20
 _SLACK = 4096  # past the end of the stack or the log, for a node
 _TRIAL_TABLE_BYTES = 256 << 10
+_COUNT, _TOP = (Node.offset_of(name) // 8 for name in ("count", "top"))
 _FIRST_SAMPLE = 16  # positions
 _FIRST_TRIAL = 400_000  # in the job's cost, of which a position takes about 40
 
@@ -60,10 +62,12 @@ class Worker:
 
     def states_to_audit(self) -> Iterator[Any]:
         """Each is given again the next time, unless the one after it is asked for."""
-        while self._read_to < self.job.log_end:
-            if (copy := Node(self._read_to)).count:
-                yield self._program.state_in(copy)
-            self._read_to = copy.top
+        end = self.job.log_end
+        while self._read_to < end:
+            copy = words_at(self._read_to, Node.SIZE // 8)
+            if copy[_COUNT]:
+                yield self._program.state_in(Node(self._read_to))
+            self._read_to = copy[_TOP]
 
     def path(self) -> list[Any]:
         """The states from the root to the node where the search stopped."""

@@ -11,7 +11,7 @@ from typing_extensions import override
 from cgframe.errors import GameError, brief
 from cgframe.game.claims import free_items, require_claim_game
 from cgframe.game.model import Game
-from cgframe.game.rules import best_edge
+from cgframe.game.rules import best_edge, move_value
 from cgframe.runtime.limits import Limits
 from cgframe.solvers.base import Solver
 from cgframe.solvers.sweep.blocks import (
@@ -39,7 +39,7 @@ class Sweep(Solver):
         self._layout: Layout | None = None
         self._values: NDArray[Any] = np.empty(0)
         self._fixed = self._spent = 0
-        self._is_warm = False
+        self._is_warm = self._is_whole = False  # the latter, if a state is its own index
 
     def warm_up(self) -> None:
         """Load the vector kernel now, rather than when the work first repays it."""
@@ -59,6 +59,8 @@ class Sweep(Solver):
     def search(self, state: Any) -> tuple[int, Any]:
         if not self.covers(state):
             self._build(*self._root_for(state))
+        elif (found := self._looked_up(state)) is not None:
+            return found
         value, move = best_edge(self.rules.edges(state), self._value_of)
         if value != (swept := self._value_of(state)):
             raise GameError(
@@ -66,6 +68,15 @@ class Sweep(Solver):
                 f"the array and {value} by the moves; `cgframe check` will say where"
             )
         return value, move
+
+    def _looked_up(self, state: Any) -> tuple[int, Any] | None:
+        """The first move that has the state's value, unless one before it seems better still."""
+        value = self._value_of(state)
+        for move in self.rules.moves(state):
+            child, gain, extra_turn = self.rules.play(state, move)
+            if (worth := move_value(gain, extra_turn, self._value_of(child))) >= value:
+                return (value, move) if worth == value else None
+        return None
 
     @override
     def table_size(self) -> int:
@@ -85,7 +96,7 @@ class Sweep(Solver):
         return int(state), items
 
     def _build(self, taken: int, items: list[int]) -> None:
-        self._layout, self._values = None, np.empty(0)
+        self._layout, self._values, self._is_whole = None, np.empty(0), False
         layout = Layout.plan(self.rules, taken, items, BLOCK_BITS)
         full = layout.state_at((1 << len(items)) - 1)
         self._fixed = ~(full ^ taken)  # the bits that all the table's states share
@@ -94,6 +105,7 @@ class Sweep(Solver):
         while True:
             try:
                 self._values, self._layout = self._fill(layout), layout
+                self._is_whole = self._fixed == -len(self._values) and not taken
                 return
             except TooNarrowError:
                 layout = layout.widened()
@@ -159,9 +171,9 @@ class Sweep(Solver):
         return layout
 
     def _value_of(self, state: Any) -> int:
+        if self._is_whole and type(state) is int and not state & self._fixed:
+            return int(self._values.item(state))
         if self._layout is None or not self.covers(state):
             raise GameError(f"play leads to {brief(state)}, which is not a set of the items")
-        if self._fixed == -len(self._values) and not self._layout.taken:
-            return int(self._values[state])
         items = enumerate(self._layout.items)
         return int(self._values[sum((int(state) >> item & 1) << bit for bit, item in items)])

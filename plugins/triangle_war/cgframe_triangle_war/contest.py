@@ -1,6 +1,8 @@
 """The contests' format, in both its forms: one list of games, or a count of such lists."""
 
 from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
 from typing import NamedTuple
 
 from cgframe import Case, InputError, Result, Source, Words
@@ -23,6 +25,9 @@ class Label(NamedTuple):
     blank_lines_before: int
 
 
+Games = list[tuple[Label, list[int]]]
+
+
 class _Reading:
     """One attempt to read the whole file."""
 
@@ -33,7 +38,7 @@ class _Reading:
             for line, ends in enumerate(game.board.lines)
             for a, b in (ends, ends[::-1])
         }
-        self.games: list[tuple[Label, list[int]]] = []
+        self.games: Games = []
         self.error: InputError | None = None
         self.moves_fill_lines = True
         self.has_empty_block = False
@@ -75,6 +80,43 @@ class _Reading:
 
 
 def read(source: Source, game: LineGame) -> Iterator[Case]:
+    games = _read_at_once(source.text.split(), game) or _read_word_by_word(source, game)
+    return (Case(game, 0, label=label).after(*moves) for label, moves in games)
+
+
+def _read_at_once(words: list[str], game: LineGame) -> Games:
+    """The games of a file that is faultless and has just one reading; or else none."""
+    line_of = {
+        dots: line for line, ends in enumerate(game.board.lines) for dots in (ends, ends[::-1])
+    }
+    count_of = {str(count): count for count in range(len(game.board.lines) + 1)}
+
+    def in_blocks(rest: Iterator[str], blocks: int) -> Games:
+        games: Games = []
+        pairs = zip(rest, rest, strict=True)
+        for block in range(blocks):
+            for number in range(1, _positive(next(rest)) + 1):
+                moves = [*map(line_of.__getitem__, islice(pairs, count := count_of[next(rest)]))]
+                if len(set(moves)) != count:
+                    return []
+                games.append((Label(number, int(block > 0 and number == 1)), moves))
+        return games if next(rest, None) is None and len(games) <= MOST_GAMES else []
+
+    found = []
+    for has_blocks in (False, True):
+        with suppress(KeyError, ValueError, StopIteration):
+            rest = iter(words)
+            found.append(in_blocks(rest, _positive(next(rest)) if has_blocks else 1))
+    return max(found, key=len) if sum(map(bool, found)) == 1 else []
+
+
+def _positive(word: str) -> int:
+    if not (word.isascii() and word.isdecimal() and word[0] != "0"):
+        raise ValueError(word)
+    return int(word[:20])
+
+
+def _read_word_by_word(source: Source, game: LineGame) -> Games:
     readings = [_Reading(source.words(), game, in_blocks=flag) for flag in (False, True)]
     furthest = max(readings, key=lambda reading: (not reading.error, reading.words.count))
     if furthest.error:
@@ -90,8 +132,7 @@ def read(source: Source, game: LineGame) -> Iterator[Case]:
                 "Put each move on a line of its own",
                 line=next(source.numbered_lines())[0],
             )
-    for label, moves in fitting[0].games:
-        yield Case(game, 0, label=label).after(*moves)
+    return fitting[0].games
 
 
 def answer(case: Case, result: Result) -> str:
