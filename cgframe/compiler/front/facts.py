@@ -17,6 +17,10 @@ class Precision(NamedTuple):
 PRECISIONS = Precision(64, True), Precision(128, False), Precision(128, True), Precision(256, True)
 
 
+def at_least(precision: Precision, bits: int) -> Precision:
+    return next(wider for wider in (precision, *PRECISIONS) if wider.bits >= bits)
+
+
 class Carried(NamedTuple):
     """Stands for all the types that reach a variable from later in a loop, or from inside."""
 
@@ -97,4 +101,4 @@ class Facts:
     def need_bits(self, bits: int) -> None:
         if bits > self.precision.bits:
             self.rely_on("precision", lambda: self.precision)
-            self.precision = next(wider for wider in PRECISIONS if wider.bits >= bits)
+            self.precision = at_least(self.precision, bits)

@@ -1,77 +1,89 @@
-"""Where a helper solves its cases. Run as a process, it takes its orders on standard input."""
+"""A helping process: it solves the cases that it is told to, on one core."""
 
 import os
 import pickle
 import sys
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from queue import SimpleQueue
 from time import monotonic
-from typing import Any
-
-import attrs
+from typing import IO, NamedTuple, NoReturn
 
 from cgframe.errors import LimitError
 from cgframe.game.cases import Case
-from cgframe.game.solutions import Solution
+from cgframe.game.solutions import Stats
 from cgframe.runtime import machine
 from cgframe.runtime.limits import Limits, Meter
 from cgframe.solvers.running import Guarded
 
-_MOST_SECONDS = 2  # for a case that the main thread could solve on all cores
+_MOST_SECONDS = 2  # for a case that the main process could solve on all cores
 _PARALLEL = "compiled", "sweep"
 
 
-class Desk:
-    """Solves cases on one core. A best move comes back as its `repr`, which needs no pickling."""
+class Job(NamedTuple):
+    cases: Sequence[Case]
+    solver: str
+    memory: int
 
-    def __init__(self, cases: Sequence[Case], solver: str, limits: Limits) -> None:
-        self._cases, self._solver, self._limits = cases, solver, limits.watched_by(self._watch)
+
+class Reply(NamedTuple):
+    value: int
+    best_move: str | None  # its `repr`, since a move need not survive pickling
+    stats: Stats
+
+
+class _Desk:
+    def __init__(self, job: Job) -> None:
+        self._job, self._began = job, 0.0
+        self._limits = Limits(memory=job.memory, threads=1).watched_by(self._watch)
         self._current: Guarded | None = None
-        self._began, self.is_dismissed = 0.0, False
 
-    def solve(self, numbers: range) -> list[Solution]:
+    def solve(self, numbers: range) -> list[Reply]:
         """It stops at the first case that gives any trouble."""
-        solutions = []
+        replies = []
         with suppress(Exception):
             for number in numbers:
-                case, self._began = self._cases[number], monotonic()
+                case, self._began = self._job.cases[number], monotonic()
                 if self._current is None or self._current.game is not case.game:
                     self._current = None
-                    self._current = Guarded(self._solver, case.game, self._limits)
-                solution = self._current.solve(case.state)
-                move = None if solution.best_move is None else repr(solution.best_move)
-                solutions.append(attrs.evolve(solution, best_move=move))
-        return solutions
+                    self._current = Guarded(self._job.solver, case.game, self._limits)
+                found = self._current.solve(case.state)
+                move = None if found.best_move is None else repr(found.best_move)
+                replies.append(Reply(found.value, move, found.stats))
+        return replies
 
     def _watch(self, _: Meter) -> None:
         name = getattr(self._current and self._current.solver, "name", "")
-        is_large = name in _PARALLEL and monotonic() - self._began > _MOST_SECONDS
-        if is_large or self.is_dismissed:
-            raise LimitError("the case is left to the main thread")
+        if name in _PARALLEL and monotonic() - self._began > _MOST_SECONDS:
+            raise LimitError("the case is left to the main process")
 
 
-def main() -> None:
-    from cgframe.loading.pickling import unpacked
-
-    machine.tune_own_process()
-    orders: SimpleQueue[Any] = SimpleQueue()
+def serve(get_job: Callable[[], Job], orders: IO[bytes], replies: IO[bytes]) -> NoReturn:
+    """Reply to each range of cases."""
+    waiting: SimpleQueue[range] = SimpleQueue()
 
     def listen() -> None:
         """The pipe closes however the parent ends, and this process must not outlive it."""
         with suppress(Exception):
             while True:
-                orders.put(pickle.load(sys.stdin.buffer))
+                waiting.put(pickle.load(orders))
         os._exit(0)
 
-    threading.Thread(target=listen, daemon=True).start()
-    with suppress(Exception), os.fdopen(os.dup(1), "wb") as replies:
-        os.dup2(2, 1)  # what the rules print must not mix with the replies
-        cases, solver, memory = unpacked(orders.get())
-        desk, numbers = Desk(cases, solver, Limits(memory=memory, threads=1)), range(0)
+    try:
+        desk = _Desk(get_job())
+        threading.Thread(target=listen, daemon=True).start()
         while True:
-            pickle.dump(desk.solve(numbers), replies)
+            pickle.dump(desk.solve(waiting.get()), replies)
             replies.flush()
-            numbers = orders.get()
-    os._exit(0)
+    finally:
+        os._exit(0)
+
+
+def main() -> NoReturn:
+    from cgframe.loading.pickling import unpacked
+
+    machine.tune_own_process()
+    replies, orders = os.fdopen(os.dup(1), "wb"), sys.stdin.buffer
+    os.dup2(2, 1)  # what the rules print must not mix with the replies
+    serve(lambda: unpacked(pickle.load(orders)), orders, replies)

@@ -1,119 +1,112 @@
-"""Threads and processes that solve some of a file's cases beside the main thread.
+"""Start processes that help with a file's cases, and keep each one supplied."""
 
-A sweep spends its time outside Python, so a thread will do. Anything else needs a process.
-"""
-
+import os
 import pickle
+import signal
 import threading
-from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from time import monotonic
-
-import attrs
-from typing_extensions import override
+from typing import IO
 
 from cgframe.errors import GameError
 from cgframe.game.rules import Rules
 from cgframe.game.solutions import Solution
 from cgframe.runtime import machine
-from cgframe.runtime.limits import Limits
-from cgframe.solvers.cases.desk import Desk
+from cgframe.solvers.cases import desk
 from cgframe.solvers.cases.ledger import Ledger
 
-_SHARE_OF_MEMORY = 0.15  # of what is free, for all helpers; the main thread may take 0.8
+_SHARE_OF_MEMORY = 0.15  # of what is free, for all helpers; the main process may take 0.8
 _LEAST_BYTES = 200 << 20  # for each helper
-_SECONDS_A_ROUND = 0.02  # a process takes more cases at once until they last this long
+_SECONDS_A_ROUND = 0.01  # a helper takes more cases at once until they last this long
 
 
-class Helper(ABC):
+class Helper:
     """It takes cases until none is left, or one has to be given back."""
 
-    def __init__(self, ledger: Ledger) -> None:
-        self._ledger = ledger
-        threading.Thread(target=self._work, daemon=True).start()
+    def __init__(self, orders: IO[bytes], replies: IO[bytes], end: Callable[[], None]) -> None:
+        self.pipes = self._orders, self._replies = orders, replies
+        self._ends, self._lock = [end], threading.Lock()
 
-    @abstractmethod
-    def dismiss(self) -> None: ...
+    def dismiss(self) -> None:
+        with self._lock:
+            while self._ends:
+                self._ends.pop()()
 
-    @abstractmethod
-    def _solve(self, numbers: range) -> list[Solution]: ...
-
-    def _work(self) -> None:
+    def work(self, ledger: Ledger, parcel: bytes | None) -> None:
         count = 1
-        with suppress(Exception):
-            self._solve(range(0))  # it takes no case until it is ready
-            while numbers := self._ledger.take_for_helper(count):
+        with suppress(Exception), self._orders, self._replies:
+            if parcel:
+                pickle.dump(parcel, self._orders)
+            self._solve(range(0), ledger)  # it takes no case until it is ready
+            while numbers := ledger.take_for_helper(count):
                 began, solutions = monotonic(), []
                 try:
-                    solutions = [*map(self._with_its_move, numbers, self._solve(numbers))]
+                    solutions = self._solve(numbers, ledger)
                 finally:
-                    self._ledger.hand_in(numbers, solutions)
+                    ledger.hand_in(numbers, solutions)
                 if len(solutions) < len(numbers):
                     break
-                count = max(1, int(min(2, _SECONDS_A_ROUND / (monotonic() - began + 1e-6)) * count))
+                count = 2 * count if monotonic() - began < _SECONDS_A_ROUND else count // 2 or 1
         self.dismiss()
 
-    def _with_its_move(self, number: int, solution: Solution) -> Solution:
-        """Raises unless just one legal move is written so."""
-        if solution.best_move is None:
-            return solution
-        case = self._ledger.cases[number]
-        (move,) = (m for m in Rules(case.game).moves(case.state) if repr(m) == solution.best_move)
-        return attrs.evolve(solution, best_move=move)
+    def _solve(self, numbers: range, ledger: Ledger) -> list[Solution]:
+        pickle.dump(numbers, self._orders)
+        self._orders.flush()
+        solutions = []
+        for number, (value, name, stats) in zip(numbers, pickle.load(self._replies), strict=False):
+            case, move = ledger.cases[number], None
+            if name is not None:  # this raises unless just one legal move is written so
+                (move,) = (m for m in Rules(case.game).moves(case.state) if repr(m) == name)
+            solutions.append(Solution(value, move, stats))
+        return solutions
 
 
-class _Sweeper(Helper):
-    def __init__(self, ledger: Ledger) -> None:
-        self._desk = Desk(ledger.cases, "sweep", Limits(memory=_LEAST_BYTES, threads=1))
-        super().__init__(ledger)
-
-    @override
-    def dismiss(self) -> None:
-        self._desk.is_dismissed = True
-
-    @override
-    def _solve(self, numbers: range) -> list[Solution]:
-        return [] if self._desk.is_dismissed else self._desk.solve(numbers)
-
-
-class _Process(Helper):
-    def __init__(self, ledger: Ledger, parcel: bytes) -> None:
-        from cgframe.runtime.children import start_python
-
-        self._process, self._parcel = start_python("cgframe.solvers.cases.desk"), parcel
-        super().__init__(ledger)
-
-    @override
-    def dismiss(self) -> None:
-        self._process.kill()
-        self._process.wait()
-
-    @override
-    def _solve(self, numbers: range) -> list[Solution]:
-        orders, replies = self._process.stdin, self._process.stdout
-        assert orders and replies
-        pickle.dump(numbers or self._parcel, orders)
-        orders.flush()
-        return list(pickle.load(replies))
-
-    @override
-    def _work(self) -> None:
-        with suppress(OSError), self._process:  # which closes its pipes
-            super()._work()
-
-
-def sweepers(count: int, ledger: Ledger) -> Iterator[Helper]:
-    return (_Sweeper(ledger) for _ in range(count))
-
-
-def processes(count: int, ledger: Ledger, solver: str) -> Iterator[Helper]:
-    """As many as the memory allows; none if the game cannot be sent to them."""
-    from cgframe.loading.pickling import packed
-
-    memory = int(_SHARE_OF_MEMORY * machine.available_bytes())
+def recruit(helpers: list[Helper], count: int, ledger: Ledger, solver: str, *, fork: bool) -> None:
+    """Add as many as the memory allows; none if the game cannot be sent to them."""
+    memory, parcel = int(_SHARE_OF_MEMORY * machine.available_bytes()), None
+    if not (count := min(count, memory // _LEAST_BYTES)):
+        return
+    job = desk.Job(ledger.cases, solver, memory // count)
     with suppress(GameError, OSError):
-        if count := min(count, memory // _LEAST_BYTES):
-            parcel = packed((ledger.cases, solver, memory // count))
-            for _ in range(count):
-                yield _Process(ledger, parcel)
+        if not fork:
+            from cgframe.loading.pickling import packed
+
+            parcel = packed(job)
+        for _ in range(count):
+            helpers.append(_forked(job, helpers) if fork else _started())
+    for helper in helpers:
+        threading.Thread(target=helper.work, args=(ledger, parcel), daemon=True).start()
+
+
+def _started() -> Helper:
+    from cgframe.runtime.children import start_python
+
+    process = start_python(desk.__name__)
+    assert process.stdin and process.stdout
+
+    def end() -> None:
+        process.kill()
+        process.wait()
+
+    return Helper(process.stdin, process.stdout, end)
+
+
+def _forked(job: desk.Job, others: list[Helper]) -> Helper:
+    (their_orders, orders), (replies, their_replies) = os.pipe(), os.pipe()
+    if not (child := os.fork()):
+        try:
+            for end in (orders, replies, *(p.fileno() for other in others for p in other.pipes)):
+                os.close(end)
+            desk.serve(lambda: job, os.fdopen(their_orders, "rb"), os.fdopen(their_replies, "wb"))
+        finally:
+            os._exit(0)
+    os.close(their_orders)
+    os.close(their_replies)
+
+    def end_child() -> None:
+        with suppress(OSError):
+            os.kill(child, signal.SIGKILL)
+            os.waitpid(child, 0)
+
+    return Helper(os.fdopen(orders, "wb"), os.fdopen(replies, "rb"), end_child)

@@ -1,10 +1,12 @@
 """Give a file's results in order, whoever finds them.
 
-The main thread solves cases from the front, and consecutive ones of one game share its solver.
+The main process solves cases from the front, and consecutive ones of one game share its solver.
 Where that would leave cores idle, helpers take some of the cases. A helper that meets any trouble
-gives its cases back, so every error and limit is the main thread's to report.
+gives its cases back, so every error and limit is the main process's to report.
 """
 
+import sys
+import threading
 from collections.abc import Generator, Iterator, Sequence
 from time import monotonic
 from typing import TYPE_CHECKING
@@ -22,10 +24,9 @@ from cgframe.solvers.running import Guarded
 if TYPE_CHECKING:
     from cgframe.solvers.cases.helpers import Helper
 
-_WORTH_PROCESSES = 1.0  # seconds of work that is expected to be left
-_SENDING_A_CASE = 2e-4  # and this for each case, since all are sent to the processes
-_WORTH_THREADS = 0.02
-_LEAST_SPENT = 0.1  # seconds, before the pace is believed
+# The seconds of work that must be left. A process that is not forked is sent all the cases.
+_WORTH_FORKING, _WORTH_STARTING, _SENDING_A_CASE = 0.05, 1.0, 2e-4
+_LEAST_SPENT = 0.005  # seconds, before the pace is believed
 
 
 def solve_cases(
@@ -52,6 +53,7 @@ class _Lead:
         self._work: Iterator[None] = iter(())
         self._has_failed = False
         self._began, self._solved = monotonic(), 0  # the pace is measured from here
+        self._last_solved = self._began
 
     def solution(self, number: int) -> Solution:
         ledger = self._ledger
@@ -80,7 +82,7 @@ class _Lead:
             for solution in self._current.solve_each(states):
                 ledger.solved[states.numbers[done]] = solution
                 done += 1
-                self._keep_pace(solution)
+                self._keep_pace()
                 yield None
         except CgframeError as error:  # an earlier case may still be with a helper
             self._has_failed = True
@@ -89,44 +91,34 @@ class _Lead:
     def _watch(self, meter: Meter) -> None:
         if progress := self._meter.limits.progress:
             progress(meter)
-        if self._may_recruit:
-            self._consider_processes()
+        if self._may_recruit and monotonic() - self._last_solved >= _WORTH_STARTING:
+            self._consider_helpers()
 
-    def _keep_pace(self, solution: Solution) -> None:
+    def _keep_pace(self) -> None:
         self._solved += 1
         if not self._may_recruit or (self._solved > 64 and self._solved % 64):
             return
+        self._last_solved = monotonic()
         if self._solved == 1:  # the first case pays for the start, and fills the table
-            self._began = monotonic()
-        elif solution.stats.solver == "sweep" and not self._shares_a_table():
-            if self._seconds_left() >= _WORTH_THREADS:
-                self._recruit(in_processes=False)
-        else:
-            self._consider_processes()
+            self._began = self._last_solved
+        elif self._last_solved - self._began >= _LEAST_SPENT:
+            self._consider_helpers()
 
-    def _consider_processes(self) -> None:
-        worth = _WORTH_PROCESSES + _SENDING_A_CASE * len(self._ledger.cases)
-        if monotonic() - self._began < _LEAST_SPENT or self._seconds_left() < worth:
-            return
-        solver = self._current and self._current.solver
-        is_parallel = isinstance(solver, BulkSolver) and solver.may_use_all_cores()
-        if not self._shares_a_table() or (self._solved and not is_parallel):
-            self._recruit(in_processes=True)
-
-    def _shares_a_table(self) -> bool:
-        """Whether the next case is of the game in hand."""
+    def _consider_helpers(self) -> None:
         cases, untaken = self._ledger.cases, self._ledger.untaken
-        return untaken == len(cases) or cases[untaken].game is cases[untaken - 1].game
+        if untaken == len(cases):
+            return
+        # A fork is quick and starts warm, but is safe only with no other thread.
+        fork = sys.platform == "linux" and threading.active_count() == 1
+        worth = _WORTH_FORKING if fork else _WORTH_STARTING + _SENDING_A_CASE * len(cases)
+        if cases[untaken].game is cases[untaken - 1].game:  # a helper would miss the shared table
+            solver = self._current and self._current.solver
+            if not self._solved or (isinstance(solver, BulkSolver) and solver.may_use_all_cores()):
+                return
+            worth = max(worth, _WORTH_STARTING)
+        pace = (monotonic() - self._began) / max(self._solved - 1, 1)
+        if pace * (len(cases) - untaken) >= worth:
+            from cgframe.solvers.cases.helpers import recruit
 
-    def _seconds_left(self) -> float:
-        left = len(self._ledger.cases) - self._ledger.untaken
-        return (monotonic() - self._began) / max(self._solved - 1, 1) * left
-
-    def _recruit(self, *, in_processes: bool) -> None:
-        from cgframe.solvers.cases.helpers import processes, sweepers
-
-        self._may_recruit, ledger = False, self._ledger
-        count = min(self._meter.threads - 1, len(ledger.cases) - ledger.untaken)
-        self.helpers += (
-            processes(count, ledger, str(self._solver)) if in_processes else sweepers(count, ledger)
-        )
+            self._may_recruit, count = False, min(self._meter.threads - 1, len(cases) - untaken)
+            recruit(self.helpers, count, self._ledger, str(self._solver), fork=fork)

@@ -9,7 +9,7 @@ from cgframe.game.solutions import Solution
 
 
 class Ledger:
-    """Cases are taken from the front. Any that a helper gives back are left to the main thread."""
+    """Cases are taken from the front. Any that a helper gives back are left to the main process."""
 
     def __init__(self, cases: Sequence[Case]) -> None:
         self.cases = cases

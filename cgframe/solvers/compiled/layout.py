@@ -18,7 +18,7 @@ ORDERS = 4
 DONE, PAUSED, MAY_CYCLE = range(3)
 LOG_FULL, RULES_STOPPED, OVERFLOW, STACK_FULL, WIDEN_KEYS, WIDEN_VALUES, BAD_HINTS = range(3, 10)
 
-ENTRY_NAMES = "copy_state", "play", "judge", "list_moves", "write_key"  # as in a `Plan`
+ENTRY_NAMES = "copy_state", "list_moves", "play", "judge", "write_key"  # as in a `Plan`
 
 
 class Node(Struct):
@@ -81,9 +81,9 @@ class Plan(Struct):
 
     # The entries of the rules.
     copy_state: int
+    list_moves: int
     play: int
     judge: int
-    list_moves: int
     write_key: int
 
     is_hinted: int  # whether the game orders its own moves

@@ -4,8 +4,9 @@ import os
 from functools import partial
 from typing import Any
 
+from cgframe.compiler.front.constants import widest
 from cgframe.compiler.front.context import Place
-from cgframe.compiler.front.facts import PRECISIONS, Precision
+from cgframe.compiler.front.facts import PRECISIONS, Precision, at_least
 from cgframe.compiler.library.sampled_form import Form
 from cgframe.compiler.objects.catalogue import Catalogue, MisfitError
 from cgframe.compiler.objects.marshalling import Writer, read
@@ -38,6 +39,7 @@ class Program:
         self._keys = _form("table_key", samples.keys, catalogue) if self.has_keys else self._states
         game = entries.Methods(rules.game, self._states, self._keys, Form("", [], catalogue))
         wanted = {name: partial(getattr(entries, name), game) for name in ENTRY_NAMES}
+        precision = at_least(precision, widest(self._states.first))  # which spares a pass
         try:
             self.module = Module(wanted, catalogue, precision)
         except NotCompiledError as error:
