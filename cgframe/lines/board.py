@@ -120,6 +120,11 @@ class Board:
             tables.append(tuple(table))
         return tuple(tables)
 
+    @cached_property
+    def images(self) -> tuple[int, ...]:
+        """The tables of `symmetries` interleaved, so that a chunk's images lie side by side."""
+        return tuple(image for images in zip(*self.symmetries, strict=True) for image in images)
+
     def _line_permutations(self) -> list[tuple[int, ...]]:
         """Where each turn and reflection that maps the shapes onto themselves sends the lines."""
         centre = complex(*self.middle(self.dots))

@@ -29,6 +29,15 @@ class LineGame(ABC):
     """
 
     __slots__ = ()
+    _has_usual_rules = True
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        """What is sure about an opened chain need not be so under other rules."""
+        super().__init_subclass__(**options)
+        cls._has_usual_rules = all(
+            getattr(cls, name, None) is getattr(LineGame, name, None)
+            for name in ("legal_moves", "play", "final_gain")
+        )
 
     @property
     @abstractmethod
@@ -47,6 +56,8 @@ class LineGame(ABC):
         return Step(drawn, closed, closed > 0)
 
     def value_bounds(self, state: int) -> tuple[int, int]:
+        if self._has_usual_rules and self.board.has_chains:
+            return hints.chain_bounds(self.board, state)
         return hints.value_bounds(self.board, state)
 
     def table_key(self, state: int) -> int:

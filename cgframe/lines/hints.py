@@ -11,24 +11,30 @@ def least_image(board: Board, state: int) -> int:
     """The same number for all states that differ by symmetry or by interchangeable lines."""
     for first, second in board.twins:
         state ^= (first | second) * (state & (first | second) == second)
-    least = state
-    for table in board.symmetries:
+    least, count = state, len(board.symmetries)
+    for symmetry in range(count):
         image = 0
         for chunk in range((len(board.lines) + KEY_CHUNK_BITS - 1) // KEY_CHUNK_BITS):
             bits = state >> chunk * KEY_CHUNK_BITS & (1 << KEY_CHUNK_BITS) - 1
-            image |= table[chunk << KEY_CHUNK_BITS | bits]
+            image |= board.images[(chunk << KEY_CHUNK_BITS | bits) * count + symmetry]
         least = min(least, image)
     return least
 
 
 def value_bounds(board: Board, state: int) -> tuple[int, int]:
+    unclosed = sum(state & shape != shape for shape in board.shapes)
+    return -unclosed, unclosed
+
+
+def chain_bounds(board: Board, state: int) -> tuple[int, int]:
+    """Tighter than `value_bounds`, once a chain has been opened."""
     free = board.all_lines & ~state
     unclosed = closing = 0
     for shape in board.shapes:
         lacking = shape & free
         unclosed += lacking != 0
-        closing |= lacking * (lacking & lacking - 1 == 0)
-    if closing and board.has_chains and (lead := _sure_lead(board, free, _lowest(closing))) >= 0:
+        closing |= lacking * (lacking.bit_count() == 1)
+    if closing and (lead := _sure_lead(board, free, _lowest(closing))) >= 0:
         return lead + (lead + unclosed) % 2, unclosed
     return -unclosed, unclosed
 
@@ -61,7 +67,9 @@ def candidate_moves(board: Board, state: int) -> list[int]:
         return _lines(board, closing) + _lines(board, free & ~closing)
     if closing:
         return _captures(board, free, closing)
-    return _lines(board, free & ~giving) + _sacrifices(board, free, giving, joining)
+    moves = _lines(board, free & ~giving) if free & ~giving else []
+    _add_sacrifices(moves, board, free, giving, joining)
+    return moves
 
 
 def _lines(board: Board, mask: int) -> list[int]:
@@ -98,13 +106,17 @@ def _captures(board: Board, free: int, closing: int) -> list[int]:
     return declines + takes
 
 
-def _sacrifices(board: Board, free: int, giving: int, joining: int) -> list[int]:
+def _add_sacrifices(moves: list[int], board: Board, free: int, giving: int, joining: int) -> None:
     """One way to open each chain, shortest chain first.
 
     All ways are equal, except that a chain of two is best opened in the middle, where the
     opponent cannot decline it.
     """
-    by_length = []
+    by_length, lone = [], 0
+    for shape in board.shapes:  # most chains are one shape, and need not be followed
+        lacking = shape & free
+        lacking *= (lacking.bit_count() == 2) & (lacking & joining == 0)
+        lone, giving = lone | lacking & -lacking, giving & ~lacking
     while giving:
         opening = _lowest(giving & joining or giving)
         chain = 1 << opening
@@ -115,4 +127,9 @@ def _sacrifices(board: Board, free: int, giving: int, joining: int) -> list[int]
                 shape ^= board.borders[onward]
         giving &= ~chain
         by_length.append(chain.bit_count() * len(board.lines) + opening)
-    return [entry % len(board.lines) for entry in sorted(by_length)]
+    by_length.sort(key=int)
+    while lone:
+        moves.append(_lowest(lone))
+        lone &= lone - 1
+    for entry in by_length:
+        moves.append(entry % len(board.lines))

@@ -20,6 +20,13 @@ ACTIONS = {"+": op.add, "-": lambda x, y: x - y, "^": max}
 SECOND, HALVED = op.itemgetter(1), functools.partial(op.floordiv, 100)
 
 
+def short_sorts(a, b):
+    numbers = [n for n in range(-3, 2 * a) if (n + b) % 3]
+    kept = [n for n in (a, None, b, "x") if not numbers[:b]]
+    by_rest = sorted(numbers, key=lambda n: n * b % 4 - 2, reverse=a < b)
+    return kept, by_rest, [n for n in numbers if numbers[n] > b]
+
+
 def floats(a, b):
     best = -math.inf
     for n in range(a):

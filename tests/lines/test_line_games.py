@@ -95,3 +95,15 @@ def test_the_text_board():
     (case,) = read_cases("dots-and-boxes", Source("1x2 a1-b1 a1-a2 a2-b2 b1-b2"))
     assert case.game.draw_text(case) == "a1 ---- b1      c1\n|   B   |\na2 ---- b2      c2"
     assert "*" in case.game.draw_text(Case(case.game, case.state))
+
+
+def test_other_rules_get_no_bounds_from_chains():
+    usual = load_game("dots-and-boxes", rows=1, cols=3)
+
+    class Alternating(type(usual)):
+        def play(self, state, move):
+            return super().play(state, move)._replace(extra_turn=False)
+
+    (case,) = read_cases("dots-and-boxes", Source("1x3 a1-b1 b1-c1 c1-d1 a2-b2 b2-c2 c2-d2 a1-a2"))
+    assert usual.value_bounds(case.state) == (1, 3)
+    assert Alternating(1, 3).value_bounds(case.state) == (-3, 3)

@@ -53,3 +53,23 @@ def test_kalah():
                 assert case.lead == first_store - second_store
         margin = first_store + sum(first) - second_store - sum(second)
         assert case.margin(game.final_gain(case.state)) == margin
+
+
+@pytest.mark.parametrize(("rows", "cols"), [(6, 7), (4, 5), (7, 9)])
+def test_connect_four(rows, cols):
+    game = load_game("connect-four", rows=rows, cols=cols)
+    theirs = pyspiel.load_game(f"connect_four(rows={rows},columns={cols})")
+    for seed in range(300):
+        *_, (case, state) = side_by_side(game, theirs, lambda _, move: move, seed)
+        margin = case.margin(game.final_gain(case.state))
+        assert (margin > 0) - (margin < 0) == state.returns()[0]
+
+
+def test_othello():
+    game, theirs = load_game("othello"), pyspiel.load_game("othello")
+    for seed in range(100):
+        for case, state in side_by_side(game, theirs, lambda _, move: move % 65, seed):
+            rows = [line for line in str(state).upper().splitlines() if line[:1].isdecimal()]
+            assert [row[:17] for row in rows] == game.draw_text(case).splitlines()[1:9]
+        margin = case.margin(game.final_gain(case.state))
+        assert (margin > 0) - (margin < 0) == state.returns()[0]

@@ -1,8 +1,11 @@
 import json
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from cgframe import load_game, solve
+from cgframe import InputError, Source, load_game, solve
+from cgframe_triangle_war import contest
 
 
 @pytest.mark.parametrize("solver", ["alpha-beta", "sweep", "compiled", "auto"])
@@ -53,3 +56,24 @@ def test_a_finished_draw_on_another_board(cli):
 def test_the_games_of_a_file_share_a_table(cli):
     ran = cli("solve", "triangle-war", "--json", "--solver", "sweep", stdin="2\n0\n1\n1 2\n")
     assert [json.loads(line)["positions"] for line in ran.out.splitlines()] == [1 << 18, 0]
+
+
+@settings(max_examples=300)
+@given(st.randoms(use_true_random=True))
+def test_reading_at_once_agrees_with_reading_word_by_word(random):
+    game, blocks = load_game("triangle-war"), random.randint(1, 3)
+    words = [str(blocks)] * (blocks > 1 or random.random() < 0.5)
+    for _ in range(blocks):
+        words.append(str(games := random.randint(1, 3)))
+        for _ in range(games):
+            moves = random.sample(game.board.lines[:6], random.randint(0, 3))
+            words += [str(len(moves)), *(dot for ends in moves for dot in random.sample(ends, 2))]
+    for _ in range(faults := random.randint(0, 1)):
+        words[random.randrange(len(words))] = random.choice(["0", "1", "2", "02", "x", "1 2"])
+    source = Source(" ".join(words))
+    quick = contest._read_at_once(source.text.split(), game)
+    try:
+        plain = contest._read_word_by_word(source, game)
+    except InputError:
+        plain = []
+    assert quick == plain or (faults and not quick)

@@ -154,9 +154,9 @@ def test_alpha_beta_stays_near_memo_when_scores_vary_widely():
     ("solver", "name", "options", "positions"),
     [
         ("memo", "kalah", {"pits": 3, "seeds": 3}, 7779),
-        ("alpha-beta", "triangle-war", {}, 2594),
+        ("alpha-beta", "triangle-war", {}, 3549),
         ("alpha-beta", "kalah", {"pits": 4, "seeds": 3}, 27878),
-        ("compiled", "triangle-war", {}, 1038),
+        ("compiled", "triangle-war", {}, 1614),
         ("compiled", "dots-and-boxes", {"rows": 2}, 1984),
         ("compiled", "kalah", {"seeds": 2, "capture": "empty"}, 3646),
     ],

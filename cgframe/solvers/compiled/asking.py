@@ -75,5 +75,11 @@ def child_of(job: Job, parent: Node, index: int) -> Node:
 @machine
 def list_moves(job: Job, node: Node) -> None:
     if not node.moves:
-        ask(job, plan_of(job).list_moves, node, node)
-        job.cost += not plan_of(job).is_hinted and _COST_OF_A_CHILD + node.count >> 1
+        _list_moves(job, node)
+
+
+@machine
+@shared
+def _list_moves(job: Job, node: Node) -> None:
+    ask(job, plan_of(job).list_moves, node, node)
+    job.cost += not plan_of(job).is_hinted and _COST_OF_A_CHILD + node.count >> 1

@@ -45,3 +45,9 @@ def is_worth_a_key(job: Job, depth: int) -> bool:
 @machine
 def is_worth_a_survey(job: Job, depth: int) -> bool:
     return _mean_size(job, depth) >= _WORTH_A_SURVEY
+
+
+@machine
+def is_mostly_missed(job: Job) -> bool:
+    """Whether to list a node's moves before the table has said that they are needed."""
+    return job.misses > _ALWAYS * 7 // 10

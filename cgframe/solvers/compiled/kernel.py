@@ -1,9 +1,9 @@
 """The search: fail-soft alpha-beta on an explicit stack, for any compiled rules.
 
-It is the twin of `solvers/alpha_beta.py`. What it spends on a node depends on how large the nodes
-at that depth have lately been. The smallest use no table, and play each move only in its turn.
-Larger ones do that for the first move, and then look up all the other children before they search
-any. The largest look up all at once.
+It is the twin of `solvers/alpha_beta.py`. What it spends on a node depends on the node's likely
+size, which `effort` judges. The smallest use no table, and play each move only in its turn. Larger
+ones do that for the first move, and then survey the rest: look them all up before searching any.
+The largest survey all at once, as does every node of a game that does not order its own moves.
 """
 
 from cgframe.compiler.front.registry import machine
@@ -105,8 +105,9 @@ def _next_child(job: Job, node: Node) -> Node:
             if not effort.is_worth_a_key(job, node.depth + 1):
                 return child
             table.make_key(job, child)
-            table.fetch(job, child)
-            list_moves(job, child)  # while its bucket comes
+            if effort.is_mostly_missed(job):
+                table.fetch(job, child)
+                list_moves(job, child)  # while its bucket comes
             table.probe(job, child)
             is_settled = settles(node, child)
             effort.note_probe(job, node.depth + 1, is_settled)

@@ -6,7 +6,7 @@ very many moves keeps no children, but only their indexes, and plays each again 
 
 from cgframe.compiler.front.registry import machine, shared
 from cgframe.compiler.library.words import load, store
-from cgframe.solvers.compiled import layout, table
+from cgframe.solvers.compiled import effort, layout, table
 from cgframe.solvers.compiled.asking import child_of, halt, list_moves, plan_of
 from cgframe.solvers.compiled.layout import BY_REPLIES, Job, Node
 from cgframe.solvers.compiled.ranking import rank_of
@@ -46,7 +46,7 @@ def survey(job: Job, node: Node) -> None:
                 return
         for place in range(end - start >> 3):  # only requests made back to back overlap well
             table.fetch(job, Node(load(start, place)))
-        if end > start:  # the likeliest to be searched, while the buckets come
+        if end > start and effort.is_mostly_missed(job):  # while the buckets come
             list_moves(job, Node(load(start, 0)))
         for place in range(end - start >> 3):
             table.probe(job, child := Node(load(start, place)))

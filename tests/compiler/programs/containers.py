@@ -106,6 +106,7 @@ COLLECTIONS = """
 4 list[T] = [`T each x:U` for $x in `iterable[U] source`]
 2 list[T] = [`T each x:U` for $x in `iterable[U] source` if `test each x:U`]
 2 list[T] = [`T each x:int y:U` for $x, $y in `iter[pair[int,U]] source`]
+2 list[T] = [$x for $x in `iterable[T] source` if (`int each x:T`) % 3]
 1 list[T] = [$w for $x in `iterable[int] source` if ($w := `T each x:int`)]
 1 list[T] = [$y for $x in `iterable[list[T]] source` for $y in $x]
 4 list[T] = list(`iterable[T]`)

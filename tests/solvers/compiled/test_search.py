@@ -1,0 +1,151 @@
+"""The kernel beside `memo`, on games large enough to take it down all of its paths."""
+
+import time
+
+import attrs
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from cgframe import GameError, Limits, Step, load_game, load_solver, solve
+from cgframe.solvers.compiled import layout, worker
+from cgframe.solvers.compiled.solver import Compiled
+from games import Line, worth
+
+
+@attrs.frozen
+class Maze:
+    """A random game in layers of `width` states, with up to `most` moves in each."""
+
+    seed: int
+    depth: int
+    width: int
+    most: int
+    stake: int
+
+    def mixed(self, state, salt):
+        number = ((state[0] * 7919 + state[1] + self.seed) * 1009 + salt) % 1_000_003
+        return number * number % 999_983
+
+    def initial_state(self):
+        return 0, 0
+
+    def legal_moves(self, state):
+        return range(1 + self.mixed(state, -1) % self.most if state[0] < self.depth else 0)
+
+    def play(self, state, move):
+        number = self.mixed(state, move)
+        after = state[0] + 1 + number % 3 // 2, number % self.width
+        return Step(after, (number % 5 - 2) * self.stake, number % 7 == 0)
+
+    def final_gain(self, state):
+        return state[1] % 3
+
+
+class HintedMaze(Maze):
+    def value_bounds(self, state):
+        most = 2 * self.stake * (self.depth - state[0]) + 2
+        return -most, most
+
+    def candidate_moves(self, state):
+        return sorted(self.legal_moves(state), key=lambda move: -self.play(state, move).gain)
+
+
+class ListMaze(Maze):
+    def legal_moves(self, state):
+        return [[move] for move in super().legal_moves(state)]
+
+    def play(self, state, move):
+        return super().play(state, move[0])
+
+
+def assert_solved_like_memo(solver, game, states):
+    memo = load_solver("memo")(game, Limits())
+    for state, found in zip(states, solver.solve_each(iter(states)), strict=True):
+        assert found.value == memo.solve(state).value
+        if found.best_move is not None:
+            assert worth(game, state, found.best_move, lambda s: memo.solve(s).value) == found.value
+
+
+@pytest.mark.parametrize("cls", [Maze, HintedMaze, ListMaze])
+@settings(max_examples=25)
+@given(
+    seed=st.integers(0, 10**6),
+    shape=st.sampled_from([(12, 300, 4), (90, 20, 3), (5, 40, 90), (25, 100, 6)]),
+    stake=st.sampled_from([0, 1, 1000, 10**12]),
+    threads=st.sampled_from([1, 3]),
+)
+def test_random_games(cls, seed, shape, stake, threads):
+    game = cls(seed, *shape, stake)
+    states = [(depth, depth % 3) for depth in (0, game.depth, 3, 1, 0, 2)]
+    assert_solved_like_memo(Compiled(game, Limits(threads=threads)), game, states)
+
+
+def test_trials_change_no_answer(monkeypatch):
+    monkeypatch.setattr(worker, "_FIRST_TRIAL", 0)
+    game = Maze(5, 30, 1500, 5, 1)
+    assert_solved_like_memo(solver := Compiled(game, Limits(threads=1)), game, [(0, 0), (1, 7)])
+    assert solver._team._workers[0].job.trial.count > 0
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "most_positions", "counts_replies"),
+    [("domineering", {"rows": 6, "cols": 6}, 400_000, True), ("abc349_e", None, 150_000, False)],
+)
+def test_the_order_that_pays_is_kept(name, options, most_positions, counts_replies):
+    path = __file__.replace("test_search.py", f"natural/{name}.py")
+    weights = [1, *(2 * (at * 37 % 100 - 50) for at in range(15))]
+    game = load_game(path, **options or {"weights": weights})
+    solver = Compiled(game, Limits(threads=1))
+    assert solver.solve(game.initial_state()).stats.positions < most_positions
+    assert bool(solver._team._workers[0].job.order & layout.BY_REPLIES) == counts_replies
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("kalah", {"pits": 4, "seeds": 3}),
+        ("othello", {"rows": 4, "cols": 5}),
+        ("connect-four", {"cols": 4}),
+    ],
+)
+def test_tailored_code_searches_just_as_general_code_does(name, options):
+    game = load_game(name, **options)
+    general, tailored = (Compiled(game, Limits(threads=1)) for _ in range(2))
+    expected, linked = general.solve(game.initial_state()), tailored._team._linked
+    while linked._awaits_tailored and not linked.tailor():
+        time.sleep(0.05)
+    found = tailored.solve(game.initial_state())
+    assert linked.solve.code is linked.entries["play"].code
+    assert (found.value, found.stats.positions) == (expected.value, expected.stats.positions)
+
+
+def test_a_failure_waits_for_its_turn():
+    solver = Compiled(Forked(), Limits(threads=2))
+    solutions = solver.solve_each(iter([3, 2, 1000, 1]))
+    assert [next(solutions).value for _ in range(2)] == [1, 0]
+    with pytest.raises(GameError, match=r"cycle.*1000 -> 1001 -> 1000$"):
+        next(solutions)
+
+
+class Forked:
+    def initial_state(self):
+        return 3
+
+    def legal_moves(self, state):
+        return [1] if state else []
+
+    def play(self, state, move):
+        return Step(state - 1 if state < 1000 else state ^ 1, 1)
+
+
+class Alike(Line):
+    def table_key(self, state):
+        return 0
+
+    def play(self, state, move):
+        return Step(state + 1)
+
+
+def test_equal_keys_along_a_path_are_no_cycle():
+    assert solve(Alike(1000), solver="compiled").value == 0

@@ -1,0 +1,88 @@
+"""A file's cases are shared among processes, and still come out in order."""
+
+import json
+import os
+import time
+
+import psutil
+import pytest
+
+from cgframe import Limits, load_solver, solve
+from games import CoinRow, Line
+from helpers import finish
+
+RULES = """
+    import os, threading, time
+    from cgframe import Step
+    if os.environ.get("ANOTHER_THREAD"):  # which rules out a fork
+        threading.Thread(target=time.sleep, args=(60,), daemon=True).start()
+    class Slow:
+        def __init__(self, prize: int = 0, seconds: float = 0.05):
+            self.prize, self.seconds = prize, seconds
+        def initial_state(self): return 1
+        def legal_moves(self, state): return {"pass", "take", "wait"} if state else []
+        def play(self, state, move):
+            if move == "take":
+                print("in", os.getpid(), flush=True)
+                time.sleep(self.seconds)
+            return Step(0, 60 // self.prize if move == "take" else 0)
+"""
+
+
+def start(spawn, write, cases, *options, another_thread=""):
+    rules, file = write("slow.py", RULES), write("cases", "\n".join(map(json.dumps, cases)))
+    environment = {**os.environ, "ANOTHER_THREAD": another_thread}
+    return spawn("solve", rules, file, "--solver", "memo", "--json", *options, env=environment)
+
+
+@pytest.mark.parametrize(
+    ("options", "another_thread", "processes"),
+    [("--threads 3", "", 3), ("--threads 2", "1", 2), ("--threads 1", "", 1)],
+)
+def test_answers_keep_their_order(spawn, write, options, another_thread, processes):
+    prizes = range(1, 41 if another_thread else 13)
+    cases = [{"prize": prize} for prize in prizes]
+    ran = finish(start(spawn, write, cases, *options.split(), another_thread=another_thread))
+    found = [(r["value"], r["best_move"]) for r in map(json.loads, ran.out.splitlines())]
+    assert found == [(60 // prize, "take") for prize in prizes]
+    assert len(set(ran.err.splitlines())) == processes
+
+
+@pytest.mark.parametrize("place", [5, 6])
+def test_an_error_comes_after_the_answers_before_it(spawn, write, place):
+    cases = [{"prize": abs(number - place)} for number in range(12)]
+    ran = finish(start(spawn, write, cases, "--threads", 2))
+    assert (ran.status, len(ran.out.splitlines())) == (1, place)
+    assert ran.err.count("ZeroDivisionError") == 1 and "Traceback" not in ran.err
+
+
+def test_no_helper_outlives_a_parent_that_is_killed(spawn, write):
+    cases = [{"prize": prize, "seconds": 0.05 if prize < 3 else 60} for prize in range(1, 9)]
+    process = start(spawn, write, cases, "--threads", 2)
+    while process.stderr.readline() == f"in {process.pid}\n":
+        pass
+    (helper,) = psutil.Process(process.pid).children()
+    process.kill()
+    for _ in range(200):
+        if not helper.is_running() or helper.status() == psutil.STATUS_ZOMBIE:
+            return
+        time.sleep(0.05)
+    pytest.fail("the helper is still running")
+
+
+def test_auto_tries_memo_on_many_tiny_games_but_not_on_a_large_one():
+    class Coins(CoinRow):
+        pass
+
+    games = [Coins(tuple((n * at * 7919) % 1000 for at in range(6))) for n in range(200)]
+    solutions = [solve(game) for game in games]
+    assert [s.value for s in solutions] == [solve(game, solver="memo").value for game in games]
+    assert solutions[0].stats.solver == "alpha-beta"
+    assert "memo" in {solution.stats.solver for solution in solutions[100:]}
+    assert solve(Coins(tuple(range(150)))).stats.solver != "memo"
+
+
+def test_auto_keeps_order_among_new_and_repeated_states(eager_auto):
+    game, states = Line(50), [3, 7, 3, 3, 50, 9, 7, 11, 3]
+    found = load_solver("auto")(game, Limits()).solve_each(iter(states))
+    assert [s.value for s in found] == [solve(game, s, solver="memo").value for s in states]
