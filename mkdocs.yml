@@ -39,6 +39,8 @@ nav:
       - Gems Fight: games/gems-fight.md
       - Dots-and-Boxes: games/dots-and-boxes.md
       - Kalah: games/kalah.md
+      - Connect Four: games/connect-four.md
+      - Othello: games/othello.md
   - Reference:
       - Command line: cli.md
       - Solvers: solvers.md

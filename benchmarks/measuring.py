@@ -31,6 +31,7 @@ class Program:
     is_cold: bool = False  # whether each run starts with an empty compile cache
     seconds: list[float] = field(default_factory=list)
     peak_bytes: int = 0
+    printed: list[str] = field(default_factory=list)
 
     @property
     def median(self) -> float:
@@ -52,7 +53,7 @@ class Program:
             seconds, peak = figures.read().split()
         self.seconds.append(float(seconds))
         self.peak_bytes = max(self.peak_bytes, int(peak) << (0 if sys.platform == "darwin" else 10))
-        lines = done.stdout.splitlines()
+        self.printed = lines = done.stdout.splitlines()
         return [str(json.loads(line)["margin"]) if line.startswith("{") else line for line in lines]
 
 
@@ -67,6 +68,14 @@ def under(python: str | None, programs: list[Program]) -> list[Program]:
         for p in programs
         if python and p.command[1:4] == _CGFRAME
     ]
+
+
+def warm_up(programs: list[Program]) -> None:
+    """Run ours for long enough to compile all the code that they would, the tailored included."""
+    for program in programs:
+        if program.command[1:4] == _CGFRAME:
+            command = [*program.command, "--time-limit", "5"]
+            subprocess.run(command, input=program.stdin, capture_output=True, text=True)
 
 
 def race(programs: list[Program], runs: int) -> None:

@@ -6,7 +6,7 @@ import statistics
 from pathlib import Path
 from random import Random
 
-from measuring import ours, race
+from measuring import ours, race, under, warm_up
 
 FOLDER = Path(__file__).parent.parent / "tests/solvers/compiled/natural"
 
@@ -23,6 +23,7 @@ OPTIONS: dict[str, dict[str, object]] = {
     "uva10891": {"values": Random(1).choices(range(-1000, 1000), k=450)},
     "whist": {"cards": 14},
 }
+BOARD_GAMES = "abc349_e", "connect_four", "domineering", "hexapawn", "kayles", "toads_frogs"
 
 
 def measure(runs: int) -> None:
@@ -39,3 +40,19 @@ def measure(runs: int) -> None:
         race([compiled, plain], runs)
         ratios.append(plain.median / compiled.median)
     print(f"\nGeometric mean {statistics.geometric_mean(ratios):.1f}x, least {min(ratios):.1f}x.")
+
+
+def measure_order(runs: int, against: str | None) -> None:
+    """The positions that `compiled` searches in the board games, which have no hints."""
+    ratios = []
+    for name in BOARD_GAMES:
+        command = f"solve {shlex.quote(str(FOLDER / f'{name}.py'))} --threads 1 --solver compiled"
+        programs = [ours(name, f"{command} --json", json.dumps(OPTIONS[name]))]
+        programs += under(against, programs)
+        warm_up(programs)
+        race(programs, runs)
+        counts = [json.loads(program.printed[0])["positions"] for program in programs]
+        print("Positions:", *(f"{count:,}" for count in counts), end="\n\n")
+        ratios.append(counts[-1] / counts[0])
+    if against:
+        print(f"The other searches {statistics.geometric_mean(ratios):.1f}x the positions.")

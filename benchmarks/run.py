@@ -12,7 +12,7 @@ import click
 
 import inputs
 import natural
-from measuring import Program, ours, race, under
+from measuring import Program, ours, race, under, warm_up
 
 HERE = Path(__file__).parent
 PLUGIN = shlex.quote(str(HERE / "plain_plugin.py"))
@@ -78,9 +78,28 @@ def plugin(_: str | None) -> tuple[list[Program], str]:
     ], ""
 
 
+def on_one_thread_and_all(command: str, text: str) -> list[Program]:
+    return [ours("one thread", f"{command} --threads 1", text), ours("all cores", command, text)]
+
+
 def kalah(_: str | None) -> tuple[list[Program], str]:
     text = "4 4 4 4 4 4 0 4 4 4 4 4 4 0\n"
-    return [ours("cgframe", "solve kalah --set capture=empty --memory-limit 4G", text)], text
+    return on_one_thread_and_all("solve kalah --set capture=empty --memory-limit 1G", text), text
+
+
+def connect_four(text: str | None) -> tuple[list[Program], str]:
+    text = text or inputs.played("connect-four", 200, 14, "")
+    return on_one_thread_and_all("solve connect-four", text), text
+
+
+def othello(text: str | None) -> tuple[list[Program], str]:
+    text = text or inputs.played("othello", 20, 44, " ")
+    return on_one_thread_and_all("solve othello", text), text
+
+
+def tiny(_: str | None) -> tuple[list[Program], str]:
+    text = inputs.small_kalah(100_000)
+    return [ours(name, f"solve kalah --solver {name}", text) for name in ("auto", "memo")], text
 
 
 def cold(_: str | None) -> tuple[list[Program], str]:
@@ -96,7 +115,10 @@ def boxes(_: str | None) -> tuple[list[Program], str]:
 
 WORKS: dict[str, Work] = {
     work.__name__.replace("_", "-"): work
-    for work in (gems, start_up, scaling, plain, triangles, plugin, kalah, cold, boxes)
+    for work in (
+        *(gems, start_up, scaling, tiny, plain, triangles, plugin),
+        *(kalah, connect_four, othello, cold, boxes),
+    )
 }
 # Each job, with the solvers that could be the best choice for it.
 AUTO_JOBS = (
@@ -129,7 +151,7 @@ def warm_the_cache(python: str) -> None:
 
 
 @click.command()
-@click.argument("work", type=click.Choice([*WORKS, "auto", "natural", "table"]))
+@click.argument("work", type=click.Choice([*WORKS, "auto", "natural", "order", "table"]))
 @click.option(
     "--peer",
     "peers",
@@ -141,7 +163,7 @@ def warm_the_cache(python: str) -> None:
     "--input",
     "file",
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
-    help="Use this file for gems or start-up.",
+    help="Use this file for gems, start-up, connect-four or othello.",
 )
 @click.option(
     "--against",
@@ -162,6 +184,8 @@ def main(
         stored_table.measure()
     elif work == "natural":
         natural.measure(runs)
+    elif work == "order":
+        natural.measure_order(runs, against)
     elif work == "auto":
         for job, stdin, rivals in AUTO_JOBS:
             print(f"\n{job}  {stdin[:12]!r}")
@@ -171,6 +195,7 @@ def main(
     else:
         programs, stdin = WORKS[work](file.read_text() if file else None)
         programs += under(against, programs)
+        warm_up([program for program in programs if not program.is_cold])
         race([*programs, *(Program(peer[-30:], shlex.split(peer), stdin) for peer in peers)], runs)
 
 

@@ -18,6 +18,7 @@ from cgframe.game.rules import Rules
 _WIDTH = 88
 _BEST = "#1a7f37"
 _MOVES_IN_A_ROW = 4
+_NO_BREAK = "\N{NO-BREAK SPACE}"
 
 
 def player(is_first: bool) -> str:
@@ -65,14 +66,14 @@ def as_text(analysis: Findings) -> str:
     if analysis.moves:
         turns = groupby(named_line(case, analysis.line), key=lambda named: named[0])
         line = ", ".join(
-            f"{player(first)} " + " ".join(name for _, name in turn) for first, turn in turns
+            player(first) + _NO_BREAK + " ".join(name for _, name in turn) for first, turn in turns
         )
         lines += [
             "",
             *ranking(case, analysis.moves),
             "",
             "A line of best play:",
-            *_wrapped("  ", line),
+            *(part.replace(_NO_BREAK, " ") for part in _wrapped("  ", line)),
         ]
     if case.moves:
         lines += ["", *_review(analysis)]

@@ -99,14 +99,18 @@ class Auto(BulkSolver[State, Move]):
             waiting.append((state, known := self._known(state)))
             return known is None
 
+        def known_next() -> Iterator[Solution[Move]]:
+            while waiting and (known := waiting[0][1]):
+                waiting.popleft()
+                yield known
+
         try:
             for solution in solver.solve_each(filter(is_new, states)):
-                while known := waiting[0][1]:
-                    waiting.popleft()
-                    yield known
+                yield from known_next()
                 yield self._kept(waiting.popleft()[0], solution)
-        except LimitError:
-            if monotonic() >= self.meter.deadline:
+        except (LimitError, GameError) as error:
+            if isinstance(error, GameError) or monotonic() >= self.meter.deadline:
+                yield from known_next()
                 raise
         except (UnsupportedGameError, DisagreementError):
             pass

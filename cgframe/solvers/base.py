@@ -84,6 +84,7 @@ def give_account(
         if proved.best_move is not None:
             name = format_move(game, state, proved.best_move)
             move = f"the best move so far, {name}, is worth at least {proved.low}"
+            move = f"the move {name} achieves it" if proved.low == proved.high else move
         error.account = f"The value for the player to move is {bounds}, and {move}"
 
 

@@ -58,5 +58,5 @@ def test_an_analysis_tells_of_its_own_position():
     state = game.initial_state()
     for column in (0, 1, 0, 1, 0, 6):
         state = game.play(state, column).state
-    with pytest.raises(LimitError, match="is 18, and the best move so far, 1,"):
+    with pytest.raises(LimitError, match="is 18, and the move 1 achieves it"):
         analyze(game, state, solver="alpha-beta", time_limit=0.3)

@@ -87,6 +87,7 @@ class _Lead:
         except CgframeError as error:  # an earlier case may still be with a helper
             self._has_failed = True
             ledger.solved[states.numbers[done] if states.numbers[done:] else first] = error
+            ledger.hand_in(states.numbers[done + 1 :], [])
 
     def _watch(self, meter: Meter) -> None:
         if progress := self._meter.limits.progress:

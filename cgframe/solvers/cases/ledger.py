@@ -24,7 +24,7 @@ class Ledger:
             self.untaken = taken.stop
             return taken
 
-    def hand_in(self, numbers: range, solutions: Sequence[Solution]) -> None:
+    def hand_in(self, numbers: Sequence[int], solutions: Sequence[Solution]) -> None:
         """The solutions of the first few of these cases. The rest are given back."""
         with self.change:
             self.solved.update(zip(numbers, solutions, strict=False))

@@ -4,9 +4,9 @@ from cgframe.compiler.form.workspace import NEWS
 from cgframe.compiler.front.registry import machine, shared
 from cgframe.compiler.library.words import call_entry, fixed, load, store, store_release
 from cgframe.solvers.compiled import layout
-from cgframe.solvers.compiled.layout import INFINITY, LARGEST, Job, Node, Plan
+from cgframe.solvers.compiled.layout import INFINITY, LARGEST, Job, Log, Node, Plan
 
-_LOG_END = Job.offset_of("log_end")
+_END = Log.offset_of("end")
 _COST_OF_A_CHILD = 4
 
 
@@ -30,20 +30,19 @@ def ask(job: Job, entry: int, node: Node, subject: Node) -> None:
         halt(job, layout.RULES_STOPPED, subject)
     if load(job.workspace, NEWS):
         store(job.workspace, NEWS, 0)
-        log(job, subject, is_for_audit=True)
+        log(job, subject, job.to_audit)
 
 
 @machine
 @shared
-def log(job: Job, node: Node, is_for_audit: bool) -> Node:
+def log(job: Job, node: Node, book: Log) -> Node:
     """Copy a node to where it outlasts the search."""
-    copy, top, limit = Node(job.log_end), job.top, job.limit
-    job.source, job.limit = int(node) + Node.SIZE, job.log_limit
+    copy, top, limit = Node(book.end), job.top, job.limit
+    job.source, job.limit = int(node) + Node.SIZE, book.limit
     if call_entry(plan_of(job).copy_state, job.workspace, int(job), int(copy)):
         halt(job, layout.LOG_FULL, node)
-    copy.gain, copy.extra_turn = node.gain, node.extra_turn
-    copy.top, copy.count = job.top, is_for_audit
-    store_release(int(job) + _LOG_END, job.top)
+    copy.gain, copy.extra_turn, copy.top = node.gain, node.extra_turn, job.top
+    store_release(int(book) + _END, job.top)
     job.top, job.limit = top, limit
     return copy
 

@@ -1,5 +1,6 @@
 """States that are handed to the kernel together, as its tasks."""
 
+from array import array
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -15,6 +16,7 @@ _WORDS = Task.SIZE // 8
 _STATE, _LOW, _POSITIONS, _BEST, _IS_DONE = (
     Task.offset_of(name) // 8 for name in ("state", "low", "positions", "best", "is_done")
 )
+_NOTHING = array("q", [0] * (_WORDS - _STATE - 1))
 
 
 class Answer(NamedTuple):
@@ -45,6 +47,11 @@ class Batch:
             self._memory.words[_WORDS * self.count + _STATE] = address
             self.count += 1
         self.hand_out_again()
+
+    def start_over(self) -> None:
+        """Forget what was proved of the unanswered states, which points into the threads' logs."""
+        for at in range(_WORDS * self.given, _WORDS * self.count, _WORDS):
+            self._memory.words[at + _STATE + 1 : at + _WORDS] = _NOTHING
 
     def hand_out_again(self) -> None:
         self._memory.words[-1] = int(self._task(self.given))

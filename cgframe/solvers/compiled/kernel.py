@@ -150,7 +150,7 @@ def _look_around(job: Job, node: Node) -> Node:
         halt(job, layout.PAUSED, node)
     if job.positions >= job.next_sample:
         job.next_sample = 4 * job.positions
-        log(job, node, is_for_audit=True)
+        log(job, node, job.to_audit)
     job.next_look = min(job.positions + _LOOK_AROUND_EVERY, job.next_sample)
     if job.trial.node:
         return trials.cut_short(job, node)

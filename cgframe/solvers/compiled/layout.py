@@ -105,6 +105,13 @@ class Table(Struct):
     most_lost: int
 
 
+class Log(Struct):
+    """Room for copies of nodes, each of which has the next one's address as its `top`."""
+
+    end: int
+    limit: int
+
+
 class Trial(Struct):
     """The comparison of the orders of moves."""
 
@@ -158,9 +165,9 @@ class Job(Struct):
     pass_number: int
     next_look: int
 
-    # Copies of nodes for Python: those to audit, and the tasks' best children.
-    log_end: int
-    log_limit: int
+    # For Python.
+    to_audit: Log
+    best_children: Log
     next_sample: int  # the position at which to log one in any case
 
     # What comes back.

@@ -57,16 +57,17 @@ class Linked:
         """Change over, if it is ready. No search may be running."""
         if not (self._awaits_tailored and self._tailored.is_ready()):
             return False
-        self._awaits_tailored = False
         try:
             code = self._tailored.code(meter)
         except UnsupportedGameError:  # the general code will do
+            self._awaits_tailored = False
             return False
         self._use(code, code)
+        self._awaits_tailored = False
         return True
 
     def _use(self, rules: native.Code, kernel: native.Code) -> None:
         self.solve, self.split = kernel.function("solve", 3), kernel.function("split", 3)
-        self.entries = {name: rules.function(name, 3) for name in ENTRY_NAMES}
         for at, word in enumerate((*map(rules.address, ENTRY_NAMES), *self._settings)):
             self._memory.words[at] = word
+        self.entries = {name: rules.function(name, 3) for name in ENTRY_NAMES}

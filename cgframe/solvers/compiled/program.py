@@ -51,9 +51,9 @@ class Program:
         except Exception as error:  # a fault of the compiler's must not cost the answer
             raise UnsupportedGameError(f"the compiler fails on these rules: {error!r}") from error
         self._state_type = self.module.type_in(self._states)
-        self.value_words = 0
+        self._widths_from = 0  # samples
         self.choose_widths()
-        self.linked(TableLayout.holding(self.key_words, self.value_words)).prepare()
+        self.linked(TableLayout.holding(self.key_words, 0)).prepare()
 
     @classmethod
     def starting_from(cls, rules: Rules, state: Any, meter: Meter) -> "Program":
@@ -66,9 +66,11 @@ class Program:
         return any(linked.prepare() for linked in self._linked.values())
 
     def choose_widths(self) -> None:
-        """Fit the packed keys to the samples. All that was packed before means nothing now."""
-        self.key_words = self._keys.choose_widths(self.module.type_in(self._keys))
-        self._linked: dict[TableLayout, Linked] = {}
+        """Fit the packed keys to any new samples. All that was packed before then means nothing."""
+        if self._widths_from != len(self.samples.states):
+            self.key_words = self._keys.choose_widths(self.module.type_in(self._keys))
+            self._linked: dict[TableLayout, Linked] = {}
+            self._widths_from = len(self.samples.states)
 
     def linked(self, layout: TableLayout) -> Linked:
         if layout not in self._linked:

@@ -40,7 +40,7 @@ def _digest(address: int, count: int) -> int:
         digest ^= load(address, at)
         digest = (digest ^ unsigned_shift(digest, 32)) * _MIXERS[0]
     digest ^= unsigned_shift(digest, 29)
-    return digest * _MIXERS[1] | 3
+    return int(digest * _MIXERS[1]) | 3
 
 
 @machine

@@ -76,7 +76,7 @@ def _report(job: Job, task: Task, root: Node) -> None:
     bound, best = root.best, Node(0)
     if bound >= job.target:
         job.top = root.top
-        best = log(job, child_of(job, root, root.best_index), is_for_audit=False)
+        best = log(job, child_of(job, root, root.best_index), job.best_children)
     _lock(task)
     task.positions += job.positions - job.positions_told
     job.positions_told = job.positions

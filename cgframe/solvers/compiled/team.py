@@ -69,13 +69,20 @@ class Team:
         self._last_run: _Run | None = None
         self._batch: Batch | None = None
         self._seconds = self._auditing = 0.0
-        self._make_table(program.value_words)
+        self._value_words = 0
+        self._make_table()
 
-    def _make_table(self, value_words: int) -> None:
-        self.table = SharedTable(self._program.key_words, value_words, self._meter)
+    def _make_table(self) -> None:
+        """If this is interrupted, it is done again before the next search."""
+        self._is_ready = False
+        self._program.choose_widths()
+        self.table = SharedTable(self._program.key_words, self._value_words, self._meter)
         self._linked = self._program.linked(self.table.layout)
         self._linked.load(self._meter)
         self._audit_new_code()
+        for worker in self._workers:
+            worker.suit_table(self.table.layout.bucket_bytes)
+        self._is_ready = True
 
     def _audit_new_code(self) -> None:
         self._auditor.use(self._linked)
@@ -85,24 +92,33 @@ class Team:
     def answers(self, batch: Batch) -> list[Answer]:
         """The next answer, and any that follow it. A failure waits for its turn."""
         self._end_last_run()
+        if not self._is_ready:
+            self._start_afresh()
         if batch is not self._batch:
-            self._batch = batch
+            batch.start_over()
             for worker in self._workers:
-                worker.empty_log()
-            self._start_tasks_again()
+                worker.forget_best_children()
+            self._start_tasks_again(batch)
         while not batch.has_answer():
             self._meter.tick(0)
-            self._run(batch)
+            try:
+                self._run(batch)
+            except BaseException:  # a thread may have halted, and cannot go on from there
+                self._batch = None
+                raise
         answers, pace = [], self._seconds / max(self._positions(), 1)
         while batch.has_answer():
             answers.append(batch.take_answer(pace))
         return answers
 
-    def _start_tasks_again(self) -> None:
+    def _start_tasks_again(self, batch: Batch | None) -> None:
+        self._batch = None
         for worker in self._workers:
             worker.leave_task()
-        assert self._batch
-        self._batch.hand_out_again()
+            worker.workspace.marks = self._auditor.marks  # a call that stopped may have left news
+        if batch:
+            batch.hand_out_again()
+        self._batch = batch
 
     def _run(self, batch: Batch) -> None:
         """Search until a thread ends, or an answer is due. Helpers join a slow search."""
@@ -122,6 +138,8 @@ class Team:
                 if self._seconds + now - began >= _TAILOR_AFTER and self._linked.tailor():
                     break
                 if now - began >= _ANSWER_WITHIN and batch.has_answer():
+                    break
+                if run.workers[0].is_audit_log_filling():
                     break
                 while len(run.workers) < meter.threads:
                     self._begin(run, batch)
@@ -175,11 +193,12 @@ class Team:
         if run := self._last_run:
             if not run.stop(0):  # its threads are stuck, so they keep their memory
                 self._workers, self._last_run, self._batch = [], None, None
-                self._start_afresh(self.table.layout.value_words)
+                self._start_afresh()
                 return
             self._audit(run)
             for worker in run.workers:
                 self.table.take_counts(worker.job.shared_table)
+                worker.empty_audit_log()
             self._last_run = None
 
     def _attend_to(self, workers: list[Worker], batch: Batch) -> None:
@@ -197,27 +216,24 @@ class Team:
         job = worker.job
         if job.status == layout.WIDEN_KEYS:
             self._program.samples.add(self._program.state_in(job.culprit))
-            self._program.choose_widths()
-            self._start_afresh(self.table.layout.value_words)
+            self._start_afresh()
         elif job.status == layout.WIDEN_VALUES:
-            self._start_afresh(1 if abs(job.culprit.best) < 1 << 30 else 2)
+            self._value_words = 1 if abs(job.culprit.best) < 1 << 30 else 2
+            self._start_afresh()
         elif (number := batch.number_of(job.task)) == batch.given:
             raise self._failure(worker, batch.states[number])
-        else:  # it is met again in its turn
-            batch.count = min(batch.count, number)
-            self._start_tasks_again()
+        else:  # it has been answered, or else is met again in its turn
+            batch.count = number if batch.given < number < batch.count else batch.count
+            self._start_tasks_again(batch)
 
-    def _start_afresh(self, value_words: int) -> None:
+    def _start_afresh(self) -> None:
+        self._is_ready = False
+        self._start_tasks_again(self._batch)
         self.table.drop()
-        self._make_table(value_words)
-        for worker in self._workers:
-            worker.suit_table(self.table.layout.bucket_bytes)
-        if self._batch:
-            self._start_tasks_again()
+        self._make_table()
 
     def _failure(self, worker: Worker, root: Any) -> Exception:
         job, status = worker.job, worker.job.status
-        self._batch = None
         reason = self._program.module.stops[job.rules_status]
         if status == layout.MAY_CYCLE:
             return cycle_error(_first_cycle(worker.path()))

@@ -4,17 +4,15 @@ from collections.abc import Iterator
 from itertools import accumulate
 from typing import Any
 
-from cgframe.compiler.objects.marshalling import words_at
 from cgframe.compiler.running import Workspace
 from cgframe.runtime.buffers import Buffer
 from cgframe.solvers.compiled import layout
-from cgframe.solvers.compiled.layout import INFINITY, Job, Node, Table, Task, Trial
+from cgframe.solvers.compiled.layout import INFINITY, Job, Log, Node, Table, Task, Trial
 from cgframe.solvers.compiled.program import Program
 
-_LOG_BYTES = 64 << 20
+_LOG_BYTES = 32 << 20
 _SLACK = 4096  # past the end of the stack or the log, for a node
 _TRIAL_TABLE_BYTES = 256 << 10
-_COUNT, _TOP = (Node.offset_of(name) // 8 for name in ("count", "top"))
 _FIRST_SAMPLE = 16  # positions
 _FIRST_TRIAL = 400_000  # in the job's cost, of which a position takes about 40
 
@@ -24,23 +22,27 @@ class Worker:
 
     def __init__(self, program: Program, number: int, stack_bytes: int) -> None:
         self._program, self.workspace = program, Workspace(program.module)
-        sizes = Job.SIZE, Trial.SIZE, Table.SIZE, Table.SIZE
+        sizes = Job.SIZE, Trial.SIZE, Table.SIZE, Table.SIZE, Log.SIZE, Log.SIZE
         arrays = 8 * layout.ORDERS, 8 * layout.SHALLOW, 8 * layout.HISTORY_SLOTS
         self._head = Buffer(sum(sizes + arrays))
         places = accumulate(sizes + arrays[:-1], initial=self._head.address)
         self.job = job = Job(next(places))
         job.trial = trial = Trial(next(places))
         job.shared_table, trial.table = Table(next(places)), Table(next(places))
+        job.to_audit, job.best_children = Log(next(places)), Log(next(places))
         trial.scores, job.sizes, job.history = places
 
         self._stack = Buffer(stack_bytes + 8 * program.key_words + _SLACK, huge_pages=True)
-        self._log = Buffer(_LOG_BYTES + _SLACK)
+        self._audit_log, self._best_log = Buffer(_LOG_BYTES + _SLACK), Buffer(_LOG_BYTES + _SLACK)
+        job.to_audit.limit = self._audit_log.address + _LOG_BYTES
+        job.best_children.limit = self._best_log.address + _LOG_BYTES
         job.stack, job.stack_end = self._stack.address, self._stack.address + stack_bytes
-        job.workspace, job.log_limit = self.workspace.address, self._log.address + _LOG_BYTES
+        job.workspace = self.workspace.address
         job.cycle_depth, job.pass_number = layout.SHALLOW, 5 * number
         job.next_sample, trial.due = (INFINITY,) * 2 if number else (_FIRST_SAMPLE, _FIRST_TRIAL)
         trial.winner = layout.BY_REPLIES + layout.BY_HISTORY
-        self.empty_log()
+        self.empty_audit_log()
+        self.forget_best_children()
         self.leave_task()
 
     def suit_table(self, bucket_bytes: int) -> None:
@@ -48,8 +50,14 @@ class Worker:
         self._trial_table = Buffer(buckets * bucket_bytes)
         table.address, table.buckets, self.job.misfits = self._trial_table.address, buckets, 0
 
-    def empty_log(self) -> None:
-        self.job.log_end = self._read_to = self._log.address
+    def empty_audit_log(self) -> None:
+        self.job.to_audit.end = self._read_to = self._audit_log.address
+
+    def is_audit_log_filling(self) -> bool:
+        return self._read_to > self._audit_log.address + _LOG_BYTES // 2
+
+    def forget_best_children(self) -> None:
+        self.job.best_children.end = self._best_log.address
 
     def leave_task(self) -> None:
         job = self.job
@@ -62,12 +70,10 @@ class Worker:
 
     def states_to_audit(self) -> Iterator[Any]:
         """Each is given again the next time, unless the one after it is asked for."""
-        end = self.job.log_end
+        end = self.job.to_audit.end
         while self._read_to < end:
-            copy = words_at(self._read_to, Node.SIZE // 8)
-            if copy[_COUNT]:
-                yield self._program.state_in(Node(self._read_to))
-            self._read_to = copy[_TOP]
+            yield self._program.state_in(copy := Node(self._read_to))
+            self._read_to = copy.top
 
     def path(self) -> list[Any]:
         """The states from the root to the node where the search stopped."""

@@ -8,7 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cgframe import GameError, Limits, Step, load_game, load_solver, solve
-from cgframe.solvers.compiled import layout, worker
+from cgframe.solvers.compiled import layout, team, worker
+from cgframe.solvers.compiled.linking import Linked
 from cgframe.solvers.compiled.solver import Compiled
 from games import Line, worth
 
@@ -149,3 +150,42 @@ class Alike(Line):
 
 def test_equal_keys_along_a_path_are_no_cycle():
     assert solve(Alike(1000), solver="compiled").value == 0
+
+
+def fifties(number):
+    return fifties(number - 50) + 1 if number >= 50 else 0
+
+
+class Faulty(Forked):
+    def play(self, state, move):
+        return Step(state - 1, 1 // (1 - fifties(state)))
+
+
+@pytest.mark.parametrize("name", ["compiled", "auto"])
+def test_a_fault_in_a_new_branch_comes_after_the_answers_before_it(name, eager_auto):
+    load_solver("compiled")(Faulty(), Limits())
+    solutions = load_solver(name)(Faulty(), Limits(threads=1)).solve_each(iter([5, 5, 4, 5, 50, 6]))
+    assert [next(solutions).value for _ in range(4)] == [1, 1, 0, 1]
+    with pytest.raises(GameError, match="ZeroDivisionError"):
+        next(solutions)
+
+
+def test_the_audit_log_is_used_again(monkeypatch):
+    monkeypatch.setattr(worker, "_LOG_BYTES", 40_000)
+    monkeypatch.setattr(team, "_AUDIT_SHARE", 1)
+    monkeypatch.setattr(team, "_WATCH_EVERY", 0.0005)
+    assert solve(load_game("kalah", seeds=3), solver="compiled", threads=1).value == 2
+
+
+def test_a_solver_stays_right_after_an_interrupt_while_its_table_widens(monkeypatch):
+    game, load = Maze(1, 12, 300, 4, 1000), Linked.load
+    solver = Compiled(game, Limits(threads=1))
+
+    def interrupt(*_):
+        monkeypatch.setattr(Linked, "load", load)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(Linked, "load", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        solver.solve((0, 0))
+    assert_solved_like_memo(solver, game, [(0, 0)])
