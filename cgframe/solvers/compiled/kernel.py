@@ -39,7 +39,7 @@ def finish(job: Job) -> Node:
             if not node.parent:
                 return node
             if not _is_searched_again(job, node):
-                count(node.parent, node, node.best, node.size)
+                count(node.parent, node)
                 node = node.parent
                 continue
         _open(job, node)

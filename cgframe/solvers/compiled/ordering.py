@@ -29,6 +29,7 @@ def next_index(node: Node) -> int:
 @machine
 @shared
 def survey(job: Job, node: Node) -> None:
+    is_hinted = plan_of(job).is_hinted  # if so, the children are made in their order
     node.queue = node.queue_end = node.put_off = node.put_off_start = job.top
     job.top = node.top = job.top + 8 * (node.count - node.made)
     if job.top > job.limit:
@@ -51,17 +52,18 @@ def survey(job: Job, node: Node) -> None:
         for place in range(end - start >> 3):
             table.probe(job, child := Node(load(start, place)))
             if not settles(node, child):
-                store(node.queue_end, 0, int(child))
+                store(node.queue_end, 0, _place_of(node, child) if is_hinted else int(child))
                 node.queue_end += 8
             elif node.best >= node.beta:
                 return
-        for place in range(node.queue_end - start >> 3):
+        for place in range(0 if is_hinted else node.queue_end - start >> 3):
             child = Node(load(start, place))
             store(start, place, _rank(job, node, child) << 32 | _place_of(node, child))
         if node.count <= _MOST_KEPT:
             node.top = job.top
         job.top = node.top
-    _sort(node.queue, node.queue_end - node.queue >> 3)
+    if not is_hinted:
+        _sort(node.queue, node.queue_end - node.queue >> 3)
 
 
 @machine
@@ -84,8 +86,6 @@ def take(job: Job, node: Node) -> Node:
 def _rank(job: Job, node: Node, child: Node) -> int:
     if child.index % table.MOVES_TOLD_APART == table.move_in(node.facts):
         return -1 << 31
-    if plan_of(job).is_hinted:
-        return 0
     order = job.order if node.count <= _MOST_KEPT else job.order & ~BY_REPLIES
     return rank_of(job, node, child, order)
 

@@ -14,8 +14,18 @@ def window(parent: Node, child: Node) -> tuple[int, int]:
 
 
 @machine
-def count(parent: Node, child: Node, value: int, size: int) -> None:
-    worth = child.gain + (value if child.extra_turn else -value)
+def _worth(child: Node, value: int) -> int:
+    return child.gain + (value if child.extra_turn else -value)
+
+
+@machine
+def count(parent: Node, child: Node) -> None:
+    """Count a child that has been searched."""
+    _take(parent, child, _worth(child, child.best), child.size)
+
+
+@machine
+def _take(parent: Node, child: Node, worth: int, size: int) -> None:
     parent.size += size
     if worth > parent.best:
         parent.best, parent.best_index, parent.best_gist = worth, child.index, child.gist
@@ -24,9 +34,10 @@ def count(parent: Node, child: Node, value: int, size: int) -> None:
 @machine
 def settles(parent: Node, child: Node) -> bool:
     """Whether what is known of a child makes searching it needless. If so, count it."""
-    alpha, beta = window(parent, child)
-    is_low = child.low >= beta or child.low >= child.high
-    if not (is_low or child.high <= alpha):
+    worst, best = _worth(child, child.low), _worth(child, child.high)
+    worst, best = min(worst, best), max(worst, best)
+    is_enough = worst >= parent.beta
+    if not is_enough | (best <= max(parent.alpha, parent.best)) | (child.low >= child.high):
         return False
-    count(parent, child, child.low if is_low else child.high, size_in(child.facts))
+    _take(parent, child, worst if is_enough else best, size_in(child.facts))
     return True
