@@ -8,7 +8,7 @@ from cgframe.game.model import Move
 from cgframe.runtime.limits import Meter
 
 GENTLE_TESTS = 10  # after these, the strides grow: a value far from 0 must be reached quickly too
-_CHEAP_POSITIONS = 1000
+_CHEAP_POSITIONS = 10_000
 
 
 def narrow(
@@ -47,9 +47,9 @@ def target_between(low: int, high: int, tests: int, positions: int) -> int:
     A test far from the value is soon decided, so the first ones close in from the ends. But most
     values lie near 0, and the rest of the tests step outwards from there before they halve.
     """
-    is_cheap = tests < 2 or (tests < 6 and positions < _CHEAP_POSITIONS)
+    is_cheap = tests < 2 or (tests < 4 and positions < _CHEAP_POSITIONS)
     if low < 0 <= high:
-        return (high if high > -low else low) // 2 + 1 if is_cheap else 0
+        return (high if high > -low else low) * 2 // 3 + 1 if is_cheap else 0
     if not is_cheap and tests < GENTLE_TESTS:
         if 0 <= 2 * low < high:
             return low + 1

@@ -154,11 +154,11 @@ def test_alpha_beta_stays_near_memo_when_scores_vary_widely():
     ("solver", "name", "options", "positions"),
     [
         ("memo", "kalah", {"pits": 3, "seeds": 3}, 7779),
-        ("alpha-beta", "triangle-war", {}, 3549),
-        ("alpha-beta", "kalah", {"pits": 4, "seeds": 3}, 27878),
-        ("compiled", "triangle-war", {}, 1614),
-        ("compiled", "dots-and-boxes", {"rows": 2}, 1984),
-        ("compiled", "kalah", {"seeds": 2, "capture": "empty"}, 3646),
+        ("alpha-beta", "triangle-war", {}, 4589),
+        ("alpha-beta", "kalah", {"pits": 4, "seeds": 3}, 24486),
+        ("compiled", "triangle-war", {}, 2483),
+        ("compiled", "dots-and-boxes", {"rows": 2}, 2516),
+        ("compiled", "kalah", {"seeds": 2, "capture": "empty"}, 6328),
     ],
 )
 def test_position_counts(solver, name, options, positions):

@@ -3,7 +3,7 @@
 from cgframe_othello.board import PASS, Board, squares_in
 
 # Empty squares. With fewer, searching is quicker than weighing the moves or finding stable discs.
-_WEIGHED_FROM, _STABLE_FROM = 6, 5
+_WEIGHED_FROM, _STABLE_FROM = 5, 5
 
 
 class Hints:
