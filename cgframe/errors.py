@@ -73,6 +73,13 @@ class Proved(NamedTuple):
     high: int | None = None
     best_move: Any = None
 
+    def joined(self, other: "Proved") -> "Proved":
+        """The tighter of each bound."""
+        lows = [each for each in (self, other) if each.low is not None] or [self]
+        low, _, move = max(lows, key=lambda each: (each.low or 0, each.best_move is not None))
+        highs = [each.high for each in (self, other) if each.high is not None]
+        return Proved(low, min(highs, default=None), move)
+
     def in_words(self) -> str:
         """The bounds, as in `from 2 to 6`; or nothing if there are none."""
         if self.low is None:

@@ -9,6 +9,7 @@ from cgframe.runtime.limits import Meter
 
 GENTLE_TESTS = 10  # after these, the strides grow: a value far from 0 must be reached quickly too
 _CHEAP_POSITIONS = 10_000
+_NARROW = 20  # no test in such a range is far from the value
 
 
 def narrow(
@@ -49,6 +50,7 @@ def target_between(low: int, high: int, tests: int, positions: int) -> int:
     """
     is_cheap = tests < 2 or (tests < 4 and positions < _CHEAP_POSITIONS)
     if low < 0 <= high:
+        is_cheap &= tests > 0 or high - low > _NARROW
         return (high if high > -low else low) * 2 // 3 + 1 if is_cheap else 0
     if not is_cheap and tests < GENTLE_TESTS:
         if 0 <= 2 * low < high:

@@ -23,7 +23,7 @@ RULES = """
         def legal_moves(self, state): return {"pass", "take", "wait"} if state else []
         def play(self, state, move):
             if move == "take":
-                print("in", os.getpid(), flush=True)
+                os.write(2, b"in %d\\n" % os.getpid())
                 time.sleep(self.seconds)
             return Step(0, 60 // self.prize if move == "take" else 0)
 """

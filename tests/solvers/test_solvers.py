@@ -154,10 +154,10 @@ def test_alpha_beta_stays_near_memo_when_scores_vary_widely():
     ("solver", "name", "options", "positions"),
     [
         ("memo", "kalah", {"pits": 3, "seeds": 3}, 7779),
-        ("alpha-beta", "triangle-war", {}, 4589),
+        ("alpha-beta", "triangle-war", {}, 2456),
         ("alpha-beta", "kalah", {"pits": 4, "seeds": 3}, 24486),
-        ("compiled", "triangle-war", {}, 2483),
-        ("compiled", "dots-and-boxes", {"rows": 2}, 2516),
+        ("compiled", "triangle-war", {}, 1365),
+        ("compiled", "dots-and-boxes", {"rows": 2}, 1569),
         ("compiled", "kalah", {"seeds": 2, "capture": "empty"}, 6328),
     ],
 )

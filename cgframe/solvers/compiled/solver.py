@@ -131,7 +131,7 @@ class Compiled(BulkSolver[State, Move]):
             except LimitError:
                 state, best = states[first], batch.best_so_far()
                 move = best and self._move_to(state, self.rules.moves(state), best)
-                self.meter.proved = Proved(*batch.bounds(), move)
+                self.meter.proved = self.meter.proved.joined(Proved(*batch.bounds(), move))
                 raise
 
     def _move_to(self, state: State, legal: Sequence[Move], best: Outcome) -> Move:

@@ -132,7 +132,7 @@ class Team:
             for _ in range(min(max(busy, batch.count - batch.given), meter.threads)):
                 self._begin(run, batch)
             while not self._has_ended(run):
-                meter.proved = Proved(*batch.bounds())
+                meter.proved = meter.proved.joined(Proved(*batch.bounds()))
                 meter.tick(before + self._positions() - meter.positions)
                 now = monotonic()
                 if self._seconds + now - began >= _TAILOR_AFTER and self._linked.tailor():
