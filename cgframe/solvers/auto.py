@@ -127,6 +127,8 @@ class Auto(BulkSolver[State, Move]):
 
     @override
     def search(self, state: State) -> tuple[int, Move]:
+        if self._used is self._sweep and self._sweep and self._sweep.covers(state):
+            return self._sweep.search(state)
         if self._is_claim_game:
             try:
                 if answer := self._as_claim_game(state):

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cgframe import InputError, Source, load_game, solve
+from cgframe import Case, InputError, Source, load_game, solve
 from cgframe_triangle_war import contest
 
 
@@ -77,3 +77,10 @@ def test_reading_at_once_agrees_with_reading_word_by_word(random):
     except InputError:
         plain = []
     assert quick == plain or (faults and not quick)
+
+
+@given(st.permutations(range(18)), st.integers(0, 18))
+def test_replaying_agrees_with_play(lines, count):
+    game, moves, label = load_game("triangle-war"), lines[:count], contest.Label(1, 0)
+    (case,) = contest._replayed([(label, moves)], game)
+    assert case == Case.opening(game, label=label).after(*moves)

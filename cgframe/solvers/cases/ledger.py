@@ -14,7 +14,8 @@ class Ledger:
     def __init__(self, cases: Sequence[Case]) -> None:
         self.cases = cases
         self.solved: dict[int, Solution | Exception] = {}
-        self.change = threading.Condition()
+        self._lock = threading.RLock()
+        self.change = threading.Condition(self._lock)
         self.untaken = 0  # the first case that nobody has taken
         self._given_back: list[int] = []
 
@@ -39,7 +40,7 @@ class Ledger:
 
     def take(self, game: object) -> int | None:
         """The next free case, if it is of this game."""
-        with self.change:
+        with self._lock:
             if (number := self.next_free()) is None or self.cases[number].game is not game:
                 return None
             if self._given_back:

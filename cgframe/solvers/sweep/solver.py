@@ -51,6 +51,8 @@ class Sweep(Solver):
 
     def covers(self, state: Any) -> bool:
         """Whether the table already holds this state."""
+        if self._is_whole and type(state) is int:
+            return not state & self._fixed
         if self._layout is None or not hasattr(state, "__index__"):
             return False
         return int(state) & self._fixed == self._layout.taken

@@ -79,9 +79,26 @@ class _Reading:
         return moves
 
 
-def read(source: Source, game: LineGame) -> Iterator[Case]:
+def read(source: Source, game: LineGame, *, has_usual_rules: bool) -> Iterator[Case]:
     games = _read_at_once(source.text.split(), game) or _read_word_by_word(source, game)
+    if has_usual_rules:
+        return _replayed(games, game)
     return (Case(game, 0, label=label).after(*moves) for label, moves in games)
+
+
+def _replayed(games: Games, game: LineGame) -> Iterator[Case]:
+    """As `Case.after` gives them, in a third of its time."""
+    shapes_at = game.board.shapes_at
+    for label, moves in games:
+        drawn, lead, sign = 0, 0, 1
+        for line in moves:
+            drawn, before = drawn | 1 << line, lead
+            for shape in shapes_at[line]:
+                if drawn & shape == shape:
+                    lead += sign
+            if lead == before:
+                sign = -sign
+        yield Case(game, drawn, lead, sign > 0, moves, label=label)
 
 
 def _read_at_once(words: list[str], game: LineGame) -> Games:

@@ -59,7 +59,7 @@ class TriangleWar(LineGame):
 
     @classmethod
     def read_cases(cls, source: Source, /, **options: Any) -> Iterator[Case[int, int]]:
-        return contest.read(source, cls(**options))
+        return contest.read(source, cls(**options), has_usual_rules=cls.play is TriangleWar.play)
 
     def format_answer(self, case: Case[int, int], result: Result[int]) -> str:
         return contest.answer(case, result)
