@@ -35,7 +35,10 @@ class Habits(NamedTuple):
 
 
 class Form(Channel):
-    """The widths are read at run time, so they can change without compiling again."""
+    """The widths are read at run time, so they can change without compiling again.
+
+    A form with a name is for values that must be fit to be keys.
+    """
 
     def __init__(self, name: str, samples: list[Any], catalogue: Catalogue) -> None:
         super().__init__(types.join_all([catalogue.type_of(s, _ROW_LENGTHS) for s in samples]))

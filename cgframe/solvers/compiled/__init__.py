@@ -1,5 +1,5 @@
 """Alpha-beta with a game's own methods compiled to machine code.
 
-`kernel`, `table` and `entries` are in the Python that compiles. The first two are compiled once
-for all games; `entries` is compiled with a game's rules, and the kernel calls it by its address.
+The kernel starts at `tasks`, and is in the Python that compiles. It is compiled once for all games,
+and calls `entries`, which is compiled with a game's rules. `linking` joins the two.
 """
