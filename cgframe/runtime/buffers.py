@@ -2,30 +2,59 @@
 
 import ctypes
 import mmap
+import sys
 from contextlib import suppress
 
 from cgframe.errors import LimitError
 
 _HUGE_PAGE = 2 << 20
+_CAN_REMAP = sys.platform == "linux"
 
 
 class Buffer:
-    """Zeroed words at a fixed address."""
+    """Zeroed words, whose address is fixed unless they are made to grow."""
 
     def __init__(self, size: int, *, huge_pages: bool = False) -> None:
-        length = size + (_HUGE_PAGE if huge_pages else 0)
+        self._has_huge_pages = huge_pages
+        self._memory, self.size = self._mapped(size), size // 8 * 8
+        self._locate()
+
+    def cost_of_growing(self, size: int) -> int:
+        """The most memory that growing to this size takes, besides what is held now."""
+        return size - self.size if _CAN_REMAP else size
+
+    def grow(self, size: int) -> None:
+        """Keep the words, and add zeroed ones after them. No code may be using them."""
         try:
-            if hasattr(mmap, "MAP_PRIVATE"):
-                memory = mmap.mmap(-1, length, flags=mmap.MAP_PRIVATE)
+            self.words.release()
+            if _CAN_REMAP:
+                self._memory.resize(self._length(size))
             else:
-                memory = mmap.mmap(-1, length)
+                larger = self._mapped(size)
+                larger.write(self._memory)
+                self._memory = larger
+            self.size = size // 8 * 8
         except OSError:
             raise LimitError("the memory ran out") from None
-        address, skipped = ctypes.addressof(ctypes.c_char.from_buffer(memory)), 0
-        if huge_pages:  # a table is read at random, so small pages would miss the TLB each time
-            with suppress(AttributeError, OSError):
+        finally:
+            self._locate()
+
+    def _length(self, size: int) -> int:
+        return size + -size % _HUGE_PAGE if self._has_huge_pages else size
+
+    def _mapped(self, size: int) -> mmap.mmap:
+        try:
+            if sys.platform == "win32":
+                return mmap.mmap(-1, self._length(size))
+            memory = mmap.mmap(-1, self._length(size), flags=mmap.MAP_PRIVATE)
+        except OSError:
+            raise LimitError("the memory ran out") from None
+        if self._has_huge_pages and sys.platform == "linux":
+            with suppress(OSError):  # a table is read at random, so small pages would miss the TLB
                 memory.madvise(mmap.MADV_HUGEPAGE)
-            skipped = -address % _HUGE_PAGE
-        self.words = memoryview(memory)[skipped : skipped + size // 8 * 8].cast("q")
-        self.address = address + skipped
-        self.end = self.address + self.words.nbytes
+        return memory
+
+    def _locate(self) -> None:
+        self.words = memoryview(self._memory)[: self.size].cast("q")
+        self.address = ctypes.addressof(ctypes.c_char.from_buffer(self._memory))
+        self.end = self.address + self.size

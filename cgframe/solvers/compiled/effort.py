@@ -18,6 +18,7 @@ _COST_OF_A_PROBE = _POSITION * _ALWAYS * 2 // 5  # of a position
 
 @machine
 def _mean_size(job: Job, depth: int) -> int:
+    """It is stored less an offset, so that a depth not yet seen counts as large."""
     return _WORTH_A_SURVEY + int(load(job.sizes, depth)) if depth < SHALLOW else _ALWAYS_KEYED
 
 

@@ -14,7 +14,7 @@ SHALLOW = 64  # moves from the root; no cycle is looked for above this
 BY_REPLIES, BY_HISTORY = 1, 2  # an order of moves is a sum of these
 ORDERS = 4
 
-# Why the kernel returns. After the first three it can go on where it was.
+# Why the kernel returns. After PAUSED and MAY_CYCLE it can go on where it was.
 DONE, PAUSED, MAY_CYCLE = range(3)
 LOG_FULL, RULES_STOPPED, OVERFLOW, STACK_FULL, WIDEN_KEYS, WIDEN_VALUES, BAD_HINTS = range(3, 10)
 
@@ -48,7 +48,7 @@ class Node(Struct):
     best_gist: int
     top: int  # where the stack is free for its next child
     made: int  # how many children have been made
-    queue: int  # the addresses of those waiting, best first
+    queue: int  # the address of the next word of the queue that `ordering` makes
     queue_end: int
     put_off: int  # the end of the ones that were left to other threads
     put_off_start: int
@@ -68,7 +68,6 @@ class Task(Struct):
     floor: int  # the value is at least this, by the hints or the table
     low: int  # a move is proved to achieve this, unless it is below the floor
     high: int
-    best_index: int
     target: int
     tests: int
     positions: int

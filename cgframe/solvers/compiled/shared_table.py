@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from cgframe.runtime import machine
+from cgframe.errors import LimitError
 from cgframe.runtime.buffers import Buffer
 from cgframe.runtime.limits import Meter
 from cgframe.solvers.compiled.layout import CLAIM_SLOTS, INFINITY, SPLIT_AT_ONCE, Job, Table
@@ -12,6 +12,7 @@ _FIRST_BYTES = 2 << 20
 _CACHE_LINE_BYTES = 64
 _HALF_WORD_BYTES = 4
 _HEADROOM = 8 << 20
+_SHARE_OF_SPARE = 0.85
 
 
 class TableLayout(NamedTuple):
@@ -28,22 +29,19 @@ class TableLayout(NamedTuple):
 
 
 class SharedTable:
-    """It starts small, and doubles in place until it fills its share of the memory."""
+    """It starts small, and doubles in place. Its last step takes what is left of its share.
+
+    So until then a search is the same, position for position, whatever memory is free.
+    """
 
     def __init__(self, key_words: int, value_words: int, meter: Meter) -> None:
         self._meter, self.filled, self.lost = meter, 0, 0
         self.layout = TableLayout.holding(key_words, value_words)
         self._claims = Buffer(8 * CLAIM_SLOTS)
-        bucket_bytes = self.layout.bucket_bytes
-        first = max(_FIRST_BYTES, bucket_bytes)
+        self._buckets, self._may_grow = max(_FIRST_BYTES // self.layout.bucket_bytes, 1), True
+        first = self._buckets * self.layout.bucket_bytes
         meter.reserve(first + _HEADROOM, "the smallest table")
-        # Untouched memory is free, except under a limit on the address space.
-        room = min(0.9 * meter.spare_bytes(), 0.75 * machine.available_bytes())
-        most = max(int(room) - _HEADROOM, first)
-        doublings = (most // first).bit_length() - 1
-        self._buckets = most // bucket_bytes >> doublings
-        self._most_buckets = self._buckets << doublings
-        self.memory = Buffer(self._most_buckets * bucket_bytes, huge_pages=True)
+        self.memory = Buffer(first, huge_pages=True)
 
     def describe_in(self, view: Table) -> None:
         threads, (filled, lost) = self._meter.threads, self._limits()
@@ -59,14 +57,14 @@ class SharedTable:
     def drop(self) -> None:
         """Free the memory, so that another table can have it."""
         self.memory = Buffer(self.layout.bucket_bytes)
-        self._buckets = self._most_buckets = 1
+        self._buckets, self._may_grow = 1, False
 
     def _limits(self) -> tuple[int, int]:
         """It grows once it is this full, and has lost entries of this size in all.
 
         Small entries are hardly missed, and a smaller table is quicker to read and to get.
         """
-        if self._buckets == self._most_buckets:
+        if not self._may_grow:
             return INFINITY, INFINITY
         entries = self.layout.ways * self._buckets
         return entries // 2, 2 * entries
@@ -77,12 +75,21 @@ class SharedTable:
 
     def grow(self, split: Callable[..., int], job: Job) -> None:
         """If this is interrupted, some entries are not found again; all stay true."""
-        old = self._buckets
-        if not self._meter.fits(self.layout.bucket_bytes * old):  # something else took the memory
-            self._most_buckets = old
+        old, bucket_bytes = self._buckets, self.layout.bucket_bytes
+        room = int(_SHARE_OF_SPARE * self._meter.spare_bytes()) - _HEADROOM
+        new = min(
+            2 * old, old + (room - self.memory.cost_of_growing(self.memory.size)) // bucket_bytes
+        )
+        self._may_grow = new == 2 * old
+        if new < old + old // 8:
             return
-        job.shared_table.buckets = self._buckets = 2 * old
-        self.lost = 0
+        try:
+            self.memory.grow(new * bucket_bytes)
+        except LimitError:
+            self._may_grow = False
+            return
+        self._buckets, self.lost = new, 0
+        self.describe_in(job.shared_table)
         for stop in range(old, 0, -SPLIT_AT_ONCE):
             split(0, int(job), stop)
             self._meter.tick(0)

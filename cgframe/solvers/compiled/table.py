@@ -188,22 +188,20 @@ def _least_valuable(plan: Plan, bucket: int) -> int:
 
 @machine
 def split(job_address: int, stop: int) -> None:
-    """Move the entries of the buckets just below one to their places in a table twice the size.
+    """Move the entries of the buckets just below one to their places in a larger table.
 
-    Bucket b parts into 2b and 2b + 1, which are empty by then. No search may be running.
+    None moves down, so the buckets are taken from the top. No search may be running.
     """
     job = Job(job_address)
     plan, table = plan_of(job), job.shared_table
     for number in range(stop - 1, max(stop - SPLIT_AT_ONCE, 0) - 1, -1):
-        bucket, taken = table.address + plan.bucket_bytes * number, 0
-        lower = table.address + plan.bucket_bytes * 2 * number
+        bucket = table.address + plan.bucket_bytes * number
         for way in range(plan.ways):
             if facts := load_half(_facts_at(bucket, way)):
                 store_half(_facts_at(bucket, way), 0)
                 entry = _entry(plan, bucket, way)
                 goal = _bucket(plan, table, _digest(entry, plan.key_words))
-                shift = 0 if goal == lower else 8  # a byte of `taken` counts each goal's entries
-                free, taken = taken >> shift & 0xFF, taken + (1 << shift)
+                free = _least_valuable(plan, goal)
                 for at in range(plan.key_words + plan.value_words):
                     store(_entry(plan, goal, free), at, load(entry, at))
                 store_half(_facts_at(goal, free), facts)

@@ -102,6 +102,12 @@ def test_the_order_that_pays_is_kept(name, options, most_positions, counts_repli
     assert bool(solver._team._workers[0].job.order & layout.BY_REPLIES) == counts_replies
 
 
+def test_a_search_is_the_same_whatever_memory_is_free():
+    game = load_game("kalah", pits=5, seeds=3)
+    solvers = (Compiled(game, Limits(memory=size, threads=1)) for size in ("300M", "470M", None))
+    assert len({solver.solve(game.initial_state()).stats.positions for solver in solvers}) == 1
+
+
 @pytest.mark.parametrize(
     ("name", "options"),
     [
