@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from cgframe.comparison.run import compare
     from cgframe.display.picture import Picture
     from cgframe.game.claims import subset_sums
+    from cgframe.solvers.everything import all_values, grundy_value
     from cgframe.validation import cross_validate
 
 __version__ = "0.1.0"
@@ -51,9 +52,11 @@ __all__ = [
     "Step",
     "UnsupportedGameError",
     "Words",
+    "all_values",
     "analyze",
     "compare",
     "cross_validate",
+    "grundy_value",
     "load_game",
     "load_solver",
     "read_cases",
@@ -65,9 +68,11 @@ __all__ = [
 # Imported on first use, so that a small job starts quickly.
 _DEFERRED = {
     "Picture": "display.picture",
+    "all_values": "solvers.everything",
     "analyze": "analysis",
     "compare": "comparison.run",
     "cross_validate": "validation",
+    "grundy_value": "solvers.everything",
     "subset_sums": "game.claims",
 }
 

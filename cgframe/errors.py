@@ -17,6 +17,18 @@ class GameError(CgframeError):
     """The rules misbehave: they raise, return the wrong thing, or repeat a position."""
 
 
+class CycleError(GameError):
+    """A position repeats in a game that does not allow it. `cycle` is its states, written out."""
+
+    cycle = ""
+
+
+class ScoringCycleError(GameError):
+    """A move from `state` gains, and lies on a cycle."""
+
+    state: object = None
+
+
 class UnhashableError(GameError):
     """A state or a table key cannot be hashed."""
 
@@ -101,6 +113,10 @@ class LimitError(CgframeError):
 
     def __str__(self) -> str:
         return ". ".join(filter(None, (super().__str__(), self.account)))
+
+
+class MemoryLimitError(LimitError):
+    """It was the memory, of which another solver may need less."""
 
 
 class _Brief(reprlib.Repr):

@@ -17,9 +17,11 @@ from cgframe.game.model import (
 from cgframe.game.optional import (
     HasCandidateMoves,
     HasFinalGain,
+    HasIndependentParts,
     HasSubsetPoints,
     HasTableKey,
     HasValueBounds,
+    Ties,
 )
 
 if TYPE_CHECKING:
@@ -50,6 +52,7 @@ class OptionalMethods(
     HasValueBounds[State],
     HasTableKey[State],
     HasCandidateMoves[State, Move],
+    HasIndependentParts[State],
     HasSubsetPoints,
     Protocol[State, Move],
 ):
@@ -57,6 +60,12 @@ class OptionalMethods(
 
     One that is set to `None` counts as absent, so a subclass can switch off what it inherits.
     """
+
+    positions_may_repeat: bool
+    """Whether play may come back to a state. Play that never ends adds nothing to the score."""
+
+    break_ties: Ties
+    """Which best move to give, unless one is asked for: `"any"`, `"first"` or `"quickest"`."""
 
     examples: Sequence[Example]
     """Small files with their answers, which `cgframe check` runs."""
@@ -82,4 +91,7 @@ class OptionalMethods(
 
 
 _OWNERS = (*OptionalMethods.__bases__, OptionalMethods)
-OPTIONAL_NAMES = (*(name for cls in _OWNERS for name in vars(cls) if name[0] != "_"), "examples")
+OPTIONAL_NAMES = (
+    *(name for cls in _OWNERS for name in vars(cls) if name[0] != "_"),
+    *OptionalMethods.__annotations__,
+)

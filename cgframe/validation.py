@@ -15,12 +15,15 @@ from cgframe.errors import (
     UnsupportedGameError,
     brief,
 )
+from cgframe.game.cases import Case
 from cgframe.game.model import ExtraTurnGame, Move, State
+from cgframe.game.optional import may_repeat
 from cgframe.game.rules import Rules, cycle_error, move_value
 from cgframe.game.solutions import Solution
 from cgframe.loading.registry import SolverSpec, independent_solvers
 from cgframe.runtime.limits import Limits, Meter
-from cgframe.solvers.running import Default, Guarded, state_or_initial
+from cgframe.solvers.guarded import Guarded
+from cgframe.solvers.running import Default, state_or_initial
 from cgframe.solvers.sampling import playout
 
 
@@ -98,7 +101,9 @@ class Panel(Generic[State, Move]):
             else:
                 repeated = member.label in self.members
                 self.members[member.label + f" #{len(self.members) + 1}" * repeated] = member
-        if len(self.members) < 2:
+        self._repeats, self._meter = may_repeat(game), Meter(limits)
+        # Only `retrograde` may be left for rules that repeat and do not compile.
+        if len(self.members) < (1 if self._repeats and not self._named else 2):
             raise InputError("it takes at least two solvers to check each other")
 
     def examine(self, state: State) -> int:
@@ -114,6 +119,8 @@ class Panel(Generic[State, Move]):
                 worth := move_value(*edge[2:], self._agreed(edge[1], self._solve(edge[1])))
             ):
                 problem = f"{self._name(state, edge[0])}, which is worth {worth}, not {value}"
+            elif edge and self._repeats and value != (collected := self._collected(name, state)):
+                problem = f"{self._name(state, edge[0])}, but its line collects {collected}"
             else:
                 continue
             raise DisagreementError(
@@ -122,6 +129,17 @@ class Panel(Generic[State, Move]):
                 dict.fromkeys(solutions, value),
             )
         return value
+
+    def _collected(self, name: str, state: State) -> int:
+        """What the mover gets if both players follow a solver's best moves, perhaps for ever."""
+        case, seen = Case(self.rules.game, state), set()
+        while case.state not in seen:
+            self._meter.tick(0)
+            seen.add(case.state)
+            if (move := self.members[name].solve(case.state).best_move) is None:
+                return case.margin(self.rules.final_gain(case.state))
+            case = attrs.evolve(case.after(move), moves=())
+        return case.lead
 
     def _solve(self, state: State) -> dict[str, Solution[Move]]:
         solutions = {}
@@ -152,6 +170,8 @@ class Panel(Generic[State, Move]):
                 answers = self._solve(child)
                 below[child], *others = {solution.value for solution in answers.values()}
                 if others:
+                    if child in path and self._repeats:
+                        continue
                     if child in path:
                         return cycle_error([*path, child])
                     moves.append(self._name(state, move))
@@ -161,6 +181,10 @@ class Panel(Generic[State, Move]):
                 break
         right = self.rules.value_from(state, edges, below.__getitem__)
         values = {name: solution.value for name, solution in solutions.items()}
+        ending = "\nThey agree on every next state" if edges else "\nThe game is over there"
+        ending += f", which makes the value {right}."
+        if below.keys() & path:
+            ending = "\nThey differ all the way round a cycle through it."
         return DisagreementError(
             f"the solvers part at the state {brief(state)}"
             + (
@@ -168,8 +192,7 @@ class Panel(Generic[State, Move]):
                 * bool(moves)
             )
             + "".join(f"\n  {name} says {value}" for name, value in values.items())
-            + ("\nThey agree on every next state" if edges else "\nThe game is over there")
-            + f", which makes the value {right}.",
+            + ending,
             state,
             values,
         )

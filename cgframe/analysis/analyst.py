@@ -1,6 +1,6 @@
 """Analyse a position, by asking one solver about it, its moves and its past."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from math import inf
 from time import monotonic
@@ -10,16 +10,19 @@ import attrs
 
 from cgframe.analysis import explanation
 from cgframe.analysis.findings import Findings, MoveMargin, PlayedMove
+from cgframe.analysis.pace import Pace
 from cgframe.display.notation import format_move
 from cgframe.errors import LimitError, Proved
 from cgframe.game.cases import Case
 from cgframe.game.model import ExtraTurnGame, Move, State
+from cgframe.game.optional import Ties, has_subset_points, may_repeat
 from cgframe.game.rules import Rules, cycle_error
 from cgframe.game.solutions import Solution
 from cgframe.loading.registry import SolverSpec
 from cgframe.runtime.limits import Limits, Meter
 from cgframe.solvers.base import give_account
-from cgframe.solvers.running import Default, Guarded, state_or_initial
+from cgframe.solvers.running import Default, state_or_initial
+from cgframe.solvers.ties import TieBreaker
 
 REVIEW_SECONDS = 10  # earlier positions can be vastly harder than the one that was asked about
 
@@ -33,7 +36,8 @@ class Analysis(Findings[State, Move]):
         solution: Its value and a best move.
         margin: The first player's final lead under best play.
         moves: Every legal move.
-        line: One whole line of best play.
+        line: One whole line of best play. If that never ends, it stops where a position repeats.
+        line_repeats: Whether it stopped so.
         review: The moves played, in order. Early ones are missing if the time ran out.
     """
 
@@ -53,6 +57,7 @@ def analyze(
     state: State | Default = Default.INITIAL_STATE,
     *,
     solver: SolverSpec = "auto",
+    ties: Ties | None = None,
     time_limit: float | None = None,
     memory_limit: int | str | None = None,
     threads: int | None = None,
@@ -63,34 +68,91 @@ def analyze(
     """
     case = game if isinstance(game, Case) else Case(game, state_or_initial(game, state))
     limits = Limits(time_limit, memory_limit, threads).started()
-    return Analyst(case.game, solver, limits).analyze(case)
+    return Analyst(case.game, solver, limits, ties).analyze(case)
+
+
+class _Clock:
+    """Stops any solver that reports to it, once the time of a block is up."""
+
+    def __init__(self, limits: Limits) -> None:
+        self._progress, self._deadline = limits.progress, inf
+
+    @contextmanager
+    def within(self, seconds: float) -> Iterator[None]:
+        """Give all the questions in a block this long together."""
+        outer, self._deadline = self._deadline, min(self._deadline, monotonic() + seconds)
+        try:
+            yield
+        finally:
+            self._deadline = outer
+
+    def watch(self, meter: Meter) -> None:
+        if monotonic() >= self._deadline:
+            raise LimitError("the time ran out")
+        if self._progress:
+            self._progress(meter)
+
+
+def _any_best_has_distance(moves: tuple[MoveMargin, ...]) -> bool:
+    return any(move.is_best and move.distance for move in moves)
 
 
 class Analyst(Generic[State, Move]):
     """Answers questions about one game with one solver, which keeps what it learns."""
 
     def __init__(
-        self, game: ExtraTurnGame[State, Move], solver: SolverSpec, limits: Limits
+        self,
+        game: ExtraTurnGame[State, Move],
+        solver: SolverSpec,
+        limits: Limits,
+        ties: Ties | None = None,
     ) -> None:
-        self.game, self._rules, self._limits = game, Rules(game), limits
-        self._deadline = inf
-        self._solver = Guarded(solver, game, limits.watched_by(self._watch))
+        self.game, self._rules, self._clock = game, Rules(game), _Clock(limits)
+        self._review_seconds = limits.seconds or REVIEW_SECONDS
+        self._solver = TieBreaker(solver, game, limits.watched_by(self._clock.watch), ties)
+        self.within = self._clock.within
+        self._pace = Pace(self._solver, self.within)
 
     def analyze(self, case: Case[State, Move]) -> Analysis[State, Move]:
-        solution = self.solve(case)
-        margin = case.margin(solution.value)
-        moves = self.moves(case)
+        began, solution = monotonic(), self._solver.solve(case)
+        moves = self._margins(case)
         with self._having_proved(case, solution):
-            line = self._best_line(case.state)
-        return Analysis(case, solution, margin, moves, line, self._review(case))
+            line, repeats = self._line(case, lambda later: self._solver.solve(later).best_move)
+            review = self._review(case)
+            moves = self._with_distances(case, moves, monotonic() - began)
+        if (
+            self._solver.ties == "any"
+            and _any_best_has_distance(moves)
+            and not has_subset_points(self.game)
+        ):
+            with self._pace.moment():
+                line, repeats = self._line(case, self._quickest)
+                solution = attrs.evolve(solution, best_move=line[0])
+        return Analysis(case, solution, case.margin(solution.value), moves, line, review, repeats)
 
     def solve(self, case: Case[State, Move]) -> Solution[Move]:
-        return self._solver.solve(case.state)
+        """With any best move."""
+        return self._solver.guarded.solve(case.state)
 
     def margin(self, case: Case[State, Move]) -> int:
-        return case.margin(self.solve(case).value)
+        return case.margin(self._solver.guarded.value_of(case.state))
 
     def moves(self, case: Case[State, Move]) -> tuple[MoveMargin[Move], ...]:
+        began = monotonic()
+        self._pace.refresh()
+        return self._with_distances(case, self._margins(case), monotonic() - began)
+
+    def reply(self, case: Case[State, Move]) -> Move | None:
+        """By the rule for ties. Under `any` it is the strongest that is found in a moment."""
+        began, solution = monotonic(), self.solve(case)
+        if self._solver.ties != "any":
+            with self._having_proved(case, solution):
+                return self._solver.solve(case).best_move
+        self._pace.refresh()
+        self._pace.earn(monotonic() - began)
+        return self._pace.strongest(case, solution)
+
+    def _margins(self, case: Case[State, Move]) -> tuple[MoveMargin[Move], ...]:
         best, found = case.margin((solution := self.solve(case)).value), []
         with self._having_proved(case, solution):
             for move in self._rules.moves(case.state):
@@ -100,6 +162,24 @@ class Analyst(Generic[State, Move]):
                 )
                 found.append(MoveMargin(move, name, margin, margin == best))
         return tuple(found)
+
+    def _with_distances(
+        self, case: Case[State, Move], moves: tuple[MoveMargin[Move], ...], seconds_so_far: float
+    ) -> tuple[MoveMargin[Move], ...]:
+        best_first = sorted(range(len(moves)), key=lambda at: not moves[at].is_best)
+        later = []
+        for move in map(moves.__getitem__, best_first):
+            after = case.after(move.move)
+            later.append((after, (move.margin - after.lead) * (1 if after.first_to_move else -1)))
+        self._pace.earn(seconds_so_far)
+        found = self._pace.distances(later, in_full=self._solver.ties == "quickest")
+        lengths = dict(
+            zip(best_first, (None if left is None else left + 1 for left in found), strict=True)
+        )
+        return tuple(attrs.evolve(move, distance=lengths[at]) for at, move in enumerate(moves))
+
+    def _quickest(self, case: Case[State, Move]) -> Move | None:
+        return self._solver.quickest(case, self._solver.guarded.value_of(case.state))[0]
 
     @contextmanager
     def _having_proved(self, case: Case[State, Move], solution: Solution[Move]) -> Iterator[None]:
@@ -111,28 +191,17 @@ class Analyst(Generic[State, Move]):
             give_account(error, proved, self.game, case.state)
             raise
 
-    @contextmanager
-    def within(self, seconds: float) -> Iterator[None]:
-        """Give all the questions in a block this long together."""
-        self._deadline = monotonic() + seconds
-        try:
-            yield
-        finally:
-            self._deadline = inf
-
-    def _watch(self, meter: Meter) -> None:
-        if monotonic() >= self._deadline:
-            raise LimitError("the time ran out")
-        if self._limits.progress:
-            self._limits.progress(meter)
-
-    def _best_line(self, state: State) -> tuple[Move, ...]:
+    def _line(
+        self, case: Case[State, Move], choose: Callable[[Case[State, Move]], Move | None]
+    ) -> tuple[tuple[Move, ...], bool]:
+        """The moves, and whether they stop at a position that has come up before."""
         line: dict[State, Move] = {}
-        while (move := self._solver.solve(state).best_move) is not None:
-            line[state] = move
-            if (state := self._rules.play(state, move).state) in line:
-                raise cycle_error([*line, state])
-        return tuple(line.values())
+        while case.state not in line and (move := choose(case)) is not None:
+            line[case.state] = move
+            case = attrs.evolve(case.after(move), moves=())
+        if case.state in line and not may_repeat(self.game):
+            raise cycle_error([*line, case.state])
+        return tuple(line.values()), case.state in line
 
     def _review(self, case: Case[State, Move]) -> tuple[PlayedMove, ...]:
         """From the last move back, since later positions are the easier ones."""
@@ -145,7 +214,7 @@ class Analyst(Generic[State, Move]):
             return ()
         margin = self.margin(end)
         review: list[PlayedMove] = []
-        with suppress(LimitError), self.within(self._limits.seconds or REVIEW_SECONDS):
+        with suppress(LimitError), self.within(self._review_seconds):
             for number, before in reversed(list(enumerate(history, 1))):
                 solution = self.solve(before)
                 loss = abs(margin - (margin := before.margin(solution.value)))

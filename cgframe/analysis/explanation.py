@@ -3,6 +3,7 @@
 import textwrap
 from collections.abc import Sequence
 from itertools import groupby
+from math import inf
 
 from cgframe.analysis.findings import Findings, MoveMargin
 from cgframe.display.notation import counted, draw_text, format_move, printable, signed
@@ -40,14 +41,33 @@ def outcome(margin: int) -> str:
 
 
 def ranking(case: Case, moves: Sequence[MoveMargin]) -> list[str]:
-    """The moves grouped by their margin, best first."""
-    ranked = sorted(moves, key=lambda move: move.margin, reverse=case.first_to_move)
+    """The moves grouped by their margin, best first; then by how long the win or loss takes."""
+
+    def rank(move: MoveMargin) -> tuple[int, float]:
+        own, length = move.margin * (1 if case.first_to_move else -1), move.distance or inf
+        return -own, length if own > 0 else -length
+
     width = max(len(signed(move.margin)) for move in moves)
     lines = ["Margin (A's final lead) after each move:"]
-    for (margin, is_best), group in groupby(ranked, key=lambda move: (move.margin, move.is_best)):
-        head = f"  {'best' if is_best else '':4} {signed(margin):>{width}}  "
-        lines += _wrapped(head, "  ".join(move.name for move in group))
+    common = _common_distance(moves)
+    for _, alike in groupby(sorted(moves, key=rank), key=rank):
+        first, *_ = group = list(alike)
+        names = [move.name for move in group]
+        if first.distance and not common:
+            told = f"({player(first.margin > 0)} wins in {counted(first.distance, 'move')})"
+            names.append(told.replace(" ", _NO_BREAK))
+        head = f"  {'best' if first.is_best else '':4} {signed(first.margin):>{width}}  "
+        lines += _wrapped(head, "  ".join(names))
+    if common:
+        lines.append(f"Any win or loss takes {counted(common, 'move')}.")
     return lines
+
+
+def _common_distance(moves: Sequence[MoveMargin]) -> int | None:
+    """That of all the moves that do not draw, as in a game of a fixed length."""
+    distances = [move.distance for move in moves if move.margin]
+    is_common = len(set(distances)) == 1 and len({move.margin for move in moves if move.margin}) > 1
+    return distances[0] if is_common else None
 
 
 def named_line(case: Case, moves: Sequence[object]) -> list[tuple[bool, str]]:
@@ -73,8 +93,10 @@ def as_text(analysis: Findings) -> str:
             *ranking(case, analysis.moves),
             "",
             "A line of best play:",
-            *(part.replace(_NO_BREAK, " ") for part in _wrapped("  ", line)),
+            *_wrapped("  ", line),
         ]
+        if analysis.line_repeats:
+            lines.append("  The position then repeats, and play never ends.")
     if case.moves:
         lines += ["", *_review(analysis)]
     return printable("\n".join(lines))
@@ -151,7 +173,7 @@ def _review(analysis: Findings) -> list[str]:
 
 
 def _wrapped(head: str, text: str) -> list[str]:
-    return textwrap.wrap(
+    lines = textwrap.wrap(
         text or "''",
         _WIDTH,
         initial_indent=head,
@@ -159,3 +181,4 @@ def _wrapped(head: str, text: str) -> list[str]:
         break_on_hyphens=False,
         break_long_words=False,
     )
+    return [line.replace(_NO_BREAK, " ") for line in lines]

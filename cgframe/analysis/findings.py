@@ -18,12 +18,15 @@ class MoveMargin(Generic[Move_co]):
         name: The move in the game's notation.
         margin: The first player's final lead under best play after it.
         is_best: Whether no move is better for its player.
+        distance: How many moves the win or loss takes, this one included. It is `None` for a draw,
+            for play that need never end, and if it could not be proved in a moment.
     """
 
     move: Move_co
     name: str
     margin: int
     is_best: bool
+    distance: int | None = None
 
 
 @attrs.frozen
@@ -55,3 +58,4 @@ class Findings(Generic[State, Move]):
     moves: tuple[MoveMargin[Move], ...]
     line: tuple[Move, ...]
     review: tuple[PlayedMove, ...]
+    line_repeats: bool = False

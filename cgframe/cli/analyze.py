@@ -8,6 +8,7 @@ from cgframe.analysis.explanation import named_line
 from cgframe.cli import common, output
 from cgframe.display.notation import result_record
 from cgframe.game.cases import Result
+from cgframe.game.optional import Ties
 
 
 @click.command("analyze", epilog=common.FILE_HELP)
@@ -17,6 +18,7 @@ from cgframe.game.cases import Result
 @common.set_option
 @click.option("--case", "only", type=click.IntRange(1), metavar="N", help="Take only case N.")
 @common.solver_option
+@common.ties_option
 @common.json_option
 @click.option(
     "--svg",
@@ -32,6 +34,7 @@ def command(
     settings: tuple[str, ...],
     only: int | None,
     solver: str | None,
+    ties: Ties | None,
     as_json: bool,
     svg: str | None,
     table: str | None,
@@ -55,7 +58,7 @@ def command(
             output.status.subject = place = f"case {number} of {len(cases)}"
             if analyst is None or analyst.game is not case.game:
                 analyst = None  # frees its tables
-                analyst = Analyst(case.game, chosen, limits)
+                analyst = Analyst(case.game, chosen, limits, ties)
             analysis = analyst.analyze(case)
             if as_json:
                 output.say_json(_record(number, analysis))
@@ -75,8 +78,12 @@ def _draw(analysis: Analysis, path: Path, number: int | None) -> None:
 def _record(number: int, analysis: Analysis) -> dict[str, Any]:
     return {
         **result_record(analysis.case, Result(number, analysis.margin, analysis.solution)),
-        "moves": [{"move": move.name, "margin": move.margin} for move in analysis.moves],
+        "moves": [
+            {"move": move.name, "margin": move.margin, "distance": move.distance}
+            for move in analysis.moves
+        ],
         "line": [name for _, name in named_line(analysis.case, analysis.line)],
+        "line_repeats": analysis.line_repeats,
         "review": [
             {
                 "number": move.number,

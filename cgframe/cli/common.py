@@ -12,6 +12,7 @@ import click
 from cgframe.cli import output
 from cgframe.errors import InputError
 from cgframe.game.cases import Case
+from cgframe.game.optional import TIES
 from cgframe.loading import options
 from cgframe.loading.case_files import cases_in
 from cgframe.loading.input_text import Source
@@ -36,6 +37,12 @@ set_option = click.option(
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON Lines.")
 solver_option = click.option(
     "--solver", metavar="NAME", help="A solver from `cgframe list`.  [default: auto]"
+)
+ties_option = click.option(
+    "--ties",
+    type=click.Choice(TIES),
+    help="Which best move: any, the first listed, or the quickest win and longest defence."
+    "  [default: the game's, or any]",
 )
 table_option = click.option(
     "--table", metavar="DIR", help="Answer from a table made by `cgframe table build`."

@@ -6,11 +6,13 @@ import click
 
 from cgframe.analysis import explanation
 from cgframe.analysis.analyst import Analyst
+from cgframe.analysis.guess import likely_move
 from cgframe.cli import common, output
 from cgframe.display import notation
 from cgframe.errors import InputError, LimitError
 from cgframe.game.cases import Case
-from cgframe.game.rules import Rules
+from cgframe.game.optional import Ties, may_repeat
+from cgframe.game.rules import Rules, cycle_error
 
 _SECONDS_A_MOVE = 60
 _COMMANDS = "Type a move, or: moves, hint, undo, quit."
@@ -29,6 +31,7 @@ _COMMANDS = "Type a move, or: moves, hint, undo, quit."
     help="Your side.  [default: the one to move]",
 )
 @common.solver_option
+@common.ties_option
 @common.table_option
 @common.limit_options(f"The time to think about each move.  [default: {_SECONDS_A_MOVE}]")
 def command(
@@ -39,6 +42,7 @@ def command(
     only: int | None,
     side: str | None,
     solver: str | None,
+    ties: Ties | None,
     table: str | None,
     **limit_settings: Any,
 ) -> None:
@@ -52,9 +56,18 @@ def command(
     limits = common.make_limits(**limit_settings)
     chosen = common.choose_solver(solver, table)
     case = common.only_case(common.load_cases(game, file, start or not file, settings), only)
-    analyst = Analyst(case.game, chosen, attrs.evolve(limits, seconds=None))
+    analyst = Analyst(case.game, chosen, attrs.evolve(limits, seconds=None), ties or "any")
     seconds = _SECONDS_A_MOVE if limits.seconds is None else limits.seconds
     _Match(case, analyst, (side or case.to_move) == "first", seconds).run()
+
+
+def _ask(prompt: str) -> str | None:
+    """What is typed, or `None` at the end of the input."""
+    output.say(prompt, end="")
+    line = sys.stdin.buffer.readline(10_000).decode(errors="replace") if sys.stdin else ""
+    if not line or not sys.stdin.isatty():
+        output.say(line.strip())
+    return line.strip() if line else None
 
 
 class _Match:
@@ -62,18 +75,31 @@ class _Match:
         self._case, self._analyst, self._rules = case, analyst, Rules(case.game)
         self._human_is_first, self._seconds = human_is_first, seconds
         self._before_own_moves: list[Case] = []
+        self._may_guess = False
 
     def run(self) -> None:
         output.say(f"You are {explanation.player(self._human_is_first)}. {_COMMANDS}")
-        while self._rules.moves(self._case.state):
+        in_this_turn: dict[Any, None] = {}
+        while self._rules.moves(state := self._case.state):
             if self._case.first_to_move != self._human_is_first:
+                if state in in_this_turn:
+                    if not may_repeat(self._case.game):
+                        raise cycle_error([*in_this_turn, state])
+                    name = explanation.player(self._case.first_to_move)
+                    output.say(f"{name} would repeat these moves for ever.")
+                    self._end(self._case.lead)
+                    return
+                in_this_turn[state] = None
                 self._reply()
                 continue
+            in_this_turn = {}
             self._show()
             if not self._take_turn():
                 return
+        self._end(self._case.margin(self._rules.final_gain(state)))
+
+    def _end(self, margin: int) -> None:
         self._show()
-        margin = self._case.margin(self._rules.final_gain(self._case.state))
         verdict = "You win." if (margin > 0) == self._human_is_first else "You lose."
         output.say(f"Game over: {explanation.outcome(margin)}. {verdict if margin else ''}".strip())
 
@@ -84,23 +110,38 @@ class _Match:
         output.status.restart()
         try:
             with self._analyst.within(self._seconds):
-                move = self._analyst.solve(self._case).best_move
+                move = self._analyst.reply(self._case)
         except LimitError as error:
-            raise LimitError(self._too_large(error)) from None
-        self._play(move)
+            self._go_on_without_proof(error)
+        else:
+            self._play(move)
+
+    def _go_on_without_proof(self, error: LimitError) -> None:
+        low, high, move = error.proved
+        if move is not None and low == high:  # only the choice among best moves is left open
+            self._play(move)
+            return
+        move = likely_move(self._case) if move is None else move
+        if not self._may_guess:
+            name = notation.format_move(self._case.game, self._case.state, move)
+            output.say(
+                f"This position is too large to solve within the limits ({self._seconds:g} s)."
+            )
+            answer = _ask(f"Go on with the best move so far, {name}, which is unproved? [Y/n] ")
+            if answer is None or answer.lower() not in ("", "y", "yes"):
+                raise LimitError(self._too_large(error)) from None
+            self._may_guess = True
+        self._play(move, " (unproved)")
 
     def _take_turn(self) -> bool:
         """Ask until the position changes. Returns false if the player leaves."""
         state = self._case.state
         names = [notation.format_move(self._case.game, state, m) for m in self._rules.moves(state)]
         while True:
-            output.say("Your move> ", end="")
-            line = sys.stdin.buffer.readline(10_000).decode(errors="replace") if sys.stdin else ""
-            text = line.strip()
-            if not line or not sys.stdin.isatty():
-                output.say(text)
+            if (text := _ask("Your move> ")) is None:
+                return False
             word = "" if text in names else text.lower()
-            if not line or word in ("quit", "q", "exit"):
+            if word in ("quit", "q", "exit"):
                 return False
             if word in ("undo", "u") and self._before_own_moves:
                 self._case = self._before_own_moves.pop()
@@ -121,14 +162,14 @@ class _Match:
                     self._play(move)
                     return True
 
-    def _play(self, move: Any) -> None:
+    def _play(self, move: Any, remark: str = "") -> None:
         case = self._case
         _, gain, extra_turn = self._rules.play(case.state, move)
         self._case = case.after(move)
         name = notation.format_move(case.game, case.state, move)
         again = extra_turn and self._rules.moves(self._case.state)
         output.say(
-            f"{explanation.player(case.first_to_move)} plays {name}"
+            f"{explanation.player(case.first_to_move)} plays {name}{remark}"
             + (f", scores {gain}" if gain else "")
             + (" and moves again." if again else ".")
         )

@@ -7,6 +7,7 @@ from cgframe.cli import common, output
 from cgframe.display.notation import format_answer, result_record
 from cgframe.errors import LimitError, Proved
 from cgframe.game.cases import Case
+from cgframe.game.optional import Ties
 from cgframe.solvers.cases.in_order import solve_cases
 
 
@@ -16,6 +17,7 @@ from cgframe.solvers.cases.in_order import solve_cases
 @common.start_option
 @common.set_option
 @common.solver_option
+@common.ties_option
 @common.json_option
 @common.table_option
 @common.limit_options()
@@ -25,6 +27,7 @@ def command(
     start: bool,
     settings: tuple[str, ...],
     solver: str | None,
+    ties: Ties | None,
     as_json: bool,
     table: str | None,
     **limit_settings: Any,
@@ -42,7 +45,10 @@ def command(
     limits = common.make_limits(**limit_settings)
     chosen = common.choose_solver(solver, table)
     cases = common.load_cases(game, file, start, settings)
-    with common.enforcing(limits) as limits, closing(solve_cases(cases, chosen, limits)) as results:
+    with (
+        common.enforcing(limits) as limits,
+        closing(solve_cases(cases, chosen, limits, ties)) as results,
+    ):
         for number, case in enumerate(cases, 1):
             output.status.subject = place = f"case {number} of {len(cases)}"
             try:

@@ -34,7 +34,7 @@ from cgframe.loading.pickling import unpacked
 from cgframe.loading.registry import SolverSpec
 from cgframe.runtime import machine
 from cgframe.runtime.limits import Limits, Meter
-from cgframe.solvers.running import Guarded
+from cgframe.solvers.guarded import Guarded
 
 READY = "ready"  # sent when the first start-up is over, and the budget begins
 

@@ -69,6 +69,7 @@ def result_record(case: Case, result: Result) -> dict[str, Any]:
     name = None if move is None else format_move(case.game, case.state, move)
     return {
         **answer_record(result.number, case, result, name),
+        "distance": result.solution.distance,
         "solver": stats.solver,
         "positions": stats.positions,
         "seconds": round(stats.seconds, 6),

@@ -29,7 +29,7 @@ class Step(NamedTuple, Generic[State_co]):
 
 
 class ExtraTurnGame(Protocol[State, Move]):
-    """A game of two players with perfect information, no chance and no repeated position.
+    """A game of two players with perfect information and no chance.
 
     States are hashable and hold no banked score. Moves are any values but `None`.
     """

@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Sequence
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeAlias, get_args
 
 from typing_extensions import TypeIs
 
-from cgframe.game.model import Move_co, State_contra
+from cgframe.errors import GameError, InputError, brief
+from cgframe.game.model import Move_co, State, State_contra
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
+
+Ties: TypeAlias = Literal["any", "first", "quickest"]
+TIES: tuple[Ties, ...] = get_args(Ties)
 
 
 def find_optional(plugin: object, name: str) -> Any:
@@ -38,6 +42,11 @@ class HasCandidateMoves(Protocol[State_contra, Move_co]):
         """Hint: legal moves, most promising first. It may drop moves but keeps an optimal one."""
 
 
+class HasIndependentParts(Protocol[State]):
+    def independent_parts(self, state: State, /) -> Iterable[State]:
+        """Hint: states whose sum this state is, in an impartial game that the last mover wins."""
+
+
 class HasSubsetPoints(Protocol):
     def subset_points(self, taken: int, items: Sequence[int], /) -> NDArray[Any]:
         """Declares a claim game: the points of `taken` plus each subset of `items`.
@@ -62,5 +71,25 @@ def has_candidate_moves(game: object) -> TypeIs[HasCandidateMoves]:
     return find_optional(game, "candidate_moves") is not None
 
 
+def has_independent_parts(game: object) -> TypeIs[HasIndependentParts]:
+    return find_optional(game, "independent_parts") is not None
+
+
 def has_subset_points(game: object) -> TypeIs[HasSubsetPoints]:
     return find_optional(game, "subset_points") is not None
+
+
+def may_repeat(game: object) -> bool:
+    declared = find_optional(game, "positions_may_repeat")
+    if declared not in (None, True, False):
+        raise GameError(f"positions_may_repeat must be True or False, not {brief(declared)}")
+    return bool(declared)
+
+
+def ties_for(game: object, asked: Ties | None) -> Ties:
+    """The rule that was asked for, or else the game's own."""
+    rule: Ties | None = find_optional(game, "break_ties") if asked is None else asked
+    if rule is not None and rule not in TIES:
+        problem = f"must be 'any', 'first' or 'quickest', not {brief(rule)}"
+        raise GameError(f"break_ties {problem}") if asked is None else InputError(f"ties {problem}")
+    return rule or "any"

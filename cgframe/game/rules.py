@@ -7,12 +7,13 @@ from typing import Any, Generic, TypeAlias
 
 from typing_extensions import override
 
-from cgframe.errors import GameError, LimitError, UnhashableError, brief
+from cgframe.errors import CycleError, GameError, LimitError, UnhashableError, brief
 from cgframe.game.faults import blame, call
 from cgframe.game.model import REQUIRED_METHODS, ExtraTurnGame, Move, State, Step
 from cgframe.game.optional import (
     find_optional,
     has_final_gain,
+    has_independent_parts,
     has_table_key,
     has_value_bounds,
 )
@@ -37,14 +38,24 @@ def best_edge(
     return best, edges[worths.index(best)][0]
 
 
-def cycle_error(path: Sequence[object]) -> GameError:
-    """The error for a path whose last state occurs earlier in it."""
+def written_cycle(path: Sequence[object]) -> str:
+    """The cycle in a path whose last state occurs earlier in it."""
     cycle = path[path.index(path[-1]) :]
     if len(cycle) > 12:
         shown = [*map(brief, cycle[:6]), f"({len(cycle) - 10} more)", *map(brief, cycle[-4:])]
     else:
         shown = [*map(brief, cycle)]
-    return GameError(f"the game has a cycle, so it has no value: {' -> '.join(shown)}")
+    return " -> ".join(shown)
+
+
+def cycle_error(path: Sequence[object]) -> CycleError:
+    cycle = written_cycle(path)
+    error = CycleError(
+        "the game has a cycle, so it has no value unless it sets positions_may_repeat = True: "
+        + cycle
+    )
+    error.cycle = cycle
+    return error
 
 
 class Rules(Generic[State, Move]):
@@ -132,6 +143,20 @@ class Rules(Generic[State, Move]):
     def key(self, state: State) -> Hashable:
         assert has_table_key(self.game)
         return hashable(call("table_key", self.game.table_key, state), "the table_key")
+
+    def parts(self, state: State) -> tuple[State, ...]:
+        assert has_independent_parts(self.game)
+        try:
+            parts = self.game.independent_parts(state)
+            if type(parts) is list or isinstance(parts, Iterable):
+                parts = tuple(islice(parts, MOST_MOVES + 1))
+        except (Exception, SystemExit) as error:
+            raise blame(error, "independent_parts", state)  # noqa: B904 (blame sets the cause)
+        if type(parts) is not tuple or len(parts) > MOST_MOVES:
+            raise GameError(
+                f"independent_parts({brief(state)}) returned {brief(parts)}, not a list of states"
+            )
+        return hashable(parts, "one of the independent_parts")
 
     def candidates(self, state: State) -> Sequence[Move]:
         if moves := self.moves(state, "candidate_moves"):

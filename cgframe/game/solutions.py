@@ -32,11 +32,14 @@ class Solution(Generic[Move_co]):
         value: The best lead that the player to move can still force, without banked points.
         best_move: A legal move proved to achieve `value`, or `None` once the game is over.
         stats: What it cost.
+        distance: With `ties="quickest"`, how many moves are left, by both players. It is `None`
+            otherwise, and for a draw or play that need never end.
     """
 
     value: int
     best_move: Move_co | None
     stats: Stats
+    distance: int | None = None
 
 
 class AnySolver(Protocol[State_contra, Move_co]):

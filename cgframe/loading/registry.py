@@ -109,7 +109,7 @@ def solver_label(solver: SolverSpec) -> str:
 
 def independent_solvers() -> list[str]:
     """Every installed solver but `auto`, which only runs the others. The plain ones are first."""
-    plain = ["memo", "bottom-up", "alpha-beta"]
+    plain = ["memo", "bottom-up", "alpha-beta", "retrograde"]
     return plain + [name for name in installed("solver") if name not in (*plain, "auto")]
 
 

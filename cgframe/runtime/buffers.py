@@ -5,7 +5,7 @@ import mmap
 import sys
 from contextlib import suppress
 
-from cgframe.errors import LimitError
+from cgframe.errors import MemoryLimitError
 
 _HUGE_PAGE = 2 << 20
 _CAN_REMAP = sys.platform == "linux"
@@ -35,9 +35,14 @@ class Buffer:
                 self._memory = larger
             self.size = size // 8 * 8
         except OSError:
-            raise LimitError("the memory ran out") from None
+            raise MemoryLimitError("the memory ran out") from None
         finally:
             self._locate()
+
+    def give_back(self, size: int) -> None:
+        """Let the system have the memory of the first words, which are no longer wanted."""
+        if sys.platform == "linux" and (length := size - size % _HUGE_PAGE):
+            self._memory.madvise(mmap.MADV_DONTNEED, 0, length)
 
     def _length(self, size: int) -> int:
         return size + -size % _HUGE_PAGE if self._has_huge_pages else size
@@ -48,7 +53,7 @@ class Buffer:
                 return mmap.mmap(-1, self._length(size))
             memory = mmap.mmap(-1, self._length(size), flags=mmap.MAP_PRIVATE)
         except OSError:
-            raise LimitError("the memory ran out") from None
+            raise MemoryLimitError("the memory ran out") from None
         if self._has_huge_pages and sys.platform == "linux":
             with suppress(OSError):  # a table is read at random, so small pages would miss the TLB
                 memory.madvise(mmap.MADV_HUGEPAGE)

@@ -10,7 +10,7 @@ from time import monotonic
 
 import attrs
 
-from cgframe.errors import InputError, LimitError, Proved, brief
+from cgframe.errors import InputError, LimitError, MemoryLimitError, Proved, brief
 from cgframe.runtime import machine
 
 _CHECK_EVERY = 0.01  # seconds
@@ -142,7 +142,7 @@ class Meter:
         """Raise `LimitError` unless `size` more bytes fit."""
         if not self.fits(size):
             limit = f"the memory limit of {format_size(self._allowance())}"
-            raise LimitError(
+            raise MemoryLimitError(
                 f"{what} needs {format_size(size)}, which does not fit in {limit}"
                 if what
                 else f"{limit} was reached"

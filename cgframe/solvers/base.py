@@ -2,16 +2,20 @@
 
 import sys
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sized
+from collections.abc import Callable, Iterator, Sized
 from time import monotonic
-from typing import Any, Generic
+from typing import Any, Generic, TypeVar
 
 from cgframe.display.notation import format_move
-from cgframe.errors import LimitError, Proved
+from cgframe.errors import LimitError, MemoryLimitError, Proved, UnsupportedGameError
 from cgframe.game.model import ExtraTurnGame, Move, State
+from cgframe.game.optional import may_repeat
 from cgframe.game.rules import HashingRules, Rules, hashable
 from cgframe.game.solutions import Solution, Stats
 from cgframe.runtime.limits import Limits, Meter
+
+Question = TypeVar("Question")
+Answer = TypeVar("Answer")
 
 
 class Solver(ABC, Generic[State, Move]):
@@ -22,12 +26,16 @@ class Solver(ABC, Generic[State, Move]):
         rules: The game, through `edges(state)`, `moves(state)` and `final_gain(state)`.
         meter: Its `tick()` counts a position, and raises `LimitError` at a limit.
         table: What the solver remembers. It starts as an empty dict.
+        allows_repetition: Unless it is set, a game with `positions_may_repeat` is declined.
     """
 
     name: str
+    allows_repetition = False
 
     def __init__(self, game: ExtraTurnGame[State, Move], limits: Limits | None = None) -> None:
         self.rules = Rules(game)
+        if not self.allows_repetition and may_repeat(game):
+            raise UnsupportedGameError("positions may repeat in this game; use auto or retrograde")
         self.meter = Meter(limits or Limits())
         self.table: dict[Any, Any] = {}
         self.reserve_growth_of(self.table)
@@ -43,11 +51,11 @@ class Solver(ABC, Generic[State, Move]):
         meter.tick(0)
         try:
             if self.rules.moves(hashable(state, "the state")):
-                value, move = checked_search(self, state)
+                value, move = blaming_unhashable(self, self.search, state)
             else:
                 value, move = self.rules.final_gain(state), None
         except MemoryError:
-            raise LimitError("the memory ran out") from None
+            raise MemoryLimitError("the memory ran out") from None
         except LimitError as error:
             give_account(error, meter.proved, self.rules.game, state)
             raise
@@ -61,6 +69,14 @@ class Solver(ABC, Generic[State, Move]):
     def reserve_growth_of(self, *tables: Sized) -> None:
         """Keep room for these to grow: a dict or set is copied whole when it does."""
         self.meter.imminent_bytes = lambda: max(map(sys.getsizeof, tables)) * 3 // 2
+
+
+class DirectSolver(Solver[State, Move]):
+    """A solver that can give a value for much less than a best move costs it."""
+
+    @abstractmethod
+    def value_of(self, state: State) -> int:
+        """For any state, finished or not. The caller restarts the meter."""
 
 
 class BulkSolver(Solver[State, Move]):
@@ -88,15 +104,17 @@ def give_account(
         error.account = f"The value for the player to move is {bounds}, and {move}"
 
 
-def checked_search(solver: Solver[State, Move], state: State) -> tuple[int, Move]:
-    """Search, and blame the game if a `TypeError` comes from a state that cannot be hashed."""
+def blaming_unhashable(
+    solver: Solver[State, Move], ask: Callable[[Question], Answer], question: Question
+) -> Answer:
+    """Ask a solver, and blame the game if a `TypeError` comes from a state with no hash."""
     try:
-        return solver.search(state)
+        return ask(question)
     except TypeError:
         # Hashing each next state would slow every search, so only a failed one is repeated so.
         rules, solver.rules = solver.rules, HashingRules(solver.rules.game)
         try:
-            solver.search(state)
+            ask(question)
         finally:
             solver.rules = rules
         raise

@@ -1,23 +1,15 @@
-"""Solve a position with any solver, held to the contract."""
+"""Solve one position, from cold."""
 
 import enum
-import operator
-from collections.abc import Callable, Iterator
-from functools import partial
-from typing import Generic, TypeVar
 
-import attrs
-
-from cgframe.errors import CgframeError, LimitError, SolverCrashError, brief
-from cgframe.game.faults import explain
+from cgframe.game.cases import Case
 from cgframe.game.model import ExtraTurnGame, Move, State
+from cgframe.game.optional import Ties
 from cgframe.game.rules import Rules
-from cgframe.game.solutions import AnySolver, Solution
-from cgframe.loading.registry import SolverSpec, load_solver, solver_label
+from cgframe.game.solutions import Solution
+from cgframe.loading.registry import SolverSpec
 from cgframe.runtime.limits import Limits
-from cgframe.solvers.base import BulkSolver
-
-Answer = TypeVar("Answer")
+from cgframe.solvers.ties import TieBreaker
 
 
 class Default(enum.Enum):
@@ -35,6 +27,7 @@ def solve(
     state: State | Default = Default.INITIAL_STATE,
     *,
     solver: SolverSpec = "auto",
+    ties: Ties | None = None,
     time_limit: float | None = None,
     memory_limit: int | str | None = None,
     threads: int | None = None,
@@ -45,46 +38,11 @@ def solve(
         game: The rules.
         state: The position; by default the opening one.
         solver: A solver's name or class.
+        ties: Which best move: `"any"`, the `"first"` of `legal_moves`, or the `"quickest"` win and
+            longest defence. By default it is the game's `break_ties`, or else any.
         time_limit: Seconds before a `LimitError`.
         memory_limit: Bytes, or a size such as `"4G"`, that the process may grow by.
         threads: How many threads the solver may run; by default one a core.
     """
     limits = Limits(time_limit, memory_limit, threads).started()
-    return Guarded(solver, game, limits).solve(state_or_initial(game, state))
-
-
-class Guarded(Generic[State, Move]):
-    """Any solver, perhaps an outside one, held to the contract: its faults become our errors."""
-
-    def __init__(
-        self, solver: SolverSpec, game: ExtraTurnGame[State, Move], limits: Limits
-    ) -> None:
-        self.label, self.game = solver_label(solver), game
-        build = load_solver(solver)
-        self.solver: AnySolver[State, Move] = self._guard(lambda: build(game, limits))
-
-    def solve(self, state: State) -> Solution[Move]:
-        solution = self._guard(lambda: self.solver.solve(state))
-        if not isinstance(solution, Solution) or not hasattr(solution.value, "__index__"):
-            raise SolverCrashError(
-                f"the solver {self.label!r} returned {brief(solution)}, "
-                "not a Solution with an integer value"
-            )
-        if type(solution.value) is not int:
-            return attrs.evolve(solution, value=operator.index(solution.value))
-        return solution
-
-    def solve_each(self, states: Iterator[State]) -> Iterator[Solution[Move]]:
-        if not isinstance(self.solver, BulkSolver):
-            return map(self.solve, states)
-        return iter(partial(self._guard, partial(next, self.solver.solve_each(states), None)), None)
-
-    def _guard(self, function: Callable[[], Answer]) -> Answer:
-        try:
-            return function()
-        except CgframeError:
-            raise
-        except MemoryError:
-            raise LimitError("the memory ran out") from None
-        except Exception as error:
-            raise SolverCrashError(f"the solver {self.label!r} raised {explain(error)}") from error
+    return TieBreaker(solver, game, limits, ties).solve(Case(game, state_or_initial(game, state)))

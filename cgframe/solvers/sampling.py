@@ -4,20 +4,34 @@ from collections.abc import Iterator
 from random import Random
 
 from cgframe.game.model import Move, State
+from cgframe.game.optional import may_repeat
 from cgframe.game.rules import Rules, cycle_error, hashable
 from cgframe.runtime.limits import Meter
+
+_MOST_WANDERING = 200  # moves
 
 
 def playout(
     rules: Rules[State, Move], state: State, random: Random, meter: Meter
 ) -> Iterator[State]:
-    """The states of one random game, from `state` to its end."""
+    """The states of one random game, from `state` to its end.
+
+    Where positions may repeat, it avoids those that it has been in, and may stop short.
+    """
     path: dict[State, None] = {}
+    repeats = may_repeat(rules.game)
     while hashable(state, "the state") not in path:
         meter.tick(0)
         path[state] = None
         yield state
         if not (moves := rules.moves(state)):
             return
-        state = rules.play(state, random.choice(moves)).state
+        if repeats:
+            children = (hashable(edge[1], "the next state") for edge in rules.edges(state, moves))
+            fresh = [child for child in children if child not in path]
+            if not fresh or len(path) == _MOST_WANDERING:
+                return
+            state = random.choice(fresh)
+        else:
+            state = rules.play(state, random.choice(moves)).state
     raise cycle_error([*path, state])

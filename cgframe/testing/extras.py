@@ -20,7 +20,8 @@ from cgframe.loading.input_text import Source
 from cgframe.runtime.limits import Limits
 from cgframe.solvers.cases.in_order import solve_cases
 from cgframe.testing.findings import FindingError, SkipError
-from cgframe.testing.graph import Graph, Node
+from cgframe.testing.graph import Graph
+from cgframe.testing.nodes import Node
 from cgframe.validation import Panel
 
 _SECONDS_A_CHECK = 2
@@ -29,7 +30,7 @@ _SOLVED_BY_ALL = 8
 
 
 @contextmanager
-def _as(check: str, node: Node | None = None) -> Iterator[None]:
+def failing_as(check: str, node: Node | None = None) -> Iterator[None]:
     try:
         yield
     except LimitError:
@@ -38,7 +39,7 @@ def _as(check: str, node: Node | None = None) -> Iterator[None]:
         raise FindingError(check, str(error), node) from None
 
 
-def _require(graph: Graph, *methods: str) -> None:
+def require(graph: Graph, *methods: str) -> None:
     if not any(map(graph.rules.has, methods)):
         raise SkipError(f"no {' or '.join(methods)}")
 
@@ -69,10 +70,10 @@ def _against(solved: int) -> str:
 
 
 def value_bounds(graph: Graph) -> str:
-    _require(graph, "value_bounds")
+    require(graph, "value_bounds")
     solved = 0
     for node in _unfinished(graph):
-        with _as("value-bounds", node):
+        with failing_as("value-bounds", node):
             low, high = graph.rules.bounds(node.state)
         if node.value is not None and not low <= node.value <= high:
             detail = f"value_bounds gives ({low}, {high}), but the value is {node.value}."
@@ -82,11 +83,11 @@ def value_bounds(graph: Graph) -> str:
 
 
 def table_key(graph: Graph) -> str:
-    _require(graph, "table_key")
+    require(graph, "table_key")
     holders: dict[Any, Node] = {}
     solved = 0
     for node in _unfinished(graph):
-        with _as("table-key", node):
+        with failing_as("table-key", node):
             key = graph.rules.key(node.state)
         if node.value is not None and (other := holders.setdefault(key, node)).value != node.value:
             detail = (
@@ -99,10 +100,10 @@ def table_key(graph: Graph) -> str:
 
 
 def candidate_moves(graph: Graph) -> str:
-    _require(graph, "candidate_moves")
+    require(graph, "candidate_moves")
     solved = 0
     for node in _unfinished(graph):
-        with _as("candidate-moves", node):
+        with failing_as("candidate-moves", node):
             candidates = graph.rules.candidates(node.state)
         for move in candidates:
             if move not in node.moves:
@@ -121,10 +122,10 @@ def candidate_moves(graph: Graph) -> str:
 
 
 def claim_game(graph: Graph) -> str:
-    _require(graph, "subset_points")
+    require(graph, "subset_points")
     count = 0
     for node in _in_time(_sample(graph, 60)):
-        with _as("claim-game", node):
+        with failing_as("claim-game", node):
             compare_forms(graph.rules, node.state, graph.random)
         count += 1
     return f"the array agrees with play around {counted(count, 'state')}"
@@ -134,7 +135,7 @@ def move_notation(graph: Graph) -> str:
     game, count = graph.rules.game, 0
     for node in _in_time(_sample(graph, 100)):
         for move in node.moves:
-            with _as("notation", node):
+            with failing_as("notation", node):
                 name = notation.format_move(game, node.state, move)
                 parsed = notation.parse_move(game, node.state, name.strip())
             if parsed != move:
@@ -147,11 +148,11 @@ def move_notation(graph: Graph) -> str:
 
 
 def drawings(graph: Graph) -> str:
-    _require(graph, "draw_text", "draw_picture")
+    require(graph, "draw_text", "draw_picture")
     count = 0
     for node in _in_time(_sample(graph, 3)):
         case = Case.opening(graph.rules.game).after(*(move for _, move in graph.path_to(node)))
-        with _as("drawings", node):
+        with failing_as("drawings", node):
             notation.draw_text(case)
             board_picture(case).svg()
         count += 1
@@ -165,7 +166,7 @@ def examples(graph: Graph) -> str:
     if not isinstance(listed, tuple | list) or not all(isinstance(x, Example) for x in listed):
         raise FindingError("examples", f"examples must be a tuple of Example, not {brief(listed)}.")
     for number, example in enumerate(listed, 1):
-        with _as("examples"):
+        with failing_as("examples"):
             source = Source(example.input, f"example {number}")
             cases = cases_in(source, cls, options.convert(cls, example.options))
             results = solve_cases(cases, "auto", Limits(_SOLVER_SECONDS))
@@ -183,10 +184,14 @@ def solvers(graph: Graph, notes: list[str]) -> str:
         roots += _sample(graph, _SOLVED_BY_ALL)[1:]
     if not roots:
         raise SkipError("no unfinished state is near enough to the end")
-    with _as("solvers"):
+    with failing_as("solvers"):
         panel = Panel(graph.rules.game, None, Limits(_SOLVER_SECONDS))
     for node in roots:
-        with _as("solvers", node):
+        with failing_as("solvers", node):
             panel.examine(node.state)
-    notes += [f"Not for the solver {name}: {why}" for name, why in panel.declined.items()]
+    for why in dict.fromkeys(panel.declined.values()):
+        names = [name for name, reason in panel.declined.items() if reason == why]
+        notes.append(f"Not for the solver{'s' * (len(names) > 1)} {', '.join(names)}: {why}")
+    if len(panel.members) == 1:
+        return f"only {', '.join(panel.members)} ran; its moves collect its values"
     return f"{', '.join(panel.members)} agree on {counted(len(roots), 'state')}"

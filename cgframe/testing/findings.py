@@ -18,12 +18,15 @@ ADVICE = {
     "repeatable": "Depend on the arguments and the game's fields alone: no randomness, no "
     "counters, and states that compare by value.",
     "equal-states": "Make all that the rules read from a state count in its == and hash.",
-    "no-cycles": "Every move must make progress. Count passes or repetitions in the state, and "
-    "end the game when they run out.",
+    "no-cycles": "If play may go on for ever, set positions_may_repeat = True, and let no move on "
+    "a cycle gain. Otherwise count passes or repetitions in the state, and end the game when they "
+    "run out.",
     "value-bounds": "Widen the bounds. They are inclusive, are for the player to move, and "
     "leave out banked points.",
     "table-key": "Put in the key whatever tells these states apart.",
     "candidate-moves": "Return only legal moves, and drop a move only if another is as good.",
+    "independent-parts": "Each move must change just one part, and leave the moves of the others "
+    "as they were. No move may gain or keep the turn, and a player with no move loses.",
     "claim-game": "Make subset_points and play count the same points, or remove subset_points.",
     "notation": "Give each legal move its own name, which parse_move turns back into that move.",
     "drawings": "draw_text returns a string, and draw_picture a Picture, for any reachable case.",
@@ -53,7 +56,7 @@ class Outcome:
     def __str__(self) -> str:
         word = {"passed": "ok", "failed": "FAILED", "skipped": "-"}[self.status]
         if self.status != "failed":
-            return f"{word:7}{self.check:17}{self.detail}".rstrip()
+            return f"{word:7}{self.check:19}{self.detail}".rstrip()
         lines = [self.detail]
         if self.moves is not None:
             shown = " ".join(self.moves[:100]) + " ..." * (len(self.moves) > 100)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from graphlib import CycleError, TopologicalSorter
 from random import Random
 from time import monotonic
 from typing import Any
@@ -10,45 +9,17 @@ from typing import Any
 from cgframe.display.notation import format_move
 from cgframe.errors import CgframeError, GameError, UnhashableError, brief
 from cgframe.game.model import Step
-from cgframe.game.rules import Rules, cycle_error, hashable, move_value
+from cgframe.game.optional import may_repeat
+from cgframe.game.rules import Rules, hashable
 from cgframe.testing.findings import FindingError
+from cgframe.testing.nodes import Node, fingerprint
+from cgframe.testing.valuation import value_children_first, value_with_repetition
 
 # Counted in moves, so that a run repeats exactly; the seconds only stop very slow rules.
 _BUDGETS = {"opening": 4_000, "whole": 24_000, "playouts": 25_000, "endings": 20_000}
 _PHASE_SECONDS = 1.5
 _PLAYOUTS = 40
 _TWINS_FOLLOWED = 200
-
-
-class Node:
-    def __init__(self, state: Any) -> None:
-        self.state, self.looks = state, fingerprint(state)
-        self.moves: list[Any] = []
-        self.edges: dict[int, tuple[Node, int, bool]] = {}  # by the move's index
-        self.final_gain = 0
-        self.is_closed = False  # whether all below it is explored
-        self.value: int | None = None
-
-    def worth(self, index: int) -> int:
-        child, gain, extra_turn = self.edges[index]
-        assert child.value is not None
-        return move_value(gain, extra_turn, child.value)
-
-
-def fingerprint(value: Any, depth: int = 0) -> Any:
-    """All that a value holds, whatever its `==` ignores, in a form that cannot change."""
-    if isinstance(value, int | str | bytes | float | type | None) or depth > 8:
-        return value
-    if isinstance(value, tuple | list):
-        return type(value), *[v if type(v) is int else fingerprint(v, depth + 1) for v in value]
-    if isinstance(value, dict):
-        return fingerprint(list(value.items()), depth + 1)
-    if isinstance(value, set | frozenset):
-        return frozenset(value)
-    slots = [name for cls in type(value).__mro__ for name in vars(cls).get("__slots__", ())]
-    fields = {name: getattr(value, name, None) for name in slots if name[:2] != "__"}
-    public = {k: v for k, v in (fields | getattr(value, "__dict__", {})).items() if k[0] != "_"}
-    return fingerprint(public, depth + 1) if public else repr(value)
 
 
 class Graph:
@@ -78,7 +49,8 @@ class Graph:
         for node, twin in self._twins[:_TWINS_FOLLOWED]:
             self._follow_twins(node, twin)
         self._ask_again()
-        self._value_nodes()
+        value = value_with_repetition if may_repeat(self.rules.game) else value_children_first
+        value(self.nodes.values())
 
     def path_to(self, goal: Node) -> list[tuple[Node, Any]]:
         """A shortest explored sequence of moves from the opening, with the node before each."""
@@ -240,20 +212,6 @@ class Graph:
                 raise FindingError(
                     "repeatable", "Asked again later, the rules answered differently.", node
                 )
-
-    def _value_nodes(self) -> None:
-        children = {node: [edge[0] for edge in node.edges.values()] for node in self.nodes.values()}
-        try:
-            order = list(TopologicalSorter(children).static_order())
-        except CycleError as error:
-            cycle = error.args[1][::-1]
-            detail = str(cycle_error([node.state for node in cycle]))
-            raise FindingError("no-cycles", f"{detail[0].upper()}{detail[1:]}", cycle[0]) from None
-        for node in order:
-            if len(node.edges) == len(node.moves) and all(
-                c.value is not None for c in children[node]
-            ):
-                node.value = max(map(node.worth, node.edges), default=node.final_gain)
 
 
 @contextmanager

@@ -7,14 +7,22 @@ from random import Random
 from cgframe.display.notation import counted
 from cgframe.errors import LimitError, brief
 from cgframe.game.model import Game
+from cgframe.game.optional import may_repeat
 from cgframe.game.rules import Rules
 from cgframe.loading.registry import load_game
-from cgframe.testing import extras, structure
+from cgframe.testing import extras, structure, sums
 from cgframe.testing.findings import ADVICE, FindingError, Outcome, Report, SkipError
-from cgframe.testing.graph import Graph, Node
+from cgframe.testing.graph import Graph
+from cgframe.testing.nodes import Node
 
 _WHILE_EXPLORING = tuple(ADVICE)[2:10]
-_TRUSTED_BY_SOLVERS = {"value-bounds", "table-key", "candidate-moves", "claim-game"}
+_TRUSTED_BY_SOLVERS = {
+    "value-bounds",
+    "table-key",
+    "candidate-moves",
+    "independent-parts",
+    "claim-game",
+}
 
 
 def check_game(game: Game | str, *, seed: int = 0) -> Report:
@@ -53,6 +61,8 @@ class _Run:
             self._record(finding)
             return
         self.outcomes |= {check: Outcome(check, "passed") for check in _WHILE_EXPLORING}
+        if may_repeat(self._game):
+            self.outcomes["no-cycles"] = Outcome("no-cycles", "passed", "none that gains")
         self.notes.append(self._coverage())
         failed = {
             check
@@ -60,6 +70,7 @@ class _Run:
                 "value-bounds": extras.value_bounds,
                 "table-key": extras.table_key,
                 "candidate-moves": extras.candidate_moves,
+                "independent-parts": sums.independent_parts,
                 "claim-game": extras.claim_game,
                 "notation": extras.move_notation,
                 "drawings": extras.drawings,

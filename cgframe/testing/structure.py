@@ -3,10 +3,9 @@
 import difflib
 import inspect
 
+from cgframe.errors import GameError
 from cgframe.game.faults import nested_code
-from cgframe.game.optional import (
-    find_optional,
-)
+from cgframe.game.optional import find_optional, may_repeat, ties_for
 from cgframe.protocol import (
     OPTIONAL_NAMES,
     REQUIRED_METHODS,
@@ -21,6 +20,7 @@ _TELLING_WORDS = {
     "value_bounds": {"bounds", "bound"},
     "table_key": {"key", "canonical"},
     "candidate_moves": {"candidate", "candidates", "ordered"},
+    "independent_parts": {"independent"},
     "subset_points": {"subset", "subsets"},
     "read_cases": {"cases"},
     "format_answer": {"answer"},
@@ -28,6 +28,10 @@ _TELLING_WORDS = {
 
 
 def methods(game: object) -> str:
+    try:
+        may_repeat(game), ties_for(game, None)
+    except GameError as error:
+        raise FindingError("methods", f"{error}.") from None
     for name in (*REQUIRED_METHODS, *OPTIONAL_NAMES):
         model = getattr(ExtraTurnGame, name, None) or getattr(OptionalMethods, name, None)
         method = find_optional(game, name)

@@ -44,7 +44,7 @@ def test_the_command(cli, tmp_path):
     assert sorted(path.name for path in tmp_path.iterdir()) == ["board-1.svg", "board-2.svg"]
     record = json.loads(cli("analyze", "dots-and-boxes", "--json", "--case", 2, stdin=text).out)
     assert (record["case"], record["margin"], len(record["line"])) == (2, -1, 4)
-    assert record["moves"][0] == {"move": "a1-b1", "margin": -1}
+    assert record["moves"][0] == {"move": "a1-b1", "margin": -1, "distance": 4}
 
 
 @pytest.mark.parametrize(

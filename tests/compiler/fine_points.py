@@ -519,3 +519,7 @@ def member_in_its_enum(a, b):
 
 def set_that_might_be_none(a, b):
     return {3: {a, 5}}.get(a) & {5, b}
+
+
+def divmod_of_what_might_be_none(a, b):
+    return divmod({a: 17}.get(a), {b: 5}.get(b))

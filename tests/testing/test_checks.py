@@ -95,6 +95,7 @@ BROKEN = [
         broken(Claims, (0, 1, 0, 2), play=lambda self, state, move: Step(state | 1 << move)),
         "disagrees with play",
     ),
+    ("independent-parts", broken(independent_parts=lambda self, state: [state]), "gains"),
     ("notation", broken(format_move=lambda self, state, move: "take"), "'take'"),
     ("notation", broken(parse_move=lambda self, state, text: 1), "which reads as 1"),
     ("drawings", broken(draw_text=lambda self, case: 7), "not a string"),

@@ -142,6 +142,8 @@ def ceiling(number: Any, /) -> Any:
 
 @stands_for(divmod)
 def divide(number: Any, divisor: Any, /) -> Any:
+    if number is None or divisor is None:
+        raise TypeError
     if not (isinstance(number, (int, float)) and isinstance(divisor, (int, float))):
         unsupported("divmod compiles on numbers only; use // and %")
     return number // divisor, number % divisor

@@ -12,10 +12,11 @@ from typing import IO, NamedTuple, NoReturn
 
 from cgframe.errors import LimitError
 from cgframe.game.cases import Case
+from cgframe.game.optional import Ties
 from cgframe.game.solutions import Stats
 from cgframe.runtime import machine
 from cgframe.runtime.limits import Limits, Meter
-from cgframe.solvers.running import Guarded
+from cgframe.solvers.ties import TieBreaker
 
 _MOST_SECONDS = 2  # for a case that the main process could solve on all cores
 _PARALLEL = "compiled", "sweep"
@@ -24,6 +25,7 @@ _PARALLEL = "compiled", "sweep"
 class Job(NamedTuple):
     cases: Sequence[Case]
     solver: str
+    ties: Ties | None
     memory: int
 
 
@@ -31,13 +33,14 @@ class Reply(NamedTuple):
     value: int
     best_move: str | None  # its `repr`, since a move need not survive pickling
     stats: Stats
+    distance: int | None
 
 
 class _Desk:
     def __init__(self, job: Job) -> None:
         self._job, self._began = job, 0.0
         self._limits = Limits(memory=job.memory, threads=1).watched_by(self._watch)
-        self._current: Guarded | None = None
+        self._current: TieBreaker | None = None
 
     def solve(self, numbers: range) -> list[Reply]:
         """It stops at the first case that gives any trouble."""
@@ -47,14 +50,16 @@ class _Desk:
                 case, self._began = self._job.cases[number], monotonic()
                 if self._current is None or self._current.game is not case.game:
                     self._current = None
-                    self._current = Guarded(self._job.solver, case.game, self._limits)
-                found = self._current.solve(case.state)
+                    self._current = TieBreaker(
+                        self._job.solver, case.game, self._limits, self._job.ties
+                    )
+                found = self._current.solve(case)
                 move = None if found.best_move is None else repr(found.best_move)
-                replies.append(Reply(found.value, move, found.stats))
+                replies.append(Reply(found.value, move, found.stats, found.distance))
         return replies
 
     def _watch(self, _: Meter) -> None:
-        name = getattr(self._current and self._current.solver, "name", "")
+        name = getattr(self._current and self._current.guarded.solver, "name", "")
         if name in _PARALLEL and monotonic() - self._began > _MOST_SECONDS:
             raise LimitError("the case is left to the main process")
 

@@ -10,6 +10,7 @@ from time import monotonic
 from typing import IO
 
 from cgframe.errors import GameError
+from cgframe.game.optional import Ties
 from cgframe.game.rules import Rules
 from cgframe.game.solutions import Solution
 from cgframe.runtime import machine
@@ -54,20 +55,22 @@ class Helper:
         pickle.dump(numbers, self._orders)
         self._orders.flush()
         solutions = []
-        for number, (value, name, stats) in zip(numbers, pickle.load(self._replies), strict=False):
+        for number, (value, name, *rest) in zip(numbers, pickle.load(self._replies), strict=False):
             case, move = ledger.cases[number], None
             if name is not None:  # this raises unless just one legal move is written so
                 (move,) = (m for m in Rules(case.game).moves(case.state) if repr(m) == name)
-            solutions.append(Solution(value, move, stats))
+            solutions.append(Solution(value, move, *rest))
         return solutions
 
 
-def recruit(helpers: list[Helper], count: int, ledger: Ledger, solver: str, *, fork: bool) -> None:
+def recruit(
+    helpers: list[Helper], count: int, ledger: Ledger, solver: str, ties: Ties | None, *, fork: bool
+) -> None:
     """Add as many as the memory allows; none if the game cannot be sent to them."""
     memory, parcel = int(_SHARE_OF_MEMORY * machine.available_bytes()), None
     if not (count := min(count, memory // _LEAST_BYTES)):
         return
-    job = desk.Job(ledger.cases, solver, memory // count)
+    job = desk.Job(ledger.cases, solver, ties, memory // count)
     with suppress(GameError, OSError):
         if not fork:
             from cgframe.loading.pickling import packed

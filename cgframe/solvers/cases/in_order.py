@@ -14,12 +14,13 @@ from typing import TYPE_CHECKING
 from cgframe.errors import CgframeError
 from cgframe.game.cases import Case, Result
 from cgframe.game.model import Move, State
+from cgframe.game.optional import Ties
 from cgframe.game.solutions import Solution
 from cgframe.loading.registry import SolverSpec
 from cgframe.runtime.limits import Limits, Meter
 from cgframe.solvers.base import BulkSolver
 from cgframe.solvers.cases.ledger import Ledger, States
-from cgframe.solvers.running import Guarded
+from cgframe.solvers.ties import TieBreaker
 
 if TYPE_CHECKING:
     from cgframe.solvers.cases.helpers import Helper
@@ -30,10 +31,10 @@ _LEAST_SPENT = 0.005  # seconds, before the pace is believed
 
 
 def solve_cases(
-    cases: Sequence[Case[State, Move]], solver: SolverSpec, limits: Limits
+    cases: Sequence[Case[State, Move]], solver: SolverSpec, limits: Limits, ties: Ties | None = None
 ) -> Generator[Result[Move], None, None]:
     """Close the generator if it is not run to its end, to dismiss the helpers."""
-    lead = _Lead(cases, solver, limits)
+    lead = _Lead(cases, solver, limits, ties)
     try:
         for number, case in enumerate(cases):
             solution = lead.solution(number)
@@ -44,12 +45,14 @@ def solve_cases(
 
 
 class _Lead:
-    def __init__(self, cases: Sequence[Case], solver: SolverSpec, limits: Limits) -> None:
+    def __init__(
+        self, cases: Sequence[Case], solver: SolverSpec, limits: Limits, ties: Ties | None
+    ) -> None:
         self._ledger, self._solver, self._meter = Ledger(cases), solver, Meter(limits)
-        self._limits = limits.watched_by(self._watch)
+        self._limits, self._ties = limits.watched_by(self._watch), ties
         self.helpers: list[Helper] = []
         self._may_recruit = self._meter.threads > 1 and not limits.memory and type(solver) is str
-        self._current: Guarded | None = None
+        self._current: TieBreaker | None = None
         self._work: Iterator[None] = iter(())
         self._has_failed = False
         self._began, self._solved = monotonic(), 0  # the pace is measured from here
@@ -78,8 +81,14 @@ class _Lead:
         try:
             if self._current is None or self._current.game is not game:
                 self._current = None  # free its tables before the next solver measures the memory
-                self._current = Guarded(self._solver, game, self._limits)
-            for solution in self._current.solve_each(states):
+                self._current = TieBreaker(self._solver, game, self._limits, self._ties)
+            if self._current.ties == "any":
+                solutions = self._current.guarded.solve_each(states)
+            else:
+                solutions = map(
+                    self._current.solve, (ledger.cases[states.numbers[-1]] for _ in states)
+                )
+            for solution in solutions:
                 ledger.solved[states.numbers[done]] = solution
                 done += 1
                 self._keep_pace()
@@ -113,7 +122,7 @@ class _Lead:
         fork = sys.platform == "linux" and threading.active_count() == 1
         worth = _WORTH_FORKING if fork else _WORTH_STARTING + _SENDING_A_CASE * len(cases)
         if cases[untaken].game is cases[untaken - 1].game:  # a helper would miss the shared table
-            solver = self._current and self._current.solver
+            solver = self._current and self._current.guarded.solver
             if not self._solved or (isinstance(solver, BulkSolver) and solver.may_use_all_cores()):
                 return
             worth = max(worth, _WORTH_STARTING)
@@ -122,4 +131,4 @@ class _Lead:
             from cgframe.solvers.cases.helpers import recruit
 
             self._may_recruit, count = False, min(self._meter.threads - 1, len(cases) - untaken)
-            recruit(self.helpers, count, self._ledger, str(self._solver), fork=fork)
+            recruit(self.helpers, count, self._ledger, str(self._solver), self._ties, fork=fork)

@@ -9,14 +9,14 @@ from cgframe.compiler.library.keeping import FULL
 from cgframe.compiler.objects.catalogue import MisfitError
 from cgframe.compiler.objects.marshalling import Writer, words_at
 from cgframe.compiler.running import Workspace
-from cgframe.errors import DisagreementError, LimitError, brief
-from cgframe.game.optional import has_candidate_moves, has_value_bounds
+from cgframe.errors import DisagreementError, MemoryLimitError, brief
 from cgframe.runtime.buffers import Buffer
 from cgframe.runtime.limits import Meter
 from cgframe.solvers.compiled.layout import INFINITY, Job, Node
 from cgframe.solvers.compiled.linking import Linked
 from cgframe.solvers.compiled.program import OTHER_FORM, Program
 
+AUDIT_SHARE = 0.02  # of the time, for states that are sampled as the kernel goes
 _CHILDREN_SAMPLED = 3  # besides those that took a new branch
 _GAIN = Node.offset_of("gain")
 _FIRST_ROOM = 1 << 20
@@ -60,7 +60,7 @@ class Auditor:
 
     def moves_of(self, state: Any) -> Sequence[Any]:
         rules = self._rules
-        return rules.candidates(state) if has_candidate_moves(rules.game) else rules.moves(state)
+        return rules.candidates(state) if self._program.has_candidates else rules.moves(state)
 
     def audit(self, state: Any, *, wholly: bool = False) -> None:
         """Raise an error unless the compiled rules do at a state as Python does."""
@@ -71,7 +71,7 @@ class Auditor:
                 if stop.reason != FULL:
                     raise
             if not self._meter.fits(size := 4 * self._memory.words.nbytes):
-                raise LimitError("a position has too many moves for the memory limit")
+                raise MemoryLimitError("a position has too many moves for the memory limit")
             self._memory = Buffer(size)
 
     def ask_python(self, state: Any) -> list[Any]:
@@ -137,7 +137,7 @@ class Auditor:
         rules = self._rules
         if not rules.moves(state):
             return ("a final gain of", _clamped(rules.final_gain(state)))
-        bounds = rules.bounds(state) if has_value_bounds(rules.game) else (-INFINITY, INFINITY)
+        bounds = rules.bounds(state) if self._program.has_bounds else (-INFINITY, INFINITY)
         key = (rules.key(state),) if self._program.has_keys else ()
         return ("a game that goes on, with the bounds and key", *map(_clamped, bounds), *key)
 

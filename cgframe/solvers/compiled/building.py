@@ -10,7 +10,7 @@ from pathlib import Path
 from cgframe.errors import UnsupportedGameError
 from cgframe.runtime import native
 from cgframe.runtime.limits import Meter
-from cgframe.solvers.compiled.builder import CODE_FOLLOWS
+from cgframe.solvers.compiled.builder import CODE_FOLLOWS, Kernel
 
 _builds: dict[str, "Build"] = {}  # a compile, and its code, outlive the solver that began it
 _lock = threading.Lock()
@@ -20,26 +20,27 @@ _lock = threading.Lock()
 def _kernel_digest() -> str:
     """Of all that decides the kernel's code."""
     here, root = Path(__file__).parent, Path(native.__file__).parent.parent
-    files = [*here.parent.glob("*.py"), *here.glob("*.py"), *root.glob("compiler/**/*.py")]
+    files = [*here.parent.glob("*.py"), *here.rglob("*.py"), *root.glob("compiler/**/*.py")]
     return hashlib.sha256(b"".join(file.read_bytes() for file in sorted(files))).hexdigest()
 
 
-def build_of(rules: str = "", plan: Sequence[int | str] = ()) -> "Build":
+def build_of(
+    rules: str = "", kernel: Kernel | None = None, plan: Sequence[int | str] = ()
+) -> "Build":
     """The build of what `builder` makes of these. It is done, or else waits to be started.
 
     They are all that the code is made from, and they name the cache file, so edited rules cannot
     be answered from stale code.
     """
-    kernel = _kernel_digest() if plan or not rules else ""
-    name = native.code_name(rules, repr(plan), kernel)
+    name = native.code_name(rules, repr((kernel, plan)), _kernel_digest() if kernel else "")
     with _lock:
         if name not in _builds:
-            _builds[name] = Build(name, (rules, plan))
+            _builds[name] = Build(name, (rules, kernel, plan))
         return _builds[name]
 
 
 class Build:
-    def __init__(self, name: str, order: tuple[str, Sequence[int | str]]) -> None:
+    def __init__(self, name: str, order: tuple[object, ...]) -> None:
         self._name, self._complaint = name, ""
         self._code: native.Code | None = None
         self._done = threading.Event()

@@ -23,11 +23,12 @@ from cgframe.solvers.compiled.layout import INFINITY, Job, Node
 class Methods:
     """A game's methods, with `None` for those that it lacks, and the forms of their values."""
 
-    def __init__(self, game: Game, states: Form, keys: Form, moves: Form) -> None:
+    def __init__(self, game: Game, hinted: bool, states: Form, keys: Form, moves: Form) -> None:
         self.legal_moves, self.play = game.legal_moves, game.play
-        self.final_gain, self.value_bounds, self.table_key, self.candidate_moves = (
-            find_optional(game, name)
-            for name in ("final_gain", "value_bounds", "table_key", "candidate_moves")
+        self.final_gain = find_optional(game, "final_gain")
+        self.value_bounds, self.table_key, self.candidate_moves = (
+            find_optional(game, name) if hinted else None
+            for name in ("value_bounds", "table_key", "candidate_moves")
         )
         self.states, self.keys, self.moves = states, keys, moves
 

@@ -17,6 +17,9 @@ ORDERS = 4
 # Why the kernel returns. After PAUSED and MAY_CYCLE it can go on where it was.
 DONE, PAUSED, MAY_CYCLE = range(3)
 LOG_FULL, RULES_STOPPED, OVERFLOW, STACK_FULL, WIDEN_KEYS, WIDEN_VALUES, BAD_HINTS = range(3, 10)
+NEEDS_ROOM, TOO_MANY, SCORING_CYCLE = range(10, 13)  # only from the valuing kernel
+LOG_FULL_REASON = "the states are too large to audit"
+OVERFLOW_REASON = "a gain or value overflows the 61 bits of the compiled search"
 
 ENTRY_NAMES = "copy_state", "list_moves", "play", "judge", "write_key"  # as in a `Plan`
 
@@ -174,6 +177,7 @@ class Job(Struct):
     rules_status: int
     culprit: Node
     positions: int
+    solved_exactly: int  # those of them that had come up too often to be searched for a bound
     cost: int  # of its calls of the rules, roughly
     positions_told: int  # those that have been added to a task's
     misfits: int

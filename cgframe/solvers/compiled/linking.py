@@ -9,10 +9,12 @@ from cgframe.errors import UnsupportedGameError
 from cgframe.runtime import native
 from cgframe.runtime.buffers import Buffer
 from cgframe.runtime.limits import Meter
+from cgframe.solvers.compiled.builder import KERNEL_ENTRIES, Kernel
 from cgframe.solvers.compiled.building import Build, build_of
 from cgframe.solvers.compiled.layout import ENTRY_NAMES, Plan
 from cgframe.solvers.compiled.shared_table import TableLayout
 
+TAILOR_AFTER = 0.2  # seconds of work
 _MOST_TAILORED_WORDS = 1 << 16  # of constants; any more stay in the workspace
 
 
@@ -26,19 +28,22 @@ class Linked:
         address: That of the `Plan`.
     """
 
-    def __init__(self, module: Module, is_hinted: bool, layout: TableLayout) -> None:
+    def __init__(
+        self, module: Module, kernel: Kernel, is_hinted: bool, layout: TableLayout
+    ) -> None:
         self._module, self._settings = module, (int(is_hinted), *layout)
+        self._kernel = kernel
         self._memory = Buffer(Plan.SIZE)
         self.address = self._memory.address
         fits = tailoring.size_of(module.constants) <= _MOST_TAILORED_WORDS
         text = module.text_for(module.constants) if fits else module.text
-        self._tailored = build_of(text, (*ENTRY_NAMES, *self._settings))
+        self._tailored = build_of(text, kernel, (*ENTRY_NAMES, *self._settings))
         self._awaits_tailored = True
         self.entries: dict[str, Callable[..., int]] = {}
 
     @cached_property
     def _general(self) -> tuple[Build, Build]:
-        return build_of(self._module.text).start(), build_of().start()
+        return build_of(self._module.text).start(), build_of(kernel=self._kernel).start()
 
     def prepare(self) -> bool:
         """Start any compiling that `load` needs. Says whether that would return at once."""
@@ -67,7 +72,7 @@ class Linked:
         return True
 
     def _use(self, rules: native.Code, kernel: native.Code) -> None:
-        self.solve, self.split = kernel.function("solve", 3), kernel.function("split", 3)
+        self.kernel = {name: kernel.function(name, 3) for name in KERNEL_ENTRIES[self._kernel]}
         for at, word in enumerate((*map(rules.address, ENTRY_NAMES), *self._settings)):
             self._memory.words[at] = word
         self.entries = {name: rules.function(name, 3) for name in ENTRY_NAMES}

@@ -13,10 +13,11 @@ from cgframe.compiler.objects.marshalling import Writer, read
 from cgframe.compiler.translation import NOWHERE, Module, NotCompiledError
 from cgframe.errors import CgframeError, RefusedRulesError, UnsupportedGameError
 from cgframe.game.faults import quote_line
-from cgframe.game.optional import has_candidate_moves, has_table_key
+from cgframe.game.optional import has_candidate_moves, has_value_bounds
 from cgframe.game.rules import Rules
 from cgframe.runtime.limits import Meter
 from cgframe.solvers.compiled import entries
+from cgframe.solvers.compiled.builder import Kernel
 from cgframe.solvers.compiled.building import build_of
 from cgframe.solvers.compiled.layout import ENTRY_NAMES, Node
 from cgframe.solvers.compiled.linking import Linked
@@ -27,17 +28,21 @@ OTHER_FORM = "a state has another form than the samples had"
 
 
 class Program:
-    """It translates the rules at once, and starts compiling them."""
+    """It translates the rules at once, and starts compiling them. Only a search takes the hints."""
 
     def __init__(
-        self, rules: Rules, samples: Samples, precision: Precision = PRECISIONS[0]
+        self, rules: Rules, samples: Samples, kernel: Kernel, precision: Precision = PRECISIONS[0]
     ) -> None:
-        self.rules, self.samples = rules, samples
+        self.rules, self.samples, self.kernel = rules, samples, kernel
         catalogue = Catalogue(rules.game)
-        self.has_keys = has_table_key(rules.game)
+        hinted, self.has_keys = kernel == "search", samples.has_keys
+        self.has_bounds = hinted and has_value_bounds(rules.game)
+        self.has_candidates = hinted and has_candidate_moves(rules.game)
         self._states = _form("state", samples.states, catalogue)
         self._keys = _form("table_key", samples.keys, catalogue) if self.has_keys else self._states
-        game = entries.Methods(rules.game, self._states, self._keys, Form("", [], catalogue))
+        game = entries.Methods(
+            rules.game, hinted, self._states, self._keys, Form("", [], catalogue)
+        )
         wanted = {name: partial(getattr(entries, name), game) for name in ENTRY_NAMES}
         precision = at_least(precision, widest(self._states.first))  # which spares a pass
         try:
@@ -56,11 +61,11 @@ class Program:
         self.linked(TableLayout.holding(self.key_words, 0)).prepare()
 
     @classmethod
-    def starting_from(cls, rules: Rules, state: Any, meter: Meter) -> "Program":
-        build_of().start()  # the kernel compiles meanwhile
-        samples = Samples(rules)
+    def starting_from(cls, rules: Rules, state: Any, meter: Meter, kernel: Kernel) -> "Program":
+        build_of(kernel=kernel).start()  # the kernel compiles meanwhile
+        samples = Samples(rules, hinted=kernel == "search")
         samples.add_games_from(state, meter)
-        return cls(rules, samples)
+        return cls(rules, samples, kernel)
 
     def is_compiled(self) -> bool:
         return any(linked.prepare() for linked in self._linked.values())
@@ -74,7 +79,7 @@ class Program:
 
     def linked(self, layout: TableLayout) -> Linked:
         if layout not in self._linked:
-            self._linked[layout] = Linked(self.module, has_candidate_moves(self.rules.game), layout)
+            self._linked[layout] = Linked(self.module, self.kernel, self.has_candidates, layout)
         return self._linked[layout]
 
     def laid_out(self, state: Any, writer: Writer) -> int:
@@ -82,7 +87,10 @@ class Program:
         return writer.address_of(writer.words(plain(state), self._state_type))
 
     def state_in(self, node: Node) -> Any:
-        return read(self._state_type, int(node) + Node.SIZE, self.module.catalogue)
+        return self.state_at(int(node) + Node.SIZE)
+
+    def state_at(self, address: int) -> Any:
+        return read(self._state_type, address, self.module.catalogue)
 
     def key_at(self, address: int) -> Any:
         return read(self.module.type_in(self._keys), address, self.module.catalogue)

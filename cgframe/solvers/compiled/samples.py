@@ -13,8 +13,8 @@ _PLAYOUTS, _PLAYOUT_STEPS, _KEPT = 3, 100, 48
 
 
 class Samples:
-    def __init__(self, rules: Rules) -> None:
-        self._rules = rules
+    def __init__(self, rules: Rules, hinted: bool) -> None:
+        self._rules, self.has_keys = rules, hinted and has_table_key(rules.game)
         self.states: list[Any] = []
         self.keys: list[Any] = []
 
@@ -28,7 +28,7 @@ class Samples:
 
     def add(self, state: Any) -> None:
         self.states.append(plain(state))
-        if has_table_key(self._rules.game) and self._rules.moves(state):
+        if self.has_keys and self._rules.moves(state):
             self.keys.append(plain(self._rules.key(state)))
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from cgframe.errors import LimitError
+from cgframe.errors import MemoryLimitError
 from cgframe.runtime.buffers import Buffer
 from cgframe.runtime.limits import Meter
 from cgframe.solvers.compiled.layout import CLAIM_SLOTS, INFINITY, SPLIT_AT_ONCE, Job, Table
@@ -85,7 +85,7 @@ class SharedTable:
             return
         try:
             self.memory.grow(new * bucket_bytes)
-        except LimitError:
+        except MemoryLimitError:
             self._may_grow = False
             return
         self._buckets, self.lost = new, 0

@@ -1,63 +1,22 @@
 """The threads that run the kernel, and the watch that Python keeps on them."""
 
-import queue
-import threading
 from time import monotonic
 from typing import Any
 
-from cgframe.compiler.library.keeping import FULL
-from cgframe.errors import LimitError, Proved, UnsupportedGameError
+from cgframe.errors import Proved, UnsupportedGameError
 from cgframe.game.rules import cycle_error
-from cgframe.runtime.buffers import Buffer
 from cgframe.runtime.limits import Meter
 from cgframe.solvers.compiled import layout
-from cgframe.solvers.compiled.audit import Auditor, StoppedRulesError
+from cgframe.solvers.compiled.audit import AUDIT_SHARE, Auditor, StoppedRulesError
 from cgframe.solvers.compiled.batch import Answer, Batch
-from cgframe.solvers.compiled.linking import Linked
+from cgframe.solvers.compiled.linking import TAILOR_AFTER
 from cgframe.solvers.compiled.program import Program
 from cgframe.solvers.compiled.shared_table import SharedTable
+from cgframe.solvers.compiled.threads import Run
 from cgframe.solvers.compiled.worker import Worker
 from cgframe.solvers.narrowing import contradiction
 
-_WATCH_EVERY = 0.005  # seconds
 _ANSWER_WITHIN = 0.1  # seconds, once it is found
-_TAILOR_AFTER = 0.2  # seconds of searching
-_AUDIT_SHARE = 0.02  # of the time, for states that are sampled as the search goes
-_MOST_STACK_BYTES = 2 << 30
-_TOO_DEEP = "the game is too deep for the memory limit"
-
-
-class _Run:
-    """Threads that search until one of them ends. None starts once they have been told to stop."""
-
-    def __init__(self, linked: Linked, *kept_alive: object) -> None:
-        self.signal = Buffer(8)
-        self.endings: queue.SimpleQueue[Worker] = queue.SimpleQueue()
-        self.workers: list[Worker] = []
-        self._solve, self._kept_alive = linked.solve, (linked, *kept_alive)
-        self._running, self._change = 0, threading.Condition()
-
-    def start(self, worker: Worker) -> None:
-        worker.job.stop, worker.job.status = self.signal.address, layout.PAUSED
-        self.workers.append(worker)
-        threading.Thread(target=self._work, args=(worker,), daemon=True).start()
-
-    def _work(self, worker: Worker) -> None:
-        with self._change:
-            if self.signal.words[0]:
-                return
-            self._running += 1
-        self._solve(0, int(worker.job), 0)
-        with self._change:
-            self._running -= 1
-            self._change.notify_all()
-        self.endings.put(worker)
-
-    def stop(self, seconds: float) -> bool:
-        """Whether every thread has ended. One that is stuck in a rule may never."""
-        with self._change:
-            self.signal.words[0] = 1
-            return self._change.wait_for(lambda: not self._running, seconds)
 
 
 class Team:
@@ -66,7 +25,7 @@ class Team:
     def __init__(self, program: Program, auditor: Auditor, meter: Meter) -> None:
         self._program, self._auditor, self._meter = program, auditor, meter
         self._workers: list[Worker] = []
-        self._last_run: _Run | None = None
+        self._last_run: Run | None = None
         self._batch: Batch | None = None
         self._seconds = self._auditing = 0.0
         self._value_words = 0
@@ -126,16 +85,18 @@ class Team:
         before = meter.positions - self._positions()
         if self._linked.take_tailored_code(meter):
             self._audit_new_code()
-        self._last_run = run = _Run(self._linked, self.table, self.table.memory, batch)
+        self._last_run = run = Run(
+            self._linked.kernel["solve"], 0, self._linked, self.table, self.table.memory, batch
+        )
         try:
             busy = sum(bool(worker.job.task) for worker in self._workers)
             for _ in range(min(max(busy, batch.count - batch.given), meter.threads)):
                 self._begin(run, batch)
-            while not self._has_ended(run):
+            while not run.has_ended():
                 meter.proved = meter.proved.joined(Proved(*batch.bounds()))
                 meter.tick(before + self._positions() - meter.positions)
                 now = monotonic()
-                if self._seconds + now - began >= _TAILOR_AFTER and self._linked.tailor():
+                if self._seconds + now - began >= TAILOR_AFTER and self._linked.tailor():
                     break
                 if now - began >= _ANSWER_WITHIN and batch.has_answer():
                     break
@@ -147,7 +108,7 @@ class Team:
                     worker.follow(run.workers[0])
                 self._audit(run)
                 self._auditing += monotonic() - now
-                if self._auditing < _AUDIT_SHARE * (self._seconds + now - began):
+                if self._auditing < AUDIT_SHARE * (self._seconds + now - began):
                     run.workers[0].job.next_sample = 0
         finally:
             run.stop(0.5)
@@ -158,21 +119,16 @@ class Team:
         self._end_last_run()
         self._attend_to(run.workers, batch)
 
-    def _has_ended(self, run: _Run) -> bool:
-        try:
-            run.endings.get(timeout=_WATCH_EVERY)
-        except queue.Empty:
-            return False
-        return True
+    def exact_share(self) -> float:
+        """Of the positions searched, how many were solved exactly since pruning did not pay."""
+        return sum(worker.job.solved_exactly for worker in self._workers) / (self._positions() or 1)
 
     def _positions(self) -> int:
         return sum(worker.job.positions for worker in self._workers)
 
-    def _begin(self, run: _Run, batch: Batch) -> None:
+    def _begin(self, run: Run, batch: Batch) -> None:
         if len(self._workers) == len(run.workers):
-            share = self._meter.spare_bytes() // (4 * self._meter.threads)
-            stack_bytes = min(max(share, 1 << 20), _MOST_STACK_BYTES)
-            worker = Worker(self._program, len(self._workers), stack_bytes)
+            worker = Worker(self._program, len(self._workers))
             worker.suit_table(self.table.layout.bucket_bytes)
             worker.workspace.marks = self._auditor.marks
             self._workers.append(worker)
@@ -182,7 +138,7 @@ class Team:
         batch.describe_in(worker.job)
         run.start(worker)
 
-    def _audit(self, run: _Run) -> None:
+    def _audit(self, run: Run) -> None:
         for worker in run.workers:
             for state in worker.states_to_audit():
                 self._auditor.audit(state)
@@ -210,7 +166,7 @@ class Team:
                 self._mend(worker, batch)
                 return
         if self.table.wants_to_grow():
-            self.table.grow(self._linked.split, workers[0].job)
+            self.table.grow(self._linked.kernel["split"], workers[0].job)
 
     def _mend(self, worker: Worker, batch: Batch) -> None:
         job = worker.job
@@ -220,6 +176,9 @@ class Team:
         elif job.status == layout.WIDEN_VALUES:
             self._value_words = 1 if abs(job.culprit.best) < 1 << 30 else 2
             self._start_afresh()
+        elif worker.is_out_of_stack():
+            self._start_tasks_again(batch)
+            worker.deepen(self._meter)
         elif (number := batch.number_of(job.task)) == batch.given:
             raise self._failure(worker, batch.states[number])
         else:  # it has been answered, or else is met again in its turn
@@ -240,13 +199,12 @@ class Team:
         if status == layout.BAD_HINTS:
             return contradiction()
         if status == layout.OVERFLOW:
-            return UnsupportedGameError(
-                "a gain or value overflows the 61 bits of the compiled search"
-            )
-        if status == layout.RULES_STOPPED and reason != FULL:
-            state = self._program.state_in(job.culprit) if job.culprit else root
-            return StoppedRulesError(state, reason)
-        return LimitError(_TOO_DEEP)
+            return UnsupportedGameError(layout.OVERFLOW_REASON)
+        if status == layout.LOG_FULL:
+            return UnsupportedGameError(layout.LOG_FULL_REASON)
+        return StoppedRulesError(
+            self._program.state_in(job.culprit) if job.culprit else root, reason
+        )
 
 
 def _first_cycle(path: list[Any]) -> list[Any]:

@@ -4,13 +4,17 @@ from collections.abc import Iterator
 from itertools import accumulate
 from typing import Any
 
+from cgframe.compiler.library.keeping import FULL
 from cgframe.compiler.running import Workspace
+from cgframe.errors import MemoryLimitError
 from cgframe.runtime.buffers import Buffer
+from cgframe.runtime.limits import Meter
 from cgframe.solvers.compiled import layout
 from cgframe.solvers.compiled.layout import INFINITY, Job, Log, Node, Table, Task, Trial
 from cgframe.solvers.compiled.program import Program
 
 _LOG_BYTES = 32 << 20
+_FIRST_STACK_BYTES = 1 << 20
 _SLACK = 4096  # past the end of the stack or the log, for a node
 _TRIAL_TABLE_BYTES = 256 << 10
 _FIRST_SAMPLE = 16  # positions
@@ -20,7 +24,7 @@ _FIRST_TRIAL = 400_000  # in the job's cost, of which a position takes about 40
 class Worker:
     """The first, whose number is 0, samples states for the audit and holds the trials."""
 
-    def __init__(self, program: Program, number: int, stack_bytes: int) -> None:
+    def __init__(self, program: Program, number: int) -> None:
         self._program, self.workspace = program, Workspace(program.module)
         sizes = Job.SIZE, Trial.SIZE, Table.SIZE, Table.SIZE, Log.SIZE, Log.SIZE
         arrays = 8 * layout.ORDERS, 8 * layout.SHALLOW, 8 * layout.HISTORY_SLOTS
@@ -32,11 +36,10 @@ class Worker:
         job.to_audit, job.best_children = Log(next(places)), Log(next(places))
         trial.scores, job.sizes, job.history = places
 
-        self._stack = Buffer(stack_bytes + 8 * program.key_words + _SLACK, huge_pages=True)
+        self._new_stack(_FIRST_STACK_BYTES)
         self._audit_log, self._best_log = Buffer(_LOG_BYTES + _SLACK), Buffer(_LOG_BYTES + _SLACK)
         job.to_audit.limit = self._audit_log.address + _LOG_BYTES
         job.best_children.limit = self._best_log.address + _LOG_BYTES
-        job.stack, job.stack_end = self._stack.address, self._stack.address + stack_bytes
         job.workspace = self.workspace.address
         job.cycle_depth, job.pass_number = layout.SHALLOW, 5 * number
         job.next_sample, trial.due = (INFINITY,) * 2 if number else (_FIRST_SAMPLE, _FIRST_TRIAL)
@@ -44,6 +47,23 @@ class Worker:
         self.empty_audit_log()
         self.forget_best_children()
         self.leave_task()
+
+    def _new_stack(self, size: int) -> None:
+        slack = 8 * self._program.key_words + _SLACK
+        self._stack = stack = Buffer(size + slack, huge_pages=size > _FIRST_STACK_BYTES)
+        self.job.stack, self.job.stack_end = stack.address, stack.end - slack
+
+    def is_out_of_stack(self) -> bool:
+        status, reason = self.job.status, self._program.module.stops[self.job.rules_status]
+        return status == layout.STACK_FULL or (status, reason) == (layout.RULES_STOPPED, FULL)
+
+    def deepen(self, meter: Meter) -> None:
+        """Take a larger stack. Its nodes point at each other, so all that was on it is lost."""
+        size = self.job.stack_end - self.job.stack
+        self._new_stack(_FIRST_STACK_BYTES)
+        if (larger := min(8 * size, meter.spare_bytes() * 7 // 8)) < size * 9 // 8:
+            raise MemoryLimitError("the game is too deep for the memory limit")
+        self._new_stack(larger)
 
     def suit_table(self, bucket_bytes: int) -> None:
         buckets, table = _TRIAL_TABLE_BYTES // bucket_bytes + 1, self.job.trial.table

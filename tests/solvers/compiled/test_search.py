@@ -123,7 +123,7 @@ def test_tailored_code_searches_just_as_general_code_does(name, options):
     while linked._awaits_tailored and not linked.tailor():
         time.sleep(0.05)
     found = tailored.solve(game.initial_state())
-    assert linked.solve.code is linked.entries["play"].code
+    assert linked.kernel["solve"].code is linked.entries["play"].code
     assert (found.value, found.stats.positions) == (expected.value, expected.stats.positions)
 
 
@@ -178,7 +178,7 @@ def test_a_fault_in_a_new_branch_comes_after_the_answers_before_it(name, eager_a
 
 def test_the_audit_log_is_used_again(monkeypatch):
     monkeypatch.setattr(worker, "_LOG_BYTES", 40_000)
-    monkeypatch.setattr(team, "_AUDIT_SHARE", 1)
+    monkeypatch.setattr(team, "AUDIT_SHARE", 1)
     monkeypatch.setattr(team, "_WATCH_EVERY", 0.0005)
     assert solve(load_game("kalah", seeds=3), solver="compiled", threads=1).value == 2
 

@@ -1,0 +1,104 @@
+import io
+import json
+import re
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from cgframe.cli import common, output
+from cgframe.display.notation import printable
+from cgframe.solvers.everything import Survey, in_order
+from cgframe.solvers.grundy import Grundy
+
+# What a spreadsheet keeps as it is: a number that it can hold, or text that starts as no formula,
+# date or number does.
+_SAFE_CELL = re.compile(r"-?(0|[1-9][0-9]{0,14})$|[A-Za-z_'\"\[{]|\((?![0-9.,]+\)$)")
+
+
+@click.command(
+    "values",
+    epilog=f"{common.GAME_HELP} With no FILE, a case may be piped in; otherwise it is the opening.",
+)
+@common.game_argument
+@common.file_argument
+@common.start_option
+@common.set_option
+@click.option("--case", "only", type=click.IntRange(1), metavar="N", help="Take case N of FILE.")
+@click.option("--distance", is_flag=True, help="Add how many moves each win or loss takes.")
+@click.option("--grundy", is_flag=True, help="Add each state's Sprague-Grundy value.")
+@common.solver_option
+@common.json_option
+@common.table_option
+@common.limit_options()
+def command(
+    game: str,
+    file: str | None,
+    start: bool,
+    settings: tuple[str, ...],
+    only: int | None,
+    distance: bool,
+    grundy: bool,
+    solver: str | None,
+    as_json: bool,
+    table: str | None,
+    **limit_settings: Any,
+) -> None:
+    """Print the value of every reachable state, as CSV.
+
+    A value is for the player to move in that state, and leaves out banked points.
+
+    \b
+    Examples:
+      cgframe values kalah --set pits=2 --set seeds=1
+      cgframe values nim.py --grundy > nim.csv
+    """
+    limits = common.make_limits(**limit_settings)
+    chosen = common.choose_solver(solver, table)
+    case = common.only_case(
+        common.load_cases(game, file, start or _has_no_input(file), settings), only
+    )
+    with common.enforcing(limits) as limits:
+        if grundy:  # which may decline the game, so it goes first
+            (nimbers := Grundy(case.game, limits)).checked_grundy_value(case.state)
+        survey = Survey(case.game, case.state, chosen, limits)
+        columns: dict[str, Callable[[Any], int | None]] = {"value": survey.values.__getitem__}
+        if distance:
+            columns["distance"] = survey.distance
+        if grundy:
+            columns["grundy"] = nimbers.grundy_value
+        if not as_json:
+            output.say_soon(",".join(["state", *columns]))
+        for state in survey.values:
+            survey.meter.tick(0)
+            row = {name: column(state) for name, column in columns.items()}
+            output.say_soon(_json_row(state, row) if as_json else _csv_row(state, row))
+
+
+def _has_no_input(file: str | None) -> bool:
+    if file is not None:
+        return False
+    if sys.stdin is None or sys.stdin.isatty():
+        return True
+    return isinstance(stream := sys.stdin.buffer, io.BufferedReader) and not stream.peek(1)
+
+
+def _json_row(state: object, row: dict[str, int | None]) -> str:
+    return json.dumps({"state": _as_data(state), **row})
+
+
+def _as_data(state: object) -> object:
+    if isinstance(state, tuple):
+        return [*map(_as_data, state)]
+    if isinstance(state, frozenset):
+        return [*map(_as_data, in_order(state))]
+    return state if state is None or type(state) in (bool, int, str) else repr(state)
+
+
+def _csv_row(state: object, row: dict[str, int | None]) -> str:
+    text = printable(repr(state)).replace("\n", "\\n").replace("\t", "\\t")
+    cell = text if _SAFE_CELL.match(text) else f"'{text}"
+    if type(state) is not int:  # quoted even with no comma, since a ; may be taken as a separator
+        cell = '"' + cell.replace('"', '""') + '"'
+    return ",".join([cell, *("" if number is None else str(number) for number in row.values())])

@@ -1,0 +1,60 @@
+"""The compiled twin of `retrograde`: it values every reachable state, in machine code."""
+
+from collections.abc import Iterator
+
+from typing_extensions import override
+
+from cgframe.game.model import Move, State
+from cgframe.solvers.compiled.audit import Auditor, StoppedRulesError
+from cgframe.solvers.compiled.base import CompiledSolver
+from cgframe.solvers.compiled.program import Program
+from cgframe.solvers.compiled.surveyor import Surveyor
+from cgframe.solvers.valuing import Valuer, Verdict
+
+
+class CompiledRetrograde(CompiledSolver[State, Move], Valuer[State, Move]):
+    """Values every reachable state, with or without repetition, with the rules as machine code."""
+
+    name, kernel = "compiled-retrograde", "valuing"
+    _surveyor: Surveyor | None = None
+    _shelves_all = False
+
+    @override
+    def _prepare(self, program: Program, auditor: Auditor) -> Surveyor:
+        self._surveyor = self._surveyor or Surveyor(program, auditor, self.meter, self._shelves_all)
+        return self._surveyor
+
+    @override
+    def forget(self) -> None:
+        self._surveyor = None
+
+    @override
+    def verdict(self, state: State) -> Verdict:
+        if not self._code and not self.rules.moves(state):
+            return Verdict(self.rules.final_gain(state), 0)
+        compiles = 0
+        while True:
+            surveyor = self._prepare(*self._code_for(state))
+            try:
+                verdict = surveyor.verdict(state)
+            except StoppedRulesError as stop:
+                self._get_past(stop, compiles := compiles + 1)
+            else:
+                self.steps_reach_the_end = surveyor.steps_reach_the_end
+                return verdict
+
+    @override
+    def component_of(self, state: State) -> int:
+        self.verdict(state)
+        assert self._surveyor
+        return self._surveyor.component_of(state)
+
+    @override
+    def verdicts_from(self, state: State) -> Iterator[tuple[State, Verdict]]:
+        self._surveyor, self._shelves_all = None, True
+        verdict = self.verdict(state)
+        return self._surveyor.verdicts() if self._surveyor else iter([(state, verdict)])
+
+    @override
+    def table_size(self) -> int:
+        return self._surveyor.memory.atlas.count if self._surveyor else 0

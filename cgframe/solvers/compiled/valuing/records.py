@@ -1,0 +1,211 @@
+"""Number the states, and keep the best that each has been offered."""
+
+from cgframe.compiler.front.registry import machine, shared
+from cgframe.compiler.library.words import (
+    call_entry,
+    load,
+    load_acquire,
+    load_half,
+    prefetch,
+    store,
+    store_half,
+    unsigned_shift,
+)
+from cgframe.solvers.compiled import layout, table
+from cgframe.solvers.compiled.asking import ask, halt, judge, log, plan_of
+from cgframe.solvers.compiled.layout import INFINITY, LARGEST, Job, Node
+from cgframe.solvers.compiled.valuing.layout import MOST_STATES, RECORD_HEAD, Atlas, Room
+
+_NUMBER = (1 << 32) - 1
+_IS_ABANDONED = Atlas.offset_of("is_abandoned")
+
+
+@machine
+def need(job: Job, room: Room, size: int) -> None:
+    if size > room.size:
+        room.wanted = size
+        halt(job, layout.NEEDS_ROOM, Node(0))
+
+
+@machine
+def half(room: Room, at: int) -> int:
+    return int(load_half(room.address + 4 * at))
+
+
+@machine
+def set_half(room: Room, at: int, number: int) -> None:
+    store_half(room.address + 4 * at, number)
+
+
+@machine
+def record_of(job: Job, atlas: Atlas, number: int) -> int:
+    return atlas.records.address + (RECORD_HEAD + 8 * plan_of(job).key_words) * number
+
+
+@machine
+def steps_in(record: int) -> int:
+    return int(load_half(record + 8))
+
+
+@machine
+def open_in(record: int) -> int:
+    return int(load_half(record + 12))
+
+
+@machine
+def set_open(record: int, count: int) -> None:
+    store_half(record + 12, count)
+
+
+@machine
+def set_verdict(record: int, value: int, steps: int) -> None:
+    store(record, 0, value)
+    store_half(record + 8, steps)
+
+
+@machine
+def offer(job: Job, record: int, gain: int, extra_turn: int, rest: int, steps: int) -> None:
+    """Count a move, given the verdict on the state that it leads to."""
+    value, best = gain + rest if extra_turn else gain - rest, load(record, 0)
+    if value >= best:
+        steps = 1 if gain else steps + 1
+        if not -LARGEST < value < LARGEST:
+            halt(job, layout.OVERFLOW, Node(0))
+        if value > best or (steps < steps_in(record) if value > 0 else steps > steps_in(record)):
+            set_verdict(record, value, steps)
+
+
+@machine
+def root_node(job: Job, state: int) -> Node:
+    """A copy of a state, at the top of the stack."""
+    node = Node(job.top)
+    node.parent, node.gain, node.extra_turn, job.source = Node(0), 0, 0, state
+    ask(job, plan_of(job).copy_state, node, Node(0))
+    return node
+
+
+@machine
+@shared
+def keyed_child(job: Job, atlas: Atlas, parent: Node, index: int) -> Node:
+    """Play a move, and send for its slot. Only a child that a gain leads to is judged."""
+    child = Node(job.top)
+    child.parent, child.index = parent, index
+    ask(job, plan_of(job).play, child, parent)
+    if child.gain and atlas.repeats:
+        judge(job, child)
+    elif not -LARGEST < child.gain < LARGEST:
+        halt(job, layout.OVERFLOW, child)
+    table.make_key(job, child)
+    prefetch(_home(atlas, child.hash))
+    return child
+
+
+@machine
+def _home(atlas: Atlas, digest: int) -> int:
+    return atlas.index.address + 8 * int(unsigned_shift(digest, atlas.index_shift))
+
+
+@machine
+def _after(atlas: Atlas, slot: int) -> int:
+    return slot + 8 if slot + 8 < atlas.index.address + atlas.index.size else atlas.index.address
+
+
+@machine
+def _next_alike(atlas: Atlas, slot: int, digest: int) -> int:
+    """The first slot from one on that is empty, or has this half of a hash."""
+    while (word := load(slot, 0)) and (word ^ digest) >> 32:
+        slot = _after(atlas, slot)
+    return slot
+
+
+@machine
+def fetch_record(job: Job, atlas: Atlas, node: Node) -> None:
+    """Send for the record that is likely a node's."""
+    node.claim = slot = _next_alike(atlas, _home(atlas, node.hash), node.hash)
+    record = record_of(job, atlas, load(slot, 0) & _NUMBER)
+    prefetch(record - 8)
+    prefetch(record - 8 * plan_of(job).key_words - RECORD_HEAD)
+
+
+@machine
+def find(job: Job, atlas: Atlas, node: Node) -> int:
+    """The number of a node's state. If it has none, -1; and its claim is the slot to take."""
+    node.claim = _home(atlas, node.hash)
+    return find_again(job, atlas, node)
+
+
+@machine
+def find_again(job: Job, atlas: Atlas, node: Node) -> int:
+    """Go on from the slot that the node has got to."""
+    slot = node.claim
+    while word := load(slot := _next_alike(atlas, slot, node.hash), 0):
+        key, difference = record_of(job, atlas, (word & _NUMBER) - 1) + RECORD_HEAD, 0
+        for at in range(plan_of(job).key_words):
+            difference |= load(key, at) ^ load(node.key, at)
+        if not difference:
+            return int(word & _NUMBER) - 1
+        slot = _after(atlas, slot)
+    node.claim = slot
+    return -1
+
+
+@machine
+def add(job: Job, atlas: Atlas, node: Node) -> int:
+    """Number a state that has just not been found. Room must have been made."""
+    number, record = atlas.count, record_of(job, atlas, atlas.count)
+    store(node.claim, 0, node.hash & ~_NUMBER | number + 1)
+    store(record, 0, -INFINITY)
+    for at in range(plan_of(job).key_words):
+        store(record + RECORD_HEAD, at, load(node.key, at))
+    atlas.count += 1
+    if atlas.repeats or atlas.shelves_all:
+        _shelve(job, atlas, node)
+    return number
+
+
+@machine
+def _shelve(job: Job, atlas: Atlas, node: Node) -> None:
+    entry, top, limit = atlas.shelf.address + atlas.shelf_used, job.top, job.limit
+    job.source, job.limit = int(node) + Node.SIZE, atlas.shelf.address + atlas.shelf.size
+    call_entry(plan_of(job).copy_state, job.workspace, int(job), entry + 8 - Node.SIZE)
+    store(atlas.last_shelved, 0, entry)
+    atlas.last_shelved, atlas.shelf_used = entry, job.top - atlas.shelf.address
+    job.top, job.limit = top, limit
+
+
+@machine
+def make_room(job: Job, atlas: Atlas, states: int, node_bytes: int) -> None:
+    """For this many more states, whose nodes take that much of the stack."""
+    count = atlas.count + states
+    if count > MOST_STATES:
+        halt(job, layout.TOO_MANY, Node(0))
+    need(job, atlas.records, record_of(job, atlas, count) - atlas.records.address)
+    if atlas.repeats or atlas.shelves_all:
+        need(job, atlas.shelf, atlas.shelf_used + node_bytes)
+    need(job, atlas.index, 8 * count * 4 // 3 + 8)
+
+
+@machine
+def move_index(atlas: Atlas) -> None:
+    for at in range(atlas.old_index.size >> 3):
+        if word := load(atlas.old_index.address, at):
+            slot = _home(atlas, word)
+            while load(slot, 0):
+                slot = _after(atlas, slot)
+            store(slot, 0, word)
+
+
+@machine
+def look_around(job: Job, node: Node) -> None:
+    if load_acquire(job.stop):
+        halt(job, layout.PAUSED, node)
+    if node and job.positions >= job.next_sample:
+        job.next_sample = 4 * job.positions
+        log(job, node, job.to_audit)
+
+
+@machine
+def mind_python(job: Job, atlas: Atlas) -> None:
+    """For work that cannot be paused."""
+    if load_acquire(int(atlas) + _IS_ABANDONED):
+        halt(job, layout.PAUSED, Node(0))

@@ -1,0 +1,69 @@
+"""Value the explored states that lead to no unexplored move, and find forbidden cycles."""
+
+from collections.abc import Collection
+from graphlib import CycleError, TopologicalSorter
+from typing import Any
+
+from cgframe.errors import GameError, ScoringCycleError
+from cgframe.game.model import Step
+from cgframe.game.rules import cycle_error
+from cgframe.solvers.retrograde import Retrograde
+from cgframe.testing.findings import FindingError
+from cgframe.testing.nodes import Node
+
+
+def value_children_first(nodes: Collection[Node]) -> None:
+    children = {node: [edge[0] for edge in node.edges.values()] for node in nodes}
+    try:
+        order = list(TopologicalSorter(children).static_order())
+    except CycleError as error:
+        cycle = error.args[1][::-1]
+        raise _finding(cycle_error([node.state for node in cycle]), cycle[0]) from None
+    for node in order:
+        if len(node.edges) == len(node.moves) and all(c.value is not None for c in children[node]):
+            node.value = max(map(node.worth, node.edges), default=node.final_gain)
+
+
+def value_with_repetition(nodes: Collection[Node]) -> None:
+    parents: dict[Node, list[Node]] = {node: [] for node in nodes}
+    for node in nodes:
+        for child, _, _ in node.edges.values():
+            parents[child].append(node)
+    waiting = [node for node in nodes if len(node.edges) < len(node.moves)]
+    unknown = set(waiting)
+    for node in waiting:
+        waiting += (fresh := set(parents[node]) - unknown)
+        unknown |= fresh
+    solver = Retrograde(_Explored(next(iter(nodes))))
+    for node in nodes:
+        try:
+            value = solver.value_of(node)
+        except ScoringCycleError as error:
+            raise _finding(error, error.state) from None
+        node.value = None if node in unknown else value
+
+
+class _Explored:
+    """The explored part as a game, whose states are the nodes."""
+
+    positions_may_repeat = True
+
+    def __init__(self, root: Node) -> None:
+        self._root = root
+
+    def initial_state(self) -> Node:
+        return self._root
+
+    def legal_moves(self, node: Node) -> list[Any]:
+        return [node.moves[index] for index in node.edges]
+
+    def play(self, node: Node, move: Any) -> Step[Node]:
+        return Step(*node.edges[node.moves.index(move)])
+
+    def final_gain(self, node: Node) -> int:
+        return node.final_gain
+
+
+def _finding(error: GameError, node: object) -> FindingError:
+    detail = str(error)
+    return FindingError("no-cycles", detail[0].upper() + detail[1:], node)
