@@ -19,9 +19,11 @@ using Points = uint32_t;  // a bit for each: a byte round the outer square, then
 constexpr Points BOARD = 0xFFFF, MIDDLES = 0xAAAA;
 constexpr int FEWEST_MEN = 3, MOST_MEN = 8;
 
-// As the mover sees it. The players place in turn, so one number gives both hands.
+// As the mover sees it. The players place in turn, so one number gives both hands and
+// the colour. Once all men are placed it is 0 with White to move, and -1 with Black.
 struct Position {
-  uint16_t mine, theirs, unplaced;
+  uint16_t mine, theirs;
+  int16_t unplaced;
   Position(Points mine, Points theirs, int unplaced)
       : mine(mine), theirs(theirs), unplaced(unplaced) {}
 };
@@ -45,7 +47,7 @@ Points squeezed(Points set, Points among) {
 }
 
 uint16_t in_mills[BOARD + 1], rank_in_size[BOARD + 1];
-uint32_t choose[17][17], block_start[2 * MOST_MEN + 1][MOST_MEN + 1][MOST_MEN + 1];
+uint32_t choose[17][17], block_start[2 * MOST_MEN + 2][MOST_MEN + 1][MOST_MEN + 1];
 
 // Returns how many numbers `index` can give.
 std::size_t fill_tables(int men) {
@@ -56,10 +58,10 @@ std::size_t fill_tables(int men) {
     for (int points = 0; points < 16; ++points) choose[points][count(set)] += set >> points == 0;
   }
   std::size_t size = 0;
-  for (int unplaced = 0; unplaced <= 2 * men; ++unplaced) {
+  for (int unplaced = -1; unplaced <= 2 * men; ++unplaced) {
     for (int major = 0; major <= men - unplaced / 2; ++major) {
       for (int minor = 0; minor <= men - unplaced / 2; ++minor) {
-        block_start[unplaced][major][minor] = size;
+        block_start[unplaced + 1][major][minor] = size;
         size += choose[16][major] * choose[16 - major][minor];
       }
     }
@@ -70,7 +72,8 @@ std::size_t fill_tables(int men) {
 // A perfect hash. Positions that differ only in `minor` lie within a few cache lines.
 uint32_t index(Points major, Points minor, int unplaced) {
   const int majors = count(major), minors = count(minor);
-  return block_start[unplaced][majors][minors] + rank_in_size[major] * choose[16 - majors][minors] +
+  return block_start[unplaced + 1][majors][minors] +
+         rank_in_size[major] * choose[16 - majors][minors] +
          rank_in_size[squeezed(minor, ~major)];
 }
 
@@ -94,7 +97,7 @@ void for_each_child(Position position, Visit visit) {
   };
   if (position.unplaced > 0) return arrive(mine, empty, position.unplaced - 1);
   for (Points rest = mine & neighbours(empty); rest; rest &= rest - 1) {
-    arrive(mine ^ lowest(rest), neighbours(lowest(rest)) & empty, 0);
+    arrive(mine ^ lowest(rest), neighbours(lowest(rest)) & empty, ~position.unplaced);
   }
 }
 
@@ -107,10 +110,10 @@ void for_each_parent(Position position, int men, Visit visit) {
     const Points vacant = empty & ~victims;
     for (; targets; targets &= targets - 1) {
       const Points target = lowest(targets), others = theirs ^ target;
-      visit(others, victims, unplaced + 1);
+      if (unplaced >= 0) visit(others, victims, unplaced + 1);
       if (unplaced > 0) continue;
       for (Points rest = neighbours(target) & vacant; rest; rest &= rest - 1) {
-        visit(others | lowest(rest), victims, 0);
+        visit(others | lowest(rest), victims, ~unplaced);
       }
     }
   };

@@ -45,6 +45,7 @@ class Position(NamedTuple):
     theirs: int
     my_hand: int
     their_hand: int
+    white_to_move: bool
 
 
 class Move(NamedTuple):
@@ -101,7 +102,7 @@ class Morris:
     positions_may_repeat = True
 
     def initial_state(self) -> Position:
-        return Position(0, 0, self.men, self.men)
+        return Position(0, 0, self.men, self.men, white_to_move=True)
 
     def legal_moves(self, state: Position) -> list[Move]:
         if state.mine.bit_count() + state.my_hand < FEWEST_MEN:
@@ -115,12 +116,13 @@ class Morris:
         return moves
 
     def play(self, state: Position, move: Move) -> Step[Position]:
-        mine, theirs, my_hand, their_hand = state
+        mine, theirs, my_hand, their_hand, white_to_move = state
         if move.origin is None:
             my_hand -= 1
         if move.removed is not None:
             theirs ^= 1 << move.removed
-        return Step(Position(theirs, moved(mine, move.origin, move.target), their_hand, my_hand))
+        mine = moved(mine, move.origin, move.target)
+        return Step(Position(theirs, mine, their_hand, my_hand, not white_to_move))
 
     def final_gain(self, state: Position) -> int:
         return -1

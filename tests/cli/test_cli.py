@@ -53,7 +53,7 @@ def test_the_json_record(cli, monkeypatch):
     )
     assert record == {
         "case": 1, "margin": -1, "winner": "second", "to_move": "second", "value": 1,
-        "best_move": "a1-a2", "solver": "memo", "positions": 8, "seconds": 2.5,
+        "best_move": "a1-a2", "distance": None, "solver": "memo", "positions": 8, "seconds": 2.5,
     }  # fmt: skip
 
 

@@ -15,7 +15,8 @@ NAMES = """
     class Odd:
         def __init__(self, text): self.text = text
         def __repr__(self): return self.text
-    STATES = ["=1+1", "007", 'a,"b";=c\\n', 10**20, -4, (5,), frozenset("ba"), Odd("@x"), Odd("1-2")]
+    STATES = ["=1+1", "007", 'a,"b";=c\\n', 10**20, -4, (5,), frozenset("ba")]
+    STATES += Odd("@x"), Odd("1-2")
     class Names:
         def initial_state(self): return None
         def legal_moves(self, state): return range(len(STATES) * (state is None))
@@ -44,14 +45,14 @@ def test_distances_are_those_of_solve(cli, solver):
         f"{GAMES}:CoinRow",
         "--start",
         "--set",
-        f"coins={coins}",
+        "coins=3,1,1,2,1,4",
         "--distance",
         "--json",
         "--solver",
         solver,
     )
     rows = [json.loads(line) for line in ran.out.splitlines()]
-    assert len(rows) == 27
+    assert len(rows) == 22
     for row in rows:
         found = solve(CoinRow(coins), tuple(row["state"]), ties="quickest")
         assert (row["value"], row["distance"]) == (found.value, found.distance)

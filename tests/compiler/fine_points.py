@@ -521,5 +521,6 @@ def set_that_might_be_none(a, b):
     return {3: {a, 5}}.get(a) & {5, b}
 
 
-def divmod_of_what_might_be_none(a, b):
-    return divmod({a: 17}.get(a), {b: 5}.get(b))
+def numbers_that_might_be_none(a, b):
+    number = {a: 17}.get(a)
+    return divmod(number, {b: 5}.get(b)), float(number), f"{number:03}"

@@ -87,7 +87,8 @@ def test_every_symmetry_is_found(name, options, count):
 def test_an_outside_board_gets_everything():
     outcomes = check_game(Wheel()).outcomes
     assert [(o.check, o.status) for o in outcomes if o.status != "passed"] == [
-        ("independent-parts", "skipped"), ("examples", "skipped")
+        ("independent-parts", "skipped"),
+        ("examples", "skipped"),
     ]
 
 

@@ -4,7 +4,7 @@ import math
 import operator
 from typing import Any
 
-from cgframe.compiler.form.types import FLOAT, WORD, Address
+from cgframe.compiler.form.types import FLOAT, NONE, WORD, Address
 from cgframe.compiler.front import numbers, operators
 from cgframe.compiler.front.attributes import call_method, plain
 from cgframe.compiler.front.constants import ask_python, constant, object_in
@@ -113,6 +113,8 @@ def to_int(value: Any = 0, /, base: Any = MISSING) -> Any:
 def to_float(t: Context, value: Value = _ZERO) -> Value:
     if numbers.is_real(value):
         return numbers.binary(t, "mul", value, constant(t, 1.0, written=True))
+    if value.type is NONE:
+        t.stop("TypeError")
     if not isinstance(text := object_in(value), str):
         raise RefusalError("float compiles on numbers and on written strings only")
     return constant(t, ask_python(t, (float, text), lambda: float(text)), written=True)

@@ -56,6 +56,8 @@ stands_for(hex)(lambda number: _signed(number.__index__(), "0x", 16))
 def formatted(value: Any, spec: str = "", /) -> Any:
     if not length(spec):
         return _member_text(value, format) if isinstance(value, enum.Enum) else to_str(value)
+    if value is None:
+        raise TypeError
     if isinstance(value, enum.Enum) or not isinstance(value, int):
         unsupported("a format compiles on integers only; use ljust or rjust")
     width = spec[:-1] if spec[-1] in "bdx" else spec

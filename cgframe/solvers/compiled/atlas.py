@@ -1,7 +1,7 @@
 """The memory of the valuing kernel, which grows as it asks; `valuing/layout.py` describes it."""
 
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from itertools import accumulate
 
 from cgframe.compiler.objects.marshalling import words_at
@@ -10,6 +10,7 @@ from cgframe.runtime.limits import Meter
 from cgframe.solvers.compiled.valuing.layout import RECORD_HEAD, ROOMS, SETTLED, Atlas, Room
 from cgframe.solvers.valuing import Verdict
 
+_CACHE_LINE_BYTES = 64
 _FIRST_BYTES = 64 << 10
 _HUGE_BYTES = 2 << 20
 _SHELF_BYTES = 4 << 20
@@ -18,7 +19,7 @@ _SHELF_BYTES = 4 << 20
 class AtlasMemory:
     def __init__(self, key_words: int, meter: Meter, *, repeats: bool, shelves_all: bool) -> None:
         self._meter, self._record_words = meter, RECORD_HEAD // 8 + key_words
-        sizes = [Atlas.SIZE, *[Room.SIZE] * len(ROOMS)]
+        sizes = [Atlas.SIZE + _CACHE_LINE_BYTES, *[Room.SIZE] * len(ROOMS)]
         self.head = Buffer(sum(sizes) + 8)  # and then the address of the first shelved state
         start, *rooms, self._shelf_start = accumulate(sizes, initial=self.head.address)
         self.atlas = atlas = Atlas(start)
@@ -27,20 +28,23 @@ class AtlasMemory:
         for name, room in self._rooms.items():
             setattr(atlas, name, room)
         atlas.repeats, atlas.shelves_all = repeats, shelves_all
-        atlas.last_shelved = atlas.last_expanded = self._shelf_start
+        atlas.last_shelved = atlas.last_taken = self._shelf_start
         self._full_shelves: deque[Buffer] = deque()
         self._new_index(_FIRST_BYTES)
 
-    def make_room(self, move_index: Callable[[], object]) -> None:
+    def make_room(self, move_index: Callable[[], object], unread: Collection[int]) -> None:
+        """Given the entries of the shelves from which threads have yet to read on."""
         for name, room in self._rooms.items():
             if (wanted := room.wanted) <= room.size:
                 continue
             room.wanted = 0
             if name == "shelf":
-                self._new_shelf(max(wanted - self.atlas.shelf_used, _SHELF_BYTES))
+                self._new_shelf(max(wanted - self.atlas.shelf_used, _SHELF_BYTES), unread)
             elif name == "index":
                 self._hold("old_index", self._buffers["index"])
-                self._new_index(max(1 << wanted.bit_length(), min(8 * room.size, _HUGE_BYTES)))
+                self._new_index(
+                    max(1 << (wanted - 1).bit_length(), min(8 * room.size, _HUGE_BYTES))
+                )
                 move_index()
                 self.release("old_index")
             else:
@@ -94,13 +98,13 @@ class AtlasMemory:
         self._hold("index", Buffer(size, huge_pages=size >= _HUGE_BYTES))
         self.atlas.index_shift = 64 - (size // 8 - 1).bit_length()
 
-    def _new_shelf(self, size: int) -> None:
+    def _new_shelf(self, size: int, unread: Collection[int]) -> None:
         """One whose states have all been expanded is used again, since fresh memory is slow."""
         atlas, full, spare = self.atlas, self._full_shelves, None
         if "shelf" in self._buffers:
             full.append(self._buffers["shelf"])
-        if not atlas.shelves_all and atlas.last_expanded != self._shelf_start:
-            while not full[0].address <= atlas.last_expanded < full[0].end:
+        if not atlas.shelves_all and self._shelf_start not in unread:
+            while not any(full[0].address <= entry < full[0].end for entry in unread):
                 spare = full.popleft()
         is_fit = spare and spare.size >= size
         self._hold("shelf", spare if spare and is_fit else Buffer(size, huge_pages=bool(full)))

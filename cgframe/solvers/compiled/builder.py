@@ -13,7 +13,7 @@ from cgframe.runtime import native
 
 CODE_FOLLOWS = b"\0code\0"  # since a `sitecustomize` may print before it
 Kernel: TypeAlias = Literal["search", "valuing"]
-KERNEL_ENTRIES = {"search": ("solve", "split"), "valuing": ("work", "find", "move_index")}
+KERNEL_ENTRIES = {"search": ("solve", "split"), "valuing": ("work", "assist", "find", "move_index")}
 
 
 def kernel_text(kernel: Kernel, plan: list[int | str]) -> str:

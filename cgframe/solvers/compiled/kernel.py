@@ -65,7 +65,6 @@ def _descend(job: Job, node: Node, child: Node) -> None:
     child.alpha, child.beta = window(node, child)
     if table.searches_in(job, child.facts) >= MOST_SEARCHES:
         child.alpha, child.beta = -INFINITY, INFINITY
-        job.solved_exactly += 1
     child.depth, child.side = node.depth + 1, node.side ^ child.extra_turn ^ 1
     child.anchor = node.anchor
 

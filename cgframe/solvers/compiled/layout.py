@@ -167,6 +167,11 @@ class Job(Struct):
     pass_number: int
     next_look: int
 
+    # The states that it has taken to explore, in the valuing kernel.
+    round_first: int
+    round_size: int
+    round_entry: int  # on the shelf, just before theirs
+
     # For Python.
     to_audit: Log
     best_children: Log
@@ -177,7 +182,6 @@ class Job(Struct):
     rules_status: int
     culprit: Node
     positions: int
-    solved_exactly: int  # those of them that had come up too often to be searched for a bound
     cost: int  # of its calls of the rules, roughly
     positions_told: int  # those that have been added to a task's
     misfits: int

@@ -101,9 +101,6 @@ class Compiled(CompiledSolver[State, Move], BulkSolver[State, Move]):
     def forget(self) -> None:
         self._team = None
 
-    def exact_share(self) -> float:
-        return self._team.exact_share() if self._team else 0
-
     @override
     def table_size(self) -> int:
         return self._team.table.filled if self._team else 0

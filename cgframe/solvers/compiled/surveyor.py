@@ -1,4 +1,4 @@
-"""The thread that runs the valuing kernel, and the watch that Python keeps on it."""
+"""The threads that run the valuing kernel, and the watch that Python keeps on them."""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -14,7 +14,6 @@ from cgframe.runtime.limits import Meter, StoppedError
 from cgframe.solvers.compiled import layout
 from cgframe.solvers.compiled.atlas import AtlasMemory
 from cgframe.solvers.compiled.audit import AUDIT_SHARE, Auditor, StoppedRulesError
-from cgframe.solvers.compiled.layout import INFINITY
 from cgframe.solvers.compiled.linking import TAILOR_AFTER
 from cgframe.solvers.compiled.program import OTHER_FORM, Program
 from cgframe.solvers.compiled.shared_table import TableLayout
@@ -24,6 +23,7 @@ from cgframe.solvers.compiled.valuing.layout import Atlas
 from cgframe.solvers.compiled.worker import Worker
 from cgframe.solvers.valuing import Verdict, scoring_cycle_error
 
+_HELP_AFTER = 0.004  # seconds
 _ROOT, _FOUND = (Atlas.offset_of(name) // 8 for name in ("root", "found"))
 
 
@@ -46,15 +46,21 @@ class Surveyor:
         )
         self._linked = program.linked(TableLayout.holding(program.key_words, 0))
         self._linked.load(self._meter)
-        self._worker = Worker(program, 0)
-        self._worker.job.plan, self._worker.job.misfits = self._linked.address, INFINITY
-        self._addresses = int(self._worker.job), int(self.memory.atlas)
+        self._workers: list[Worker] = []
         self._audit_new_code()
+        self._workers.append(self._new_worker())
+        self._addresses = int(self._workers[0].job), int(self.memory.atlas)
         self._is_sound = True
 
     def _audit_new_code(self) -> None:
         self._auditor.use(self._linked)
-        self._worker.workspace.marks = self._auditor.marks
+        for worker in self._workers:
+            worker.workspace.marks = self._auditor.marks
+
+    def _new_worker(self) -> Worker:
+        worker = Worker(self._program, len(self._workers))
+        worker.job.plan, worker.workspace.marks = self._linked.address, self._auditor.marks
+        return worker
 
     def verdict(self, state: Any) -> Verdict:
         while (found := self._look_up(state)) is None:
@@ -103,81 +109,101 @@ class Surveyor:
 
     def _work(self, root: Any) -> None:
         """Only a descent that Python paused, and has audited, is kept after an interruption."""
-        job, atlas = self._worker.job, self.memory.atlas
+        atlas = self.memory.atlas
         while True:
             self._is_sound = False
-            self._run()
-            if job.status == layout.DONE:
+            workers = self._run()
+            if misfit := next((w.job for w in workers if w.job.status == layout.WIDEN_KEYS), None):
+                self._program.samples.add(self._program.state_in(misfit.culprit))
+                self._start_afresh()
+                return
+            for worker in workers:
+                self._attend_to(worker, root)
+            if workers[0].job.status == layout.DONE:
                 self.memory.release("forward", "queue", "heap", "order")
                 self._is_sound, self.steps_reach_the_end = True, not atlas.gains_midgame
                 return
-            if job.status == layout.WIDEN_KEYS:
-                self._program.samples.add(self._program.state_in(job.culprit))
-                self._start_afresh()
-                return
-            self._attend(root)
-            self._is_sound = atlas.phase == phases.DESCENDING
+            self._is_sound, atlas.lock = atlas.phase == phases.DESCENDING, 0
             self._meter.tick(0)
 
-    def _attend(self, root: Any) -> None:
-        job, atlas = self._worker.job, self.memory.atlas
-        reason = self._program.module.stops[job.rules_status]
+    def _attend_to(self, worker: Worker, root: Any) -> None:
+        job, atlas = worker.job, self.memory.atlas
         if job.status == layout.NEEDS_ROOM:
-            self.memory.make_room(lambda: self._linked.kernel["move_index"](0, *self._addresses))
-        elif self._worker.is_out_of_stack():
-            self._worker.deepen(self._meter)
-            job.limit = job.stack_end
+            self.memory.make_room(
+                lambda: self._linked.kernel["move_index"](0, *self._addresses),
+                [atlas.last_taken, *(w.job.round_entry for w in self._workers if w.job.round_size)],
+            )
+        elif worker.is_out_of_stack():
+            worker.deepen(self._meter)
             atlas.phase = phases.STARTING if atlas.phase == phases.DESCENDING else atlas.phase
-        elif job.status != layout.PAUSED:
-            raise self._failure(root, reason)
+        elif job.status not in (layout.DONE, layout.PAUSED):
+            raise self._failure(worker, root)
         elif atlas.phase == phases.SCATTERING:
             self.memory.give_back_scattered()
 
-    def _run(self) -> None:
-        meter, worker, began = self._meter, self._worker, monotonic()
-        job, atlas = worker.job, self.memory.atlas
-        before = meter.positions - job.positions
+    def _run(self) -> list[Worker]:
+        """Until a thread halts. Others join the first once exploring proves slow."""
+        meter, atlas, began = self._meter, self.memory.atlas, monotonic()
+        before = meter.positions - self._positions()
         if self._linked.take_tailored_code(meter):
             self._audit_new_code()
-        run = Run(self._linked.kernel["work"], int(atlas), self._linked, self.memory)
+        run = Run(int(atlas), self._linked, self.memory)
         try:
-            run.start(worker)
-            while not run.has_ended():
-                meter.note = "" if atlas.phase < phases.COUNTING else "valuing them backwards"
-                meter.tick(before + job.positions - meter.positions)
-                spent = self._seconds + (now := monotonic()) - began
-                if worker.is_audit_log_filling() or (
-                    spent >= TAILOR_AFTER and self._linked.tailor()
-                ):
-                    run.stop(0)
-                self._audit()
-                self._auditing += monotonic() - now
-                if self._auditing < AUDIT_SHARE * spent:
-                    job.next_sample = 0
+            run.start(self._linked.kernel["work"], self._workers[0])
+            while True:
+                spent = self._seconds + monotonic() - began
+                if atlas.phase == phases.EXPLORING and (spent > _HELP_AFTER or self._workers[1:]):
+                    self._start_helpers(run)
+                if run.has_ended():
+                    break
+                self._watch(run, spent, before)
+            while not run.stop(0.01):  # the first may have gone on to work that cannot be paused
+                self._watch(run, 0, before)
         except StoppedError:
-            if not (
-                run.stop(0.5) and job.status == layout.PAUSED and atlas.phase == phases.DESCENDING
-            ):
-                raise
-            self._audit()
-            self._is_sound = True
+            is_paused = run.stop(0.5) and self._workers[0].job.status == layout.PAUSED
+            if is_paused and atlas.phase == phases.DESCENDING:
+                self._audit(run)
+                self._is_sound = True
             raise
         finally:
             atlas.is_abandoned = not run.stop(0)
             run.stop(0.5)
-            meter.positions, meter.note = before + job.positions, ""
+            meter.positions, meter.note = before + self._positions(), ""
             self._seconds += monotonic() - began
-        self._audit()
-        worker.empty_audit_log()
+        self._audit(run)
+        for worker in run.workers:
+            worker.empty_audit_log()
+        return run.workers
 
-    def _audit(self) -> None:
-        for state in self._worker.states_to_audit():
-            self._auditor.audit(state)
+    def _start_helpers(self, run: Run) -> None:
+        for number in range(len(run.workers), self._meter.threads):
+            if number == len(self._workers):
+                self._workers.append(self._new_worker())
+            run.start(self._linked.kernel["assist"], self._workers[number])
 
-    def _failure(self, root: Any, reason: str) -> Exception:
-        job = self._worker.job
+    def _watch(self, run: Run, spent: float, positions_before: int) -> None:
+        meter, first, began = self._meter, self._workers[0], monotonic()
+        meter.note = "" if self.memory.atlas.phase < phases.COUNTING else "valuing them backwards"
+        meter.tick(positions_before + self._positions() - meter.positions)
+        if first.is_audit_log_filling() or (spent >= TAILOR_AFTER and self._linked.tailor()):
+            run.stop(0)
+        self._audit(run)
+        self._auditing += monotonic() - began
+        if self._auditing < AUDIT_SHARE * spent:
+            first.job.next_sample = 0
+
+    def _positions(self) -> int:
+        return sum(worker.job.positions for worker in self._workers)
+
+    def _audit(self, run: Run) -> None:
+        for worker in run.workers:
+            for state in worker.states_to_audit():
+                self._auditor.audit(state)
+
+    def _failure(self, worker: Worker, root: Any) -> Exception:
+        job, reason = worker.job, self._program.module.stops[worker.job.rules_status]
         if job.status == layout.MAY_CYCLE:
-            return cycle_error(self._worker.path())
+            return cycle_error(worker.path())
         if job.status == layout.SCORING_CYCLE:
             return self._scoring_cycle(root)
         if job.status == layout.TOO_MANY:

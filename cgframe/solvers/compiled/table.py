@@ -34,7 +34,7 @@ _FREE_MISFITS = 1000
 
 
 @machine
-def _digest(address: int, count: int) -> int:
+def digest_of(address: int, count: int) -> int:
     digest = 1
     for at in range(count):
         digest ^= load(address, at)
@@ -74,9 +74,9 @@ def make_key(job: Job, node: Node) -> None:
         while job.top < end:
             store(job.top, 0, 0)
             job.top += 8
-        node.hash = _digest(node.key, plan.key_words)
+        node.hash = digest_of(node.key, plan.key_words)
     else:
-        node.hash = _digest(node.key, job.top - node.key >> 3) ^ 1
+        node.hash = digest_of(node.key, job.top - node.key >> 3) ^ 1
         job.misfits += 1
         if job.misfits > _FREE_MISFITS + (job.positions >> 6):
             halt(job, layout.WIDEN_KEYS, node)
@@ -200,7 +200,7 @@ def split(job_address: int, stop: int) -> None:
             if facts := load_half(_facts_at(bucket, way)):
                 store_half(_facts_at(bucket, way), 0)
                 entry = _entry(plan, bucket, way)
-                goal = _bucket(plan, table, _digest(entry, plan.key_words))
+                goal = _bucket(plan, table, digest_of(entry, plan.key_words))
                 free = _least_valuable(plan, goal)
                 for at in range(plan.key_words + plan.value_words):
                     store(_entry(plan, goal, free), at, load(entry, at))

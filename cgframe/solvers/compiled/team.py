@@ -85,9 +85,7 @@ class Team:
         before = meter.positions - self._positions()
         if self._linked.take_tailored_code(meter):
             self._audit_new_code()
-        self._last_run = run = Run(
-            self._linked.kernel["solve"], 0, self._linked, self.table, self.table.memory, batch
-        )
+        self._last_run = run = Run(0, self._linked, self.table, self.table.memory, batch)
         try:
             busy = sum(bool(worker.job.task) for worker in self._workers)
             for _ in range(min(max(busy, batch.count - batch.given), meter.threads)):
@@ -119,10 +117,6 @@ class Team:
         self._end_last_run()
         self._attend_to(run.workers, batch)
 
-    def exact_share(self) -> float:
-        """Of the positions searched, how many were solved exactly since pruning did not pay."""
-        return sum(worker.job.solved_exactly for worker in self._workers) / (self._positions() or 1)
-
     def _positions(self) -> int:
         return sum(worker.job.positions for worker in self._workers)
 
@@ -136,7 +130,7 @@ class Team:
         worker.job.plan = self._linked.address
         self.table.describe_in(worker.job.shared_table)
         batch.describe_in(worker.job)
-        run.start(worker)
+        run.start(self._linked.kernel["solve"], worker)
 
     def _audit(self, run: Run) -> None:
         for worker in run.workers:

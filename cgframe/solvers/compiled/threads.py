@@ -14,24 +14,24 @@ _WATCH_EVERY = 0.005  # seconds
 class Run:
     """Threads that work until one of them ends. None starts once they have been told to stop."""
 
-    def __init__(self, entry: Callable[..., int], argument: int, *kept_alive: object) -> None:
+    def __init__(self, argument: int, *kept_alive: object) -> None:
         self.workers: list[Worker] = []
-        self._entry, self._argument, self._kept_alive = entry, argument, kept_alive
+        self._argument, self._kept_alive = argument, kept_alive
         self._signal = Buffer(8)
         self._endings: queue.SimpleQueue[Worker] = queue.SimpleQueue()
         self._running, self._change = 0, threading.Condition()
 
-    def start(self, worker: Worker) -> None:
+    def start(self, entry: Callable[..., int], worker: Worker) -> None:
         worker.job.stop, worker.job.status = self._signal.address, layout.PAUSED
         self.workers.append(worker)
-        threading.Thread(target=self._work, args=(worker,), daemon=True).start()
+        threading.Thread(target=self._work, args=(entry, worker), daemon=True).start()
 
-    def _work(self, worker: Worker) -> None:
+    def _work(self, entry: Callable[..., int], worker: Worker) -> None:
         with self._change:
             if self._signal.words[0]:
                 return
             self._running += 1
-        self._entry(0, int(worker.job), self._argument)
+        entry(0, int(worker.job), self._argument)
         with self._change:
             self._running -= 1
             self._change.notify_all()

@@ -1,7 +1,7 @@
 """Value a game without repetition: `solvers/memo.py` on an explicit stack.
 
-A node looks up all its children together, so that their waits for memory overlap. It keeps only
-the indexes of those that have no value yet, and plays each again in its turn.
+A node looks up all its children together, so that their waits for memory overlap. It queues those
+that have no value yet. If it has many, it keeps only their indexes and plays each again later.
 """
 
 from cgframe.compiler.front.registry import machine
@@ -13,7 +13,7 @@ from cgframe.solvers.compiled.valuing import records
 from cgframe.solvers.compiled.valuing.layout import SETTLED, Atlas
 from cgframe.solvers.compiled.valuing.records import open_in, record_of, set_open, steps_in
 
-_AT_ONCE = 16  # children
+_AT_ONCE, _MOST_KEPT = 16, 8  # children
 
 
 @machine
@@ -30,7 +30,9 @@ def descend(job: Job, atlas: Atlas) -> None:
             _count(job, atlas, node, node.facts)
             node = node.parent
             continue
-        child = records.keyed_child(job, atlas, node, load(node.queue, 0))
+        child = Node(load(node.queue, 0))
+        if node.count > _MOST_KEPT:
+            child = records.keyed_child(job, atlas, node, int(child))
         records.make_room(job, atlas, 1, job.top - int(child))
         node.queue += 8
         if (number := records.find(job, atlas, child)) < 0:
@@ -59,6 +61,8 @@ def enter(job: Job, atlas: Atlas, node: Node, number: int) -> None:
         halt(job, layout.STACK_FULL, node)
     for first in range(0, node.count, _AT_ONCE):
         _look_up(job, atlas, node, first)
+    if 0 < node.count <= _MOST_KEPT:
+        node.top = job.top
 
 
 @machine
@@ -73,7 +77,7 @@ def _look_up(job: Job, atlas: Atlas, node: Node, first: int) -> None:
         if number >= 0 and open_in(record_of(job, atlas, number)) == SETTLED:
             _count(job, atlas, child, number)
         else:
-            store(node.queue_end, 0, child.index)
+            store(node.queue_end, 0, int(child) if node.count <= _MOST_KEPT else child.index)
             node.queue_end += 8
 
 

@@ -34,6 +34,7 @@ class Atlas(Struct):
     index: Room
     old_index: Room  # whose slots are yet to be moved to the larger one
     forward: Room  # the moves between unsettled states, parent by parent
+    rounds: Room  # the order of those parents: for each round, its first and how many
     gains: Room
     backward: Room  # all those moves, child by child
     starts: Room  # for each state, where its backward moves begin
@@ -50,30 +51,36 @@ class Atlas(Struct):
     root: int  # the address of its words
     found: int
 
-    count: int  # of the states
     index_shift: int  # which leaves of a hash its slot
     first: int  # the first state that is not settled
-    expanded: int  # the first whose moves are not yet listed, or not yet scattered
     divided: int  # the first that has no component
-    forward_count: int
-    scattered: int
+    scattered: int  # moves
+    scattered_rounds: int
     backward_count: int
-    gain_count: int
     first_gain: int  # of those between unsettled states
     next_gain: int
     component_count: int
     gains_midgame: int  # whether any move but a last one gains
     descent: int  # the mark of the states on the present path
 
-    shelf_used: int
-    last_shelved: int
-    last_expanded: int
-
     # While settling.
     queue_end: int
     heap_size: int
     component: int  # 0 if all the unsettled states are taken as one
     bad_gain: int  # the address of one that lies on a cycle
+
+    # What changes while exploring, on cache lines apart from what all threads read.
+    lock: int
+    count: int  # of the states
+    taken: int  # the first that no thread has taken
+    expanded: int  # how many have had their moves listed
+    next_round_size: int
+    round_count: int
+    forward_count: int
+    gain_count: int
+    shelf_used: int
+    last_shelved: int
+    last_taken: int
 
 
 ROOMS = [name for name, kind in Atlas.__annotations__.items() if kind == "Room"]

@@ -9,6 +9,7 @@ from cgframe.compiler.library.words import (
     prefetch,
     store,
     store_half,
+    store_release,
     unsigned_shift,
 )
 from cgframe.solvers.compiled import layout, table
@@ -17,7 +18,7 @@ from cgframe.solvers.compiled.layout import INFINITY, LARGEST, Job, Node
 from cgframe.solvers.compiled.valuing.layout import MOST_STATES, RECORD_HEAD, Atlas, Room
 
 _NUMBER = (1 << 32) - 1
-_IS_ABANDONED = Atlas.offset_of("is_abandoned")
+_IS_ABANDONED, _COUNT = map(Atlas.offset_of, ("is_abandoned", "count"))
 
 
 @machine
@@ -95,25 +96,48 @@ def keyed_child(job: Job, atlas: Atlas, parent: Node, index: int) -> Node:
         judge(job, child)
     elif not -LARGEST < child.gain < LARGEST:
         halt(job, layout.OVERFLOW, child)
-    table.make_key(job, child)
+    make_key(job, atlas, child)
     prefetch(_home(atlas, child.hash))
+    prefetch(_home(atlas, child.hash) + (16 if atlas.repeats else 72))
     return child
 
 
 @machine
+def make_key(job: Job, atlas: Atlas, node: Node) -> None:
+    """Keys that differ only in their lowest three bits get the eight slots of one cache line.
+
+    Games without repetition are often tables of small numbers, which then wait far less.
+    """
+    ask(job, plan_of(job).write_key, node, node)
+    end = node.key + 8 * plan_of(job).key_words
+    if not node.hash or job.top > end:
+        halt(job, layout.WIDEN_KEYS, node)
+    while job.top < end:
+        store(job.top, 0, 0)
+        job.top += 8
+    lowest = 0 if atlas.repeats else load(node.key, 0) & 7
+    store(node.key, 0, load(node.key, 0) ^ lowest)
+    node.hash = table.digest_of(node.key, plan_of(job).key_words) ^ lowest << 32
+    store(node.key, 0, load(node.key, 0) ^ lowest)
+
+
+@machine
 def _home(atlas: Atlas, digest: int) -> int:
-    return atlas.index.address + 8 * int(unsigned_shift(digest, atlas.index_shift))
+    slot = unsigned_shift(digest, atlas.index_shift) & ~7 | digest >> 32 & 7
+    return atlas.index.address + 8 * int(slot)
 
 
 @machine
 def _after(atlas: Atlas, slot: int) -> int:
-    return slot + 8 if slot + 8 < atlas.index.address + atlas.index.size else atlas.index.address
+    """An odd step comes to every slot. One of nine keeps the keys of a cache line together."""
+    start = atlas.index.address
+    return start + (slot - start + (8 if atlas.repeats else 72) & atlas.index.size - 1)
 
 
 @machine
 def _next_alike(atlas: Atlas, slot: int, digest: int) -> int:
     """The first slot from one on that is empty, or has this half of a hash."""
-    while (word := load(slot, 0)) and (word ^ digest) >> 32:
+    while (word := load_acquire(slot)) and (word ^ digest) >> 32:
         slot = _after(atlas, slot)
     return slot
 
@@ -138,7 +162,7 @@ def find(job: Job, atlas: Atlas, node: Node) -> int:
 def find_again(job: Job, atlas: Atlas, node: Node) -> int:
     """Go on from the slot that the node has got to."""
     slot = node.claim
-    while word := load(slot := _next_alike(atlas, slot, node.hash), 0):
+    while word := load_acquire(slot := _next_alike(atlas, slot, node.hash)):
         key, difference = record_of(job, atlas, (word & _NUMBER) - 1) + RECORD_HEAD, 0
         for at in range(plan_of(job).key_words):
             difference |= load(key, at) ^ load(node.key, at)
@@ -153,13 +177,13 @@ def find_again(job: Job, atlas: Atlas, node: Node) -> int:
 def add(job: Job, atlas: Atlas, node: Node) -> int:
     """Number a state that has just not been found. Room must have been made."""
     number, record = atlas.count, record_of(job, atlas, atlas.count)
-    store(node.claim, 0, node.hash & ~_NUMBER | number + 1)
     store(record, 0, -INFINITY)
     for at in range(plan_of(job).key_words):
         store(record + RECORD_HEAD, at, load(node.key, at))
-    atlas.count += 1
+    store_release(node.claim, node.hash & ~_NUMBER | number + 1)
     if atlas.repeats or atlas.shelves_all:
         _shelve(job, atlas, node)
+    store_release(int(atlas) + _COUNT, number + 1)
     return number
 
 
@@ -182,7 +206,7 @@ def make_room(job: Job, atlas: Atlas, states: int, node_bytes: int) -> None:
     need(job, atlas.records, record_of(job, atlas, count) - atlas.records.address)
     if atlas.repeats or atlas.shelves_all:
         need(job, atlas.shelf, atlas.shelf_used + node_bytes)
-    need(job, atlas.index, 8 * count * 4 // 3 + 8)
+    need(job, atlas.index, 8 * count * 5 // 3)
 
 
 @machine

@@ -1,7 +1,7 @@
 """Sort the forward moves by the state that they lead to, by counting."""
 
 from cgframe.compiler.front.registry import machine
-from cgframe.compiler.library.words import prefetch
+from cgframe.compiler.library.words import load, load_half, prefetch, store_half
 from cgframe.solvers.compiled import layout
 from cgframe.solvers.compiled.asking import halt
 from cgframe.solvers.compiled.layout import Job, Node
@@ -10,7 +10,7 @@ from cgframe.solvers.compiled.valuing.layout import GAINS, KEEPS_TURN, MOST_MOVE
 from cgframe.solvers.compiled.valuing.records import half, need, open_in, record_of, set_half
 
 _AHEAD = 32  # moves
-_A_ROUND = 1 << 22  # moves, after which Python takes back the memory of the forward ones
+_AT_A_TIME = 1 << 22  # moves, after which Python takes back the memory of the forward ones
 
 
 @machine
@@ -26,31 +26,42 @@ def count(job: Job, atlas: Atlas) -> None:
         prefetch(starts.address + (half(forward, at + _AHEAD) & ~3) + 4)
         after = (half(forward, at) >> 2) + 1
         set_half(starts, after, half(starts, after) + 1)
-        if not at % _A_ROUND:
+        if not at % _AT_A_TIME:
             records.mind_python(job, atlas)
     for after in range(atlas.first + 1, atlas.count + 1):
         arrivals = half(starts, after)
         set_half(starts, after, atlas.backward_count)
         atlas.backward_count += arrivals
-    atlas.expanded, atlas.scattered, atlas.next_gain = atlas.first, 0, atlas.first_gain
+    atlas.scattered_rounds, atlas.scattered, atlas.next_gain = 0, 0, atlas.first_gain
 
 
 @machine
 def scatter(job: Job, atlas: Atlas) -> None:
     """Each of those starts moves on with its state's moves, and so ends as the next state's."""
-    forward, starts, backward, at = atlas.forward, atlas.starts, atlas.backward, atlas.scattered
-    for parent in range(atlas.expanded, atlas.count):
-        if at - atlas.scattered > _A_ROUND:
-            atlas.expanded, atlas.scattered = parent, at
+    at = atlas.scattered
+    for number in range(atlas.scattered_rounds, atlas.round_count):
+        if at - atlas.scattered > _AT_A_TIME:
+            atlas.scattered_rounds, atlas.scattered = number, at
             halt(job, layout.PAUSED, Node(0))
-        for _ in range(open_in(record_of(job, atlas, parent))):
-            if at + 2 * _AHEAD < atlas.forward_count:
-                prefetch(starts.address + (half(forward, at + 2 * _AHEAD) & ~3) + 4)
-                prefetch(backward.address + 4 * half(starts, (half(forward, at + _AHEAD) >> 2) + 1))
-            move, origin = half(forward, at), parent
-            if move & GAINS:
-                origin, atlas.next_gain = atlas.next_gain, atlas.next_gain + 1
-            place = half(starts, (move >> 2) + 1)
-            set_half(backward, place, origin << 2 | move & (GAINS | KEEPS_TURN))
-            set_half(starts, (move >> 2) + 1, place + 1)
-            at += 1
+        word = load(atlas.rounds.address, number)
+        for parent in range(word >> 32, (word >> 32) + (word & MOST_MOVES)):
+            at = _scatter_from(atlas, parent, at, at + open_in(record_of(job, atlas, parent)))
+
+
+@machine
+def _scatter_from(atlas: Atlas, parent: int, first: int, stop: int) -> int:
+    forward, afters, backward = (
+        atlas.forward.address,
+        atlas.starts.address + 4,
+        atlas.backward.address,
+    )
+    for at in range(forward + 4 * first, forward + 4 * stop, 4):
+        prefetch(afters + (load_half(at + 8 * _AHEAD) & ~3))
+        prefetch(backward + 4 * load_half(afters + (load_half(at + 4 * _AHEAD) & ~3)))
+        move, origin = load_half(at), parent
+        if move & GAINS:
+            origin, atlas.next_gain = atlas.next_gain, atlas.next_gain + 1
+        place = load_half(afters + (move & ~3))
+        store_half(backward + 4 * place, origin << 2 | move & (GAINS | KEEPS_TURN))
+        store_half(afters + (move & ~3), place + 1)
+    return stop

@@ -1,7 +1,7 @@
 """The valuing kernel's entries. Each is given a job and an atlas."""
 
 from cgframe.compiler.front.registry import machine
-from cgframe.solvers.compiled import layout, table
+from cgframe.solvers.compiled import layout
 from cgframe.solvers.compiled.layout import Job
 from cgframe.solvers.compiled.valuing import (
     components,
@@ -42,8 +42,8 @@ def work(job_address: int, atlas_address: int) -> None:
         atlas.phase = SETTLING
     if atlas.phase == SETTLING:
         settling.settle_all(job, atlas)
-        atlas.first = atlas.expanded = atlas.count
-        atlas.forward_count, atlas.first_gain = 0, atlas.gain_count
+        atlas.first, atlas.first_gain = atlas.count, atlas.gain_count
+        atlas.forward_count = atlas.round_count = 0
     if atlas.phase == DIVIDING:
         components.divide(job, atlas)
     job.status = layout.DONE
@@ -52,7 +52,7 @@ def work(job_address: int, atlas_address: int) -> None:
 @machine
 def _start(job: Job, atlas: Atlas) -> None:
     job.top, job.limit = job.stack, job.stack_end
-    table.make_key(job, root := records.root_node(job, atlas.root))
+    records.make_key(job, atlas, root := records.root_node(job, atlas.root))
     records.make_room(job, atlas, 1, job.top - job.stack)
     if (number := records.find(job, atlas, root)) < 0:
         number = records.add(job, atlas, root)
@@ -63,11 +63,18 @@ def _start(job: Job, atlas: Atlas) -> None:
 
 
 @machine
+def assist(job_address: int, atlas_address: int) -> None:
+    """For the other threads, while the first is exploring."""
+    exploring.explore(job := Job(job_address), Atlas(atlas_address))
+    job.status = layout.DONE
+
+
+@machine
 def find(job_address: int, atlas_address: int) -> None:
     """Give the root's number. It calls none of the game's own methods."""
     job, atlas = Job(job_address), Atlas(atlas_address)
     job.top, job.limit = job.stack, job.stack_end
-    table.make_key(job, root := records.root_node(job, atlas.root))
+    records.make_key(job, atlas, root := records.root_node(job, atlas.root))
     atlas.found = records.find(job, atlas, root)
 
 
