@@ -36,7 +36,6 @@ from cgframe.solvers.memo import Memo
 from cgframe.solvers.memo_credit import credit_for
 
 if TYPE_CHECKING:
-    from cgframe.solvers.rivalry import Rivalry
     from cgframe.solvers.sweep.solver import Sweep
 
 # Measured by `benchmarks/run.py auto`.
@@ -68,7 +67,7 @@ class Auto(BulkSolver[State, Move], DirectSolver[State, Move]):
         self._plain_seconds = 0.0  # that compiled code would have spared
         self._sweep: Sweep | None = None
         self._changeover = changeover.Changeover(self.rules, self.meter, "search")
-        self._compiled: Rivalry[State, Move] | None = None
+        self._compiled: Solver[State, Move] | None = None
         self._used: Solver[State, Move] | None = None
         self._solved = 0  # of a file's cases
         self._to_come: Iterator[State] = iter(())
@@ -114,7 +113,11 @@ class Auto(BulkSolver[State, Move], DirectSolver[State, Move]):
         try:
             for self._solved, state in enumerate(states):
                 yield self.solve(state)
-                if self._compiled and self._compiled is self._used and not self._is_claim_game:
+                if (
+                    self._compiled is self._used
+                    and not self._is_claim_game
+                    and isinstance(self._compiled, BulkSolver)
+                ):
                     yield from self._in_bulk(self._compiled, states)
         finally:
             self._solved, self._to_come = 0, iter(())
@@ -204,7 +207,7 @@ class Auto(BulkSolver[State, Move], DirectSolver[State, Move]):
             answer = None
         credit.note_memo(seconds := monotonic() - began, has_answered=answer is not None)
         self._note_plain(seconds)
-        if self._plain_seconds >= changeover.PLAIN_SECONDS and self._changeover.is_ready(state):
+        if self._plain_seconds >= changeover.PLAIN_SECONDS and self._code_is_ready(state):
             self._load_compiled()
         return answer
 
@@ -232,7 +235,7 @@ class Auto(BulkSolver[State, Move], DirectSolver[State, Move]):
 
         def can_change() -> bool:
             spent = self._plain_seconds + monotonic() - began
-            return is_late() or (self._is_slow(spent) and self._changeover.is_ready(state))
+            return is_late() or (self._is_slow(spent) and self._code_is_ready(state))
 
         try:
             if self._plain_seconds and can_change():  # a small case is never asked
@@ -277,13 +280,26 @@ class Auto(BulkSolver[State, Move], DirectSolver[State, Move]):
         expected = spent * length_hint(self._to_come) / (self._solved + 1)
         return max(spent, expected) >= changeover.PLAIN_SECONDS
 
-    def _load_compiled(self) -> None:
-        from cgframe.solvers.compiled.solver import Compiled
-        from cgframe.solvers.rivalry import Rivalry
+    def _code_is_ready(self, state: State) -> bool:
+        search = self._plain.get(AlphaBeta)
+        if not self._changeover.has_begun and isinstance(search, AlphaBeta) and not self._solved:
+            from cgframe.solvers.pruning import prunes_little
 
+            self._changeover.kernel = "valuing" if prunes_little(search) else "search"
+        return self._changeover.is_ready(state)
+
+    def _load_compiled(self) -> None:
         self._drop_plain()
-        if search := self._changeover.load(Compiled):
-            self._compiled = Rivalry(search)
+        if self._changeover.kernel == "search":
+            from cgframe.solvers.compiled.solver import Compiled
+
+            self._compiled = self._changeover.load(Compiled)
+        else:
+            from cgframe.solvers.compiled.retrograde import CompiledRetrograde
+            from cgframe.solvers.rivalry import Rivalry
+
+            valuer = self._changeover.load(CompiledRetrograde)
+            self._compiled = valuer and Rivalry(valuer)
 
     def _answer(
         self, solver: Solver[State, Move], state: State, should_stop: Callable[[], bool] = bool

@@ -29,21 +29,23 @@ Loaded = TypeVar("Loaded", bound="CompiledSolver")
 
 class Changeover:
     """Attributes:
+    kernel: The one to compile for, which may be changed until that has begun.
     is_possible: False once compiled code is known not to serve.
     """
 
     def __init__(self, rules: Rules, meter: Meter, kernel: Kernel) -> None:
-        self._rules, self._meter, self._kernel = rules, meter, kernel
+        self._rules, self._meter, self.kernel = rules, meter, kernel
         self._program: Program | None = None
-        self.is_possible = True
+        self.is_possible, self.has_begun = True, False
 
     def is_ready(self, state: Any) -> bool:
         """Start compiling, if that has not been done."""
         if self.is_possible and self._program is None:
             from cgframe.solvers.compiled.program import Program
 
+            self.has_begun = True
             with self.or_in_python():
-                self._program = Program.starting_from(self._rules, state, self._meter, self._kernel)
+                self._program = Program.starting_from(self._rules, state, self._meter, self.kernel)
         return self.is_possible and self._program is not None and self._program.is_compiled()
 
     def wait(self, state: Any) -> bool:

@@ -1,76 +1,65 @@
-"""Share the time between the two compiled solvers, once a search shows that it prunes little."""
+"""For a game in which little can be pruned: value every state, but let the search have turns too."""
 
-from collections.abc import Callable, Iterator
+from contextlib import suppress
+from math import inf
 from time import monotonic
 
 from typing_extensions import override
 
 from cgframe.errors import DisagreementError, GameError, MemoryLimitError, UnsupportedGameError
 from cgframe.game.model import Move, State
-from cgframe.game.solutions import Solution
 from cgframe.runtime.limits import StoppedError
-from cgframe.solvers.base import BulkSolver, Solver
+from cgframe.solvers.base import Solver
 from cgframe.solvers.changeover import Changeover
 from cgframe.solvers.compiled.retrograde import CompiledRetrograde
 from cgframe.solvers.compiled.solver import Compiled
 
-_TELLING_SHARE = 0.1  # of positions that the search had to solve exactly
-_LEAST_SECONDS = 0.05  # of searching
-_FIRST_TURN = 8.0  # seconds of valuing
-_SEARCH_SHARE = 1 / 4  # of the turn before it
+_FIRST_TURN = 4.0  # seconds
+_SEARCH_SHARE = 1 / 3  # of the turn before it
 
 
-class Rivalry(BulkSolver[State, Move]):
-    """They take turns that double, and each goes on from what it had learned."""
+class Rivalry(Solver[State, Move]):
+    """The turns double, and each solver goes on from what it had learned."""
 
-    def __init__(self, search: Compiled[State, Move]) -> None:
-        super().__init__(search.rules.game, search.meter.limits)
-        self.meter, self.name, self._search = search.meter, search.name, search
-        self._changeover = Changeover(self.rules, self.meter, "valuing")
-        self._valuer: CompiledRetrograde[State, Move] | None = None
-        self._used: Solver[State, Move] = search
-
-    @override
-    def solve_each(self, states: Iterator[State]) -> Iterator[Solution[Move]]:
-        if self._used is self._search:
-            return self._search.solve_each(states)
-        return map(self.solve, states)
+    def __init__(self, valuer: CompiledRetrograde[State, Move]) -> None:
+        super().__init__(valuer.rules.game, valuer.meter.limits)
+        self.meter, self.name = valuer.meter, valuer.name
+        self._changeover = Changeover(self.rules, self.meter, "search")
+        self._valuer: Solver[State, Move] | None = valuer
+        self._search: Solver[State, Move] | None = None
 
     @override
     def table_size(self) -> int:
-        return self._used.table_size()
+        return sum(solver.table_size() for solver in (self._valuer, self._search) if solver)
 
     @override
     def search(self, state: State) -> tuple[int, Move]:
-        began, turn = monotonic(), _FIRST_TURN
-
-        def prunes_little() -> bool:
-            is_telling = monotonic() - began > _LEAST_SECONDS
-            is_telling = is_telling and self._search.exact_share() > _TELLING_SHARE
-            return is_telling and self._changeover.is_ready(state)
-
-        if self._used is self._search:
-            if answer := self._turn(self._search, state, prunes_little):
-                return answer
-            self._valuer = self._valuer or self._changeover.load(CompiledRetrograde)
-        while self._valuer:
-            try:
-                if answer := self._turn(self._valuer, state, _after(turn)):
+        turn = _FIRST_TURN
+        # A fault may lie where the search never goes.
+        with suppress(MemoryLimitError, UnsupportedGameError, GameError, DisagreementError):
+            while self._valuer:
+                if answer := self._turn(self._valuer, state, turn):
                     return answer
-            except (MemoryLimitError, UnsupportedGameError, GameError, DisagreementError):
-                break  # a fault may lie where the search never goes
-            if answer := self._turn(self._search, state, _after(turn * _SEARCH_SHARE)):
-                return answer
-            turn *= 2
-        self._valuer, self._used, self.name = None, self._search, self._search.name
-        self._changeover.give_up()
-        return self._search.search(state)
+                if not self._search and self._changeover.is_ready(state):
+                    self._search = self._changeover.load(Compiled)
+                if self._search and (
+                    answer := self._turn(self._search, state, turn * _SEARCH_SHARE)
+                ):
+                    self._valuer = None
+                    return answer
+                turn *= 2
+        self._valuer = None
+        if not self._search and self._changeover.wait(state):
+            self._search = self._changeover.load(Compiled)
+        if not (self._search and (answer := self._turn(self._search, state, inf))):
+            raise UnsupportedGameError("neither compiled solver can go on")
+        return answer
 
     def _turn(
-        self, solver: Solver[State, Move], state: State, is_over: Callable[[], bool]
+        self, solver: Solver[State, Move], state: State, seconds: float
     ) -> tuple[int, Move] | None:
-        must_stop, self._used, self.name = self.meter.should_stop, solver, solver.name
-        self.meter.should_stop = lambda: must_stop() or is_over()
+        must_stop, end, self.name = self.meter.should_stop, monotonic() + seconds, solver.name
+        self.meter.should_stop = lambda: must_stop() or monotonic() >= end
         try:
             return solver.search(state)
         except StoppedError:
@@ -79,8 +68,3 @@ class Rivalry(BulkSolver[State, Move]):
             return None
         finally:
             self.meter.should_stop = must_stop
-
-
-def _after(seconds: float) -> Callable[[], bool]:
-    end = monotonic() + seconds
-    return lambda: monotonic() >= end

@@ -196,9 +196,8 @@ def test_auto_changes_over_to_the_twin(eager_auto):
 
 
 def test_auto_values_everything_where_little_is_pruned():
-    game = load_game(f"{ROOT}/benchmarks/games/coins.py", length=2500)
+    game = load_game(f"{ROOT}/benchmarks/games/coins.py", length=1000)
     expected = solve(game, solver="compiled-retrograde").value
-    solve(attrs.evolve(game, length=4), solver="compiled")
     assert (found := solve(game)).value == expected
     assert found.stats.solver == "compiled-retrograde"
 

@@ -71,6 +71,8 @@ def _look_up(job: Job, atlas: Atlas, node: Node, first: int) -> None:
     for place in range(count):
         store(start, place, int(records.keyed_child(job, atlas, node, first + place)))
     for place in range(count):
+        records.fetch_slot(atlas, Node(load(start, place)))
+    for place in range(count):
         records.fetch_record(job, atlas, Node(load(start, place)))
     for place in range(count):
         number = records.find_again(job, atlas, child := Node(load(start, place)))

@@ -10,12 +10,12 @@ from cgframe.compiler.library.words import load, load_acquire, store, store_rele
 from cgframe.solvers.compiled.asking import judge, list_moves
 from cgframe.solvers.compiled.layout import Job, Node
 from cgframe.solvers.compiled.valuing import records
-from cgframe.solvers.compiled.valuing.layout import GAINS, Atlas
+from cgframe.solvers.compiled.valuing.layout import GAINS, Atlas, Room
 from cgframe.solvers.compiled.valuing.records import need, record_of, set_half, steps_in
 
 _LOCK, _COUNT, _TAKEN, _EXPANDED = map(Atlas.offset_of, ("lock", "count", "taken", "expanded"))
-_A_ROUND = 600  # nodes, roughly
-_AHEAD = 12  # nodes
+_A_ROUND = 300  # nodes, roughly
+_FRESH_BYTES = 2 << 20
 
 
 @machine
@@ -24,6 +24,8 @@ def explore(job: Job, atlas: Atlas) -> None:
         first, nodes = _make_children(job, atlas)
         records.look_around(job, first)
         _look_up(job, atlas, first)
+        _touch_ahead(atlas.records, record_of(job, atlas, atlas.count) - atlas.records.address)
+        _touch_ahead(atlas.forward, 4 * atlas.forward_count)
         _lock(job, atlas)
         records.make_room(job, atlas, nodes, job.top - job.stack)
         need(job, atlas.forward, 4 * (atlas.forward_count + nodes))
@@ -48,6 +50,13 @@ def _lock(job: Job, atlas: Atlas) -> None:
 
 
 @machine
+def _touch_ahead(room: Room, used: int) -> None:
+    """So that no thread holds the lock while the system finds it fresh memory."""
+    if used + _FRESH_BYTES < room.size:
+        swap_if(room.address + (used + _FRESH_BYTES & ~7), 0, 0)
+
+
+@machine
 def _takes_round(job: Job, atlas: Atlas) -> bool:
     """It waits for one, as long as other threads may yet find states."""
     while load_acquire(int(atlas) + _EXPANDED) < load_acquire(int(atlas) + _COUNT):
@@ -67,37 +76,42 @@ def _takes_round(job: Job, atlas: Atlas) -> bool:
 
 @machine
 def _make_children(job: Job, atlas: Atlas) -> tuple[Node, int]:
-    """Each parent's node and then its children's, with the next node as each one's `queue`."""
+    """Each parent's node and then its children's, with the next node as each one's `gist`."""
     start = last = Node(job.stack)
     job.top, job.limit, entry, nodes = job.stack + Node.SIZE, job.stack_end, job.round_entry, 0
     for _ in range(job.round_size):
         entry = load(entry, 0)
         parent = records.root_node(job, entry + 8)
-        last.queue, last = int(parent), parent
+        last.gist, last = int(parent), parent
         judge(job, parent)
         if parent.count:
             list_moves(job, parent)
         for index in range(parent.count):
             child = records.keyed_child(job, atlas, parent, index)
-            last.queue, last = int(child), child
+            last.gist, last = int(child), child
         nodes += 1 + parent.count
-    last.queue = 0
-    return Node(start.queue), nodes
+    last.gist = 0
+    return Node(start.gist), nodes
 
 
 @machine
 def _look_up(job: Job, atlas: Atlas, node: Node) -> None:
-    """Leave in each child's `facts` its number, or -1. Its slot was sent for when it was made."""
-    ahead, lead = node, 0
+    """Leave in each child's `facts` its number, or -1. Only requests made back to back overlap."""
+    first = node
     while node:
-        if ahead:
-            if ahead.parent:
-                records.fetch_record(job, atlas, ahead)
-            ahead = Node(ahead.queue)
-        if (lead := lead + 1) > _AHEAD:
-            if node.parent:
-                node.facts = records.find_again(job, atlas, node)
-            node = Node(node.queue)
+        if node.parent:
+            records.fetch_slot(atlas, node)
+        node = Node(node.gist)
+    node = first
+    while node:
+        if node.parent:
+            records.fetch_record(job, atlas, node)
+        node = Node(node.gist)
+    node = first
+    while node:
+        if node.parent:
+            node.facts = records.find_again(job, atlas, node)
+        node = Node(node.gist)
 
 
 @machine
@@ -107,7 +121,7 @@ def _record(job: Job, atlas: Atlas, parent: Node, own: int) -> Node:
     if not parent.count:
         records.set_verdict(record, parent.low, 0)
     for _ in range(parent.count):
-        child = Node(child.queue)
+        child = Node(child.gist)
         if (number := child.facts) < 0 and (number := records.find_again(job, atlas, child)) < 0:
             number = records.add(job, atlas, child)
         if child.gain or number < atlas.first:
@@ -122,7 +136,7 @@ def _record(job: Job, atlas: Atlas, parent: Node, own: int) -> Node:
         written += 1
     records.set_open(record, written - atlas.forward_count)
     atlas.forward_count = written
-    return Node(child.queue)
+    return Node(child.gist)
 
 
 @machine

@@ -88,7 +88,7 @@ def root_node(job: Job, state: int) -> Node:
 @machine
 @shared
 def keyed_child(job: Job, atlas: Atlas, parent: Node, index: int) -> Node:
-    """Play a move, and send for its slot. Only a child that a gain leads to is judged."""
+    """Play a move. Only a child that a gain leads to is judged."""
     child = Node(job.top)
     child.parent, child.index = parent, index
     ask(job, plan_of(job).play, child, parent)
@@ -97,8 +97,6 @@ def keyed_child(job: Job, atlas: Atlas, parent: Node, index: int) -> Node:
     elif not -LARGEST < child.gain < LARGEST:
         halt(job, layout.OVERFLOW, child)
     make_key(job, atlas, child)
-    prefetch(_home(atlas, child.hash))
-    prefetch(_home(atlas, child.hash) + (16 if atlas.repeats else 72))
     return child
 
 
@@ -143,25 +141,29 @@ def _next_alike(atlas: Atlas, slot: int, digest: int) -> int:
 
 
 @machine
+def fetch_slot(atlas: Atlas, node: Node) -> None:
+    prefetch(_home(atlas, node.hash))
+    prefetch(_home(atlas, node.hash) + (16 if atlas.repeats else 72))
+
+
+@machine
 def fetch_record(job: Job, atlas: Atlas, node: Node) -> None:
     """Send for the record that is likely a node's."""
-    node.claim = slot = _next_alike(atlas, _home(atlas, node.hash), node.hash)
-    record = record_of(job, atlas, load(slot, 0) & _NUMBER)
-    prefetch(record - 8)
-    prefetch(record - 8 * plan_of(job).key_words - RECORD_HEAD)
+    node.moves = slot = _next_alike(atlas, _home(atlas, node.hash), node.hash)
+    prefetch(record_of(job, atlas, load(slot, 0) & _NUMBER) - 8)
 
 
 @machine
 def find(job: Job, atlas: Atlas, node: Node) -> int:
-    """The number of a node's state. If it has none, -1; and its claim is the slot to take."""
-    node.claim = _home(atlas, node.hash)
+    """The number of a node's state. If it has none, -1; and its `moves` is the slot to take."""
+    node.moves = _home(atlas, node.hash)
     return find_again(job, atlas, node)
 
 
 @machine
 def find_again(job: Job, atlas: Atlas, node: Node) -> int:
     """Go on from the slot that the node has got to."""
-    slot = node.claim
+    slot = node.moves
     while word := load_acquire(slot := _next_alike(atlas, slot, node.hash)):
         key, difference = record_of(job, atlas, (word & _NUMBER) - 1) + RECORD_HEAD, 0
         for at in range(plan_of(job).key_words):
@@ -169,7 +171,7 @@ def find_again(job: Job, atlas: Atlas, node: Node) -> int:
         if not difference:
             return int(word & _NUMBER) - 1
         slot = _after(atlas, slot)
-    node.claim = slot
+    node.moves = slot
     return -1
 
 
@@ -180,7 +182,7 @@ def add(job: Job, atlas: Atlas, node: Node) -> int:
     store(record, 0, -INFINITY)
     for at in range(plan_of(job).key_words):
         store(record + RECORD_HEAD, at, load(node.key, at))
-    store_release(node.claim, node.hash & ~_NUMBER | number + 1)
+    store_release(node.moves, node.hash & ~_NUMBER | number + 1)
     if atlas.repeats or atlas.shelves_all:
         _shelve(job, atlas, node)
     store_release(int(atlas) + _COUNT, number + 1)
@@ -206,7 +208,7 @@ def make_room(job: Job, atlas: Atlas, states: int, node_bytes: int) -> None:
     need(job, atlas.records, record_of(job, atlas, count) - atlas.records.address)
     if atlas.repeats or atlas.shelves_all:
         need(job, atlas.shelf, atlas.shelf_used + node_bytes)
-    need(job, atlas.index, 8 * count * 5 // 3)
+    need(job, atlas.index, 12 * count)
 
 
 @machine
