@@ -1,4 +1,4 @@
-"""For a game in which little can be pruned: value every state, but let the search have turns too."""
+"""Where little can be pruned, value every state; but let the search have turns too."""
 
 from contextlib import suppress
 from math import inf

@@ -99,6 +99,10 @@ class Form(Channel):
                 self._memory.words[FIELD_WORDS * self._fields[path] + at] = signed(word)
         return words
 
+    def first_width(self) -> int:
+        """The bits of the first number that is packed."""
+        return self._memory.words[1]
+
     def _all_surveys(self, kind: Type) -> Iterator[list[tuple[Path, int]]]:
         for at, sample in enumerate(self.samples):
             if (kind, at) not in self._surveys:

@@ -77,6 +77,9 @@ class Program:
             self._linked: dict[TableLayout, Linked] = {}
             self._widths_from = len(self.samples.states)
 
+    def first_key_bits(self) -> int:
+        return self._keys.first_width()
+
     def linked(self, layout: TableLayout) -> Linked:
         if layout not in self._linked:
             self._linked[layout] = Linked(self.module, self.kernel, self.has_candidates, layout)

@@ -44,6 +44,7 @@ class Surveyor:
         self.memory = AtlasMemory(
             program.key_words, self._meter, repeats=self._repeats, shelves_all=self._shelves_all
         )
+        self.memory.atlas.second_number = min(max(program.first_key_bits(), 3), 60)
         self._linked = program.linked(TableLayout.holding(program.key_words, 0))
         self._linked.load(self._meter)
         self._workers: list[Worker] = []

@@ -52,6 +52,7 @@ class Atlas(Struct):
     found: int
 
     index_shift: int  # which leaves of a hash its slot
+    second_number: int  # the bit of a key at which it is likely to begin
     first: int  # the first state that is not settled
     divided: int  # the first that has no component
     scattered: int  # moves

@@ -17,6 +17,7 @@ from cgframe.solvers.compiled.asking import ask, halt, judge, log, plan_of
 from cgframe.solvers.compiled.layout import INFINITY, LARGEST, Job, Node
 from cgframe.solvers.compiled.valuing.layout import MOST_STATES, RECORD_HEAD, Atlas, Room
 
+_TILE = 64  # slots
 _NUMBER = (1 << 32) - 1
 _IS_ABANDONED, _COUNT = map(Atlas.offset_of, ("is_abandoned", "count"))
 
@@ -102,9 +103,9 @@ def keyed_child(job: Job, atlas: Atlas, parent: Node, index: int) -> Node:
 
 @machine
 def make_key(job: Job, atlas: Atlas, node: Node) -> None:
-    """Keys that differ only in their lowest three bits get the eight slots of one cache line.
+    """Games without repetition are often tables, indexed by a state's first two numbers.
 
-    Games without repetition are often tables of small numbers, which then wait far less.
+    So keys that differ only in the lowest three bits of those get slots side by side: a tile.
     """
     ask(job, plan_of(job).write_key, node, node)
     end = node.key + 8 * plan_of(job).key_words
@@ -113,23 +114,24 @@ def make_key(job: Job, atlas: Atlas, node: Node) -> None:
     while job.top < end:
         store(job.top, 0, 0)
         job.top += 8
-    lowest = 0 if atlas.repeats else load(node.key, 0) & 7
-    store(node.key, 0, load(node.key, 0) ^ lowest)
-    node.hash = table.digest_of(node.key, plan_of(job).key_words) ^ lowest << 32
-    store(node.key, 0, load(node.key, 0) ^ lowest)
+    word, second = load(node.key, 0), atlas.second_number
+    place = 0 if atlas.repeats else word & 7 | (word >> second & 7) << 3
+    store(node.key, 0, word ^ (place & 7 | place >> 3 << second))
+    node.hash = table.digest_of(node.key, plan_of(job).key_words) ^ place << 32
+    store(node.key, 0, word)
 
 
 @machine
 def _home(atlas: Atlas, digest: int) -> int:
-    slot = unsigned_shift(digest, atlas.index_shift) & ~7 | digest >> 32 & 7
+    slot = unsigned_shift(digest, atlas.index_shift) & -_TILE | digest >> 32 & _TILE - 1
     return atlas.index.address + 8 * int(slot)
 
 
 @machine
 def _after(atlas: Atlas, slot: int) -> int:
-    """An odd step comes to every slot. One of nine keeps the keys of a cache line together."""
+    """An odd step comes to every slot. The longer one keeps a tile together."""
     start = atlas.index.address
-    return start + (slot - start + (8 if atlas.repeats else 72) & atlas.index.size - 1)
+    return start + (slot - start + (8 if atlas.repeats else 8 * _TILE + 8) & atlas.index.size - 1)
 
 
 @machine
@@ -143,7 +145,7 @@ def _next_alike(atlas: Atlas, slot: int, digest: int) -> int:
 @machine
 def fetch_slot(atlas: Atlas, node: Node) -> None:
     prefetch(_home(atlas, node.hash))
-    prefetch(_home(atlas, node.hash) + (16 if atlas.repeats else 72))
+    prefetch(_home(atlas, node.hash) + (16 if atlas.repeats else 8 * _TILE + 8))
 
 
 @machine
