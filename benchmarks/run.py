@@ -22,10 +22,18 @@ Work = Callable[[str | None], tuple[list[Program], str]]
 _scratch = tempfile.TemporaryDirectory()
 
 
+def built(source: str) -> str:
+    binary = f"{_scratch.name}/{Path(source).stem}"
+    subprocess.run(["g++", "-O3", "-march=native", "-o", binary, HERE / source], check=True)
+    return binary
+
+
 def baseline(game: str, stdin: str) -> Program:
-    binary = f"{_scratch.name}/baseline"
-    subprocess.run(["g++", "-O3", "-march=native", "-o", binary, HERE / "baseline.cpp"], check=True)
-    return Program("baseline.cpp", [binary, game], stdin)
+    return Program("baseline.cpp", [built("baseline.cpp"), game], stdin)
+
+
+def opening_of(game: str) -> str:
+    return f"solve {shlex.quote(str(HERE / 'games' / game))}.py --start"
 
 
 def python_peer(label: str, command: str, stdin: str) -> Program:
@@ -113,11 +121,35 @@ def boxes(_: str | None) -> tuple[list[Program], str]:
     return [ours("cgframe", "solve dots-and-boxes --memory-limit 4G", "4x4\n")], "4x4\n"
 
 
+def rook(_: str | None) -> tuple[list[Program], str]:
+    command = opening_of("king_rook_king")
+    return [ours(name, f"{command} --solver {name}") for name in ("auto", "retrograde")], ""
+
+
+def morris(_: str | None) -> tuple[list[Program], str]:
+    value_alone = ["sh", "-c", f"{built('morris.cpp')} | cut -d ' ' -f 1"]
+    return [
+        *on_one_thread_and_all(opening_of("morris"), ""),
+        Program("morris.cpp", value_alone),
+    ], ""
+
+
+def coins(_: str | None) -> tuple[list[Program], str]:
+    command = opening_of("coins")
+    longer = ours("a row of 5,000", f"{command} --set length=5000", question=None)
+    return [ours("auto", command), ours("compiled", f"{command} --solver compiled"), longer], ""
+
+
+def kayles(_: str | None) -> tuple[list[Program], str]:
+    return [ours("cgframe", opening_of("kayles"))], ""
+
+
 WORKS: dict[str, Work] = {
     work.__name__.replace("_", "-"): work
     for work in (
         *(gems, start_up, scaling, tiny, plain, triangles, plugin),
         *(kalah, connect_four, othello, cold, boxes),
+        *(rook, morris, coins, kayles),
     )
 }
 # Each job, with the solvers that could be the best choice for it.
