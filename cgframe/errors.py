@@ -29,6 +29,10 @@ class ScoringCycleError(GameError):
     state: object = None
 
 
+class MutationError(GameError):
+    """`play` has changed the state that it was given."""
+
+
 class UnhashableError(GameError):
     """A state or a table key cannot be hashed."""
 

@@ -10,6 +10,7 @@ from typing_extensions import override
 from cgframe.errors import CycleError, GameError, LimitError, UnhashableError, brief
 from cgframe.game.faults import blame, call
 from cgframe.game.model import REQUIRED_METHODS, ExtraTurnGame, Move, State, Step
+from cgframe.game.mutation import UNCHANGING, Watch
 from cgframe.game.optional import (
     find_optional,
     has_final_gain,
@@ -67,7 +68,7 @@ class Rules(Generic[State, Move]):
         for method in REQUIRED_METHODS:
             if not callable(getattr(game, method, None)):
                 raise GameError(f"{type(game).__name__} has no {method} method")
-        self.game = game
+        self.game, self._watch = game, Watch()
 
     def has(self, method: str) -> bool:
         return find_optional(self.game, method) is not None
@@ -94,9 +95,12 @@ class Rules(Generic[State, Move]):
 
     def edges(self, state: State, moves: Iterable[Move] | None = None) -> list[Edge[Move, State]]:
         """`(move, next state, gain, extra turn)` for the given moves, or for all legal ones."""
+        moves = self.moves(state) if moves is None else moves
+        if type(state) not in UNCHANGING:
+            return [(move, *self.play(state, move)) for move in moves]
         edges = []
         play = self.game.play
-        for move in self.moves(state) if moves is None else moves:
+        for move in moves:
             try:
                 step = play(state, move)
             except (Exception, SystemExit) as error:
@@ -109,7 +113,10 @@ class Rules(Generic[State, Move]):
 
     def play(self, state: State, move: Move) -> Step[State]:
         try:
+            before = type(state) not in UNCHANGING and self._watch.before(state)
             step = self.game.play(state, move)
+            if before:
+                self._watch.after(state, move, before)
         except (Exception, SystemExit) as error:
             raise blame(error, "play", state, move)  # noqa: B904 (blame sets the cause)
         return step if type(step) is Step and type(step[1]) is int else _checked(step, state, move)

@@ -22,6 +22,7 @@ from cgframe.solvers.recursion import Call, recurse
 # A state reached with many different scores could be searched once for each. After this many
 # searches in one pass it is solved exactly, so no pass costs more than a few times memo's work.
 MOST_SEARCHES = 3
+_MANY_MOVES = 64
 
 
 class _Known(NamedTuple):
@@ -48,6 +49,7 @@ class AlphaBeta(Solver[State, Move]):
     ) -> None:
         super().__init__(game, limits)
         self._pass = 0
+        self._wide: dict[State, Any] = {}  # their keys, so that a look in the table lists no moves
         self._remembers, self._orders = table, ordering
         self._keyed = hints and has_table_key(game)
         self._bounded = hints and has_value_bounds(game)
@@ -73,9 +75,14 @@ class AlphaBeta(Solver[State, Move]):
 
         A result at or below alpha is an upper bound, and one at or above beta a lower bound.
         """
-        if not (moves := self.rules.moves(state)):
+        if self._wide and state in self._wide:
+            key, moves = self._wide[state], None
+        elif moves := self.rules.moves(state):
+            key = self.rules.key(state) if self._keyed else state
+            if len(moves) > _MANY_MOVES:
+                self._wide[state] = key
+        else:
             return self.rules.final_gain(state), None
-        key = self.rules.key(state) if self._keyed else state
         low, high, best_move, searches, in_pass = self.table.get(key) or self._first_sight(state)
         searches = searches if in_pass == self._pass else 0
         if not root:  # the root must prove a move as well
@@ -87,7 +94,9 @@ class AlphaBeta(Solver[State, Move]):
                 alpha, beta = low - 1, high + 1
 
         best: Any = -inf
-        for move, child, gain, extra_turn in self._ordered(state, moves, best_move):
+        for move, child, gain, extra_turn in self._ordered(
+            state, moves or self.rules.moves(state), best_move
+        ):
             window = _minus(max(alpha, best), gain), _minus(beta, gain)
             rest, _ = yield (child, *window) if extra_turn else (child, -window[1], -window[0])
             if (value := move_value(gain, extra_turn, rest)) > best:

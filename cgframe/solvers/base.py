@@ -1,6 +1,7 @@
 """The base class that keeps a solver's limits and statistics."""
 
 import sys
+import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sized
 from time import monotonic
@@ -39,13 +40,18 @@ class Solver(ABC, Generic[State, Move]):
         self.meter = Meter(limits or Limits())
         self.table: dict[Any, Any] = {}
         self.reserve_growth_of(self.table)
+        self._one_at_a_time = threading.RLock()
 
     @abstractmethod
     def search(self, state: State) -> tuple[int, Move]:
         """The value of an unfinished state, and a move that achieves it."""
 
     def solve(self, state: State) -> Solution[Move]:
-        """Solve a state, keeping what was learned for the next one."""
+        """Solve a state, keeping what was learned for the next one. Threads take turns."""
+        with self._one_at_a_time:
+            return self._solve_in_turn(state)
+
+    def _solve_in_turn(self, state: State) -> Solution[Move]:
         meter = self.meter
         meter.restart()
         meter.tick(0)

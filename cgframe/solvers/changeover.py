@@ -24,33 +24,43 @@ if TYPE_CHECKING:
     from cgframe.solvers.compiled.program import Program
 
 PLAIN_SECONDS = 0.15  # about what it costs to load compiled code
+_COMPILER_BYTES = 80 << 20  # with a small table
 Loaded = TypeVar("Loaded", bound="CompiledSolver")
 
 
 class Changeover:
     """Attributes:
-    kernel: The one to compile for, which may be changed until that has begun.
+    kernel: The one to compile for, which may be changed until it is first asked for.
     is_possible: False once compiled code is known not to serve.
     """
 
     def __init__(self, rules: Rules, meter: Meter, kernel: Kernel) -> None:
         self._rules, self._meter, self.kernel = rules, meter, kernel
         self._program: Program | None = None
-        self.is_possible, self.has_begun = True, False
+        self.is_possible = True
+        self._has_room: bool | None = None
 
     def is_ready(self, state: Any) -> bool:
         """Start compiling, if that has not been done."""
+        # The compiler cannot be unloaded, so it must not take memory that would do for Python.
+        if self._has_room is None:
+            self._has_room = self._program is not None or self._meter.fits(_COMPILER_BYTES)
+        return self._has_room and self._is_ready(state)
+
+    def is_undecided(self) -> bool:
+        return self._has_room is None
+
+    def _is_ready(self, state: Any) -> bool:
         if self.is_possible and self._program is None:
             from cgframe.solvers.compiled.program import Program
 
-            self.has_begun = True
             with self.or_in_python():
                 self._program = Program.starting_from(self._rules, state, self._meter, self.kernel)
         return self.is_possible and self._program is not None and self._program.is_compiled()
 
     def wait(self, state: Any) -> bool:
         """For when Python cannot go on. Says whether the code is ready."""
-        while not self.is_ready(state) and self.is_possible:
+        while not self._is_ready(state) and self.is_possible:
             sleep(0.01)
             self._meter.tick(0)
         return self.is_possible

@@ -20,6 +20,7 @@ from cgframe.solvers.guarded import Guarded
 from cgframe.solvers.retrograde import Retrograde
 from cgframe.solvers.valuing import Valuer
 
+_MOST_ORDERED = 200  # moves; merging the lists takes the square of their length
 _POINT = 1 << 32  # over twice the moves of any game that fits in memory
 
 
@@ -64,7 +65,10 @@ class Hurried:
     def candidate_moves(self, state: tuple[Any, bool, int]) -> list[Any]:
         """Only their order is used, since the game may drop the quickest move."""
         first = list(self._candidates(state[0]))
-        return first + [move for move in self._game.legal_moves(state[0]) if move not in first]
+        legal = list(self._game.legal_moves(state[0]))
+        if len(first) > _MOST_ORDERED:
+            return first if len(first) == len(legal) else legal
+        return first + [move for move in legal if move not in first]
 
 
 class _BestPlay:

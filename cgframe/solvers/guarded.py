@@ -17,6 +17,7 @@ from cgframe.runtime.limits import Limits
 from cgframe.solvers.base import BulkSolver, DirectSolver, blaming_unhashable
 
 Answer = TypeVar("Answer")
+_MOST_VALUES = 10_000
 
 
 class Guarded(Generic[State, Move]):
@@ -26,6 +27,7 @@ class Guarded(Generic[State, Move]):
         self, solver: SolverSpec, game: ExtraTurnGame[State, Move], limits: Limits
     ) -> None:
         self.label, self.game = solver_label(solver), game
+        self._values: dict[State, int] = {}
         build = load_solver(solver)
         self.solver: AnySolver[State, Move] = self._guard(lambda: build(game, limits))
 
@@ -41,10 +43,17 @@ class Guarded(Generic[State, Move]):
         return solution
 
     def value_of(self, state: State) -> int:
+        """The latest are kept, since many moves may lead to one state."""
+        if (value := self._values.get(hashable(state, "the state"))) is None:
+            if len(self._values) == _MOST_VALUES:
+                self._values = {}
+            value = self._values[state] = self._found_value(state)
+        return value
+
+    def _found_value(self, state: State) -> int:
         if not isinstance(solver := self.solver, DirectSolver):
             return self.solve(state).value
         solver.meter.restart()
-        state = hashable(state, "the state")
         return self._guard(lambda: blaming_unhashable(solver, solver.value_of, state))
 
     def solve_each(self, states: Iterator[State]) -> Iterator[Solution[Move]]:

@@ -11,16 +11,19 @@ _SHARE_SEARCHED = 0.78
 _MANY_BOUNDS = 10
 
 
-def prunes_little(search: AlphaBeta) -> bool:
-    """It does if the moves that it skips lead to states that it searches in any case.
+def has_many_values(search: AlphaBeta) -> bool:
+    """With few it seldom searches a state again, and so loses little where it prunes little."""
+    return len({b for key in _sample(search) for b in search.table[key][:2]}) >= _MANY_BOUNDS
 
-    With few different values that costs it little, since it seldom searches a state again.
-    """
-    rules, table = search.rules, search.table
+
+def _sample(search: AlphaBeta) -> list[object]:
+    return list(islice(search.table, 0, None, len(search.table) // _STATES + 1))
+
+
+def prunes_little(search: AlphaBeta) -> bool:
+    """It does if the moves that it skips lead to states that it searches in any case."""
+    rules, table, sample = search.rules, search.table, _sample(search)
     if has_table_key(rules.game):
-        return False
-    sample = list(islice(table, 0, None, len(table) // _STATES + 1))
-    if len({bound for state in sample for bound in table[state][:2]}) < _MANY_BOUNDS:
         return False
     try:
         listed = [(state, rules.moves(state)) for state in sample]

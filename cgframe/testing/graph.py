@@ -7,12 +7,13 @@ from time import monotonic
 from typing import Any
 
 from cgframe.display.notation import format_move
-from cgframe.errors import CgframeError, GameError, UnhashableError, brief
+from cgframe.errors import CgframeError, GameError, MutationError, UnhashableError, brief
 from cgframe.game.model import Step
+from cgframe.game.mutation import fingerprint
 from cgframe.game.optional import may_repeat
 from cgframe.game.rules import Rules, hashable
 from cgframe.testing.findings import FindingError
-from cgframe.testing.nodes import Node, fingerprint
+from cgframe.testing.nodes import Node
 from cgframe.testing.valuation import value_children_first, value_with_repetition
 
 # Counted in moves, so that a run repeats exactly; the seconds only stop very slow rules.
@@ -220,5 +221,9 @@ def classified(node: Node | None) -> Iterator[None]:
     try:
         yield
     except GameError as error:
+        if isinstance(error, MutationError):
+            raise FindingError(
+                "unchanged-input", "play changed the state that it was given.", node
+            ) from None
         kind = "hashable-states" if isinstance(error, UnhashableError) else "return-types"
         raise FindingError("exceptions" if error.__cause__ else kind, str(error), node) from None

@@ -18,7 +18,6 @@ ORDERS = 4
 DONE, PAUSED, MAY_CYCLE = range(3)
 LOG_FULL, RULES_STOPPED, OVERFLOW, STACK_FULL, WIDEN_KEYS, WIDEN_VALUES, BAD_HINTS = range(3, 10)
 NEEDS_ROOM, TOO_MANY, SCORING_CYCLE = range(10, 13)  # only from the valuing kernel
-LOG_FULL_REASON = "the states are too large to audit"
 OVERFLOW_REASON = "a gain or value overflows the 61 bits of the compiled search"
 
 ENTRY_NAMES = "copy_state", "list_moves", "play", "judge", "write_key"  # as in a `Plan`

@@ -11,6 +11,8 @@ from cgframe.solvers.compiled.program import Program
 from cgframe.solvers.compiled.surveyor import Surveyor
 from cgframe.solvers.valuing import Valuer, Verdict
 
+_MOST_RECENT = 10_000  # verdicts, kept since handing a state to the kernel is slow
+
 
 class CompiledRetrograde(CompiledSolver[State, Move], Valuer[State, Move]):
     """Values every reachable state, with or without repetition, with the rules as machine code."""
@@ -27,11 +29,20 @@ class CompiledRetrograde(CompiledSolver[State, Move], Valuer[State, Move]):
     @override
     def forget(self) -> None:
         self._surveyor = None
+        self._recent: dict[State, Verdict] = {}
 
     @override
     def verdict(self, state: State) -> Verdict:
         if not self._code and not self.rules.moves(state):
             return Verdict(self.rules.final_gain(state), 0)
+        if verdict := self._recent.get(state):
+            return verdict
+        if len(self._recent) == _MOST_RECENT:
+            self._recent = {}
+        verdict = self._recent[state] = self._from_kernel(state)
+        return verdict
+
+    def _from_kernel(self, state: State) -> Verdict:
         compiles = 0
         while True:
             surveyor = self._prepare(*self._code_for(state))
@@ -40,18 +51,19 @@ class CompiledRetrograde(CompiledSolver[State, Move], Valuer[State, Move]):
             except StoppedRulesError as stop:
                 self._get_past(stop, compiles := compiles + 1)
             else:
-                self.steps_reach_the_end = surveyor.steps_reach_the_end
+                self.steps_reach_the_end &= surveyor.steps_reach_the_end
                 return verdict
 
     @override
     def component_of(self, state: State) -> int:
-        self.verdict(state)
+        self._from_kernel(state)
         assert self._surveyor
         return self._surveyor.component_of(state)
 
     @override
     def verdicts_from(self, state: State) -> Iterator[tuple[State, Verdict]]:
-        self._surveyor, self._shelves_all = None, True
+        self.forget()
+        self._shelves_all = True
         verdict = self.verdict(state)
         return self._surveyor.verdicts() if self._surveyor else iter([(state, verdict)])
 

@@ -10,6 +10,7 @@ from cgframe.compiler.objects.marshalling import Writer, words_at
 from cgframe.errors import MemoryLimitError, UnsupportedGameError
 from cgframe.game.optional import may_repeat
 from cgframe.game.rules import cycle_error
+from cgframe.runtime import machine
 from cgframe.runtime.limits import Meter, StoppedError
 from cgframe.solvers.compiled import layout
 from cgframe.solvers.compiled.atlas import AtlasMemory
@@ -34,6 +35,7 @@ class Surveyor:
         self._program, self._auditor, self._meter = program, auditor, meter
         self._repeats, self._shelves_all = may_repeat(program.rules.game), shelves_all
         self._seconds = self._auditing = 0.0
+        self._threads = min(meter.threads, machine.core_count())  # those that wait, spin
         self._paused_at: tuple[Any, Writer] | None = None
         self.steps_reach_the_end = True
         self._start_afresh()
@@ -134,8 +136,14 @@ class Surveyor:
                 lambda: self._linked.kernel["move_index"](0, *self._addresses),
                 [atlas.last_taken, *(w.job.round_entry for w in self._workers if w.job.round_size)],
             )
-        elif worker.is_out_of_stack():
-            worker.deepen(self._meter)
+        elif worker.is_out_of_stack() or job.status == layout.LOG_FULL:
+            if job.status == layout.LOG_FULL:
+                worker.new_logs(8 * worker.log_bytes)
+            else:
+                worker.deepen(self._meter)
+            worker.workspace.marks = (
+                self._auditor.marks
+            )  # so that what was not logged is news again
             atlas.phase = phases.STARTING if atlas.phase == phases.DESCENDING else atlas.phase
         elif job.status not in (layout.DONE, layout.PAUSED):
             raise self._failure(worker, root)
@@ -177,10 +185,16 @@ class Surveyor:
         return run.workers
 
     def _start_helpers(self, run: Run) -> None:
-        for number in range(len(run.workers), self._meter.threads):
-            if number == len(self._workers):
-                self._workers.append(self._new_worker())
-            run.start(self._linked.kernel["assist"], self._workers[number])
+        for number in range(len(run.workers), self._threads):
+            try:
+                if number == len(self._workers):
+                    self._workers.append(self._new_worker())
+                run.start(self._linked.kernel["assist"], self._workers[number])
+            except MemoryLimitError:
+                if any(worker.job.round_size for worker in self._workers[number:]):
+                    raise
+                self._threads = number
+                return
 
     def _watch(self, run: Run, spent: float, positions_before: int) -> None:
         meter, first, began = self._meter, self._workers[0], monotonic()
@@ -211,8 +225,6 @@ class Surveyor:
             return MemoryLimitError(
                 f"there are over {phases.MOST_STATES:,} states or {phases.MOST_MOVES:,} moves"
             )
-        if job.status == layout.LOG_FULL:
-            return UnsupportedGameError(layout.LOG_FULL_REASON)
         if job.status == layout.OVERFLOW:
             return UnsupportedGameError(layout.OVERFLOW_REASON)
         return StoppedRulesError(

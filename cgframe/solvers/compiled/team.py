@@ -3,7 +3,7 @@
 from time import monotonic
 from typing import Any
 
-from cgframe.errors import Proved, UnsupportedGameError
+from cgframe.errors import MemoryLimitError, Proved, UnsupportedGameError
 from cgframe.game.rules import cycle_error
 from cgframe.runtime.limits import Meter
 from cgframe.solvers.compiled import layout
@@ -13,9 +13,10 @@ from cgframe.solvers.compiled.linking import TAILOR_AFTER
 from cgframe.solvers.compiled.program import Program
 from cgframe.solvers.compiled.shared_table import SharedTable
 from cgframe.solvers.compiled.threads import Run
-from cgframe.solvers.compiled.worker import Worker
+from cgframe.solvers.compiled.worker import FIRST_STACK_BYTES, Worker
 from cgframe.solvers.narrowing import contradiction
 
+_THREAD_BYTES = 2 << 20  # that a thread may yet touch, beyond a deep stack
 _ANSWER_WITHIN = 0.1  # seconds, once it is found
 
 
@@ -28,7 +29,7 @@ class Team:
         self._last_run: Run | None = None
         self._batch: Batch | None = None
         self._seconds = self._auditing = 0.0
-        self._value_words = 0
+        self._value_words, self._threads = 0, meter.threads
         self._make_table()
 
     def _make_table(self) -> None:
@@ -54,10 +55,7 @@ class Team:
         if not self._is_ready:
             self._start_afresh()
         if batch is not self._batch:
-            batch.start_over()
-            for worker in self._workers:
-                worker.forget_best_children()
-            self._start_tasks_again(batch)
+            self._start_over(batch)
         while not batch.has_answer():
             self._meter.tick(0)
             try:
@@ -69,6 +67,12 @@ class Team:
         while batch.has_answer():
             answers.append(batch.take_answer(pace))
         return answers
+
+    def _start_over(self, batch: Batch) -> None:
+        batch.start_over()
+        for worker in self._workers:
+            worker.forget_best_children()
+        self._start_tasks_again(batch)
 
     def _start_tasks_again(self, batch: Batch | None) -> None:
         self._batch = None
@@ -88,7 +92,7 @@ class Team:
         self._last_run = run = Run(0, self._linked, self.table, self.table.memory, batch)
         try:
             busy = sum(bool(worker.job.task) for worker in self._workers)
-            for _ in range(min(max(busy, batch.count - batch.given), meter.threads)):
+            for _ in range(min(max(busy, batch.count - batch.given), self._threads)):
                 self._begin(run, batch)
             while not run.has_ended():
                 meter.proved = meter.proved.joined(Proved(*batch.bounds()))
@@ -100,7 +104,7 @@ class Team:
                     break
                 if run.workers[0].is_audit_log_filling():
                     break
-                while len(run.workers) < meter.threads:
+                while len(run.workers) < self._threads:
                     self._begin(run, batch)
                 for worker in run.workers[1:]:
                     worker.follow(run.workers[0])
@@ -121,8 +125,22 @@ class Team:
         return sum(worker.job.positions for worker in self._workers)
 
     def _begin(self, run: Run, batch: Batch) -> None:
+        """Start one more thread. If the system has no room for it, those that run will do."""
+        count = len(run.workers)
+        try:
+            if count < self._threads:
+                self._start_thread(run, batch)
+        except MemoryLimitError:
+            if not count:
+                raise
+            self._threads = count
+
+    def _start_thread(self, run: Run, batch: Batch) -> None:
         if len(self._workers) == len(run.workers):
             worker = Worker(self._program, len(self._workers))
+            if self._workers:
+                self._meter.reserve(_THREAD_BYTES * len(self._workers))
+                worker.new_stack(self._workers[0].stack_bytes)
             worker.suit_table(self.table.layout.bucket_bytes)
             worker.workspace.marks = self._auditor.marks
             self._workers.append(worker)
@@ -171,13 +189,30 @@ class Team:
             self._value_words = 1 if abs(job.culprit.best) < 1 << 30 else 2
             self._start_afresh()
         elif worker.is_out_of_stack():
-            self._start_tasks_again(batch)
-            worker.deepen(self._meter)
+            self._deepen(worker, batch)
+        elif job.status == layout.LOG_FULL:
+            self._start_over(batch)  # the best moves so far are in the logs
+            worker.new_logs(8 * worker.log_bytes)
         elif (number := batch.number_of(job.task)) == batch.given:
             raise self._failure(worker, batch.states[number])
         else:  # it has been answered, or else is met again in its turn
             batch.count = number if batch.given < number < batch.count else batch.count
             self._start_tasks_again(batch)
+
+    def _deepen(self, worker: Worker, batch: Batch) -> None:
+        """Every thread is likely to go as deep, so there are only as many as there is room for."""
+        self._start_over(batch)
+        first, size = self._workers[0], worker.stack_bytes
+        for each in self._workers:
+            each.new_stack(FIRST_STACK_BYTES)
+        if self._meter.spare_bytes() < 4 * size:
+            self._start_afresh()  # a smaller table will do
+        first.new_stack(size)
+        first.deepen(self._meter)
+        room = self._meter.spare_bytes() // 2
+        self._threads = max(min(room // first.stack_bytes, self._threads), 1)
+        first.job.positions += sum(each.job.positions for each in self._workers[1:])
+        del self._workers[1:]
 
     def _start_afresh(self) -> None:
         self._is_ready = False
@@ -194,8 +229,6 @@ class Team:
             return contradiction()
         if status == layout.OVERFLOW:
             return UnsupportedGameError(layout.OVERFLOW_REASON)
-        if status == layout.LOG_FULL:
-            return UnsupportedGameError(layout.LOG_FULL_REASON)
         return StoppedRulesError(
             self._program.state_in(job.culprit) if job.culprit else root, reason
         )

@@ -4,6 +4,7 @@ import queue
 import threading
 from collections.abc import Callable
 
+from cgframe.errors import MemoryLimitError
 from cgframe.runtime.buffers import Buffer
 from cgframe.solvers.compiled import layout
 from cgframe.solvers.compiled.worker import Worker
@@ -24,7 +25,13 @@ class Run:
     def start(self, entry: Callable[..., int], worker: Worker) -> None:
         worker.job.stop, worker.job.status = self._signal.address, layout.PAUSED
         self.workers.append(worker)
-        threading.Thread(target=self._work, args=(entry, worker), daemon=True).start()
+        try:
+            threading.Thread(target=self._work, args=(entry, worker), daemon=True).start()
+        except RuntimeError as error:
+            if "start new thread" not in str(error):
+                raise
+            self.workers.pop()
+            raise MemoryLimitError("the system cannot start another thread") from None
 
     def _work(self, entry: Callable[..., int], worker: Worker) -> None:
         with self._change:

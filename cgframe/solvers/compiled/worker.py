@@ -13,8 +13,8 @@ from cgframe.solvers.compiled import layout
 from cgframe.solvers.compiled.layout import INFINITY, Job, Log, Node, Table, Task, Trial
 from cgframe.solvers.compiled.program import Program
 
-_LOG_BYTES = 32 << 20
-_FIRST_STACK_BYTES = 1 << 20
+_FIRST_LOG_BYTES = 1 << 20
+FIRST_STACK_BYTES = 1 << 20
 _SLACK = 4096  # past the end of the stack or the log, for a node
 _TRIAL_TABLE_BYTES = 256 << 10
 _FIRST_SAMPLE = 16  # positions
@@ -36,22 +36,19 @@ class Worker:
         job.to_audit, job.best_children = Log(next(places)), Log(next(places))
         trial.scores, job.sizes, job.history = places
 
-        self._new_stack(_FIRST_STACK_BYTES)
-        self._audit_log, self._best_log = Buffer(_LOG_BYTES + _SLACK), Buffer(_LOG_BYTES + _SLACK)
-        job.to_audit.limit = self._audit_log.address + _LOG_BYTES
-        job.best_children.limit = self._best_log.address + _LOG_BYTES
+        self.new_stack(FIRST_STACK_BYTES)
+        self.new_logs(_FIRST_LOG_BYTES)
         job.workspace = self.workspace.address
         job.cycle_depth, job.pass_number = layout.SHALLOW, 5 * number
         job.next_sample, trial.due = (INFINITY,) * 2 if number else (_FIRST_SAMPLE, _FIRST_TRIAL)
         trial.winner = layout.BY_REPLIES + layout.BY_HISTORY
-        self.empty_audit_log()
-        self.forget_best_children()
         self.leave_task()
 
-    def _new_stack(self, size: int) -> None:
+    def new_stack(self, size: int) -> None:
         slack = 8 * self._program.key_words + _SLACK
-        self._stack = stack = Buffer(size + slack, huge_pages=size > _FIRST_STACK_BYTES)
+        self._stack = stack = Buffer(size + slack, huge_pages=size > FIRST_STACK_BYTES)
         self.job.stack, self.job.stack_end = stack.address, stack.end - slack
+        self.stack_bytes = size
 
     def is_out_of_stack(self) -> bool:
         status, reason = self.job.status, self._program.module.stops[self.job.rules_status]
@@ -59,11 +56,20 @@ class Worker:
 
     def deepen(self, meter: Meter) -> None:
         """Take a larger stack. Its nodes point at each other, so all that was on it is lost."""
-        size = self.job.stack_end - self.job.stack
-        self._new_stack(_FIRST_STACK_BYTES)
-        if (larger := min(8 * size, meter.spare_bytes() * 7 // 8)) < size * 9 // 8:
+        size = self.stack_bytes
+        self.new_stack(FIRST_STACK_BYTES)
+        if (larger := min(4 * size, meter.spare_bytes() * 7 // 8)) < size * 9 // 8:
             raise MemoryLimitError("the game is too deep for the memory limit")
-        self._new_stack(larger)
+        self.new_stack(larger)
+
+    def new_logs(self, size: int) -> None:
+        """What the old ones hold must no longer be wanted."""
+        self._audit_log, self._best_log = Buffer(size + _SLACK), Buffer(size + _SLACK)
+        self.job.to_audit.limit = self._audit_log.address + size
+        self.job.best_children.limit = self._best_log.address + size
+        self.log_bytes = size
+        self.empty_audit_log()
+        self.forget_best_children()
 
     def suit_table(self, bucket_bytes: int) -> None:
         buckets, table = _TRIAL_TABLE_BYTES // bucket_bytes + 1, self.job.trial.table
@@ -74,7 +80,7 @@ class Worker:
         self.job.to_audit.end = self._read_to = self._audit_log.address
 
     def is_audit_log_filling(self) -> bool:
-        return self._read_to > self._audit_log.address + _LOG_BYTES // 2
+        return self._read_to > self._audit_log.address + self.log_bytes // 2
 
     def forget_best_children(self) -> None:
         self.job.best_children.end = self._best_log.address
