@@ -195,13 +195,16 @@ class Analyst(Generic[State, Move]):
         self, case: Case[State, Move], choose: Callable[[Case[State, Move]], Move | None]
     ) -> tuple[tuple[Move, ...], bool]:
         """The moves, and whether they stop at a position that has come up before."""
-        line: dict[State, Move] = {}
-        while case.state not in line and (move := choose(case)) is not None:
-            line[case.state] = move
-            case = attrs.evolve(case.after(move), moves=())
-        if case.state in line and not may_repeat(self.game):
-            raise cycle_error([*line, case.state])
-        return tuple(line.values()), case.state in line
+        line: dict[tuple[State, bool], Move] = {}
+        # The winner and the loser may choose differently in one state.
+        sides_differ = may_repeat(self.game) and self.margin(case) != 0
+        while (position := (case.state, sides_differ and case.first_to_move)) not in line:
+            if (move := choose(case)) is None:
+                return tuple(line.values()), False
+            line[position], case = move, attrs.evolve(case.after(move), moves=())
+        if not may_repeat(self.game):
+            raise cycle_error([*(state for state, _ in line), case.state])
+        return tuple(line.values()), True
 
     def _review(self, case: Case[State, Move]) -> tuple[PlayedMove, ...]:
         """From the last move back, since later positions are the easier ones."""

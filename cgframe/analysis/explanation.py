@@ -52,10 +52,10 @@ def ranking(case: Case, moves: Sequence[MoveMargin]) -> list[str]:
     common = _common_distance(moves)
     for _, alike in groupby(sorted(moves, key=rank), key=rank):
         first, *_ = group = list(alike)
-        names = [move.name for move in group]
+        names = [_unbroken(move.name) for move in group]
         if first.distance and not common:
             told = f"({player(first.margin > 0)} wins in {counted(first.distance, 'move')})"
-            names.append(told.replace(" ", _NO_BREAK))
+            names.append(_unbroken(told))
         head = f"  {'best' if first.is_best else '':4} {signed(first.margin):>{width}}  "
         lines += _wrapped(head, "  ".join(names))
     if common:
@@ -86,7 +86,8 @@ def as_text(analysis: Findings) -> str:
     if analysis.moves:
         turns = groupby(named_line(case, analysis.line), key=lambda named: named[0])
         line = ", ".join(
-            player(first) + _NO_BREAK + " ".join(name for _, name in turn) for first, turn in turns
+            player(first) + _NO_BREAK + " ".join(_unbroken(name) for _, name in turn)
+            for first, turn in turns
         )
         lines += [
             "",
@@ -170,6 +171,10 @@ def _review(analysis: Findings) -> list[str]:
     if reviewed and not any(move.loss for move in analysis.review):
         lines.append(f"  No {'later ' * (reviewed < played)}move gave anything away.")
     return lines
+
+
+def _unbroken(text: str) -> str:
+    return text.replace(" ", _NO_BREAK)
 
 
 def _wrapped(head: str, text: str) -> list[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Generator, Sequence
 from math import inf
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from typing_extensions import override
@@ -121,6 +122,9 @@ class AlphaBeta(Solver[State, Move]):
             candidates = self.rules.candidates(state)
             moves = candidates if self._orders else sorted(candidates, key=moves.index)
         edges = self.rules.edges(state, moves)
+        if self._orders and len(edges) > _MANY_MOVES:  # of the moves to one state, keep the best
+            best = {(edge[1], edge[3]): edge for edge in sorted(edges, key=itemgetter(2))}
+            edges = [edge for edge in edges if best[edge[1], edge[3]] is edge]
         if self._orders and len(edges) > 1:
             if not self._selects:
                 edges.sort(key=lambda edge: (bool(edge[3]), edge[2]), reverse=True)

@@ -3,6 +3,7 @@
 from collections.abc import Generator, Sequence
 from functools import reduce
 from operator import xor
+from random import Random
 from typing import Any
 
 from typing_extensions import override
@@ -16,6 +17,8 @@ from cgframe.runtime.limits import Limits
 from cgframe.solvers.base import DirectSolver, blaming_unhashable
 from cgframe.solvers.recursion import Call, recurse
 
+_FIRST_MOVES, _LATER_MOVES = 20_000, 100  # that random games may list, from each state asked about
+
 
 class Grundy(DirectSolver[State, Move]):
     """Sprague-Grundy values, part by part, for impartial games that the last mover wins."""
@@ -28,6 +31,7 @@ class Grundy(DirectSolver[State, Move]):
     ) -> None:
         super().__init__(game, limits)
         self._splits = hints and has_independent_parts(game)
+        self._random, self._budget = Random(0), _FIRST_MOVES
         self._endings: dict[int, State] = {}  # a finished state for each final gain
 
     @override
@@ -45,8 +49,7 @@ class Grundy(DirectSolver[State, Move]):
     @override
     def value_of(self, state: State) -> int:
         wins = self.grundy_value(state)
-        if not self._endings:  # the hint may leave out whatever is finished
-            self._play_out(state)
+        self._play_out(state)
         (loss, one), *others = self._endings.items()
         if others:
             raise UnsupportedGameError(
@@ -59,8 +62,7 @@ class Grundy(DirectSolver[State, Move]):
         """It also looks at the state's own moves and at an ending, which the hint may hide."""
         value = blaming_unhashable(self, self.grundy_value, hashable(state, "the state"))
         self._children(state, self.rules.moves(state))
-        if not self._endings:
-            self._play_out(state)
+        self._play_out(state)
         return value
 
     def grundy_value(self, state: State) -> int:
@@ -105,14 +107,20 @@ class Grundy(DirectSolver[State, Move]):
                 raise _declined(f"at the state {brief(state)}, the move {name} {does}")
         return [edge[1] for edge in edges]
 
-    def _play_out(self, state: State) -> None:
-        path = {state: None}
-        while moves := self.rules.moves(state):
-            self.meter.tick(0)
-            if (state := self._children(state, moves[-1:])[0]) in path:
-                raise cycle_error([*path, state])
-            path[state] = None
-        self._note_if_finished(state)
+    def _play_out(self, start: State) -> None:
+        """See how some whole games end, since the parts show only their own endings."""
+        budget = self._budget
+        must_finish = budget == _FIRST_MOVES
+        while self._splits and budget > 0:
+            path = {(state := start): None}
+            while (moves := self.rules.moves(state)) and (budget > 0 or must_finish):
+                self.meter.tick(0)
+                if (state := self._children(state, [self._random.choice(moves)])[0]) in path:
+                    raise cycle_error([*path, state])
+                path[state], budget = None, budget - len(moves)
+            self._note_if_finished(state)
+            budget, must_finish = budget - _LATER_MOVES // 4, False
+        self._budget = _LATER_MOVES
 
     def _note_if_finished(self, state: Any) -> None:
         if not self.rules.moves(state):

@@ -52,7 +52,7 @@ def test_distances_are_those_of_solve(cli, solver):
         solver,
     )
     rows = [json.loads(line) for line in ran.out.splitlines()]
-    assert len(rows) == 22
+    assert len(rows) == 27
     for row in rows:
         found = solve(CoinRow(coins), tuple(row["state"]), ties="quickest")
         assert (row["value"], row["distance"]) == (found.value, found.distance)

@@ -175,6 +175,19 @@ def test_an_endless_line_stops_where_it_repeats(cli):
     assert "agree on 1 case" in cli("compare", TUG, "--start").out
 
 
+@given(loopy_graphs(), st.integers(-3, 3))
+def test_a_line_with_a_distance_ends_in_that_many_moves(game, lead):
+    found = analyze(Case(game, 0, lead), ties="quickest", solver="retrograde")
+    if (distance := found.solution.distance) is not None:
+        assert (len(found.line), found.line_repeats) == (distance, False)
+
+
+def test_a_pass_is_no_repetition_if_the_other_player_then_ends_the_game():
+    game = LoopyGraph((((0, 0, False), (1, 0, False)), ()), (0, 0))
+    found = analyze(Case(game, 0, lead=-1), ties="quickest")
+    assert (found.line, found.line_repeats) == ((0, 1), False)
+
+
 def test_play_ends_when_the_computer_would_move_for_ever(cli, write):
     rules = """
         from cgframe import Step

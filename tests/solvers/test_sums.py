@@ -93,6 +93,20 @@ def test_unequal_losses_have_a_grundy_value_but_no_margin():
         solve(game, solver="grundy")
 
 
+def test_the_whole_games_ending_counts_and_not_only_its_parts():
+    class Leftovers(Nim):
+        def legal_moves(self, heaps):
+            return [(at, heap - 2) for at, heap in enumerate(heaps) if heap > 1]
+
+        def final_gain(self, heaps):
+            return -1 - sum(heaps)
+
+        def independent_parts(self, heaps):
+            return [(heap,) for heap in heaps if heap > 1]
+
+    assert solve(Leftovers((2, 1, 1))).value == 3
+
+
 def test_auto_searches_a_game_that_is_not_of_the_kind():
     class Misere(Nim):
         def final_gain(self, heaps):

@@ -6,7 +6,6 @@ gives its cases back, so every error and limit is the main process's to report.
 """
 
 import sys
-import threading
 from collections.abc import Generator, Iterator, Sequence
 from time import monotonic
 from typing import TYPE_CHECKING
@@ -119,7 +118,7 @@ class _Lead:
         if untaken == len(cases):
             return
         # A fork is quick and starts warm, but is safe only with no other thread.
-        fork = sys.platform == "linux" and threading.active_count() == 1
+        fork = sys.platform == "linux" and len(sys._current_frames()) == 1
         worth = _WORTH_FORKING if fork else _WORTH_STARTING + _SENDING_A_CASE * len(cases)
         if cases[untaken].game is cases[untaken - 1].game:  # a helper would miss the shared table
             solver = self._current and self._current.guarded.solver

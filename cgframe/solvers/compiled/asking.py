@@ -30,6 +30,7 @@ def ask(job: Job, entry: int, node: Node, subject: Node) -> None:
         halt(job, layout.RULES_STOPPED, subject)
     if load(job.workspace, NEWS):
         store(job.workspace, NEWS, 0)
+        job.news_index = node.index
         log(job, subject, job.to_audit)
 
 
@@ -42,6 +43,7 @@ def log(job: Job, node: Node, book: Log) -> Node:
     if call_entry(plan_of(job).copy_state, job.workspace, int(job), int(copy)):
         halt(job, layout.LOG_FULL, node)
     copy.gain, copy.extra_turn, copy.top = node.gain, node.extra_turn, job.top
+    copy.index = job.news_index
     store_release(int(book) + _END, job.top)
     job.top, job.limit = top, limit
     return copy

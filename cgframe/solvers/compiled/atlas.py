@@ -41,6 +41,7 @@ class AtlasMemory:
             if name == "shelf":
                 self._new_shelf(max(wanted - self.atlas.shelf_used, _SHELF_BYTES), unread)
             elif name == "index":
+                self._meter.reserve(2 * room.size)
                 self._hold("old_index", self._buffers["index"])
                 self._new_index(
                     max(1 << (wanted - 1).bit_length(), min(8 * room.size, _HUGE_BYTES))
@@ -94,7 +95,6 @@ class AtlasMemory:
             new.words[: len(old.words)] = old.words
 
     def _new_index(self, size: int) -> None:
-        self._meter.reserve(size)
         self._hold("index", Buffer(size, huge_pages=size >= _HUGE_BYTES))
         self.atlas.index_shift = 64 - (size // 8 - 1).bit_length()
 

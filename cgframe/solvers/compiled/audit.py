@@ -1,7 +1,7 @@
 """Compare the compiled rules with the Python ones, at states that the search really meets."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from random import Random
 from typing import Any, NamedTuple
 
@@ -18,6 +18,7 @@ from cgframe.solvers.compiled.program import OTHER_FORM, Program
 
 AUDIT_SHARE = 0.02  # of the time, for states that are sampled as the kernel goes
 _CHILDREN_SAMPLED = 3  # besides those that took a new branch
+_MOST_TRIED = 1000  # moves
 _GAIN = Node.offset_of("gain")
 _FIRST_ROOM = 1 << 20
 
@@ -62,11 +63,14 @@ class Auditor:
         rules = self._rules
         return rules.candidates(state) if self._program.has_candidates else rules.moves(state)
 
-    def audit(self, state: Any, *, wholly: bool = False) -> None:
-        """Raise an error unless the compiled rules do at a state as Python does."""
+    def audit(self, state: Any, index: int | None = None) -> None:
+        """Raise an error unless the compiled rules do at a state as Python does.
+
+        Of very many moves it tries only some, and the one at the index. With no index it tries all.
+        """
         while True:
             try:
-                return self._audit(state, wholly)
+                return self._audit(state, index)
             except StoppedRulesError as stop:
                 if stop.reason != FULL:
                     raise
@@ -86,7 +90,7 @@ class Auditor:
             self._hints_in_python(child)
         return list(children)
 
-    def _audit(self, state: Any, wholly: bool) -> None:
+    def _audit(self, state: Any, index: int | None) -> None:
         self._job = job = Job(self._memory.address)
         root, writer = Node(int(job) + Job.SIZE), Writer(self._program.module.catalogue)
         job.limit, job.is_audit = self._memory.end - Node.SIZE - 16, 1
@@ -97,7 +101,7 @@ class Auditor:
             raise StoppedRulesError(state, OTHER_FORM) from None
         self._call("copy_state", root, state)
         if self._compare_hints(root, state):
-            self._compare_moves(root, state, wholly)
+            self._compare_moves(root, state, index)
         self.marks = self._workspace.marks
 
     def _call(self, entry: str, node: Node, subject: Any) -> bool:
@@ -106,27 +110,41 @@ class Auditor:
             raise StoppedRulesError(subject, self._program.module.stops[status])
         return self._workspace.take_news()
 
-    def _compare_moves(self, root: Node, state: Any, wholly: bool) -> None:
+    def _compare_moves(self, root: Node, state: Any, index: int | None) -> None:
         moves = self.moves_of(state)
-        wholly |= self._call("list_moves", root, state)
+        is_new = self._call("list_moves", root, state)
         if root.count != len(moves):
             raise self._differs(state, f"{len(moves)} moves", f"{root.count}")
-        children = []
-        chosen = set(self._random.sample(range(len(moves)), min(len(moves), _CHILDREN_SAMPLED)))
-        for index in range(len(moves)):
-            children.append(child := Node(self._job.top))
+        tried: Sequence[int] = range(len(moves))
+        if index is not None and len(moves) > _MOST_TRIED:
+            tried = [*self._random.sample(tried, _MOST_TRIED), 0, index % len(moves), tried[-1]]
+        chosen = set(self._random.sample(tried, min(len(moves), _CHILDREN_SAMPLED)))
+        children, news = self._children(root, state, tried)
+        chosen |= {*tried} if is_new or index is None else news
+        found = [Outcome.of(children[at], self._program) for at in chosen]
+        if found != self._in_python(state, [moves[at] for at in chosen]):
+            children, _ = self._children(root, state, range(len(moves)))
+            self._compare_in_any_order(state, moves, children.values())  # a set may have made them
+
+    def _children(
+        self, root: Node, state: Any, indexes: Iterable[int]
+    ) -> tuple[dict[int, Node], set[int]]:
+        """By index; and the indexes of the moves that took a new branch."""
+        children, news = {}, set()
+        for index in indexes:
+            children[index] = child = Node(self._job.top)
             child.parent, child.index = root, index
             if self._call("play", child, state):
-                chosen.add(index)
-        found = [Outcome.of(children[index], self._program) for index in chosen]
-        if wholly or found != self._in_python(state, [moves[index] for index in chosen]):
-            self._compare_in_any_order(state, moves, children)  # a set may have made the moves
+                news.add(index)
+        return children, news
 
     def _in_python(self, state: Any, moves: Sequence[Any]) -> list[Outcome]:
         edges = self._rules.edges(state, moves)
         return [Outcome(child, _clamped(gain), bool(extra)) for _, child, gain, extra in edges]
 
-    def _compare_in_any_order(self, state: Any, moves: Sequence[Any], children: list[Node]) -> None:
+    def _compare_in_any_order(
+        self, state: Any, moves: Sequence[Any], children: Iterable[Node]
+    ) -> None:
         wanted = Counter(self._in_python(state, moves))
         found = Counter(Outcome.of(child, self._program) for child in children)
         if wanted != found:

@@ -173,6 +173,7 @@ class Job(Struct):
 
     # For Python.
     to_audit: Log
+    news_index: int  # of the move that last took a new branch; a copy has it as its index
     best_children: Log
     next_sample: int  # the position at which to log one in any case
 

@@ -13,6 +13,7 @@ from cgframe.solvers.compiled.ranking import rank_of
 from cgframe.solvers.compiled.windows import settles
 
 _MOST_KEPT = 40  # children
+_VERY_MANY = 1000
 _PLACE = (1 << 32) - 1
 
 
@@ -87,6 +88,7 @@ def _rank(job: Job, node: Node, child: Node) -> int:
     if child.index % table.MOVES_TOLD_APART == table.move_in(node.facts):
         return -1 << 31
     order = job.order if node.count <= _MOST_KEPT else job.order & ~BY_REPLIES
+    order = order if node.count < _VERY_MANY else 0  # by the exact gain
     return rank_of(job, node, child, order)
 
 

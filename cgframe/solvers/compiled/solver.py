@@ -94,7 +94,7 @@ class Compiled(CompiledSolver[State, Move], BulkSolver[State, Move]):
                 return move
         assert self._code
         self._team, (_, auditor) = None, self._code
-        auditor.audit(state, wholly=True)
+        auditor.audit(state)
         raise GameError(f"candidate_moves({brief(state)}) holds an illegal move")
 
     @override

@@ -156,9 +156,9 @@ class Surveyor:
         before = meter.positions - self._positions()
         if self._linked.take_tailored_code(meter):
             self._audit_new_code()
-        run = Run(int(atlas), self._linked, self.memory)
+        run = Run(int(atlas))
         try:
-            run.start(self._linked.kernel["work"], self._workers[0])
+            self._start(run, "work", self._workers[0])
             while True:
                 spent = self._seconds + monotonic() - began
                 if atlas.phase == phases.EXPLORING and (spent > _HELP_AFTER or self._workers[1:]):
@@ -184,12 +184,15 @@ class Surveyor:
             worker.empty_audit_log()
         return run.workers
 
+    def _start(self, run: Run, entry: str, worker: Worker) -> None:
+        run.start(self._linked.kernel[entry], worker, self._linked, self.memory, self._paused_at)
+
     def _start_helpers(self, run: Run) -> None:
         for number in range(len(run.workers), self._threads):
             try:
                 if number == len(self._workers):
                     self._workers.append(self._new_worker())
-                run.start(self._linked.kernel["assist"], self._workers[number])
+                self._start(run, "assist", self._workers[number])
             except MemoryLimitError:
                 if any(worker.job.round_size for worker in self._workers[number:]):
                     raise
@@ -212,8 +215,8 @@ class Surveyor:
 
     def _audit(self, run: Run) -> None:
         for worker in run.workers:
-            for state in worker.states_to_audit():
-                self._auditor.audit(state)
+            for state, index in worker.states_to_audit():
+                self._auditor.audit(state, index)
 
     def _failure(self, worker: Worker, root: Any) -> Exception:
         job, reason = worker.job, self._program.module.stops[worker.job.rules_status]

@@ -89,7 +89,7 @@ class Team:
         before = meter.positions - self._positions()
         if self._linked.take_tailored_code(meter):
             self._audit_new_code()
-        self._last_run = run = Run(0, self._linked, self.table, self.table.memory, batch)
+        self._last_run = run = Run(0)
         try:
             busy = sum(bool(worker.job.task) for worker in self._workers)
             for _ in range(min(max(busy, batch.count - batch.given), self._threads)):
@@ -148,12 +148,14 @@ class Team:
         worker.job.plan = self._linked.address
         self.table.describe_in(worker.job.shared_table)
         batch.describe_in(worker.job)
-        run.start(self._linked.kernel["solve"], worker)
+        run.start(
+            self._linked.kernel["solve"], worker, self._linked, self.table, self.table.memory, batch
+        )
 
     def _audit(self, run: Run) -> None:
         for worker in run.workers:
-            for state in worker.states_to_audit():
-                self._auditor.audit(state)
+            for state, index in worker.states_to_audit():
+                self._auditor.audit(state, index)
                 self._meter.tick(0)
 
     def _end_last_run(self) -> None:

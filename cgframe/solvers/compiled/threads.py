@@ -1,8 +1,14 @@
-"""Run a kernel in threads, so that Python stays free to keep the limits."""
+"""Run a kernel in threads, so that Python stays free to keep the limits.
 
+The locks of `threading` are written in Python, and Ctrl-C at the wrong moment leaves one held. So
+this uses only calls that cannot be broken into.
+"""
+
+import _thread
 import queue
-import threading
 from collections.abc import Callable
+from contextlib import suppress
+from time import monotonic
 
 from cgframe.errors import MemoryLimitError
 from cgframe.runtime.buffers import Buffer
@@ -13,47 +19,45 @@ _WATCH_EVERY = 0.005  # seconds
 
 
 class Run:
-    """Threads that work until one of them ends. None starts once they have been told to stop."""
+    """Threads that work until one of them ends. None begins once they have been told to stop."""
 
-    def __init__(self, argument: int, *kept_alive: object) -> None:
+    def __init__(self, argument: int) -> None:
         self.workers: list[Worker] = []
-        self._argument, self._kept_alive = argument, kept_alive
-        self._signal = Buffer(8)
-        self._endings: queue.SimpleQueue[Worker] = queue.SimpleQueue()
-        self._running, self._change = 0, threading.Condition()
+        self._argument = argument
+        self._signal, self._one_has_ended = Buffer(8), False
+        self._running: set[Worker] = set()
+        self._endings: queue.SimpleQueue[None] = queue.SimpleQueue()
 
-    def start(self, entry: Callable[..., int], worker: Worker) -> None:
+    def start(self, entry: Callable[..., int], worker: Worker, *kept_alive: object) -> None:
         worker.job.stop, worker.job.status = self._signal.address, layout.PAUSED
         self.workers.append(worker)
         try:
-            threading.Thread(target=self._work, args=(entry, worker), daemon=True).start()
-        except RuntimeError as error:
-            if "start new thread" not in str(error):
-                raise
+            _thread.start_new_thread(self._work, (entry, worker, kept_alive))
+        except RuntimeError:
             self.workers.pop()
             raise MemoryLimitError("the system cannot start another thread") from None
 
-    def _work(self, entry: Callable[..., int], worker: Worker) -> None:
-        with self._change:
-            if self._signal.words[0]:
-                return
-            self._running += 1
-        entry(0, int(worker.job), self._argument)
-        with self._change:
-            self._running -= 1
-            self._change.notify_all()
-        self._endings.put(worker)
+    def _work(self, entry: Callable[..., int], worker: Worker, _: object) -> None:
+        self._running.add(worker)
+        if not self._signal.words[0]:
+            entry(0, int(worker.job), self._argument)
+        self._running.remove(worker)
+        self._one_has_ended = True
+        self._endings.put(None)
 
     def has_ended(self) -> bool:
         """It waits a moment for that."""
-        try:
-            self._endings.get(timeout=_WATCH_EVERY)
-        except queue.Empty:
-            return False
-        return True
+        if not self._one_has_ended:
+            self._wait(_WATCH_EVERY)
+        return self._one_has_ended
 
     def stop(self, seconds: float) -> bool:
         """Whether every thread has ended. One that is stuck in a rule may never."""
-        with self._change:
-            self._signal.words[0] = 1
-            return self._change.wait_for(lambda: not self._running, seconds)
+        self._signal.words[0], end = 1, monotonic() + seconds
+        while self._running and (left := end - monotonic()) > 0:
+            self._wait(left)
+        return not self._running
+
+    def _wait(self, seconds: float) -> None:
+        with suppress(queue.Empty):
+            self._endings.get(timeout=seconds)

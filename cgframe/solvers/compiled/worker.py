@@ -94,11 +94,11 @@ class Worker:
         """Take the order of moves that the trials have chosen."""
         self.job.order = self.job.trial.winner = first.job.trial.winner
 
-    def states_to_audit(self) -> Iterator[Any]:
-        """Each is given again the next time, unless the one after it is asked for."""
+    def states_to_audit(self) -> Iterator[tuple[Any, int]]:
+        """With a move to look at. Each is given again, unless the one after it is asked for."""
         end = self.job.to_audit.end
         while self._read_to < end:
-            yield self._program.state_in(copy := Node(self._read_to))
+            yield self._program.state_in(copy := Node(self._read_to)), copy.index
             self._read_to = copy.top
 
     def path(self) -> list[Any]:

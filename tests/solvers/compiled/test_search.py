@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cgframe import GameError, Limits, Step, load_game, load_solver, solve
-from cgframe.solvers.compiled import layout, team, worker
+from cgframe.solvers.compiled import layout, team, threads, worker
 from cgframe.solvers.compiled.linking import Linked
 from cgframe.solvers.compiled.solver import Compiled
 from games import Line, worth
@@ -177,9 +177,9 @@ def test_a_fault_in_a_new_branch_comes_after_the_answers_before_it(name, eager_a
 
 
 def test_the_audit_log_is_used_again(monkeypatch):
-    monkeypatch.setattr(worker, "_LOG_BYTES", 40_000)
+    monkeypatch.setattr(worker, "_FIRST_LOG_BYTES", 4000)
     monkeypatch.setattr(team, "AUDIT_SHARE", 1)
-    monkeypatch.setattr(team, "_WATCH_EVERY", 0.0005)
+    monkeypatch.setattr(threads, "_WATCH_EVERY", 0.0005)
     assert solve(load_game("kalah", seeds=3), solver="compiled", threads=1).value == 2
 
 

@@ -1,0 +1,127 @@
+"""Deep games, wide games and tight limits."""
+
+import sys
+
+import attrs
+import pytest
+
+from cgframe import DisagreementError, GameError, Step, load_solver, solve
+from helpers import TESTS, finish
+
+STONES = TESTS / "solvers" / "compiled" / "natural" / "dp_k_stones.py"
+
+
+class Wide:
+    def __init__(self):
+        self.listings = 0
+
+    def initial_state(self):
+        return 3
+
+    def legal_moves(self, left):
+        self.listings += 1
+        return range(2000 if left else 0)
+
+    def play(self, left, move):
+        return Step(max(left - 1 - move % 2, 0), move + 1, left % 3 == 0)
+
+
+class KeyedWide(Wide):
+    def table_key(self, left):
+        return -left
+
+
+@pytest.mark.parametrize("cls", [Wide, KeyedWide])
+def test_many_moves_are_not_listed_again_for_each_move(cls):
+    assert solve(game := cls(), solver="alpha-beta").value == solve(cls(), solver="memo").value
+    assert game.listings < 100
+
+
+@attrs.frozen
+class RareFault:
+    """Python and the compiled code differ at one move, since the rules read a changing global."""
+
+    def initial_state(self):
+        return 2
+
+    def legal_moves(self, left):
+        return range(20_000 if left else 0)
+
+    def play(self, left, move):
+        if move == 12_345:
+            return Step(0, STAKES[0])
+        return Step(left - 1)
+
+
+STAKES = [5]
+
+
+@pytest.mark.parametrize("name", ["compiled", "compiled-retrograde"])
+def test_the_audit_finds_one_move_among_very_many(name, monkeypatch):
+    solver = load_solver(name)(RareFault())
+    monkeypatch.setitem(globals(), "STAKES", [6])
+    with pytest.raises(DisagreementError):
+        solver.solve(2)
+
+
+@pytest.mark.parametrize("solver", ["compiled", "compiled-retrograde"])
+def test_depth_does_not_depend_on_the_threads(spawn, solver):
+    allowed = ",".join(map(str, range(1, 101)))
+    options = "--set", f"allowed={allowed}", "--set", "pile=100000", "--solver", solver
+    ran = finish(
+        spawn("solve", STONES, "--start", *options, "--threads", 32, "--memory-limit", "500M")
+    )
+    assert (ran.out, ran.err) == ("1\n", "")
+
+
+def test_auto_stays_in_python_if_the_compiler_would_take_its_memory(spawn):
+    options = "--set", "pits=5", "--set", "seeds=3", "--memory-limit", "70M"
+    ran = finish(spawn("solve", "kalah", "--start", *options))
+    assert (ran.status, ran.err) == (0, "")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux counts mapped memory as data")
+def test_memory_is_taken_as_it_is_needed(spawn):
+    import resource
+
+    def limit():
+        resource.setrlimit(resource.RLIMIT_DATA, (600 << 20, 600 << 20))
+
+    options = "--set", "seeds=3", "--solver", "compiled", "--threads", 16
+    ran = finish(spawn("solve", "kalah", "--start", *options, preexec_fn=limit))
+    assert (ran.out, ran.err) == ("2\n", "")
+
+
+class Board:
+    def __init__(self, heaps):
+        self.heaps = heaps
+
+    def __repr__(self):
+        return f"Board({self.heaps})"
+
+
+class HashedBoard(Board):
+    def __hash__(self):
+        return hash(tuple(self.heaps))
+
+    def __eq__(self, other):
+        return self.heaps == other.heaps
+
+
+@pytest.mark.parametrize("cls", [Board, HashedBoard])
+@pytest.mark.parametrize("copies", [False, True])
+@pytest.mark.parametrize("solver", ["memo", "bottom-up", "retrograde", "auto"])
+def test_a_changed_state_is_named_as_the_fault(cls, copies, solver):
+    class Careless:
+        def initial_state(self):
+            return cls([2, 3])
+
+        def legal_moves(self, board):
+            return [at for at, heap in enumerate(board.heaps) if heap > 0]
+
+        def play(self, board, at):
+            board.heaps[at] -= 1
+            return Step(cls(list(board.heaps)) if copies else board, 1)
+
+    with pytest.raises(GameError, match=r"^play\(Board\(\[2, 3\]\), 0\) changed the state"):
+        solve(Careless(), solver=solver)
