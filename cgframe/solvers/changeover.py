@@ -60,6 +60,8 @@ class Changeover:
 
     def wait(self, state: Any) -> bool:
         """For when Python cannot go on. Says whether the code is ready."""
+        if self._program is None and not self._meter.fits(_COMPILER_BYTES * 3 // 4):
+            return False
         while not self._is_ready(state) and self.is_possible:
             sleep(0.01)
             self._meter.tick(0)
