@@ -5,12 +5,21 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
+
+_GROUPS = Path("/sys/fs/cgroup")
+_MEMBERSHIP = Path("/proc/self/cgroup")
+_MEMORY_LIMITS = {1: ("memory.limit_in_bytes",), 2: ("memory.max", "memory.high")}
+# The rest of a group's memory is mostly cached files, which the system drops to make room.
+_MEMORY_HELD = {1: ("total_rss", "total_shmem"), 2: ("anon", "shmem")}
+_CPU_QUOTA = {1: ("cpu.cfs_quota_us", "cpu.cfs_period_us"), 2: ("cpu.max",)}
 
 
 def core_count() -> int:
+    """How many cores this process may run on, and its container's quota lets it keep busy."""
     if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
+        return min([len(os.sched_getaffinity(0)), *container_cores()])
     return os.cpu_count() or 1
 
 
@@ -34,35 +43,50 @@ def resident_bytes() -> int:
 
 
 def available_bytes() -> int:
-    """How much more this process may take from the machine, its container and its ulimit."""
+    """How much more this process may take from the machine, its container and its ulimits."""
     import psutil
 
     room = [psutil.virtual_memory().available, *container_room()]
     if hasattr(psutil, "RLIMIT_AS"):
         process = psutil.Process()
-        address_space, _ = process.rlimit(psutil.RLIMIT_AS)
-        if address_space != psutil.RLIM_INFINITY:
-            room.append(address_space - process.memory_info().vms)
+        taken = process.memory_info()
+        for resource, used in ((psutil.RLIMIT_AS, taken.vms), (psutil.RLIMIT_DATA, taken.data)):
+            if (limit := process.rlimit(resource)[0]) != psutil.RLIM_INFINITY:
+                room.append(limit - used)
     return max(0, min(room))
 
 
-def container_room(
-    mount: Path = Path("/sys/fs/cgroup"), membership: Path = Path("/proc/self/cgroup")
-) -> Iterator[int]:
-    """The room left in each control group above this process, of version 1 or 2."""
+def container_room(mount: Path = _GROUPS, membership: Path = _MEMBERSHIP) -> Iterator[int]:
+    """The room left under each memory limit of the control groups above this process."""
+    for version, folder in _control_groups("memory", mount, membership):
+        for limit_file in _MEMORY_LIMITS[version]:
+            with suppress(OSError, ValueError):  # an unlimited group reads "max"
+                limit = int((folder / limit_file).read_text())
+                usage = dict(map(str.split, (folder / "memory.stat").read_text().splitlines()))
+                yield limit - sum(int(usage.get(kind, 0)) for kind in _MEMORY_HELD[version])
+
+
+@cache  # each case of a file may ask
+def container_cores(mount: Path = _GROUPS, membership: Path = _MEMBERSHIP) -> tuple[int, ...]:
+    """Each CPU quota of the control groups above this process, rounded up to whole cores."""
+    cores = []
+    for version, folder in _control_groups("cpu", mount, membership):
+        with suppress(OSError, ValueError):  # an unlimited group reads "max", or else -1
+            text = " ".join((folder / file).read_text() for file in _CPU_QUOTA[version])
+            quota, period = map(int, text.split())
+            if quota > 0 and period > 0:
+                cores.append(-(-quota // period))
+    return tuple(cores)
+
+
+def _control_groups(controller: str, mount: Path, membership: Path) -> Iterator[tuple[int, Path]]:
+    """The version and folder of this process's group, and of each group above it."""
     try:
-        entries = [line.split(":", 2) for line in membership.read_text().splitlines()]
+        lines = os.fsdecode(membership.read_bytes()).splitlines()
     except OSError:
         return
-    for _, controllers, name in entries:
-        if not controllers:
-            top, limit_file, used_field = mount, "memory.max", "anon"
-        elif "memory" in controllers.split(","):
-            top, limit_file, used_field = mount / "memory", "memory.limit_in_bytes", "total_rss"
-        else:
-            continue
-        group = Path(name.lstrip("/"))
-        for folder in (top / part for part in (group, *group.parents)):
-            with suppress(OSError, ValueError, KeyError):  # an unlimited group reads "max"
-                usage = dict(map(str.split, (folder / "memory.stat").read_text().splitlines()))
-                yield int((folder / limit_file).read_text()) - int(usage[used_field])
+    for _, controllers, name in (line.split(":", 2) for line in lines):
+        if not controllers or controller in controllers.split(","):
+            version, top = (1, mount / controller) if controllers else (2, mount)
+            group = Path(name.lstrip("/"))
+            yield from ((version, top / part) for part in (group, *group.parents))
