@@ -9,6 +9,7 @@ from cgframe.cli import common, output
 from cgframe.display.notation import result_record
 from cgframe.game.cases import Result
 from cgframe.game.optional import Ties
+from cgframe.runtime.files import write_whole
 
 
 @click.command("analyze", epilog=common.FILE_HELP)
@@ -72,7 +73,7 @@ def command(
 
 def _draw(analysis: Analysis, path: Path, number: int | None) -> None:
     target = path if number is None else path.with_stem(f"{path.stem}-{number}")
-    target.write_text(analysis.svg(), encoding="utf-8")
+    write_whole(target, analysis.svg().encode())
 
 
 def _record(number: int, analysis: Analysis) -> dict[str, Any]:

@@ -70,8 +70,15 @@ def run(arguments: list[str]) -> int:
     except BrokenPipeError:  # the reader has all that it wants
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except OSError as error:
-        output.warn(f"cgframe: {error.filename or 'cannot go on'}: {error.strerror or error}")
-        return 2
+        from cgframe.runtime.files import is_out_of_room
+
+        is_full = is_out_of_room(error)  # whatever writes a file puts its name in the error
+        place = error.filename or ("standard output" if is_full else "cannot go on")
+        try:
+            output.warn(f"cgframe: {place}: {error.strerror or error}")
+        except OSError:  # standard error is on that disk too, so the status must tell
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
+        return 3 if is_full else 2
     return 0
 
 

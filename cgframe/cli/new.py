@@ -9,7 +9,7 @@ from cgframe.scaffold.writer import write_plugin
 @click.command("new")
 @click.argument("name")
 def command(name: str) -> None:
-    """Write an installable plugin in a new folder NAME.
+    """Write an installable plugin in a new or empty folder NAME.
 
     It holds a small working game to change into yours, with a file reader, an example and tests.
     NAME is lower-case letters, digits and hyphens, such as coin-row.

@@ -1,5 +1,6 @@
 """A comparison as a chart: time, positions and memory per solver."""
 
+import io
 import os
 from collections.abc import Callable
 from pathlib import Path
@@ -8,6 +9,7 @@ from cgframe.comparison.measurements import Measurements
 from cgframe.comparison.summary import Total, format_seconds, sections, totals
 from cgframe.display.notation import printable
 from cgframe.errors import InputError, missing_extra
+from cgframe.runtime.files import write_whole
 from cgframe.runtime.limits import format_size
 
 try:
@@ -52,7 +54,9 @@ def draw(comparison: Measurements, path: str | os.PathLike[str]) -> None:
             figure.legend(handles, labels, loc="outside right center", frameon=False)
         if any(run.status == "limit" for run in comparison.runs):
             figure.supxlabel("Hollow marks and bars were stopped at a limit.", fontsize="small")
-        figure.savefig(path, dpi=110)
+        picture = io.BytesIO()
+        figure.savefig(picture, format=Path(path).suffix[1:].lower(), dpi=110)
+    write_whole(Path(path), picture.getvalue())
 
 
 def _logarithmic(axes: Axes, name: str) -> None:

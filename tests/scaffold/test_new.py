@@ -19,3 +19,9 @@ def test_new_overwrites_nothing(cli, write, tmp_path):
     write("mine/notes.txt", "keep")
     assert cli("new", "mine").status == 2
     assert [path.name for path in (tmp_path / "mine").iterdir()] == ["notes.txt"]
+
+
+def test_new_takes_a_folder_with_only_a_file_browsers_files(cli, write, tmp_path):
+    write("mine/.DS_Store", "keep")
+    assert cli("new", "mine").status == 0
+    assert {".DS_Store", "pyproject.toml"} < {path.name for path in (tmp_path / "mine").iterdir()}

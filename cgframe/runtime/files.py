@@ -1,0 +1,63 @@
+"""Write a file whole or not at all, and tell a full disk and an empty folder."""
+
+import errno
+import os
+from contextlib import suppress
+from pathlib import Path
+
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+_CANNOT_REPLACE = (errno.EACCES, errno.EPERM, errno.EROFS, errno.EBUSY)
+_OPEN_STREAMS = ("/dev/std", "/dev/fd/", "/proc/")
+_BROWSERS_FILES = (".ds_store", ".directory", ".localized", "thumbs.db", "desktop.ini")
+
+
+def is_out_of_room(error: OSError) -> bool:
+    """Whether a disk is full, or a quota or the limit on a file's size is reached."""
+    return error.errno in _NO_ROOM
+
+
+def names_in(folder: Path) -> list[str]:
+    """What a folder holds, without the hidden files that a file browser leaves there."""
+    return [
+        name
+        for name in os.listdir(folder)
+        if name.lower() not in _BROWSERS_FILES and not name.startswith("._")
+    ]
+
+
+def write_whole(path: Path, data: bytes) -> None:
+    """If the disk fills up, the file stays as it was. An `OSError` names the path."""
+    try:
+        if not (_is_replaceable(path) and _replace(Path(os.path.realpath(path)), data)):
+            path.write_bytes(data)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None
+
+
+def _is_replaceable(path: Path) -> bool:
+    """A device, a pipe, a stream that is already open and a read-only file are not."""
+    if os.path.abspath(path).startswith(_OPEN_STREAMS):
+        return False
+    try:
+        path.stat()
+    except FileNotFoundError:
+        return True
+    return path.is_file() and os.access(path, os.W_OK)
+
+
+def _replace(file: Path, data: bytes) -> bool:
+    """False if the folder is read-only, or the file is mounted or, on Windows, open elsewhere."""
+    draft = file.with_name(f".{os.urandom(6).hex()}.partial")
+    try:
+        draft.write_bytes(data)
+        with suppress(OSError):  # the file may be new, and some disks have no permissions
+            draft.chmod(file.stat().st_mode)
+        draft.replace(file)
+    except OSError as error:
+        if error.errno in _CANNOT_REPLACE:
+            return False
+        raise
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+    return True
