@@ -1,12 +1,11 @@
 """Build a table, or resume or mend one."""
 
-import errno
 import os
 import shutil
 from collections.abc import Callable
 from pathlib import Path
 from random import Random
-from time import monotonic
+from time import monotonic, sleep
 
 import attrs
 
@@ -15,9 +14,11 @@ from cgframe.errors import InputError, LimitError, UnsupportedGameError
 from cgframe.game.claims import compare_forms
 from cgframe.game.model import Game
 from cgframe.game.rules import Rules
+from cgframe.runtime.files import is_out_of_room
 from cgframe.runtime.limits import Limits, Meter, format_size
 from cgframe.solvers.sweep.blocks import Layout, TooNarrowError
 from cgframe.tables import store
+from cgframe.tables.locking import locked
 from cgframe.tables.manifest import STORED_TYPES, Manifest, item_count
 from cgframe.tables.slabs import Plan
 
@@ -29,6 +30,7 @@ _CLUSTER_WORKERS = 8  # at least; a large table has more slabs anyway
 _LIBRARY_BYTES = 64 << 20  # for Dask, LLVM and Zarr's buffers
 _FILE_BYTES = 4096
 _EXPECTED_SHRINKING = 3
+_WAITING = "waiting for another build"
 
 
 @attrs.frozen
@@ -83,6 +85,28 @@ class Builder:
         self._solved = self._kept = 0
 
     def run(self) -> Built:
+        self._checked_plan(*self._survey())  # so that a refusal leaves nothing behind
+        try:
+            with locked(self._folder, self._wait):
+                self._meter.note = ""
+                return self._build(*self._survey())  # another build may have come first
+        except OSError as error:
+            if not is_out_of_room(error):
+                raise
+            raise LimitError(
+                f"{self._folder}: the disk is full or at a limit ({error.strerror}). "
+                "Make room and run this again to resume"
+            ) from None
+
+    def _wait(self) -> None:
+        if self._meter.note != _WAITING:
+            self._meter.note = _WAITING
+            self._announce(f"{self._folder}: {_WAITING} there to end.")
+        sleep(0.1)
+        self._meter.tick(0)
+
+    def _survey(self) -> tuple[Manifest, Layout, bool]:
+        """The table to build, its layout, and whether the folder has none of it yet."""
         rules, folder = self._rules, self._folder
         if afresh := store.is_vacant(folder):
             bits = min(max(item_count(rules) - _BLOCK_COUNT_BITS, _BLOCK_BITS[0]), _BLOCK_BITS[-1])
@@ -101,28 +125,22 @@ class Builder:
         ):
             compare_forms(rules, state, random)
         layout = Layout.plan(rules, 0, range(manifest.items), manifest.block_bits)
-        layout = layout if afresh else attrs.evolve(layout, dtype=manifest.dtype)
+        return manifest, layout if afresh else attrs.evolve(layout, dtype=manifest.dtype), afresh
+
+    def _build(self, manifest: Manifest, layout: Layout, afresh: bool) -> Built:
         while True:
-            if layout.dtype not in STORED_TYPES:
-                raise UnsupportedGameError("the game's points are too large for a table of int64")
             try:
                 self._fill(attrs.evolve(manifest, dtype=layout.dtype), layout, afresh)
             except TooNarrowError:
                 layout, afresh = layout.widened(), True
-            except OSError as error:
-                if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
-                    raise
-                raise LimitError(
-                    f"{folder}: the disk is full. Make room and run this again to resume"
-                ) from None
             else:
-                return Built(self._solved, self._kept, store.bytes_on_disk(folder))
+                return Built(self._solved, self._kept, store.bytes_on_disk(self._folder))
 
     def _fill(self, manifest: Manifest, layout: Layout, afresh: bool) -> None:
         from cgframe.tables import scheduling
 
-        plan, workers = self._plan(manifest, layout)
-        self._require_disk(plan, afresh)
+        plan, workers = self._checked_plan(manifest, layout, afresh)
+        self._announce(_estimate(plan))
         for draft in list(store.drafts(self._folder)):
             draft.unlink(missing_ok=True)
         store.prepare(self._folder, manifest, afresh=afresh)
@@ -143,6 +161,18 @@ class Builder:
         else:
             scheduling.run_locally(self._rules.game, plan, workers, advance)
 
+    def _checked_plan(self, manifest: Manifest, layout: Layout, afresh: bool) -> tuple[Plan, int]:
+        if layout.dtype not in STORED_TYPES:
+            raise UnsupportedGameError("the game's points are too large for a table of int64")
+        plan, workers = self._plan(manifest, layout)
+        place = next(path for path in (plan.folder, *plan.folder.parents) if path.exists())
+        if afresh and _disk_bytes(layout) > (free := shutil.disk_usage(place).free):
+            raise LimitError(
+                f"{self._folder}: a table of 2^{len(layout.items)} sets needs about "
+                f"{format_size(_disk_bytes(layout))} of disk, and {format_size(free)} is free"
+            )
+        return plan, workers
+
     def _plan(self, manifest: Manifest, layout: Layout) -> tuple[Plan, int]:
         """The most workers, and then the largest slabs, that fit in memory."""
         expected = _CLUSTER_WORKERS if self._scheduler else self._meter.threads
@@ -159,22 +189,23 @@ class Builder:
         self._meter.reserve(needed, "building this table")
         return plan, workers
 
-    def _require_disk(self, plan: Plan, afresh: bool) -> None:
-        layout = plan.layout
-        raw = layout.bytes_per_set // 2 << len(layout.items)
-        expected = raw // _EXPECTED_SHRINKING + 2 * _FILE_BYTES * layout.blocks
-        place = next(path for path in (plan.folder, *plan.folder.parents) if path.exists())
-        free = shutil.disk_usage(place).free
-        if afresh and expected > free:
-            raise LimitError(
-                f"a table of 2^{len(layout.items)} sets needs about {format_size(expected)} of "
-                f"disk, and {format_size(free)} is free"
-            )
-        self._announce(
-            f"2^{len(layout.items)} sets of {layout.dtype} in {counted(layout.blocks, 'block')}: "
-            f"about {format_size(expected)} on disk ({format_size(raw)} uncompressed), and "
-            f"{format_size(plan.worker_bytes)} of memory for each worker thread."
-        )
+
+def _raw_bytes(layout: Layout) -> int:
+    return layout.bytes_per_set // 2 << len(layout.items)
+
+
+def _disk_bytes(layout: Layout) -> int:
+    return _raw_bytes(layout) // _EXPECTED_SHRINKING + 2 * _FILE_BYTES * layout.blocks
+
+
+def _estimate(plan: Plan) -> str:
+    layout = plan.layout
+    return (
+        f"2^{len(layout.items)} sets of {layout.dtype} in {counted(layout.blocks, 'block')}: "
+        f"about {format_size(_disk_bytes(layout))} on disk "
+        f"({format_size(_raw_bytes(layout))} uncompressed), and "
+        f"{format_size(plan.worker_bytes)} of memory for each worker thread."
+    )
 
 
 def _duration(seconds: float) -> str:

@@ -46,6 +46,8 @@ def solve_slab(game: Game, plan: Plan, slab: int, tick: Callable[[bool], None]) 
     It can be run again, or twice at once, since it only ever writes the same bytes.
     """
     layout, rules, store = plan.layout, Rules(game), Store(plan.folder, "r+")
+    if store.manifest.identity() != plan.identity:  # else our values would get that table's seals
+        raise InputError(f"{plan.folder}: another build has put a different table there")
     first, count = slab << plan.slab_bits, 1 << plan.slab_bits
     values, points = np.empty((2, count, layout.block_size), layout.dtype)
     vectors = 1 << len(layout.items) > SETS_BEFORE_VECTORS

@@ -22,6 +22,8 @@ from zarr.codecs import BytesCodec, Crc32cCodec, ZstdCodec
 from zarr.storage import LocalStore, MemoryStore, StorePath
 
 from cgframe.errors import InputError
+from cgframe.runtime.files import names_in
+from cgframe.tables.locking import LOCK_NAME
 from cgframe.tables.manifest import Manifest
 
 _ARRAYS = ("values", "seals")
@@ -51,7 +53,7 @@ def is_vacant(folder: Path) -> bool:
     if not folder.exists():
         return True
     return folder.is_dir() and all(
-        re.fullmatch(r"zarr\.\w+\.partial", x.name) for x in folder.iterdir()
+        name == LOCK_NAME or re.fullmatch(r"zarr\.\w+\.partial", name) for name in names_in(folder)
     )
 
 

@@ -1,6 +1,8 @@
 import json
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from threading import Event
 
 import numpy as np
 import pytest
@@ -10,6 +12,7 @@ from cgframe import InputError, Limits, load_game
 from cgframe.solvers.memo import Memo
 from cgframe.tables import build_table, open_table, verify_table
 from cgframe.tables.build import Builder
+from cgframe.tables.locking import locked
 from games import Claims
 from helpers import TESTS
 
@@ -200,3 +203,47 @@ def test_other_folders_are_left_alone(cli, write, table, tmp_path):
 def test_what_cannot_fit_is_refused_at_once(cli, tmp_path, arguments, message):
     ran = cli("table", "build", "dots-and-boxes", "table", *arguments)
     assert ran.status == 3 and message in ran.err and not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("name", [".DS_Store", "Thumbs.db", "desktop.ini", "._table"])
+def test_a_file_browsers_file_leaves_a_folder_empty(write, tmp_path, name):
+    write(name, "keep")
+    assert build_table(GAME, tmp_path).solved == 1
+    assert {path.name for path in tmp_path.iterdir()} == {name, "zarr.json", "values", "seals"}
+
+
+@pytest.mark.parametrize("cols", [3, 2], ids=["the same game", "another game"])
+def test_two_builds_in_one_new_folder(tmp_path, cols):
+    """The second starts when the first has found the folder empty, and has yet to write."""
+    other, second, has_begun = load_game("dots-and-boxes", rows=1, cols=cols), [], Event()
+
+    def start_second(_):
+        builder = Builder(other, tmp_path / "new", Limits(), announce=lambda _: has_begun.set())
+        second.append(pool.submit(builder.run))
+        assert has_begun.wait(120)
+
+    with ThreadPoolExecutor(1) as pool:
+        assert Builder(GAME, tmp_path / "new", Limits(), announce=start_second).run().solved == 1
+    if cols == 3:
+        assert second[0].result().kept == 1
+    else:
+        assert isinstance(error := second[0].exception(), InputError) and "cols=3" in str(error)
+    assert not verify_table(GAME, tmp_path / "new").bad_blocks
+
+
+def test_a_waiting_build_keeps_its_time_limit(cli, table):
+    with locked(table, pytest.fail):
+        ran = cli("table", "build", *NAMED, table, "--time-limit", 0.2)
+    assert ran.status == 3 and "waiting for another build" in ran.err
+
+
+def test_no_block_is_sealed_into_another_table(table, tmp_path, monkeypatch):
+    """As where a shared disk has no locks."""
+
+    def lose_the_race(folder, *_, **__):
+        shutil.copytree(table, folder, dirs_exist_ok=True)
+
+    monkeypatch.setattr("cgframe.tables.store.prepare", lose_the_race)
+    (table / "seals/c/0").unlink()
+    with pytest.raises(InputError, match="a different table"):
+        Builder(Claims((0,) * 1024), tmp_path / "new", Limits(), block_bits=8).run()
