@@ -19,8 +19,9 @@ from cgframe.loading.case_files import cases_in
 from cgframe.loading.input_text import Source
 from cgframe.runtime.limits import Limits
 from cgframe.solvers.cases.in_order import solve_cases
-from cgframe.testing.findings import FindingError, SkipError
+from cgframe.testing.findings import HINTS, FindingError, SkipError
 from cgframe.testing.graph import Graph
+from cgframe.testing.inheritance import from_other_rules
 from cgframe.testing.nodes import Node
 from cgframe.validation import Panel
 
@@ -37,6 +38,11 @@ def failing_as(check: str, node: Node | None = None) -> Iterator[None]:
         raise
     except CgframeError as error:
         raise FindingError(check, str(error), node) from None
+    if node and hash(node.state) != node.state_hash:
+        culprit = HINTS.get(check, f"A method in the {check} check")
+        raise FindingError(
+            "unchanged-input", f"{culprit} changed the state that it was given.", node
+        )
 
 
 def require(graph: Graph, *methods: str) -> None:
@@ -163,6 +169,8 @@ def examples(graph: Graph) -> str:
     cls = type(graph.rules.game)
     if not (listed := find_optional(graph.rules.game, "examples")):
         raise SkipError("no examples")
+    if origin := from_other_rules(graph.rules.game, "examples"):
+        raise SkipError(origin)
     if not isinstance(listed, tuple | list) or not all(isinstance(x, Example) for x in listed):
         raise FindingError("examples", f"examples must be a tuple of Example, not {brief(listed)}.")
     for number, example in enumerate(listed, 1):

@@ -33,6 +33,14 @@ ADVICE = {
     "examples": "Mend the rules, the reader or the example.",
     "solvers": "If the other checks pass, the fault is in the solver whose value is wrong.",
 }
+# The methods that solvers trust, by the check that tests each.
+HINTS = {
+    "value-bounds": "value_bounds",
+    "table-key": "table_key",
+    "candidate-moves": "candidate_moves",
+    "independent-parts": "independent_parts",
+    "claim-game": "subset_points",
+}
 
 
 @attrs.frozen
@@ -44,7 +52,7 @@ class Outcome:
         status: `passed`, `failed`, or `skipped` if it does not apply or could not run.
         detail: What it covered, what is wrong, or why it was skipped.
         moves: For a failure at a state, a shortest found sequence of moves to it.
-        state: That state's repr.
+        state: That state's repr, from before any rule was given it.
     """
 
     check: str

@@ -5,24 +5,18 @@ from functools import partial
 from random import Random
 
 from cgframe.display.notation import counted
-from cgframe.errors import LimitError, brief
+from cgframe.errors import LimitError
 from cgframe.game.model import Game
 from cgframe.game.optional import may_repeat
 from cgframe.game.rules import Rules
 from cgframe.loading.registry import load_game
 from cgframe.testing import extras, structure, sums
-from cgframe.testing.findings import ADVICE, FindingError, Outcome, Report, SkipError
+from cgframe.testing.findings import ADVICE, HINTS, FindingError, Outcome, Report, SkipError
 from cgframe.testing.graph import Graph
+from cgframe.testing.inheritance import from_other_rules
 from cgframe.testing.nodes import Node
 
 _WHILE_EXPLORING = tuple(ADVICE)[2:10]
-_TRUSTED_BY_SOLVERS = {
-    "value-bounds",
-    "table-key",
-    "candidate-moves",
-    "independent-parts",
-    "claim-game",
-}
 
 
 def check_game(game: Game | str, *, seed: int = 0) -> Report:
@@ -64,22 +58,24 @@ class _Run:
         if may_repeat(self._game):
             self.outcomes["no-cycles"] = Outcome("no-cycles", "passed", "none that gains")
         self.notes.append(self._coverage())
-        failed = {
-            check
-            for check, function in {
-                "value-bounds": extras.value_bounds,
-                "table-key": extras.table_key,
-                "candidate-moves": extras.candidate_moves,
-                "independent-parts": sums.independent_parts,
-                "claim-game": extras.claim_game,
-                "notation": extras.move_notation,
-                "drawings": extras.drawings,
-            }.items()
-            if not self._attempt(check, partial(function, graph))
-        }
-        if not failed & _TRUSTED_BY_SOLVERS:
+        for check, function in {
+            "value-bounds": extras.value_bounds,
+            "table-key": extras.table_key,
+            "candidate-moves": extras.candidate_moves,
+            "independent-parts": sums.independent_parts,
+            "claim-game": extras.claim_game,
+            "notation": extras.move_notation,
+            "drawings": extras.drawings,
+        }.items():
+            self._attempt(check, partial(function, graph))
+            if self._has_failed("unchanged-input"):  # the graph's states are spoilt
+                return
+        if not any(map(self._has_failed, HINTS)):
             self._attempt("examples", partial(extras.examples, graph))
             self._attempt("solvers", partial(extras.solvers, graph, self.notes))
+
+    def _has_failed(self, check: str) -> bool:
+        return self.outcomes[check].status == "failed"
 
     def _attempt(self, check: str, function: Callable[[], str]) -> bool:
         try:
@@ -97,11 +93,12 @@ class _Run:
             path = self._graph.path_to(finding.node)
             moves, state = (
                 tuple(self._graph.move_name(*link) for link in path),
-                brief(finding.node.state),
+                repr(finding.node),
             )
-        self.outcomes[finding.check] = Outcome(
-            finding.check, "failed", finding.detail, moves, state
-        )
+        detail, hint = finding.detail, HINTS.get(finding.check)
+        if hint and (origin := from_other_rules(self._game, hint)):
+            detail += f"\n{hint} is {origin}.\nWrite one for these rules, or set {hint} = None."
+        self.outcomes[finding.check] = Outcome(finding.check, "failed", detail, moves, state)
 
     def _coverage(self) -> str:
         nodes = self._graph.nodes.values()

@@ -8,7 +8,8 @@ from cgframe.game.rules import move_value
 
 class Node:
     def __init__(self, state: Any) -> None:
-        self.state, self.looks = state, fingerprint(state)
+        self.state, self._shown = state, brief(state)  # now, since faulty rules may change it
+        self.looks, self.state_hash = fingerprint(state), hash(state)
         self.moves: list[Any] = []
         self.edges: dict[int, tuple[Node, int, bool]] = {}  # by the move's index
         self.final_gain = 0
@@ -16,7 +17,7 @@ class Node:
         self.value: int | None = None
 
     def __repr__(self) -> str:
-        return brief(self.state)
+        return self._shown
 
     def worth(self, index: int) -> int:
         child, gain, extra_turn = self.edges[index]

@@ -124,6 +124,66 @@ def test_a_failure_shows_a_shortest_path_and_the_remedy():
         assert_sound(broken(final_gain=lambda self, state: 0.5))
 
 
+def test_a_changed_state_is_shown_as_it_was():
+    (failure,) = check_game(broken(Boxed, play=emptying)).failures
+    assert (failure.moves, failure.state) == ((), "Box(left=6, ones=0)")
+
+
+def test_a_hint_that_changes_its_state_is_named():
+    (failure,) = check_game(broken(Boxed, table_key=lambda *both: emptying(*both, 1)[1])).failures
+    assert failure.check == "unchanged-input" and "table_key changed the state" in failure.detail
+    assert failure.state == "Box(left=6, ones=0)"
+
+
+@attrs.frozen
+class Original(Pile):
+    size: int = 6
+    examples = (Example("{}", "99"),)
+
+    def value_bounds(self, state):
+        return -3 * state, 3 * state
+
+    def _helper(self): ...
+
+
+@attrs.frozen
+class Larger(Original):
+    size: int = 7
+
+
+@attrs.frozen
+class Hinted(Original):
+    def table_key(self, state):
+        return state
+
+
+def doubled(self, state, move):
+    return Step(state - move, 2 * SCORES[move])
+
+
+@pytest.mark.parametrize(
+    ("game", "status", "detail"),
+    [
+        (broken(Original, play=Pile.play), "skipped", "from Original, but Broken changes play"),
+        (broken(Original, final_gain=lambda self, state: 0), "skipped", "changes final_gain"),
+        (broken(Original, _helper=lambda self: 1), "skipped", "changes _helper"),
+        (Larger(), "skipped", "Larger changes"),
+        (broken(Original, __init__=lambda self: Original.__init__(self, 7)), "skipped", "options"),
+        (Hinted(), "failed", "expects '99'"),
+        (broken(Original, play=Pile.play, examples=Original.examples), "failed", "expects '99'"),
+    ],
+)
+def test_examples_are_run_only_on_the_rules_that_they_were_written_for(game, status, detail):
+    (outcome,) = (each for each in check_game(game).outcomes if each.check == "examples")
+    assert outcome.status == status and detail in outcome.detail
+
+
+def test_a_hint_for_other_rules_still_fails_and_says_where_it_is_from():
+    (failure,) = check_game(broken(Original, play=doubled)).failures
+    assert "value_bounds is inherited from Original" in failure.detail
+    assert not check_game(broken(Original, play=doubled, value_bounds=None)).failures
+
+
 def test_a_helper_is_not_a_near_miss():
     game = broken(
         final_score=lambda self, n: n,
