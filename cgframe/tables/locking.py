@@ -20,13 +20,12 @@ def locked(folder: Path, wait: Callable[[], None]) -> Iterator[None]:
         return
     while not (file := _opened_alone(path)):
         wait()
-    try:
-        yield
-    finally:
-        if sys.platform == "win32":  # which removes only a file that nobody has open
-            file.close()
-        with file, suppress(OSError):
-            path.unlink()
+    with file:
+        try:
+            yield
+        finally:
+            if sys.platform != "win32":  # where removing it would fail a build that is opening it
+                path.unlink(missing_ok=True)
 
 
 def _opened_alone(path: Path) -> BinaryIO | None:

@@ -1,5 +1,6 @@
 import json
 import shutil
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from threading import Event
@@ -209,7 +210,8 @@ def test_what_cannot_fit_is_refused_at_once(cli, tmp_path, arguments, message):
 def test_a_file_browsers_file_leaves_a_folder_empty(write, tmp_path, name):
     write(name, "keep")
     assert build_table(GAME, tmp_path).solved == 1
-    assert {path.name for path in tmp_path.iterdir()} == {name, "zarr.json", "values", "seals"}
+    assert (tmp_path / name).read_text() == "keep"
+    assert (tmp_path / "build.lock").exists() == (sys.platform == "win32")
 
 
 @pytest.mark.parametrize("cols", [3, 2], ids=["the same game", "another game"])
