@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from cgframe.display.picture import Picture
     from cgframe.game.claims import subset_sums
     from cgframe.solvers.everything import all_values, grundy_value
+    from cgframe.trees.recording import search_tree
     from cgframe.validation import cross_validate
 
 __version__ = "0.1.0"
@@ -61,6 +62,7 @@ __all__ = [
     "load_solver",
     "read_cases",
     "replace_item",
+    "search_tree",
     "solve",
     "subset_sums",
 ]
@@ -73,6 +75,7 @@ _DEFERRED = {
     "compare": "comparison.run",
     "cross_validate": "validation",
     "grundy_value": "solvers.everything",
+    "search_tree": "trees.recording",
     "subset_sums": "game.claims",
 }
 

@@ -14,7 +14,18 @@ from cgframe.errors import CgframeError, DisagreementError, GameError, LimitErro
 from cgframe.runtime import machine
 
 # Each is the module of that name, imported only when it is run.
-COMMANDS = ("list", "solve", "compare", "analyze", "values", "play", "check", "new", "table")
+COMMANDS = (
+    "list",
+    "solve",
+    "compare",
+    "tree",
+    "analyze",
+    "values",
+    "play",
+    "check",
+    "new",
+    "table",
+)
 
 
 class _Commands(click.Group):

@@ -66,6 +66,16 @@ class Picture:
         font = {"font_family": "monospace"} if monospace else {}
         self._add("text", text, x=x, y=y + 0.35 * size, font_size=size, fill=colour, **font)
 
+    def inset(self, other: "Picture", centre: Point, width: float, height: float) -> None:
+        """Draw another picture, shrunk if need be to fit in a box."""
+        left, top, right, bottom = other.frame()
+        scale = min(width / (right - left or 1), height / (bottom - top or 1), 1)
+        x, y = centre
+        self._corners += (x - width / 2, y - height / 2), (x + width / 2, y + height / 2)
+        x, y = x - scale * (left + right) / 2, y - scale * (top + bottom) / 2
+        place = f"translate({x * _PIXELS:.1f} {y * _PIXELS:.1f}) scale({scale:.4f})"
+        self._shapes += [f'<g transform="{place}">', *other._shapes, "</g>"]
+
     def spot(self, move: Any, centre: Point) -> None:
         """Say where a legal move's margin belongs."""
         self.spots.append((move, centre))

@@ -13,7 +13,8 @@ class Stats:
 
     Attributes:
         solver: The solver that found the answer.
-        positions: How many positions it expanded.
+        positions: How often it worked out a position, finished ones included. Finding one in its
+            table does not count.
         seconds: How long it took.
         table_size: How many entries its table then held, if it tells.
     """

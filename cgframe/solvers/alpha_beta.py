@@ -35,7 +35,7 @@ class _Known(NamedTuple):
 
 
 class AlphaBeta(Solver[State, Move]):
-    """Alpha-beta with a table of bounds, move ordering and the game's hints, for any game."""
+    """Alpha-beta with a table of bounds, move ordering and the game's hints."""
 
     name = "alpha-beta"
 
@@ -47,24 +47,27 @@ class AlphaBeta(Solver[State, Move]):
         table: bool = True,
         ordering: bool = True,
         hints: bool = True,
+        null_window: bool = True,
     ) -> None:
         super().__init__(game, limits)
         self._pass = 0
         self._wide: dict[State, Any] = {}  # their keys, so that a look in the table lists no moves
-        self._remembers, self._orders = table, ordering
+        self._remembers, self._orders, self._narrows = table, ordering, null_window
         self._keyed = hints and has_table_key(game)
         self._bounded = hints and has_value_bounds(game)
         self._selects = hints and has_candidate_moves(game)
 
     @override
     def search(self, state: State) -> tuple[int, Move]:
-        def test(target: int) -> tuple[int, Any]:
+        def one_pass(alpha: Any, beta: Any) -> tuple[int, Any]:
             self._pass += 1
-            return recurse(self._search, (state, target - 1, target, True), self.meter)
+            return recurse(self._search, (state, alpha, beta, True), self.meter)
 
-        known = self._first_sight(state)
-        floor, high = (None if type(bound) is float else bound for bound in known[:2])
-        value, move = narrow(test, floor, high, self.meter)
+        if self._narrows:
+            floor, high = (None if type(b) is float else b for b in self._first_sight(state)[:2])
+            value, move = narrow(lambda goal: one_pass(goal - 1, goal), floor, high, self.meter)
+        else:
+            value, move = one_pass(-inf, inf)
         if move not in self.rules.moves(state):
             raise GameError(f"candidate_moves({brief(state)}) holds {brief(move)}, an illegal move")
         return value, move
@@ -83,17 +86,19 @@ class AlphaBeta(Solver[State, Move]):
             if len(moves) > _MANY_MOVES:
                 self._wide[state] = key
         else:
+            self.meter.positions += 1
             return self.rules.final_gain(state), None
-        low, high, best_move, searches, in_pass = self.table.get(key) or self._first_sight(state)
+        low, high, best_move, searches, in_pass = (
+            known := self.table.get(key)
+        ) or self._first_sight(state)
         searches = searches if in_pass == self._pass else 0
-        if not root:  # the root must prove a move as well
-            if low >= beta or low == high:
-                return low, None
-            if high <= alpha:
-                return high, None
-            if searches >= MOST_SEARCHES:
-                alpha, beta = low - 1, high + 1
+        if not root and (low >= beta or high <= alpha or low == high):  # the root needs a move too
+            self.meter.positions += not known
+            return low if low >= beta else high, None
+        if not root and searches >= MOST_SEARCHES:
+            alpha, beta = low - 1, high + 1
 
+        self.meter.positions += 1
         best: Any = -inf
         for move, child, gain, extra_turn in self._ordered(
             state, moves or self.rules.moves(state), best_move
@@ -124,7 +129,7 @@ class AlphaBeta(Solver[State, Move]):
         edges = self.rules.edges(state, moves)
         if self._orders and len(edges) > _MANY_MOVES:  # of the moves to one state, keep the best
             best = {(edge[1], edge[3]): edge for edge in sorted(edges, key=itemgetter(2))}
-            edges = [edge for edge in edges if best[edge[1], edge[3]] is edge]
+            edges[:] = [edge for edge in edges if best[edge[1], edge[3]] is edge]
         if self._orders and len(edges) > 1:
             if not self._selects:
                 edges.sort(key=lambda edge: (bool(edge[3]), edge[2]), reverse=True)

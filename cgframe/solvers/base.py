@@ -59,7 +59,7 @@ class Solver(ABC, Generic[State, Move]):
             if self.rules.moves(hashable(state, "the state")):
                 value, move = blaming_unhashable(self, self.search, state)
             else:
-                value, move = self.rules.final_gain(state), None
+                value, move, meter.positions = self.rules.final_gain(state), None, 1
         except MemoryError:
             raise MemoryLimitError("the memory ran out") from None
         except LimitError as error:

@@ -12,7 +12,7 @@ from cgframe.solvers.base import Solver
 
 
 class BottomUp(Solver[State, Move]):
-    """Lists the reachable states, then values them children first, for any game."""
+    """Lists the reachable states, then values them children first."""
 
     name = "bottom-up"
 

@@ -80,6 +80,7 @@ class Grundy(DirectSolver[State, Move]):
     def _least_excluded(self, part: State) -> Generator[Call, int, int]:
         """The least value that no move reaches. A sum's value is its parts' exclusive or."""
         reached, known = set(), self.table.get
+        self.meter.positions += 1
         if not (moves := self.rules.moves(part)):
             self._note_if_finished(part)
         for child in self._children(part, moves):

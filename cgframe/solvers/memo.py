@@ -4,24 +4,37 @@ from collections.abc import Generator
 
 from typing_extensions import override
 
-from cgframe.game.model import Move, State
+from cgframe.game.model import ExtraTurnGame, Move, State
 from cgframe.game.rules import best_edge
+from cgframe.runtime.limits import Limits
 from cgframe.solvers.base import Solver
 from cgframe.solvers.recursion import Call, recurse
 
 
 class Memo(Solver[State, Move]):
-    """Memoized recursion, for any game."""
+    """Memoized recursion. Without its table it is plain minimax."""
 
     name = "memo"
 
+    def __init__(
+        self, game: ExtraTurnGame[State, Move], limits: Limits | None = None, *, table: bool = True
+    ) -> None:
+        super().__init__(game, limits)
+        self.remembers = table
+
     @override
     def search(self, state: State) -> tuple[int, Move]:
+        if not self.remembers:
+            self.meter.positions += 1
+            return best_edge(
+                self.rules.edges(state), lambda s: recurse(self._value, (s,), self.meter)
+            )
         if state not in self.table:
             recurse(self._value, (state,), self.meter)
         return best_edge(self.rules.edges(state), self.table.__getitem__)
 
     def _value(self, state: State) -> Generator[Call, int, int]:
+        self.meter.positions += 1
         best, known = None, self.table.get
         for _, child, gain, extra_turn in self.rules.edges(state):
             rest = known(child)
@@ -32,5 +45,6 @@ class Memo(Solver[State, Move]):
                 best = value
         if best is None:
             best = self.rules.final_gain(state)
-        self.table[state] = best
+        if self.remembers:
+            self.table[state] = best
         return best

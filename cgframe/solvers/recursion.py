@@ -15,12 +15,12 @@ def recurse(
 ) -> Answer:
     """Run `function(*call)`, a generator that calls itself by `answer = yield (state, ...)`.
 
-    The calls wait on a list, not on Python's stack, so only memory bounds their depth.
+    The calls wait on a list, not on Python's stack, so only memory bounds their depth. It keeps the
+    limits, but leaves it to the function to count the positions that it works out.
     """
     path = {call[0]: None}  # a set that keeps its order
     waiting = [function(*call)]
     answer: Any = None
-    meter.tick()
     while waiting:
         try:
             call = waiting[-1].send(answer)
@@ -33,7 +33,7 @@ def recurse(
         else:
             if call[0] in path:
                 raise cycle_error([*path, call[0]])
-            meter.tick()
+            meter.tick(0)
             answer = None
             waiting.append(function(*call))
             path[call[0]] = None

@@ -74,6 +74,7 @@ class Retrograde(Valuer[State, Move]):
 
     def _visit(self, state: State, stack: dict[State, _Node]) -> Generator[Call, None, None]:
         stack[state] = node = _Node(state, len(stack))
+        self.meter.positions += 1
         if not (edges := self.rules.edges(state)):
             node.value = self.rules.final_gain(state)
         for _, child, gain, extra_turn in edges:

@@ -72,7 +72,7 @@ class _TableSolver(Solver):
         edges = self.rules.edges(state)
         states = [state, *(edge[1] for edge in edges)]
         values = dict(zip(states, self._stored.values(states).tolist(), strict=True))
-        self.meter.tick(len(states))
+        self.meter.tick(0)
         value, move = best_edge(edges, values.__getitem__)
         if value != values[state]:
             raise InputError(

@@ -13,8 +13,8 @@ from cgframe.solvers.compiled.program import OTHER_FORM, Program
 
 MOST_TASKS = 500
 _WORDS = Task.SIZE // 8
-_STATE, _LOW, _POSITIONS, _BEST, _IS_DONE = (
-    Task.offset_of(name) // 8 for name in ("state", "low", "positions", "best", "is_done")
+_STATE, _LOW, _POSITIONS, _LEAVES, _BEST, _IS_DONE = (
+    Task.offset_of(name) // 8 for name in ("state", "low", "positions", "leaves", "best", "is_done")
 )
 _NOTHING = array("q", [0] * (_WORDS - _STATE - 1))
 
@@ -70,7 +70,7 @@ class Batch:
         words, at = self._memory.words, _WORDS * self.given
         self.given += 1
         best = Outcome.of(Node(words[at + _BEST]), self._program)
-        positions = words[at + _POSITIONS]
+        positions = words[at + _POSITIONS] + words[at + _LEAVES]
         return Answer(words[at + _LOW], best, positions, positions * seconds_a_position)
 
     def bounds(self) -> tuple[int | None, int | None]:

@@ -12,7 +12,7 @@ from cgframe.solvers.alpha_beta import MOST_SEARCHES
 from cgframe.solvers.compiled import effort, layout, ordering, ranking, sharing, table, trials
 from cgframe.solvers.compiled.asking import child_of, halt, list_moves, log, plan_of
 from cgframe.solvers.compiled.layout import INFINITY, LARGEST, SHALLOW, Job, Node
-from cgframe.solvers.compiled.windows import count, settles, window
+from cgframe.solvers.compiled.windows import count, settles, settles_at_sight, window
 
 _LOOK_AROUND_EVERY = 256  # positions
 
@@ -101,7 +101,9 @@ def _next_child(job: Job, node: Node) -> Node:
                 break
         elif _surveys(job, node):
             ordering.survey(job, node)
-        elif not settles(node, child := child_of(job, node, ordering.next_index(node))):
+        elif not settles_at_sight(
+            job, node, child := child_of(job, node, ordering.next_index(node))
+        ):
             if not effort.is_worth_a_key(job, node.depth + 1):
                 return child
             table.make_key(job, child)

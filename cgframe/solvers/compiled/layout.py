@@ -73,6 +73,7 @@ class Task(Struct):
     target: int
     tests: int
     positions: int
+    leaves: int
     best: Node  # a copy of the child that achieves `low`
     is_done: int
 
@@ -181,7 +182,9 @@ class Job(Struct):
     status: int
     rules_status: int
     culprit: Node
-    positions: int
+    positions: int  # whose moves it has searched
+    leaves: int  # positions that were finished, or that their bounds settled
+    leaves_told: int
     cost: int  # of its calls of the rules, roughly
     positions_told: int  # those that have been added to a task's
     misfits: int

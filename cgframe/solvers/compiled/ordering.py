@@ -10,7 +10,7 @@ from cgframe.solvers.compiled import effort, layout, table
 from cgframe.solvers.compiled.asking import child_of, halt, list_moves, plan_of
 from cgframe.solvers.compiled.layout import BY_REPLIES, Job, Node
 from cgframe.solvers.compiled.ranking import rank_of
-from cgframe.solvers.compiled.windows import settles
+from cgframe.solvers.compiled.windows import settles, settles_at_sight
 
 _MOST_KEPT = 40  # children
 _VERY_MANY = 1000
@@ -38,7 +38,7 @@ def survey(job: Job, node: Node) -> None:
     while node.made < node.count and node.best < node.beta:
         start = end = node.queue_end
         for _ in range(min(node.count - node.made, _MOST_KEPT)):
-            if not settles(node, child := child_of(job, node, next_index(node))):
+            if not settles_at_sight(job, node, child := child_of(job, node, next_index(node))):
                 table.make_key(job, child)
                 store(end, 0, int(child))
                 end += 8

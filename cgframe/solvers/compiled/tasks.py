@@ -29,7 +29,7 @@ def solve(job_address: int, _: int) -> None:
 @machine
 def _has_task(job: Job) -> bool:
     if not job.task or load_acquire(int(job.task) + _IS_DONE):
-        job.task, job.positions_told = _next_task(job), job.positions
+        job.task, job.positions_told, job.leaves_told = _next_task(job), job.positions, job.leaves
     return bool(job.task)
 
 
@@ -79,7 +79,8 @@ def _report(job: Job, task: Task, root: Node) -> None:
         best = log(job, child_of(job, root, root.best_index), job.best_children)
     _lock(task)
     task.positions += job.positions - job.positions_told
-    job.positions_told = job.positions
+    task.leaves += job.leaves - job.leaves_told
+    job.positions_told, job.leaves_told = job.positions, job.leaves
     if not best:
         task.high = min(task.high, bound)
     elif bound > task.low:

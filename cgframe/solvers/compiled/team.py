@@ -122,7 +122,7 @@ class Team:
         self._attend_to(run.workers, batch)
 
     def _positions(self) -> int:
-        return sum(worker.job.positions for worker in self._workers)
+        return sum(worker.job.positions + worker.job.leaves for worker in self._workers)
 
     def _begin(self, run: Run, batch: Batch) -> None:
         """Start one more thread. If the system has no room for it, those that run will do."""
@@ -214,6 +214,7 @@ class Team:
         room = self._meter.spare_bytes() // 2
         self._threads = max(min(room // first.stack_bytes, self._threads), 1)
         first.job.positions += sum(each.job.positions for each in self._workers[1:])
+        first.job.leaves += sum(each.job.leaves for each in self._workers[1:])
         del self._workers[1:]
 
     def _start_afresh(self) -> None:

@@ -1,7 +1,7 @@
 """What a child's bounds mean to its parent. The sign of a value flips only here."""
 
 from cgframe.compiler.front.registry import machine
-from cgframe.solvers.compiled.layout import INFINITY, Node
+from cgframe.solvers.compiled.layout import INFINITY, Job, Node
 from cgframe.solvers.compiled.table import size_in
 
 
@@ -29,6 +29,14 @@ def _take(parent: Node, child: Node, worth: int, size: int) -> None:
     parent.size += size
     if worth > parent.best:
         parent.best, parent.best_index, parent.best_gist = worth, child.index, child.gist
+
+
+@machine
+def settles_at_sight(job: Job, parent: Node, child: Node) -> bool:
+    """For a child that has just been made, and not yet looked up."""
+    is_settled = settles(parent, child)
+    job.leaves += is_settled
+    return is_settled
 
 
 @machine

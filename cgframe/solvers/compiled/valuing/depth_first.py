@@ -25,6 +25,7 @@ def descend(job: Job, atlas: Atlas) -> None:
         records.look_around(job, node)
         if node.queue == node.queue_end:
             set_open(record_of(job, atlas, node.facts), SETTLED)
+            job.positions += 1
             if not node.parent:
                 return
             _count(job, atlas, node, node.facts)
@@ -50,7 +51,6 @@ def enter(job: Job, atlas: Atlas, node: Node, number: int) -> None:
     judge(job, node)
     record = record_of(job, atlas, number)
     set_open(record, atlas.descent)
-    job.positions += 1
     if node.count:
         list_moves(job, node)
     else:
