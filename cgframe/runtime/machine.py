@@ -27,7 +27,7 @@ def resident_bytes() -> int:
     try:  # every run asks, and importing psutil would cost a small one a tenth of its time
         with open("/proc/self/statm", "rb") as figures:
             return int(figures.read().split()[1]) * os.sysconf("SC_PAGE_SIZE")
-    except OSError:
+    except (OSError, AttributeError):  # Wine shows /proc, but has no `sysconf`
         import psutil
 
         return psutil.Process().memory_info().rss

@@ -4,6 +4,7 @@ Every function returns a status first: 0, or the number of the reason why it sto
 results that other blocks use, are kept on the stack, and LLVM turns them back into registers.
 """
 
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 
 from cgframe.compiler.form import workspace
@@ -56,7 +57,9 @@ def _common() -> Iterator[str]:
             %q = trunc {wider} %z to {wide}
             ret {wide} %q
         }}"""
-    yield 'attributes #0 = { nounwind "probe-stack"="inline-asm" }'
+    # For Windows, LLVM probes a large frame unasked, and would call a function of this name.
+    probing = "" if sys.platform == "win32" else ' "probe-stack"="inline-asm"'
+    yield f"attributes #0 = {{ nounwind{probing} }}"
     yield '!0 = !{!"branch_weights", i32 1, i32 100000}\n!1 = !{!"words"}'
     for number, kind in enumerate(KINDS, 1):
         yield f'!{2 * number} = !{{!"{kind}", !1}}'
