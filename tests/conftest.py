@@ -92,6 +92,8 @@ def wheel(tmp_path_factory):
 @pytest.fixture
 def shell(wheel, tmp_path, tmp_path_factory):
     """A shell in a new environment that has our wheel and its dependencies, but no checkout."""
+    if sys.platform == "win32":
+        pytest.skip("the commands are written for bash")
     home = tmp_path_factory.mktemp("environment")
     venv.create(home, symlinks=True)
     packages = Path(sysconfig.get_path("purelib", "venv", {"base": home}))

@@ -1,7 +1,13 @@
 """Paths, and the outcome of a command, for tests in any folder."""
 
+import sys
+import time
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
+
+import psutil
+import pytest
 
 TESTS = Path(__file__).parent
 ROOT = TESTS.parent
@@ -12,6 +18,22 @@ class Ran(NamedTuple):
     status: int
     out: str
     err: str
+
+
+def not_on_windows(reason):
+    return pytest.mark.skipif(sys.platform == "win32", reason=f"Windows {reason}")
+
+
+def ends(process):
+    """Whether a `psutil.Process` soon ends by itself. If not, it is killed."""
+    with suppress(psutil.NoSuchProcess):
+        deadline = time.monotonic() + 30
+        while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+            if time.monotonic() > deadline:
+                process.kill()
+                return False
+            time.sleep(0.02)
+    return True
 
 
 def finish(process, stdin=""):

@@ -21,6 +21,7 @@ from cgframe.runtime.limits import Limits, parse_size
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+_LONGEST_ALARM = 4e6  # seconds; Windows cannot wait much longer
 GAME_HELP = "GAME is a name from `cgframe list`, or a file: rules.py or rules.py:ClassName."
 FILE_HELP = f"{GAME_HELP} With no FILE, or -, the cases are read from standard input."
 
@@ -101,10 +102,11 @@ def load_class(game: str) -> type:
 def open_source(file: str | None) -> Source:
     if file not in (None, "-"):
         return Source.from_path(file)
-    if sys.stdin is None or (sys.stdin.isatty() and file is None):
+    if sys.stdin is None or (output.is_terminal(sys.stdin) and file is None):
         raise InputError("no input: give a FILE, pipe one in, or add --start for the opening")
-    if sys.stdin.isatty():
-        output.warn("Reading from the terminal; end with Ctrl-D.")
+    if output.is_terminal(sys.stdin):
+        keys = "Ctrl-Z and Enter" if sys.platform == "win32" else "Ctrl-D"
+        output.warn(f"Reading from the terminal; end with {keys}.")
     return Source.from_stream(sys.stdin.buffer, "standard input")
 
 
@@ -146,31 +148,12 @@ def choose_solver(solver: str | None, table: str | None) -> SolverSpec:
 @contextmanager
 def enforcing(limits: Limits) -> Iterator[Limits]:
     """Start the clock, and break in a second after the limit if a rule has not returned."""
-    if limits.seconds is None or limits.seconds > 1e8:
+    is_main = threading.current_thread() is threading.main_thread()
+    if limits.seconds is None or limits.seconds > _LONGEST_ALARM or not is_main:
         yield limits.started()
         return
 
-    import signal
+    from cgframe.cli.alarm import ringing_after
 
-    if (
-        not hasattr(signal, "setitimer")
-        or threading.current_thread() is not threading.main_thread()
-    ):
+    with ringing_after(limits.seconds + 1, limits.time_error):
         yield limits.started()
-        return
-
-    rings = []
-
-    def ring(*_: object) -> None:
-        rings.append(limits.time_error())
-        raise rings[-1]
-
-    previous = signal.signal(signal.SIGALRM, ring)
-    signal.setitimer(signal.ITIMER_REAL, limits.seconds + 1, 1)
-    try:
-        yield limits.started()
-    finally:
-        signal.setitimer(signal.ITIMER_REAL, 0)
-        signal.signal(signal.SIGALRM, previous)
-    if rings:  # something caught it and went on
-        raise rings[0]

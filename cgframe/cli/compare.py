@@ -39,8 +39,9 @@ _ABLATIONS = (
 )
 @click.option(
     "--vary",
+    multiple=True,
     metavar="KEY=2..5",
-    help="Run over an option's values: a range, or a comma list. Without FILE, on the opening.",
+    help="Run over one option's values: a range, or a comma list. Without FILE, on the opening.",
 )
 @click.option(
     "--share", is_flag=True, help="Let cases share what a solver has learned, as `solve` does."
@@ -55,7 +56,7 @@ def command(
     settings: tuple[str, ...],
     solvers: tuple[str, ...],
     ablate: bool,
-    vary: str | None,
+    vary: tuple[str, ...],
     share: bool,
     as_json: bool,
     plot: str | None,
@@ -70,13 +71,15 @@ def command(
       cgframe compare triangle-war --start
       cgframe compare kalah --set pits=3 --vary seeds=1..4 --plot growth.png
     """
+    if len(vary) > 1:
+        raise click.UsageError("give --vary only once; fix the other options with --set")
     limits = common.make_limits(**limit_settings)
     if picture := common.picture_path(plot, file):
         from cgframe.comparison.plot import require_format
 
         require_format(picture)
-    if vary:
-        option, groups = _varied(game, file, start, settings, vary)
+    if any(vary):
+        option, groups = _varied(game, file, start, settings, vary[0])
     else:
         option, groups = None, [(None, common.load_cases(game, file, start, settings))]
     chosen = (*solvers, *(_ABLATIONS if ablate else ())) or None

@@ -1,5 +1,6 @@
 """Where text goes: answers to standard output, and all else to standard error."""
 
+import errno
 import io
 import os
 import sys
@@ -7,7 +8,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from time import monotonic
-from typing import Any, TextIO
+from typing import Any, NoReturn, TextIO
 
 from cgframe.display.notation import printable
 from cgframe.errors import DisagreementWarning
@@ -34,7 +35,7 @@ def guarding_stdout() -> Iterator[None]:
             yield
     finally:
         status.clear()
-        _flush()
+        flush()
 
 
 def _show_warning(
@@ -57,21 +58,32 @@ def diverting_prints() -> "redirect_stdout[TextIO]":
 
 def say(text: str = "", end: str = "\n") -> None:
     say_soon(text, end)
-    _flush()
+    flush()
 
 
 def say_soon(text: str, end: str = "\n") -> None:
     """Quick answers are written together; a solver's first report of progress sends them."""
     status.clear()
-    _answers.write(printable(text) + end)
+    try:
+        _answers.write(printable(text) + end)
+    except OSError as error:
+        _raise_for_answers(error)
     if monotonic() >= _flush_due:
-        _flush()
+        flush()
 
 
-def _flush() -> None:
+def flush() -> None:
     global _flush_due
-    _answers.flush()
+    try:
+        _answers.flush()
+    except OSError as error:
+        _raise_for_answers(error)
     _flush_due = monotonic() + _FLUSH_EVERY
+
+
+def _raise_for_answers(error: OSError) -> NoReturn:
+    """Windows calls a pipe with no reader an invalid argument."""
+    raise BrokenPipeError if sys.platform == "win32" and error.errno == errno.EINVAL else error
 
 
 def say_json(record: dict[str, Any]) -> None:
@@ -89,32 +101,48 @@ def warn(text: str) -> None:
     print(printable(text), file=sys.stderr, flush=True)
 
 
+def is_terminal(stream: TextIO) -> bool:
+    if sys.platform == "win32" and stream.isatty():  # as NUL is, too
+        import ctypes
+        import msvcrt
+
+        handle = ctypes.c_void_p(msvcrt.get_osfhandle(stream.fileno()))
+        return bool(ctypes.windll.kernel32.GetConsoleMode(handle, ctypes.byref(ctypes.c_ulong())))
+    return stream.isatty()
+
+
 class _StatusLine:
-    """One line of progress on standard error: only at a terminal, and once a run proves slow."""
+    """One line of progress on standard error: only at a terminal, and once a run proves slow.
+
+    Spaces rub it out, since an older Windows console shows escape codes as they are.
+    """
 
     def __init__(self) -> None:
         self.begin_command()
 
     def begin_command(self) -> None:
-        self._remarked = False
+        self._remarked, self._columns = False, 0  # those that are written on
         self.restart()
 
     def restart(self) -> None:
         self.subject = ""
         self._began = monotonic()
         self._due = self._began + _QUIET_SECONDS
-        self._shown = False
 
     def show(self, text: str) -> None:
-        if (now := monotonic()) >= self._due and sys.stderr.isatty():
-            self._due, self._shown = now + 0.2, True
+        if (now := monotonic()) < self._due:
+            return
+        self._due = now + 0.2
+        if is_terminal(sys.stderr):
+            from rich.cells import set_cell_size
+
             parts = filter(None, (f"{now - self._began:.0f} s", self.subject, text))
-            width = os.get_terminal_size(sys.stderr.fileno()).columns or 80
-            sys.stderr.write(f"\r{printable(' | '.join(parts))[: width - 1]}\x1b[K")
+            self._columns = (os.get_terminal_size(sys.stderr.fileno()).columns or 80) - 1
+            sys.stderr.write("\r" + set_cell_size(printable(" | ".join(parts)), self._columns))
             sys.stderr.flush()
 
     def show_meter(self, meter: Meter) -> None:
-        _flush()
+        flush()
         if meter.remark and not self._remarked and monotonic() >= self._began + _SLOW_SECONDS:
             self._remarked = True
             warn(f"cgframe: {meter.remark}")
@@ -123,9 +151,9 @@ class _StatusLine:
         self.show(" | ".join(filter(None, parts)))
 
     def clear(self) -> None:
-        if self._shown:
-            self._shown = False
-            sys.stderr.write("\r\x1b[K")
+        if columns := self._columns:
+            self._columns = 0
+            sys.stderr.write(f"\r{' ' * columns}\r")
             sys.stderr.flush()
 
 

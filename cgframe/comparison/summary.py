@@ -15,6 +15,8 @@ from cgframe.display.notation import counted, printable
 from cgframe.runtime.limits import format_size
 
 MOST_TABLES = 4  # more cases than this are added up in one table
+# In ASCII, since Windows writes to files and pipes in a code page with no lines to draw.
+_RULED_HEAD = box.Box(str(box.SIMPLE_HEAD).replace("\u2500", "-"), ascii=True)
 
 
 @attrs.frozen
@@ -106,7 +108,7 @@ def format_seconds(seconds: float) -> str:
 
 
 def _table(comparison: Measurements, rows: list[Total]) -> str:
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    table = Table(box=_RULED_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     answer = "Margin" if len(rows[0].runs) == 1 else "Solved"
     table.add_column("Solver")
     for heading in (answer, "Positions", "Table", "Time", "vs best", "Memory", "Start-up"):
@@ -127,7 +129,7 @@ def _cells(comparison: Measurements, row: Total, best: float) -> list[str]:
         answer = setback.status
     else:
         answer = f"{row.solved:,}" + (f", then {setback.status}" if setback else "")
-    if not row.seconds:
+    if all(run.peak_bytes is None for run in row.runs):  # it never began to solve
         return [row.solver, answer]
     sizes = [run.solution.stats.table_size for run in row.runs if run.solution]
     known = [size for size in sizes if size is not None]

@@ -1,11 +1,9 @@
 """Start a worker and collect its runs, ending it if its solver ignores the limits."""
 
-import pickle
 import queue
-import subprocess
 import threading
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import closing, suppress
 from time import monotonic
 from typing import Any, Literal
 
@@ -15,7 +13,7 @@ from cgframe.comparison.measurements import Run
 from cgframe.comparison.worker import READY, Job
 from cgframe.loading.pickling import packed
 from cgframe.runtime import machine
-from cgframe.runtime.children import start_python
+from cgframe.runtime.children import Child, start_python
 
 _STARTUP_SECONDS = 120
 _GRACE_SECONDS = 2
@@ -23,13 +21,14 @@ _GRACE_SECONDS = 2
 
 def supervise(job: Job, progress: Callable[[str], None]) -> list[Run]:
     parcel = packed(job)
-    process = start_python("cgframe.comparison.worker")
+    child = start_python("cgframe.comparison.worker")
     reports: queue.SimpleQueue[Any] = queue.SimpleQueue()
-    threading.Thread(target=_relay, args=(process, parcel, reports), daemon=True).start()
+    threading.Thread(target=_relay, args=(child, parcel, reports), daemon=True).start()
     most_bytes = min(
         int(1.2 * (job.memory or 1 << 60)) + (64 << 20), int(0.9 * machine.available_bytes())
     )
     runs: list[Run] = []
+    pid = None  # the worker says, since on Windows the child may be only a launcher
     deadline = monotonic() + _STARTUP_SECONDS
     status: Literal["limit", "failed"] = "limit"  # of the cases that get no report
     reason = job.out_of_time()
@@ -39,36 +38,33 @@ def supervise(job: Job, progress: Callable[[str], None]) -> list[Run]:
             try:
                 report = reports.get(timeout=0.1)
             except queue.Empty:
-                if _resident_bytes(process.pid) > most_bytes:
+                if pid and _resident_bytes(pid) > most_bytes:
                     reason = "out of memory"
                     break
                 continue
             if isinstance(report, Exception):
                 raise report
             if report is None:
-                status, reason = "failed", f"its process died ({process.wait()})"
+                status, reason = "failed", f"its process died ({child.end()})"
                 break
-            if report == READY:
+            if isinstance(report, int):
+                pid = report
+            elif report == READY:
                 deadline = monotonic() + job.seconds + _GRACE_SECONDS
             else:
                 runs.append(report)
                 deadline = max(deadline, monotonic() + _GRACE_SECONDS)
     finally:
-        process.kill()
-        process.wait()
+        child.end()
     rest = job.cases[len(runs) :]
     return runs + [Run(number, job.label, status, reason=reason) for number, _ in rest]
 
 
-def _relay(
-    process: "subprocess.Popen[bytes]", parcel: bytes, reports: "queue.SimpleQueue[Any]"
-) -> None:
-    assert process.stdin and process.stdout
-    with suppress(Exception), process.stdout:
-        with process.stdin:
-            process.stdin.write(parcel)
+def _relay(child: Child, parcel: bytes, reports: "queue.SimpleQueue[Any]") -> None:
+    with suppress(Exception), closing(child):
+        child.send(parcel)
         while True:
-            reports.put(pickle.load(process.stdout))
+            reports.put(child.receive())
     reports.put(None)
 
 

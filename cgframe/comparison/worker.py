@@ -1,19 +1,15 @@
 """The process that runs one solver on the cases, and reports each run as it ends."""
 
-import ctypes
 import gc
 import os
-import pickle
-import re
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from pathlib import Path
 from time import monotonic
 
 import attrs
 
 from cgframe.comparison.measurements import Run
+from cgframe.comparison.memory import Peak, release_memory
 from cgframe.display.notation import format_move
 from cgframe.errors import (
     CgframeError,
@@ -33,6 +29,7 @@ from cgframe.game.solutions import Solution
 from cgframe.loading.pickling import unpacked
 from cgframe.loading.registry import SolverSpec
 from cgframe.runtime import machine
+from cgframe.runtime.children import Parent
 from cgframe.runtime.limits import Limits, Meter
 from cgframe.solvers.guarded import Guarded
 
@@ -53,34 +50,12 @@ class Job:
         return f"out of time ({self.seconds:g} s)"
 
 
-class _Peak:
-    """The rise of resident memory. The kernel keeps the figure, so it costs the solver nothing."""
-
-    def __init__(self) -> None:
-        with suppress(OSError):
-            Path("/proc/self/clear_refs").write_text("5")  # restarts the high-water mark
-        self._before = machine.resident_bytes()
-
-    def rise(self) -> int:
-        try:
-            mark = re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())
-        except OSError:
-            mark = None
-        return max((int(mark[1]) << 10 if mark else machine.resident_bytes()) - self._before, 0)
-
-
-def _release_memory() -> None:
-    """So that a case is not credited with what the one before it freed."""
-    gc.collect()
-    with suppress(OSError, AttributeError, TypeError):
-        ctypes.CDLL(None).malloc_trim(0)
-
-
 class _Runner:
     def __init__(self, job: Job) -> None:
         self._job, self._deadline = job, float("inf")
         self._solver: Guarded | None = None
         self._positions: int | None = None
+        self._peak = Peak()
 
     def runs(self) -> Iterator[Run | str]:
         gc.freeze()  # the cases are not the solver's to collect
@@ -114,10 +89,10 @@ class _Runner:
                 return
             if forget := find_optional(self._solver.solver, "forget"):
                 forget()
-                _release_memory()
+                release_memory()
                 return
         self._solver = None
-        _release_memory()
+        release_memory()
         limits = Limits(None, job.memory, job.threads, progress=self._watch, memory_before=0)
         self._solver = Guarded(job.solver, case.game, limits)
         if warm_up := find_optional(self._solver.solver, "warm_up"):
@@ -125,16 +100,17 @@ class _Runner:
 
     def _watch(self, meter: Meter) -> None:
         self._positions = meter.positions
+        self._peak.sample()
         if monotonic() >= self._deadline:
             raise LimitError(self._job.out_of_time())
 
     def _measure(self, run: Run, case: Case) -> Run:
         assert self._solver
         self._positions = None
-        peak, began = _Peak(), monotonic()
+        self._peak, began = Peak(), monotonic()
 
         def ended() -> Run:
-            return attrs.evolve(run, seconds=monotonic() - began, peak_bytes=peak.rise())
+            return attrs.evolve(run, seconds=monotonic() - began, peak_bytes=self._peak.rise())
 
         try:
             solution = self._solver.solve(case.state)
@@ -165,17 +141,13 @@ def _move_name(case: Case, move: object) -> str | None:
     return format_move(case.game, case.state, move) if is_legal else brief(move)
 
 
-def main() -> None:
+def main(parent: Parent) -> None:
     machine.tune_own_process()
-    with os.fdopen(os.dup(1), "wb") as reports:
-        os.dup2(2, 1)  # what the rules print must not mix with the reports
-        try:
-            for report in _Runner(unpacked(sys.stdin.buffer.read())).runs():
-                pickle.dump(report, reports)
-                reports.flush()
-        except CgframeError as error:
-            pickle.dump(error, reports)
-        except KeyboardInterrupt:
-            pass
-    sys.stdout.flush()
-    os._exit(0)  # without freeing the tables
+    parent.send(os.getpid())
+    try:
+        for report in _Runner(unpacked(parent.receive())).runs():
+            sys.stdout.flush()  # what the rules printed, as the parent may now end this process
+            parent.send(report)
+    except CgframeError as error:
+        sys.stdout.flush()
+        parent.send(error)

@@ -1,17 +1,153 @@
-"""Start another Python process, which finds the same modules as this one."""
+"""Other Python processes, none of which outlives this one.
+
+A child takes its orders from a pipe that only its parent writes to. The system closes that pipe
+however the parent ends, and the child then ends too.
+"""
 
 import os
-import subprocess
+import pickle
+import signal
 import sys
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from importlib import import_module
+from queue import SimpleQueue
+from typing import IO, Any, NoReturn
+
+_REPLY_FOLLOWS = b"\0reply\0\n"  # since a `sitecustomize`, or LLVM, may print before it
 
 
-def start_python(module: str, *, captures_errors: bool = False) -> "subprocess.Popen[bytes]":
-    """Call a module's `main`, with pipes for its standard input and output."""
-    return subprocess.Popen(
-        [sys.executable, "-P", "-c", f"from {module} import main; main()"],
+class Child:
+    """The parent's end of the pipes. One thread talks through them, and any may call `end`.
+
+    Attributes:
+        last_words: The last line that it printed among its replies.
+    """
+
+    def __init__(self, orders: IO[bytes], replies: IO[bytes], kill: Callable[[], int]) -> None:
+        self._orders, self._replies, self._kill = orders, replies, kill
+        self._status: int | None = None
+        self._lock = threading.Lock()
+        self.last_words = ""
+
+    def send(self, order: object) -> None:
+        """If the child has ended, `receive` will say so."""
+        with suppress(OSError):
+            pickle.dump(order, self._orders)
+            self._orders.flush()
+
+    def receive(self) -> Any:
+        """The next reply. Raises `EOFError` if the child ends before it has sent all of one."""
+        while line := self._replies.readline():
+            if line.endswith(_REPLY_FOLLOWS):
+                with suppress(pickle.UnpicklingError):
+                    return pickle.load(self._replies)
+                break
+            self.last_words = line.decode(errors="replace").strip() or self.last_words
+        raise EOFError
+
+    def end(self) -> int:
+        """Kill it if it still runs, and give its exit status."""
+        with self._lock:
+            if self._status is None:
+                self._status = self._kill()
+            return self._status
+
+    def close(self) -> None:
+        """For the thread that talks, when it has finished."""
+        self.end()
+        with suppress(OSError), self._replies:
+            self._orders.close()
+
+
+class Parent:
+    """The child's end of the pipes."""
+
+    def __init__(self, orders: int, replies: int) -> None:
+        self._orders: SimpleQueue[Any] = SimpleQueue()
+        self._replies = os.fdopen(replies, "wb")
+        threading.Thread(target=self._listen, args=(os.fdopen(orders, "rb"),), daemon=True).start()
+
+    def receive(self) -> Any:
+        return self._orders.get()
+
+    def send(self, reply: object) -> None:
+        data = pickle.dumps(reply)
+        try:
+            self._replies.write(_REPLY_FOLLOWS + data)
+            self._replies.flush()
+        except OSError:
+            os._exit(1)
+
+    def _listen(self, orders: IO[bytes]) -> NoReturn:
+        try:
+            while True:
+                self._orders.put(pickle.load(orders))
+        finally:
+            os._exit(1)
+
+
+def start_python(module: str, *, captures_errors: bool = False) -> Child:
+    """Call a module's `main` with a `Parent`, in a process that finds the same modules."""
+    import subprocess
+
+    process = subprocess.Popen(
+        [sys.executable, "-P", "-c", f"from {__name__} import _serve; _serve({module!r})"],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE if captures_errors else None,
+        stderr=subprocess.STDOUT if captures_errors else None,
         env={**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
-        start_new_session=True,  # Ctrl-C is the parent's to handle
+        # Ctrl-C is the parent's to handle. POSIX takes the first of these, and Windows the second.
+        start_new_session=True,
+        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
     )
+    assert process.stdin and process.stdout
+
+    def kill() -> int:
+        process.kill()
+        return process.wait()
+
+    return Child(process.stdin, process.stdout, kill)
+
+
+def fork(main: Callable[[Parent], object]) -> Child:
+    """Call `main` in a copy of this process, which must have only one thread.
+
+    The copy holds its elder siblings' pipes open, so they end just after it.
+    """
+    assert sys.platform != "win32"
+    (their_orders, orders), (replies, their_replies) = os.pipe(), os.pipe()
+    if not (pid := os.fork()):
+        try:
+            os.close(orders)
+            os.close(replies)
+            main(Parent(their_orders, their_replies))
+        finally:
+            os._exit(0)
+    os.close(their_orders)
+    os.close(their_replies)
+
+    def kill() -> int:
+        with suppress(OSError):  # the caller's process may collect its children itself
+            os.kill(pid, signal.SIGKILL)
+            return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+        return 0
+
+    return Child(os.fdopen(orders, "wb"), os.fdopen(replies, "rb"), kill)
+
+
+def _serve(module: str) -> NoReturn:
+    # The rules must not read the orders, nor print among the replies. And on Windows, a library
+    # cannot load while another thread waits on standard input.
+    orders, replies = os.dup(0), os.dup(1)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    parent = Parent(orders, replies)
+    try:
+        import_module(module).main(parent)
+        sys.stdout.flush()
+    except BaseException:
+        sys.excepthook(*sys.exc_info())
+        os._exit(1)
+    os._exit(0)  # without freeing the tables

@@ -1,12 +1,12 @@
 import json
 import os
-import pty
 
 import pytest
 
 import cgframe
+from cgframe.cli import output
 from cgframe.cli.app import COMMANDS
-from helpers import finish
+from helpers import finish, not_on_windows
 
 NOISY = """
     from cgframe import Step
@@ -91,12 +91,19 @@ def test_a_closed_pipe(spawn, write):
     assert (process.wait(), process.stderr.read()) == (0, "")
 
 
+@not_on_windows("has no pseudo-terminals")
 def test_at_a_terminal_there_is_a_hint_and_progress(spawn):
-    near, far = pty.openpty()
+    near, far = os.openpty()
     process = spawn("solve", "kalah", stdin=far)
     assert process.wait() == 2 and "--start" in process.stderr.read()
     spawn("solve", "kalah", "--start", "--solver", "memo", "--time-limit", 60, stderr=far)
-    assert b"case 1 of 1 | " in os.read(near, 999)
+    shown = os.read(near, 999)
+    assert b"case 1 of 1 | " in shown and b"\x1b" not in shown
+
+
+def test_the_null_device_is_no_terminal():
+    with open(os.devnull, "w") as sink, open(os.devnull) as source:
+        assert not output.is_terminal(sink) and not output.is_terminal(source)
 
 
 def test_everything_exported_exists():

@@ -3,6 +3,7 @@ import os
 import sys
 import time
 
+import attrs
 import pytest
 
 from cgframe import Case, GameError, compare, load_game
@@ -92,11 +93,31 @@ class Hungry(Memo):
         return super().search(state)
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux keeps the peak")
+@pytest.mark.skipif(sys.platform == "darwin", reason="macOS does not give the peak")
 def test_memory_is_the_peak_of_each_case(cli):
     arguments = (f"{GAMES}:CoinRow", "--solver", f"{__file__}:Hungry", "--json")
     found = records(cli("compare", *arguments, stdin='{}\n{"coins": [1]}'))
-    assert [record["peak_bytes"] >> 20 for record in found] == pytest.approx([80, 20], abs=5)
+    larger, smaller = (record["peak_bytes"] >> 20 for record in found)
+    assert larger == pytest.approx(80, abs=5)
+    assert smaller == pytest.approx(20, abs=5) if sys.platform == "linux" else smaller < 25
+
+
+class Greedy(Memo):
+    def search(self, state):
+        self.hoard = b"x" * (300 << 20)
+        time.sleep(1000)
+
+
+def test_a_solver_that_ignores_the_memory_limit_is_ended():
+    (run,) = compare(CoinRow(), solvers=[Greedy], memory_limit="100M", time_limit=60).runs
+    assert (run.status, run.reason) == ("limit", "out of memory")
+
+
+def test_the_table_is_ascii_and_has_figures_for_an_instant_run():
+    found = compare(CoinRow(), solvers=["memo"])
+    (run,) = found.runs
+    text = str(attrs.evolve(found, runs=(attrs.evolve(run, seconds=0.0),)))
+    assert run.seconds > 0 and text.isascii() and "0.0 ms" in text
 
 
 def test_a_solver_that_hangs_or_dies_harms_no_other():
@@ -159,6 +180,7 @@ def test_vary_and_plots(cli, tmp_path):
         ("--vary", "rows=5..2"),
         ("--vary", "rows=2..9999"),
         ("--vary", "row=2..3"),
+        ("--vary", "rows=2..3", "--vary", "rows=2"),
         ("--start", "--plot", "x.doc"),
         ("--start", "--solver", "meno"),
     ],

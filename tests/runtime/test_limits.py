@@ -9,7 +9,7 @@ from cgframe import InputError, LimitError, Limits, load_game, load_solver, solv
 from cgframe.runtime.limits import parse_size
 from cgframe.runtime.machine import container_room
 from games import PLAIN, Endless, Line
-from helpers import GAMES, finish
+from helpers import GAMES, finish, not_on_windows
 
 ENDLESS = f"{GAMES}:Endless"
 
@@ -61,16 +61,30 @@ def test_endless_moves_are_refused():
         solve(Flood(1))
 
 
-def test_a_rule_that_never_returns_ends_at_the_limit(spawn, write):
-    rules = """
+@pytest.mark.parametrize(
+    "hang",
+    [
+        "while True: pass",
+        "time.sleep(1000)",
+        "threading.Event().wait()",
+        "while True: self.nap()",
+        pytest.param("9 ** 9 ** 10", marks=not_on_windows("has no timer that sends a signal")),
+    ],
+)
+def test_a_rule_that_never_returns_ends_at_the_limit(spawn, write, hang):
+    rules = f"""
+        import threading, time
         class Stuck:
             def initial_state(self): return 0
             def play(self, state, move): ...
+            def nap(self):
+                try: time.sleep(1000)
+                except BaseException: pass
             def legal_moves(self, state):
-                while True: pass
+                {hang}
     """
     ran = finish(spawn("solve", write("stuck.py", rules), "--start", "--time-limit", "0.1"))
-    assert ran.status == 3 and "time limit" in ran.err
+    assert ran.status == 3 and ran.err.endswith("the time limit of 0.1 s ran out\n")
 
 
 def test_answers_before_a_limit_are_printed(cli):
@@ -78,6 +92,7 @@ def test_answers_before_a_limit_are_printed(cli):
     assert (ran.status, ran.out) == (3, "-1\n") and "case 2 of 2" in ran.err
 
 
+@not_on_windows("cannot send Ctrl-C to just one process")
 @pytest.mark.parametrize("name", ["memo", "compiled"])
 def test_ctrl_c(spawn, write, name):
     process = spawn("solve", "dots-and-boxes", write("in", "1x1\n5x5"), "--solver", name)

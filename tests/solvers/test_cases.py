@@ -2,14 +2,13 @@
 
 import json
 import os
-import time
 
 import psutil
 import pytest
 
 from cgframe import Limits, load_solver, solve
 from games import CoinRow, Line
-from helpers import finish
+from helpers import ends, finish
 
 RULES = """
     import os, threading, time
@@ -56,18 +55,16 @@ def test_an_error_comes_after_the_answers_before_it(spawn, write, place):
     assert ran.err.count("ZeroDivisionError") == 1 and "Traceback" not in ran.err
 
 
-def test_no_helper_outlives_a_parent_that_is_killed(spawn, write):
-    cases = [{"prize": prize, "seconds": 0.05 if prize < 3 else 60} for prize in range(1, 9)]
-    process = start(spawn, write, cases, "--threads", 2)
-    while process.stderr.readline() == f"in {process.pid}\n":
-        pass
-    (helper,) = psutil.Process(process.pid).children()
-    process.kill()
-    for _ in range(200):
-        if not helper.is_running() or helper.status() == psutil.STATUS_ZOMBIE:
-            return
-        time.sleep(0.05)
-    pytest.fail("the helper is still running")
+@pytest.mark.parametrize("another_thread", ["", "1"])
+def test_no_helper_outlives_a_parent_that_is_killed(spawn, write, another_thread):
+    cases = [{"prize": prize, "seconds": 0.05 if prize < 3 else 600} for prize in range(1, 99)]
+    process = start(spawn, write, cases, "--threads", 3, another_thread=another_thread)
+    pids = {}
+    while len(pids) < 3:
+        pids[int(process.stderr.readline().split()[1])] = None
+    parent, *helpers = map(psutil.Process, pids)
+    parent.kill()
+    assert all(map(ends, helpers))
 
 
 def test_auto_tries_memo_on_many_tiny_games_but_not_on_a_large_one():

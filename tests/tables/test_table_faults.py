@@ -1,7 +1,6 @@
 """Builds that are killed, run out of disk or lose a worker, as real processes."""
 
 import json
-import resource
 import subprocess
 import sys
 import time
@@ -10,7 +9,7 @@ import pytest
 
 from cgframe import load_game
 from cgframe.tables import build_table
-from helpers import finish
+from helpers import finish, not_on_windows
 
 # The array is slowed, so that a build can be caught in the middle.
 RULES = """
@@ -64,8 +63,11 @@ def test_kill_9(build, tmp_path, undisturbed):
     assert blocks(table) == undisturbed
 
 
+@not_on_windows("has no limit on file size")
 def test_a_full_disk(build, tmp_path, undisturbed):
     """A limit on file size fails the write of a large block midway, as a full disk does."""
+    import resource
+
     most = sorted(map(len, undisturbed.values()))[8]
     ran = finish(build(preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (most, most))))
     assert ran.status == 3 and "the disk is full" in ran.err

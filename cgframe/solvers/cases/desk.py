@@ -1,20 +1,16 @@
 """A helping process: it solves the cases that it is told to, on one core."""
 
-import os
-import pickle
-import sys
-import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from queue import SimpleQueue
 from time import monotonic
-from typing import IO, NamedTuple, NoReturn
+from typing import NamedTuple, NoReturn
 
 from cgframe.errors import LimitError
 from cgframe.game.cases import Case
 from cgframe.game.optional import Ties
 from cgframe.game.solutions import Stats
 from cgframe.runtime import machine
+from cgframe.runtime.children import Parent
 from cgframe.runtime.limits import Limits, Meter
 from cgframe.solvers.ties import TieBreaker
 
@@ -64,31 +60,16 @@ class _Desk:
             raise LimitError("the case is left to the main process")
 
 
-def serve(get_job: Callable[[], Job], orders: IO[bytes], replies: IO[bytes]) -> NoReturn:
+def serve(job: Job, parent: Parent) -> NoReturn:
     """Reply to each range of cases."""
-    waiting: SimpleQueue[range] = SimpleQueue()
-
-    def listen() -> None:
-        """The pipe closes however the parent ends, and this process must not outlive it."""
-        with suppress(Exception):
-            while True:
-                waiting.put(pickle.load(orders))
-        os._exit(0)
-
-    try:
-        desk = _Desk(get_job())
-        threading.Thread(target=listen, daemon=True).start()
-        while True:
-            pickle.dump(desk.solve(waiting.get()), replies)
-            replies.flush()
-    finally:
-        os._exit(0)
+    desk = _Desk(job)
+    while True:
+        parent.send(desk.solve(parent.receive()))
 
 
-def main() -> NoReturn:
+def main(parent: Parent) -> None:
     from cgframe.loading.pickling import unpacked
 
     machine.tune_own_process()
-    replies, orders = os.fdopen(os.dup(1), "wb"), sys.stdin.buffer
-    os.dup2(2, 1)  # what the rules print must not mix with the replies
-    serve(lambda: unpacked(pickle.load(orders)), orders, replies)
+    with suppress(Exception):  # the main process will solve the cases, and report any trouble
+        serve(unpacked(parent.receive()), parent)

@@ -1,19 +1,15 @@
 """Start processes that help with a file's cases, and keep each one supplied."""
 
-import os
-import pickle
-import signal
 import threading
-from collections.abc import Callable
-from contextlib import suppress
+from contextlib import closing, suppress
+from functools import partial
 from time import monotonic
-from typing import IO
 
 from cgframe.errors import GameError
 from cgframe.game.optional import Ties
 from cgframe.game.rules import Rules
 from cgframe.game.solutions import Solution
-from cgframe.runtime import machine
+from cgframe.runtime import children, machine
 from cgframe.solvers.cases import desk
 from cgframe.solvers.cases.ledger import Ledger
 
@@ -25,20 +21,17 @@ _SECONDS_A_ROUND = 0.01  # a helper takes more cases at once until they last thi
 class Helper:
     """It takes cases until none is left, or one has to be given back."""
 
-    def __init__(self, orders: IO[bytes], replies: IO[bytes], end: Callable[[], None]) -> None:
-        self.pipes = self._orders, self._replies = orders, replies
-        self._ends, self._lock = [end], threading.Lock()
+    def __init__(self, child: children.Child) -> None:
+        self._child = child
 
     def dismiss(self) -> None:
-        with self._lock:
-            while self._ends:
-                self._ends.pop()()
+        self._child.end()
 
     def work(self, ledger: Ledger, parcel: bytes | None) -> None:
         count = 1
-        with suppress(Exception), self._orders, self._replies:
+        with suppress(Exception), closing(self._child):
             if parcel:
-                pickle.dump(parcel, self._orders)
+                self._child.send(parcel)
             self._solve(range(0), ledger)  # it takes no case until it is ready
             while numbers := ledger.take_for_helper(count):
                 began, solutions = monotonic(), []
@@ -49,13 +42,11 @@ class Helper:
                 if len(solutions) < len(numbers):
                     break
                 count = 2 * count if monotonic() - began < _SECONDS_A_ROUND else count // 2 or 1
-        self.dismiss()
 
     def _solve(self, numbers: range, ledger: Ledger) -> list[Solution]:
-        pickle.dump(numbers, self._orders)
-        self._orders.flush()
+        self._child.send(numbers)
         solutions = []
-        for number, (value, name, *rest) in zip(numbers, pickle.load(self._replies), strict=False):
+        for number, (value, name, *rest) in zip(numbers, self._child.receive(), strict=False):
             case, move = ledger.cases[number], None
             if name is not None:  # this raises unless just one legal move is written so
                 (move,) = (m for m in Rules(case.game).moves(case.state) if repr(m) == name)
@@ -77,39 +68,11 @@ def recruit(
 
             parcel = packed(job)
         for _ in range(count):
-            helpers.append(_forked(job, helpers) if fork else _started())
+            child = (
+                children.fork(partial(desk.serve, job))
+                if fork
+                else children.start_python(desk.__name__)
+            )
+            helpers.append(Helper(child))
     for helper in helpers:
         threading.Thread(target=helper.work, args=(ledger, parcel), daemon=True).start()
-
-
-def _started() -> Helper:
-    from cgframe.runtime.children import start_python
-
-    process = start_python(desk.__name__)
-    assert process.stdin and process.stdout
-
-    def end() -> None:
-        process.kill()
-        process.wait()
-
-    return Helper(process.stdin, process.stdout, end)
-
-
-def _forked(job: desk.Job, others: list[Helper]) -> Helper:
-    (their_orders, orders), (replies, their_replies) = os.pipe(), os.pipe()
-    if not (child := os.fork()):
-        try:
-            for end in (orders, replies, *(p.fileno() for other in others for p in other.pipes)):
-                os.close(end)
-            desk.serve(lambda: job, os.fdopen(their_orders, "rb"), os.fdopen(their_replies, "wb"))
-        finally:
-            os._exit(0)
-    os.close(their_orders)
-    os.close(their_replies)
-
-    def end_child() -> None:
-        with suppress(OSError):
-            os.kill(child, signal.SIGKILL)
-            os.waitpid(child, 0)
-
-    return Helper(os.fdopen(orders, "wb"), os.fdopen(replies, "rb"), end_child)

@@ -1,17 +1,15 @@
-"""The compiling process: an order in JSON on standard input, and an object file on standard output.
+"""The compiling process: it takes one order, and replies with an object file.
 
 The order is the rules as LLVM's text, a kernel's name, and the words of a `Plan`. With all three,
 the rules are written into the kernel. Otherwise either the rules or the kernel is compiled alone.
 """
 
-import json
-import sys
 from functools import partial
 from typing import Literal, TypeAlias
 
 from cgframe.runtime import native
+from cgframe.runtime.children import Parent
 
-CODE_FOLLOWS = b"\0code\0"  # since a `sitecustomize` may print before it
 Kernel: TypeAlias = Literal["search", "valuing"]
 KERNEL_ENTRIES = {"search": ("solve", "split"), "valuing": ("work", "assist", "find", "move_index")}
 
@@ -26,8 +24,6 @@ def kernel_text(kernel: Kernel, plan: list[int | str]) -> str:
     return module.text_for(plan) if plan else module.text
 
 
-def main() -> None:
-    rules, kernel, plan = json.load(sys.stdin.buffer)
-    code = native.compiled(*filter(None, (rules, kernel and kernel_text(kernel, plan))))
-    sys.stdout.flush()
-    sys.stdout.buffer.write(CODE_FOLLOWS + code)
+def main(parent: Parent) -> None:
+    rules, kernel, plan = parent.receive()
+    parent.send(native.compiled(*filter(None, (rules, kernel and kernel_text(kernel, plan)))))

@@ -1,19 +1,19 @@
 """Get machine code from the cache, or else from a compiling process that can be stopped."""
 
-import atexit
 import hashlib
 import threading
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
+from time import sleep
 
 from cgframe.errors import UnsupportedGameError
 from cgframe.runtime import native
+from cgframe.runtime.children import start_python
 from cgframe.runtime.limits import Meter
-from cgframe.solvers.compiled.builder import CODE_FOLLOWS, Kernel
+from cgframe.solvers.compiled.builder import Kernel
 
 _builds: dict[str, "Build"] = {}  # a compile, and its code, outlive the solver that began it
-_lock = threading.Lock()
 
 
 @cache
@@ -33,64 +33,58 @@ def build_of(
     be answered from stale code.
     """
     name = native.code_name(rules, repr((kernel, plan)), _kernel_digest() if kernel else "")
-    with _lock:
-        if name not in _builds:
-            _builds[name] = Build(name, (rules, kernel, plan))
-        return _builds[name]
+    return _builds.get(name) or _builds.setdefault(name, Build(name, (rules, kernel, [*plan])))
 
 
 class Build:
+    """Any threads may share one, and be interrupted anywhere, since they take no lock.
+
+    Each step that must not be cut short is taken in a thread of its own, where Ctrl-C never lands.
+    """
+
     def __init__(self, name: str, order: tuple[object, ...]) -> None:
         self._name, self._complaint = name, ""
         self._code: native.Code | None = None
-        self._done = threading.Event()
         self._object_file = native.read_cached(name)
-        self._order = None if self._object_file else order
-        if self._object_file:
-            self._done.set()
+        self._unclaimed = [] if self._object_file else [order]
 
     def start(self) -> "Build":
-        with _lock:
-            if self._order:
-                self._compile(self._order)
-                self._order = None
+        if self._unclaimed:
+            threading.Thread(target=self._compile, daemon=True).start()
         return self
 
     def is_ready(self) -> bool:
         """Whether `code` would return at once."""
-        return self._done.is_set()
+        return bool(self._object_file or self._complaint)
 
     def code(self, meter: Meter) -> native.Code:
         """The machine code, waiting for it within the limits if need be."""
-        while not self._done.wait(0.05):
+        while not self.start().is_ready():
             meter.note = "compiling the rules"
             meter.tick(0)
+            sleep(0.002)
         meter.note = ""
-        with _lock:
-            if not self._object_file:
-                _builds.pop(self._name, None)  # it may only have been interrupted
-                raise UnsupportedGameError(f"the compiler failed: {self._complaint}")
-            self._code = self._code or native.Code(self._object_file)
-            return self._code
+        if not self._object_file:
+            _builds.pop(self._name, None)  # it may only have been interrupted
+            raise UnsupportedGameError(self._complaint)
+        self._code = code = self._code or native.Code(self._object_file)
+        return code
 
-    def _compile(self, order: object) -> None:
-        import json
-
-        from cgframe.runtime.children import start_python
-
+    def _compile(self) -> None:
         try:
-            process = start_python("cgframe.solvers.compiled.builder", captures_errors=True)
+            order = self._unclaimed.pop()
+            child = start_python("cgframe.solvers.compiled.builder", captures_errors=True)
+        except IndexError:  # another thread was first
+            return
         except OSError as error:
-            raise UnsupportedGameError(f"the compiler cannot be started: {error}") from None
-        atexit.register(process.kill)
-
-        def collect() -> None:
-            output, errors = process.communicate(json.dumps(order).encode())
-            if process.returncode == 0:
-                self._object_file = output.partition(CODE_FOLLOWS)[2]
-                native.write_cached(self._name, self._object_file)
-            lines = errors.decode(errors="replace").strip().splitlines()
-            self._complaint = lines[-1] if lines else f"it ended with status {process.returncode}"
-            self._done.set()
-
-        threading.Thread(target=collect, daemon=True).start()
+            self._complaint = f"the compiler cannot be started: {error}"
+            return
+        try:
+            child.send(order)
+            native.write_cached(self._name, object_file := child.receive())
+            self._object_file = object_file
+        except (EOFError, OSError, MemoryError):
+            why = child.last_words or f"it ended with status {child.end()}"
+            self._complaint = f"the compiler failed: {why}"
+        finally:
+            child.close()

@@ -1,0 +1,67 @@
+"""A piece of code is compiled once, whoever asks for it and however they are interrupted."""
+
+import itertools
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from unittest.mock import Mock
+
+import pytest
+
+from cgframe import Limits, UnsupportedGameError, solve
+from cgframe.runtime import native
+from cgframe.runtime.limits import Meter
+from cgframe.solvers.compiled import building
+from games import CoinRow
+
+SEVEN = "define i64 @seven() { ret i64 7 }"
+
+
+@pytest.fixture
+def empty_cache(monkeypatch, tmp_path):
+    monkeypatch.setenv("CGFRAME_CACHE_DIR", str(tmp_path))
+    monkeypatch.setattr(building, "_builds", {})
+
+
+def test_eight_threads_start_one_compiler_for_each_piece(empty_cache, monkeypatch):
+    monkeypatch.setattr("cgframe.solvers.compiled.linking.Linked.tailor", lambda _: False)
+    monkeypatch.setattr(building, "start_python", starter := Mock(wraps=building.start_python))
+    together = threading.Barrier(8)
+
+    def value(_):
+        together.wait()
+        return solve(CoinRow(), solver="compiled").value
+
+    with ThreadPoolExecutor(8) as pool:
+        assert set(pool.map(value, range(8))) == {solve(CoinRow(), solver="memo").value}
+    assert starter.call_count == 2  # for the rules and for the kernel
+
+
+def test_an_interrupt_anywhere_leaves_a_build_usable(empty_cache, monkeypatch):
+    compiler = Mock(receive=Mock(return_value=native.compiled(SEVEN)))
+    monkeypatch.setattr(building, "start_python", starter := Mock(return_value=compiler))
+
+    def seven(text):
+        return building.build_of(text).start().code(Meter(Limits(60))).function("seven", 0)()
+
+    def interrupt(frame, *_):
+        if frame.f_code.co_filename in (building.__file__, threading.__file__):
+            if next(events) == moment and frame.f_code.co_name != "_remove":
+                raise KeyboardInterrupt
+            return interrupt
+        return None
+
+    for moment in range(200):
+        events, text, previous = itertools.count(), f"{SEVEN} ; {moment}", sys.gettrace()
+        with suppress(KeyboardInterrupt, RuntimeError):  # the second is from `Thread.start`
+            sys.settrace(interrupt)
+            seven(text)
+        sys.settrace(previous)
+        assert seven(text) == 7 and starter.call_count == moment + 1
+
+
+def test_a_failed_compile_says_why(empty_cache):
+    with pytest.raises(UnsupportedGameError, match=r"compiler failed: .*(\^|parsing)"):
+        building.build_of("nonsense").code(Meter(Limits()))
+    assert not building._builds
