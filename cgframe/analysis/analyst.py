@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from math import inf
-from time import monotonic
 from typing import Generic
 
 import attrs
@@ -19,6 +18,7 @@ from cgframe.game.optional import Ties, has_subset_points, may_repeat
 from cgframe.game.rules import Rules, cycle_error
 from cgframe.game.solutions import Solution
 from cgframe.loading.registry import SolverSpec
+from cgframe.runtime.clock import monotonic
 from cgframe.runtime.limits import Limits, Meter
 from cgframe.solvers.base import give_account
 from cgframe.solvers.running import Default, state_or_initial

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from itertools import islice
 from math import inf
-from time import monotonic
 from typing import Generic
 
 from cgframe.errors import CgframeError
@@ -13,6 +12,7 @@ from cgframe.game.model import Move, State
 from cgframe.game.optional import may_repeat
 from cgframe.game.rules import Edge, Rules
 from cgframe.game.solutions import Solution
+from cgframe.runtime.clock import monotonic
 from cgframe.solvers.ties import TieBreaker, mover_wins
 
 _FIRST_SECONDS = 0.6

@@ -7,11 +7,11 @@ import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
-from time import monotonic
 from typing import Any, NoReturn, TextIO
 
 from cgframe.display.notation import printable
 from cgframe.errors import DisagreementWarning
+from cgframe.runtime.clock import monotonic
 from cgframe.runtime.limits import Meter
 
 _QUIET_SECONDS = 1.5

@@ -4,7 +4,6 @@ import queue
 import threading
 from collections.abc import Callable
 from contextlib import closing, suppress
-from time import monotonic
 from typing import Any, Literal
 
 import psutil
@@ -14,6 +13,7 @@ from cgframe.comparison.worker import READY, Job
 from cgframe.loading.pickling import packed
 from cgframe.runtime import machine
 from cgframe.runtime.children import Child, start_python
+from cgframe.runtime.clock import monotonic
 
 _STARTUP_SECONDS = 120
 _GRACE_SECONDS = 2

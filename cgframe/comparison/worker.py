@@ -4,7 +4,6 @@ import gc
 import os
 import sys
 from collections.abc import Iterator, Sequence
-from time import monotonic
 
 import attrs
 
@@ -30,6 +29,7 @@ from cgframe.loading.pickling import unpacked
 from cgframe.loading.registry import SolverSpec
 from cgframe.runtime import machine
 from cgframe.runtime.children import Parent
+from cgframe.runtime.clock import monotonic
 from cgframe.runtime.limits import Limits, Meter
 from cgframe.solvers.guarded import Guarded
 

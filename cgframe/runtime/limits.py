@@ -6,12 +6,12 @@ import weakref
 from collections import Counter
 from collections.abc import Callable
 from functools import cached_property
-from time import monotonic
 
 import attrs
 
 from cgframe.errors import InputError, LimitError, MemoryLimitError, Proved, brief
 from cgframe.runtime import machine
+from cgframe.runtime.clock import monotonic
 
 _CHECK_EVERY = 0.01  # seconds
 _SHARE_OF_AVAILABLE = 0.8

@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from math import inf
 from operator import length_hint
-from time import monotonic
 from typing import TYPE_CHECKING, TypeVar
 
 from typing_extensions import override
@@ -28,6 +27,7 @@ from cgframe.game.optional import (
     may_repeat,
 )
 from cgframe.game.solutions import Solution, Stats
+from cgframe.runtime.clock import monotonic
 from cgframe.runtime.limits import Limits, StoppedError
 from cgframe.solvers import changeover
 from cgframe.solvers.alpha_beta import AlphaBeta

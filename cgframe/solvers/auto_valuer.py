@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import suppress
-from time import monotonic
 from typing import TypeVar
 
 from typing_extensions import override
 
 from cgframe.errors import MemoryLimitError
 from cgframe.game.model import ExtraTurnGame, Move, State
+from cgframe.runtime.clock import monotonic
 from cgframe.runtime.limits import Limits, Meter, StoppedError
 from cgframe.solvers import changeover
 from cgframe.solvers.base import blaming_unhashable

@@ -3,7 +3,6 @@
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sized
-from time import monotonic
 from typing import Any, Generic, TypeVar
 
 from cgframe.display.notation import format_move
@@ -12,6 +11,7 @@ from cgframe.game.model import ExtraTurnGame, Move, State
 from cgframe.game.optional import may_repeat
 from cgframe.game.rules import HashingRules, Rules, hashable
 from cgframe.game.solutions import Solution, Stats
+from cgframe.runtime.clock import monotonic
 from cgframe.runtime.limits import Limits, Meter
 
 Question = TypeVar("Question")

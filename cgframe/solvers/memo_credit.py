@@ -5,7 +5,8 @@ taken, and whatever it has saved since. So where it does not pay, it costs littl
 """
 
 from functools import lru_cache
-from time import monotonic
+
+from cgframe.runtime.clock import monotonic
 
 _LEAST_CASES = 100
 _SHARE = 0.1

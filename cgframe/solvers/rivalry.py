@@ -2,12 +2,12 @@
 
 from contextlib import suppress
 from math import inf
-from time import monotonic
 
 from typing_extensions import override
 
 from cgframe.errors import DisagreementError, GameError, MemoryLimitError, UnsupportedGameError
 from cgframe.game.model import Move, State
+from cgframe.runtime.clock import monotonic
 from cgframe.runtime.limits import StoppedError
 from cgframe.solvers.base import Solver
 from cgframe.solvers.changeover import Changeover

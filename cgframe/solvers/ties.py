@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import cached_property
 from math import inf
-from time import monotonic
 from typing import TYPE_CHECKING, Generic
 
 import attrs
@@ -17,6 +16,7 @@ from cgframe.game.optional import Ties, may_repeat, ties_for
 from cgframe.game.rules import Edge, Rules, move_value
 from cgframe.game.solutions import Solution
 from cgframe.loading.registry import SolverSpec
+from cgframe.runtime.clock import monotonic
 from cgframe.runtime.limits import Limits
 from cgframe.solvers.base import give_account
 from cgframe.solvers.guarded import Guarded

@@ -6,7 +6,6 @@ import shutil
 from collections.abc import Callable
 from pathlib import Path
 from random import Random
-from time import monotonic
 
 import attrs
 
@@ -15,6 +14,7 @@ from cgframe.errors import InputError, LimitError, UnsupportedGameError
 from cgframe.game.claims import compare_forms
 from cgframe.game.model import Game
 from cgframe.game.rules import Rules
+from cgframe.runtime.clock import monotonic
 from cgframe.runtime.limits import Limits, Meter, format_size
 from cgframe.solvers.sweep.blocks import Layout, TooNarrowError
 from cgframe.tables import store

@@ -6,12 +6,13 @@ from collections.abc import Callable
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
-from time import monotonic, sleep
+from time import sleep
 from typing import Any
 
 from cgframe.errors import InputError, LimitError, missing_extra
 from cgframe.game.model import Game
 from cgframe.loading.pickling import packed
+from cgframe.runtime.clock import monotonic
 from cgframe.solvers.sweep.blocks import waves
 from cgframe.tables.slabs import Plan, solve_slab, solve_slab_on_worker
 

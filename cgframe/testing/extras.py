@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from time import monotonic
 from typing import Any
 
 from cgframe.analysis.explanation import board_picture
@@ -17,6 +16,7 @@ from cgframe.game.optional import (
 from cgframe.loading import options
 from cgframe.loading.case_files import cases_in
 from cgframe.loading.input_text import Source
+from cgframe.runtime.clock import monotonic
 from cgframe.runtime.limits import Limits
 from cgframe.solvers.cases.in_order import solve_cases
 from cgframe.testing.findings import FindingError, SkipError

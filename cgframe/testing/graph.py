@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from random import Random
-from time import monotonic
 from typing import Any
 
 from cgframe.display.notation import format_move
@@ -11,6 +10,7 @@ from cgframe.errors import CgframeError, GameError, UnhashableError, brief
 from cgframe.game.model import Step
 from cgframe.game.optional import may_repeat
 from cgframe.game.rules import Rules, hashable
+from cgframe.runtime.clock import monotonic
 from cgframe.testing.findings import FindingError
 from cgframe.testing.nodes import Node, fingerprint
 from cgframe.testing.valuation import value_children_first, value_with_repetition

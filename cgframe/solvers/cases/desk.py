@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from time import monotonic
 from typing import NamedTuple, NoReturn
 
 from cgframe.errors import LimitError
@@ -11,6 +10,7 @@ from cgframe.game.optional import Ties
 from cgframe.game.solutions import Stats
 from cgframe.runtime import machine
 from cgframe.runtime.children import Parent
+from cgframe.runtime.clock import monotonic
 from cgframe.runtime.limits import Limits, Meter
 from cgframe.solvers.ties import TieBreaker
 

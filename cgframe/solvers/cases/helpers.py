@@ -3,13 +3,13 @@
 import threading
 from contextlib import closing, suppress
 from functools import partial
-from time import monotonic
 
 from cgframe.errors import GameError
 from cgframe.game.optional import Ties
 from cgframe.game.rules import Rules
 from cgframe.game.solutions import Solution
 from cgframe.runtime import children, machine
+from cgframe.runtime.clock import monotonic
 from cgframe.solvers.cases import desk
 from cgframe.solvers.cases.ledger import Ledger
 

@@ -8,7 +8,6 @@ gives its cases back, so every error and limit is the main process's to report.
 import sys
 import threading
 from collections.abc import Generator, Iterator, Sequence
-from time import monotonic
 from typing import TYPE_CHECKING
 
 from cgframe.errors import CgframeError
@@ -17,6 +16,7 @@ from cgframe.game.model import Move, State
 from cgframe.game.optional import Ties
 from cgframe.game.solutions import Solution
 from cgframe.loading.registry import SolverSpec
+from cgframe.runtime.clock import monotonic
 from cgframe.runtime.limits import Limits, Meter
 from cgframe.solvers.base import BulkSolver
 from cgframe.solvers.cases.ledger import Ledger, States

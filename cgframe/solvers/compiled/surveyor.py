@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from itertools import islice
-from time import monotonic
 from typing import Any
 
 from cgframe.compiler.objects.catalogue import MisfitError
@@ -10,6 +9,7 @@ from cgframe.compiler.objects.marshalling import Writer, words_at
 from cgframe.errors import MemoryLimitError, UnsupportedGameError
 from cgframe.game.optional import may_repeat
 from cgframe.game.rules import cycle_error
+from cgframe.runtime.clock import monotonic
 from cgframe.runtime.limits import Meter, StoppedError
 from cgframe.solvers.compiled import layout
 from cgframe.solvers.compiled.atlas import AtlasMemory

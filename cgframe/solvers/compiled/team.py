@@ -1,10 +1,10 @@
 """The threads that run the kernel, and the watch that Python keeps on them."""
 
-from time import monotonic
 from typing import Any
 
 from cgframe.errors import Proved, UnsupportedGameError
 from cgframe.game.rules import cycle_error
+from cgframe.runtime.clock import monotonic
 from cgframe.runtime.limits import Meter
 from cgframe.solvers.compiled import layout
 from cgframe.solvers.compiled.audit import AUDIT_SHARE, Auditor, StoppedRulesError
