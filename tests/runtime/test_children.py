@@ -60,7 +60,8 @@ def test_a_compiler_ends_with_its_parent_and_caches_nothing(write, tmp_path, end
     command = [sys.executable, write("impatient.py", IMPATIENT.format(ending=ending))]
     environment = with_sitecustomize(write, SLOW_COMPILER)
     subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, timeout=300)
-    assert (marks := [*tmp_path.glob("*.compiler")])
+    marks = [*tmp_path.glob("*.compiler")]
+    assert marks
     for mark in marks:
         with suppress(psutil.NoSuchProcess):
             assert ends(psutil.Process(int(mark.stem)))

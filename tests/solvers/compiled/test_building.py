@@ -45,19 +45,18 @@ def test_an_interrupt_anywhere_leaves_a_build_usable(empty_cache, monkeypatch):
     def seven(text):
         return building.build_of(text).start().code(Meter(Limits(60))).function("seven", 0)()
 
-    def interrupt(frame, *_):
-        if frame.f_code.co_filename in (building.__file__, threading.__file__):
-            if next(events) == moment and frame.f_code.co_name != "_remove":
-                raise KeyboardInterrupt
-            return interrupt
-        return None
+    def interrupt(frame, event, _):
+        """Python looks for signals as a function starts, and as a built-in one returns."""
+        is_watched = frame.f_code.co_filename in (building.__file__, threading.__file__)
+        if is_watched and event in ("call", "c_return") and next(events) == moment:
+            raise KeyboardInterrupt
 
-    for moment in range(200):
-        events, text, previous = itertools.count(), f"{SEVEN} ; {moment}", sys.gettrace()
+    for moment in range(60):
+        events, text = itertools.count(), f"{SEVEN} ; {moment}"
         with suppress(KeyboardInterrupt, RuntimeError):  # the second is from `Thread.start`
-            sys.settrace(interrupt)
+            sys.setprofile(interrupt)
             seven(text)
-        sys.settrace(previous)
+        sys.setprofile(None)
         assert seven(text) == 7 and starter.call_count == moment + 1
 
 
