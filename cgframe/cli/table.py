@@ -52,7 +52,9 @@ def build(
     from cgframe.tables.build import Builder
 
     limits = common.make_limits(**limit_settings)
-    built = Builder(_game(game, file, settings), folder, limits, scheduler, output.warn).run()
+    rules = _game(game, file, settings)
+    with common.enforcing(limits) as limits:
+        built = Builder(rules, folder, limits, scheduler, output.warn).run()
     output.say(
         f"{folder} is complete: {counted(built.solved, 'block')} solved, {built.kept:,} kept, "
         f"{format_size(built.bytes_on_disk)} on disk."
@@ -91,7 +93,8 @@ def verify(
             rules = options.build(cls, options.convert(cls, known))
         except InputError:  # they are another game's, as verifying will say
             rules = options.build(cls, {})
-    found = run(rules, folder, seed, meter)
+    with common.enforcing(meter.limits):
+        found = run(rules, folder, seed, meter)
     for block, problem in list(found.bad_blocks.items())[:_MOST_BLOCKS_NAMED]:
         output.say(f"Block {block} {problem}.")
     if found.bad_blocks:

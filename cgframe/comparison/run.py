@@ -103,6 +103,8 @@ def compare_groups(
 def _disagreement(
     number: int, case: Case, runs: list[Run], named: Mapping[str, SolverSpec], seconds: float
 ) -> str | None:
+    if not runs:  # perhaps because a rule hangs, so none may be called here
+        return None
     solutions = {run.solver: run.solution for run in runs if run.solution}
     legal = [format_move(case.game, case.state, m) for m in Rules(case.game).moves(case.state)]
     for run in runs:

@@ -116,7 +116,8 @@ def fork(main: Callable[[Parent], object]) -> Child:
 
     The copy holds its elder siblings' pipes open, so they end just after it.
     """
-    assert sys.platform != "win32"
+    if sys.platform == "win32":
+        raise OSError("Windows cannot fork")
     (their_orders, orders), (replies, their_replies) = os.pipe(), os.pipe()
     if not (pid := os.fork()):
         try:

@@ -87,6 +87,24 @@ def test_a_rule_that_never_returns_ends_at_the_limit(spawn, write, hang):
     assert ran.status == 3 and ran.err.endswith("the time limit of 0.1 s ran out\n")
 
 
+def test_a_rule_that_never_returns_stops_no_comparison_or_table(cli, spawn, write):
+    rules = """
+        import time
+        from cgframe_dots_and_boxes import DotsAndBoxes
+        class Stuck(DotsAndBoxes):
+            def legal_moves(self, state): time.sleep(1000)
+    """
+    assert cli("table", "build", "dots-and-boxes", "sound", "--set", "rows=1").status == 0
+    stuck, options = write("stuck.py", rules), ("--set", "rows=1", "--time-limit", 0.1)
+    build, verify, comparison = (
+        spawn("table", "build", stuck, "new", *options),
+        spawn("table", "verify", stuck, "sound", *options),
+        spawn("compare", stuck, "--start", "--solver", "memo", *options),
+    )
+    assert finish(build).status == finish(verify).status == 3
+    assert "memo: out of time" in finish(comparison).out
+
+
 def test_answers_before_a_limit_are_printed(cli):
     ran = cli("solve", "dots-and-boxes", "--solver", "memo", "--time-limit", 1, stdin="1x1\n5x5")
     assert (ran.status, ran.out) == (3, "-1\n") and "case 2 of 2" in ran.err
