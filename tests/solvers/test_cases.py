@@ -2,6 +2,7 @@
 
 import json
 import os
+import sys
 
 import psutil
 import pytest
@@ -39,7 +40,7 @@ def start(spawn, write, cases, *options, another_thread=""):
     [("--threads 3", "", 3), ("--threads 2", "1", 2), ("--threads 1", "", 1)],
 )
 def test_answers_keep_their_order(spawn, write, options, another_thread, processes):
-    prizes = range(1, 41 if another_thread else 13)
+    prizes = range(1, 41 if another_thread or sys.platform != "linux" else 13)
     cases = [{"prize": prize} for prize in prizes]
     ran = finish(start(spawn, write, cases, *options.split(), another_thread=another_thread))
     found = [(r["value"], r["best_move"]) for r in map(json.loads, ran.out.splitlines())]
