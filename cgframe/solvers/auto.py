@@ -6,7 +6,6 @@ from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
-from time import monotonic
 from typing import TYPE_CHECKING, TypeVar
 
 from typing_extensions import override
@@ -26,6 +25,7 @@ from cgframe.game.optional import (
     may_repeat,
 )
 from cgframe.game.solutions import Solution, Stats
+from cgframe.runtime.clock import monotonic
 from cgframe.runtime.limits import Limits, StoppedError
 from cgframe.solvers.alpha_beta import AlphaBeta
 from cgframe.solvers.auto_search import AutoSearch

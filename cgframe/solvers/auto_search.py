@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from math import inf
 from operator import length_hint
-from time import monotonic
 
 from typing_extensions import override
 
 from cgframe.errors import GameError, MemoryLimitError
 from cgframe.game.model import ExtraTurnGame, Move, State
+from cgframe.runtime.clock import monotonic
 from cgframe.runtime.limits import Meter, StoppedError
 from cgframe.solvers import changeover
 from cgframe.solvers.alpha_beta import AlphaBeta

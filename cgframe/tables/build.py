@@ -5,7 +5,7 @@ import shutil
 from collections.abc import Callable
 from pathlib import Path
 from random import Random
-from time import monotonic, sleep
+from time import sleep
 
 import attrs
 
@@ -14,6 +14,7 @@ from cgframe.errors import InputError, LimitError, UnsupportedGameError
 from cgframe.game.claims import compare_forms
 from cgframe.game.model import Game
 from cgframe.game.rules import Rules
+from cgframe.runtime.clock import monotonic
 from cgframe.runtime.files import is_out_of_room
 from cgframe.runtime.limits import Limits, Meter, format_size
 from cgframe.solvers.sweep.blocks import Layout, TooNarrowError

@@ -7,7 +7,6 @@ gives its cases back, so every error and limit is the main process's to report.
 
 import sys
 from collections.abc import Generator, Iterator, Sequence
-from time import monotonic
 from typing import TYPE_CHECKING
 
 from cgframe.errors import CgframeError
@@ -16,6 +15,7 @@ from cgframe.game.model import Move, State
 from cgframe.game.optional import Ties
 from cgframe.game.solutions import Solution
 from cgframe.loading.registry import SolverSpec
+from cgframe.runtime.clock import monotonic
 from cgframe.runtime.limits import Limits, Meter
 from cgframe.solvers.base import BulkSolver
 from cgframe.solvers.cases.ledger import Ledger, States

@@ -8,10 +8,10 @@ import _thread
 import queue
 from collections.abc import Callable
 from contextlib import suppress
-from time import monotonic
 
 from cgframe.errors import MemoryLimitError
 from cgframe.runtime.buffers import Buffer
+from cgframe.runtime.clock import monotonic
 from cgframe.solvers.compiled import layout
 from cgframe.solvers.compiled.worker import Worker
 
