@@ -152,6 +152,28 @@ class CoinRow:
         return Step(rest, gain=self.coins[move], extra_turn=self.coins[move] == 1)
 
 
+ROWS = 0o007, 0o070, 0o700, 0o111, 0o222, 0o444, 0o421, 0o124
+
+
+@attrs.frozen
+class Noughts:
+    mine: int = 0
+    theirs: int = 0
+
+    def initial_state(self):
+        return self.mine, self.theirs
+
+    def legal_moves(self, state):
+        free = [cell for cell in range(9) if not (state[0] | state[1]) >> cell & 1]
+        return [] if self.final_gain(state) else free
+
+    def play(self, state, cell):
+        return Step((state[1], state[0] | 1 << cell))
+
+    def final_gain(self, state):
+        return -any(state[1] & row == row for row in ROWS)
+
+
 @attrs.frozen
 class Claims:
     """A claim game with any points at all: `points[state]`."""

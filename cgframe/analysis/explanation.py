@@ -9,7 +9,7 @@ from cgframe.analysis.findings import Findings, MoveMargin
 from cgframe.display.notation import counted, draw_text, format_move, printable, signed
 from cgframe.display.picture import Picture
 from cgframe.errors import GameError, brief
-from cgframe.game.cases import Case
+from cgframe.game.cases import Case, player, standing
 from cgframe.game.faults import call
 from cgframe.game.optional import (
     find_optional,
@@ -20,20 +20,6 @@ _WIDTH = 88
 _BEST = "#1a7f37"
 _MOVES_IN_A_ROW = 4
 _NO_BREAK = "\N{NO-BREAK SPACE}"
-
-
-def player(is_first: bool) -> str:
-    return "A" if is_first else "B"
-
-
-def standing(case: Case) -> str:
-    """The lead so far, and whose turn it is."""
-    lead = (
-        f"{player(case.lead > 0)} leads by {abs(case.lead)}" if case.lead else "The score is level"
-    )
-    if not Rules(case.game).moves(case.state):
-        return f"{lead}, and no move is left."
-    return f"{lead}; {player(case.first_to_move)} (the {case.to_move} player) is to move."
 
 
 def outcome(margin: int) -> str:

@@ -52,8 +52,8 @@ def cgframe() -> None:
 
     \b
     Exit status:
-      0  done                    1  a disagreement, a failed check or faulty rules
-      2  bad input or usage      3  a time or memory limit      130  interrupted
+      0  done        1  a disagreement, a failed check or faulty rules
+      2  bad input   3  a limit of time, memory or disk      130  interrupted
     """
 
 

@@ -13,10 +13,6 @@ from cgframe.game.cases import Case, Result
 from cgframe.loading import options
 
 _MOST_SETTINGS = 100
-_ABLATIONS = (
-    "alpha-beta",
-    *(f"alpha-beta:{idea}=false" for idea in ("table", "ordering", "hints")),
-)
 
 
 @click.command("compare", epilog=common.FILE_HELP)
@@ -35,7 +31,7 @@ _ABLATIONS = (
 @click.option(
     "--ablate",
     is_flag=True,
-    help="Run alpha-beta whole, then without its table, its ordering and the hints in turn.",
+    help="Climb from minimax to alpha-beta an idea at a time; then leave out each in turn.",
 )
 @click.option(
     "--vary",
@@ -82,8 +78,9 @@ def command(
         option, groups = _varied(game, file, start, settings, vary[0])
     else:
         option, groups = None, [(None, common.load_cases(game, file, start, settings))]
-    chosen = (*solvers, *(_ABLATIONS if ablate else ())) or None
-    comparison = compare_groups(groups, option, chosen, limits, share, output.status.show)
+    comparison = compare_groups(
+        groups, option, solvers or None, limits, share, ablate, output.status.show
+    )
     if as_json:
         for run in comparison.runs:
             output.say_json(_record(comparison, run))

@@ -10,7 +10,7 @@ from cgframe.analysis.guess import likely_move
 from cgframe.cli import common, output
 from cgframe.display import notation
 from cgframe.errors import InputError, LimitError
-from cgframe.game.cases import Case
+from cgframe.game.cases import Case, player, standing
 from cgframe.game.optional import Ties, may_repeat
 from cgframe.game.rules import Rules, cycle_error
 
@@ -78,14 +78,14 @@ class _Match:
         self._may_guess = False
 
     def run(self) -> None:
-        output.say(f"You are {explanation.player(self._human_is_first)}. {_COMMANDS}")
+        output.say(f"You are {player(self._human_is_first)}. {_COMMANDS}")
         in_this_turn: dict[Any, None] = {}
         while self._rules.moves(state := self._case.state):
             if self._case.first_to_move != self._human_is_first:
                 if state in in_this_turn:
                     if not may_repeat(self._case.game):
                         raise cycle_error([*in_this_turn, state])
-                    name = explanation.player(self._case.first_to_move)
+                    name = player(self._case.first_to_move)
                     output.say(f"{name} would repeat these moves for ever.")
                     self._end(self._case.lead)
                     return
@@ -104,7 +104,7 @@ class _Match:
         output.say(f"Game over: {explanation.outcome(margin)}. {verdict if margin else ''}".strip())
 
     def _show(self) -> None:
-        output.say(f"\n{notation.draw_text(self._case)}\n\n{explanation.standing(self._case)}")
+        output.say(f"\n{notation.draw_text(self._case)}\n\n{standing(self._case)}")
 
     def _reply(self) -> None:
         output.status.restart()
@@ -169,7 +169,7 @@ class _Match:
         name = notation.format_move(case.game, case.state, move)
         again = extra_turn and self._rules.moves(self._case.state)
         output.say(
-            f"{explanation.player(case.first_to_move)} plays {name}{remark}"
+            f"{player(case.first_to_move)} plays {name}{remark}"
             + (f", scores {gain}" if gain else "")
             + (" and moves again." if again else ".")
         )

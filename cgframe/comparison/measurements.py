@@ -1,5 +1,6 @@
 """What a comparison measured."""
 
+from collections.abc import Mapping
 from typing import Any, Generic, Literal
 
 import attrs
@@ -19,7 +20,7 @@ class Run:
         status: `solved`; `declined` if it does not load or take the game; `limit`; or `failed`
             if it crashed, or its compiled rules differed from the Python ones.
         solution: The answer, if solved. It comes from another process, so its move is a name.
-        positions: How many positions it expanded, if known.
+        positions: How many positions it worked out, if known.
         seconds: The time spent solving.
         startup_seconds: The time spent importing, compiling and building the solver.
         peak_bytes: How far the process's memory rose while solving.
@@ -48,11 +49,16 @@ class Measurements(Generic[State, Move]):
     disagreement: str | None = None
     option: str | None = None
     settings: tuple[Any, ...] = ()
+    steps: Mapping[str, str] = attrs.field(factory=dict, hash=False)
 
     @property
     def solvers(self) -> list[str]:
         """The solvers' names."""
         return list(dict.fromkeys(run.solver for run in self.runs))
+
+    def label(self, solver: str) -> str:
+        """A solver's name, or the idea that it adds as a step of an ablation."""
+        return self.steps.get(solver, solver)
 
     @property
     def unchecked(self) -> list[int]:

@@ -4,6 +4,7 @@ import io
 import os
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from cgframe.comparison.measurements import Measurements
 from cgframe.comparison.summary import Total, format_seconds, sections, totals
@@ -20,6 +21,7 @@ except ImportError:
     raise missing_extra("plot", "drawing a comparison") from None
 
 _Measure = Callable[[Total], float]
+_SETTINGS: Any = {"text.parse_math": False, "svg.hashsalt": "cgframe"}
 _LEAST_BYTES = 4096  # one page, since a logarithmic axis has no zero
 _PANELS: tuple[tuple[str, _Measure, Callable[[Total], str]], ...] = (
     ("Time (s)", lambda total: total.seconds, lambda total: format_seconds(total.seconds)),
@@ -37,10 +39,27 @@ def require_format(path: str | os.PathLike[str]) -> None:
         raise InputError(f"{os.fspath(path)}: a plot's name must end in .png, .svg or .pdf")
 
 
-def draw(comparison: Measurements, path: str | os.PathLike[str]) -> None:
+class _Chart(Figure):
+    """It displays in a notebook even if pyplot has not been imported."""
+
+    def as_file(self, kind: str) -> bytes:
+        picture = io.BytesIO()
+        with matplotlib.rc_context(_SETTINGS):
+            self.savefig(picture, format=kind, dpi=110)
+        return picture.getvalue()
+
+    def _repr_png_(self) -> bytes:
+        return self.as_file("png")
+
+
+def save(comparison: Measurements, path: str | os.PathLike[str]) -> None:
     require_format(path)
-    with matplotlib.rc_context({"text.parse_math": False, "svg.hashsalt": "cgframe"}):
-        figure = Figure(figsize=(11, 3.8), layout="constrained")
+    write_whole(Path(path), figure_of(comparison).as_file(Path(path).suffix[1:].lower()))
+
+
+def figure_of(comparison: Measurements) -> _Chart:
+    with matplotlib.rc_context(_SETTINGS):
+        figure = _Chart(figsize=(11, 3.8), layout="constrained")
         for number, (title, measure, label) in enumerate(_PANELS, 1):
             axes = figure.add_subplot(1, len(_PANELS), number)
             axes.set_title(title)
@@ -48,15 +67,15 @@ def draw(comparison: Measurements, path: str | os.PathLike[str]) -> None:
             if comparison.option:
                 _lines(axes, comparison, measure)
             else:
-                _bars(axes, totals(comparison.runs), measure, label, named=number == 1)
+                _bars(axes, totals(comparison.runs), measure, label)
+                names = [printable(comparison.label(solver)) for solver in comparison.solvers]
+                axes.set_yticks(range(len(names)), [name * (number == 1) for name in names])
         if comparison.option:
             handles, labels = figure.axes[0].get_legend_handles_labels()
             figure.legend(handles, labels, loc="outside right center", frameon=False)
         if any(run.status == "limit" for run in comparison.runs):
             figure.supxlabel("Hollow marks and bars were stopped at a limit.", fontsize="small")
-        picture = io.BytesIO()
-        figure.savefig(picture, format=Path(path).suffix[1:].lower(), dpi=110)
-    write_whole(Path(path), picture.getvalue())
+    return figure
 
 
 def _logarithmic(axes: Axes, name: str) -> None:
@@ -70,9 +89,7 @@ def _logarithmic(axes: Axes, name: str) -> None:
     axes.set_axisbelow(True)
 
 
-def _bars(
-    axes: Axes, rows: list[Total], measure: _Measure, label: Callable[[Total], str], named: bool
-) -> None:
+def _bars(axes: Axes, rows: list[Total], measure: _Measure, label: Callable[[Total], str]) -> None:
     amounts = [measure(row) for row in rows if row.seconds] or [1]
     for place, row in enumerate(rows):
         if row.seconds:
@@ -84,7 +101,6 @@ def _bars(
             axes.text(min(amounts) / 4, place, row.runs[0].status, va="center", color="grey")
     _logarithmic(axes, "x")
     axes.set(xlim=(min(amounts) / 5, max(amounts) * 20), ylim=(len(rows) - 0.4, -0.6))
-    axes.set_yticks(range(len(rows)), [printable(row.solver) * named for row in rows])
 
 
 def _lines(axes: Axes, comparison: Measurements, measure: _Measure) -> None:
@@ -94,9 +110,14 @@ def _lines(axes: Axes, comparison: Measurements, measure: _Measure) -> None:
         solved = [(x, measure(row)) for x, row in ran if row.is_complete]
         stopped = [(x, measure(row)) for x, row in ran if not row.is_complete]
         if solved:
-            axes.plot(*zip(*solved, strict=True), "o-", color=f"C{index}", label=printable(solver))
+            axes.plot(
+                *zip(*solved, strict=True),
+                "o-",
+                color=f"C{index}",
+                label=printable(comparison.label(solver)),
+            )
         if stopped:
-            name = None if solved else printable(solver)
+            name = None if solved else printable(comparison.label(solver))
             points = zip(*solved[-1:], *stopped, strict=True)
             axes.plot(*points, "o:", color=f"C{index}", mfc="white", zorder=1.9, label=name)
     _logarithmic(axes, "y")

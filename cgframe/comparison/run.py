@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import chain, groupby
 from typing import Any
 
+from cgframe.comparison.ablation import labelled, solvers_for, steps_for
 from cgframe.comparison.results import Comparison, Run
 from cgframe.comparison.supervision import supervise
 from cgframe.comparison.worker import Job
@@ -26,6 +27,7 @@ def compare(
     solvers: Iterable[SolverSpec] | None = None,
     vary: Mapping[str, Iterable[Any]] | None = None,
     share: bool = False,
+    ablate: bool = False,
     time_limit: float = DEFAULT_SECONDS,
     memory_limit: int | str | None = None,
     threads: int | None = None,
@@ -37,6 +39,7 @@ def compare(
         solvers: Names or classes; by default every installed solver but `auto`.
         vary: One of the game's options with the values to try, as in `{"rows": range(2, 5)}`.
         share: Whether cases of one game share what a solver has learned. Otherwise each is cold.
+        ablate: Whether to climb from minimax to the full search, an idea at a time.
         time_limit: Each solver's seconds for all the cases, or for each value of `vary`.
         memory_limit: The most memory for each solver's process.
         threads: How many threads a solver may run; by default one a core.
@@ -45,7 +48,7 @@ def compare(
     is_cases = isinstance(game, Iterable) and not hasattr(game, "play")
     if not vary:
         cases = list(game) if is_cases else [Case.opening(game)]  # type: ignore[arg-type]
-        return compare_groups([(None, cases)], None, solvers, limits, share)
+        return compare_groups([(None, cases)], None, solvers, limits, share, ablate)
     if is_cases or len(vary) != 1:
         raise InputError("vary takes one option, and a game rather than cases")
     ((option, values),) = vary.items()
@@ -54,7 +57,7 @@ def compare(
         (value, [Case.opening(options.build(cls, fixed | options.convert(cls, {option: value})))])
         for value in values
     ]
-    return compare_groups(groups, option, solvers, limits, share)
+    return compare_groups(groups, option, solvers, limits, share, ablate)
 
 
 def compare_groups(
@@ -63,9 +66,14 @@ def compare_groups(
     solvers: Iterable[SolverSpec] | None,
     limits: Limits,
     share: bool,
+    ablate: bool,
     progress: Callable[[str], None] = lambda _: None,
 ) -> Comparison[State, Move]:
     """Each group is a setting of the option with its cases, and gets a budget of its own."""
+    asked = [] if solvers is None else (solvers := list(solvers))
+    steps = steps_for([case for _, group in groups for case in group]) if ablate else {}
+    if ablate:
+        solvers = [*asked, *solvers_for(steps)]
     named = {solver_label(s): s for s in (independent_solvers() if solvers is None else solvers)}
     for solver in () if solvers is None else named.values():
         load_solver(solver)
@@ -91,13 +99,14 @@ def compare_groups(
         for number, own in groupby(runs, key=lambda run: run.case)
     )
     settings = tuple(setting for setting, group in groups for _ in group) if option else ()
-    return Comparison(
+    comparison = Comparison(
         tuple(cases),
         tuple(runs),
         next(chain(failures, filter(None, findings)), None),
         option,
         settings,
     )
+    return labelled(comparison, steps, asked) if ablate else comparison
 
 
 def _disagreement(

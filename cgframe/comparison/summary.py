@@ -1,4 +1,4 @@
-"""A comparison as tables of text."""
+"""A comparison as tables, in text or HTML."""
 
 import io
 from collections.abc import Sequence
@@ -11,6 +11,7 @@ from rich.table import Table
 from rich.text import Text
 
 from cgframe.comparison.measurements import Measurements, Run
+from cgframe.display import markup
 from cgframe.display.notation import counted, printable
 from cgframe.runtime.limits import format_size
 
@@ -69,17 +70,33 @@ def sections(comparison: Measurements) -> list[tuple[str, list[Run]]]:
 
 
 def as_text(comparison: Measurements) -> str:
-    parts = []
-    remarks: dict[str, None] = {}
-    for title, runs in sections(comparison):
-        rows = totals(runs)
-        parts.append(f"{title}\n{_table(comparison, rows)}\n")
-        for total in rows:
-            if (setback := total.setback) and not verdict(comparison).endswith(
-                f"{total.solver} failed: {setback.reason}"
-            ):
-                remarks[f"{total.solver}: {setback.reason}"] = None
-    return printable("\n".join([*parts, *remarks, verdict(comparison)]))
+    tables = [
+        f"{title}\n{_table(*_grid(comparison, runs))}\n" for title, runs in sections(comparison)
+    ]
+    return printable("\n".join([*tables, *_remarks(comparison)]))
+
+
+def as_html(comparison: Measurements) -> str:
+    tables = (
+        markup.table(title, *_grid(comparison, runs), "lrrrrrrr")
+        for title, runs in sections(comparison)
+    )
+    return "".join(tables) + markup.paragraphs(_remarks(comparison))
+
+
+def _remarks(comparison: Measurements) -> list[str]:
+    """What the steps stand for, why any solver did not finish, and the verdict."""
+    remarks = [f"{idea} is {solver}" for solver, idea in comparison.steps.items()]
+    remarks += ["alpha-beta adds the null window. Each row after it lacks one idea."] * bool(
+        remarks
+    )
+    ending = verdict(comparison)
+    for _, runs in sections(comparison):
+        for total in totals(runs):
+            setback = total.setback
+            if setback and not ending.endswith(f"{total.solver} failed: {setback.reason}"):
+                remarks.append(f"{comparison.label(total.solver)}: {setback.reason}")
+    return [*dict.fromkeys(remarks), ending]
 
 
 def verdict(comparison: Measurements) -> str:
@@ -107,16 +124,24 @@ def format_seconds(seconds: float) -> str:
     )
 
 
-def _table(comparison: Measurements, rows: list[Total]) -> str:
-    table = Table(box=_RULED_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+def _grid(comparison: Measurements, runs: list[Run]) -> tuple[list[str], list[list[str]]]:
+    """The headings and the cells."""
+    rows = totals(runs)
     answer = "Margin" if len(rows[0].runs) == 1 else "Solved"
-    table.add_column("Solver")
-    for heading in (answer, "Positions", "Table", "Time", "vs best", "Memory", "Start-up"):
-        table.add_column(heading, justify="right")
     best = min((row.seconds for row in rows if row.is_complete), default=0)
+    headings = ["Solver", answer, "Positions", "Table", "Time", "vs best", "Memory", "Start-up"]
+    return headings, [[comparison.label(r.solver), *_cells(comparison, r, best)] for r in rows]
+
+
+def _table(headings: list[str], rows: list[list[str]]) -> str:
+    table = Table(box=_RULED_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for at, heading in enumerate(headings):
+        table.add_column(heading, justify="right" if at else "left")
     for row in rows:
-        table.add_row(*map(Text, _cells(comparison, row, best)))
-    console = Console(file=(text := io.StringIO()), width=240, color_system=None)
+        table.add_row(*map(Text, row))
+    console = Console(
+        file=(text := io.StringIO()), width=240, color_system=None, force_jupyter=False
+    )
     console.print(table)
     return "\n".join(line.rstrip() for line in text.getvalue().splitlines())
 
@@ -130,11 +155,10 @@ def _cells(comparison: Measurements, row: Total, best: float) -> list[str]:
     else:
         answer = f"{row.solved:,}" + (f", then {setback.status}" if setback else "")
     if all(run.peak_bytes is None for run in row.runs):  # it never began to solve
-        return [row.solver, answer]
+        return [answer]
     sizes = [run.solution.stats.table_size for run in row.runs if run.solution]
     known = [size for size in sizes if size is not None]
     return [
-        row.solver,
         answer,
         f"{row.positions:,}",
         f"{max(known):,}" if known else "",

@@ -5,14 +5,17 @@ from typing import Any, Generic, Literal, Self
 
 import attrs
 
+from cgframe.errors import brief
+from cgframe.game.faults import call
 from cgframe.game.model import ExtraTurnGame, Move, Move_co, State
+from cgframe.game.optional import find_optional
 from cgframe.game.rules import Rules
 from cgframe.game.solutions import Solution
 
 
 @attrs.frozen
 class Case(Generic[State, Move]):
-    """A position to solve.
+    """A position to solve. It displays as its board in a notebook.
 
     Attributes:
         game: The game. Consecutive cases with the same game object share a solver.
@@ -52,6 +55,32 @@ class Case(Generic[State, Move]):
     @property
     def to_move(self) -> Literal["first", "second"]:
         return "first" if self.first_to_move else "second"
+
+    def _repr_html_(self) -> str:
+        """The game's picture, or its text, or else the state."""
+        from html import escape
+
+        if draw := find_optional(self.game, "draw_picture"):
+            board = call("draw_picture", draw, self).svg()
+        else:
+            draw = find_optional(self.game, "draw_text")
+            text = call("draw_text", draw, self) if draw else f"State: {brief(self.state)}"
+            board = f"<pre>{escape(text)}</pre>"
+        return f"{board}<p>{standing(self)}</p>"
+
+
+def player(is_first: bool) -> str:
+    return "A" if is_first else "B"
+
+
+def standing(case: Case) -> str:
+    """The lead so far, and whose turn it is."""
+    lead = (
+        f"{player(case.lead > 0)} leads by {abs(case.lead)}" if case.lead else "The score is level"
+    )
+    if not Rules(case.game).moves(case.state):
+        return f"{lead}, and no move is left."
+    return f"{lead}; {player(case.first_to_move)} (the {case.to_move} player) is to move."
 
 
 @attrs.frozen

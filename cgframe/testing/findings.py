@@ -5,6 +5,8 @@ from typing import Literal
 
 import attrs
 
+from cgframe.display import markup
+
 # In the order that they are reported.
 ADVICE = {
     "methods": "Define initial_state(self), legal_moves(self, state) and play(self, state, move).",
@@ -65,17 +67,23 @@ class Outcome:
         word = {"passed": "ok", "failed": "FAILED", "skipped": "-"}[self.status]
         if self.status != "failed":
             return f"{word:7}{self.check:19}{self.detail}".rstrip()
+        return f"{word:7}{self.check}\n" + textwrap.indent(self._account(), " " * 9)
+
+    def _account(self) -> str:
+        """The detail; and for a failure, where it happens and how to mend it."""
+        if self.status != "failed":
+            return self.detail
         lines = [self.detail]
         if self.moves is not None:
             shown = " ".join(self.moves[:100]) + " ..." * (len(self.moves) > 100)
             lines += [f"Moves: {shown or '(none: the opening)'}", f"State: {self.state}"]
         lines += textwrap.wrap(f"To mend: {ADVICE[self.check]}", 80)
-        return f"{word:7}{self.check}\n" + textwrap.indent("\n".join(lines), " " * 9)
+        return "\n".join(lines)
 
 
 @attrs.frozen
 class Report:
-    """A run of the kit. It prints as `cgframe check` shows it.
+    """A run of the kit. It prints as `cgframe check` shows it, and is a table in a notebook.
 
     Attributes:
         outcomes: One for each check.
@@ -91,10 +99,17 @@ class Report:
         return tuple(outcome for outcome in self.outcomes if outcome.status == "failed")
 
     def __str__(self) -> str:
+        return "\n".join([*map(str, self.outcomes), "", *self.notes, self._ending()])
+
+    def _repr_html_(self) -> str:
+        rows = [(each.check, each.status, each._account()) for each in self.outcomes]
+        table = markup.table("", ("Check", "Result", "Detail"), rows, "lll")
+        return table + markup.paragraphs([*self.notes, self._ending()])
+
+    def _ending(self) -> str:
         passed = sum(outcome.status == "passed" for outcome in self.outcomes)
         failed = ", ".join(outcome.check for outcome in self.failures)
-        ending = f"Failed: {failed}." if failed else f"All {passed} checks that apply passed."
-        return "\n".join([*map(str, self.outcomes), "", *self.notes, ending])
+        return f"Failed: {failed}." if failed else f"All {passed} checks that apply passed."
 
 
 class FindingError(Exception):

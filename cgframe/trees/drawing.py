@@ -51,7 +51,8 @@ def as_picture(walk: Walk) -> Picture:
         _draw(picture, root, height)
     left, top, right, bottom = picture.frame()
     middle, size = (left + right) / 2, max(0.2, (right - left) / 85)
-    picture.text((middle, top - 1.6 * size), nodes.heading(walk), size=1.25 * size)
+    picture.text((middle, top - 3.1 * size), walk.solver, size=1.2 * size)
+    picture.text((middle, top - 1.5 * size), nodes.summary(walk), size=size)
     legend = (
         "Each value and window is for the player named on the card. A thick line and a star mark "
         "best play. A dashed line leads to moves that were skipped."
@@ -148,7 +149,7 @@ def _board(node: TreeNode) -> Picture:
         return board_picture(node.case)
     picture, lines = Picture(), board_lines(node)
     if len(lines) == 1:
-        lines = textwrap.wrap(lines[0], max(12, int(1.6 * len(lines[0]) ** 0.5))) or lines
+        lines = textwrap.wrap(lines[0], max(16, int(1.6 * len(lines[0]) ** 0.5))) or lines
     width = max(map(len, lines))
     for row, line in enumerate(lines):
         picture.text((0, 0.24 * row), line.ljust(width), size=0.2, monospace=True)

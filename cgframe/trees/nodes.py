@@ -8,9 +8,8 @@ from typing import Literal
 
 import attrs
 
-from cgframe.analysis.explanation import player
 from cgframe.display.notation import counted, signed
-from cgframe.game.cases import Case
+from cgframe.game.cases import Case, player
 from cgframe.game.solutions import Solution
 
 Kind = Literal["searched", "finished", "table", "repeated", "hint", "cut", "dropped"]
@@ -81,11 +80,11 @@ class Walk:
     notes: tuple[str, ...]
 
 
-def heading(walk: Walk) -> str:
+def summary(walk: Walk) -> str:
     value, mover = signed(walk.solution.value), mover_of(walk.passes[0])
     passes = f" in {len(walk.passes)} passes" * (len(walk.passes) > 1)
     positions = counted(walk.solution.stats.positions, "position")
-    return f"{walk.solver}: the value for {mover} is {value}, from {positions}{passes}."
+    return f"The value for {mover} is {value}, from {positions}{passes}."
 
 
 def pass_title(walk: Walk, number: int) -> str:

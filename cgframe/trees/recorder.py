@@ -7,6 +7,7 @@ from typing_extensions import override
 
 from cgframe.display.notation import format_move
 from cgframe.game.cases import Case
+from cgframe.game.optional import has_candidate_moves
 from cgframe.game.rules import Edge, Rules
 from cgframe.solvers.base import Solver
 from cgframe.trees.nodes import Kind, TreeNode
@@ -87,7 +88,8 @@ class Recorder(Rules):
             if len(visit.edges) < len(moves) <= MOST_NODES:
                 played = [edge[0] for edge in visit.edges]
                 for edge in super().edges(node.case.state, (m for m in moves if m not in played)):
-                    self._add(node, edge, len(self._path) + 1, "dropped")
+                    kind: Kind = "dropped" if has_candidate_moves(self.game) else "cut"
+                    self._add(node, edge, len(self._path) + 1, kind)
         if node.window and value is not None:
             alpha, beta = node.window
             node.bound = "upper" if value <= alpha else "lower" if value >= beta else "exact"

@@ -15,7 +15,7 @@ def as_text(walk: Walk) -> str:
     root = walk.passes[0]
     lines = [draw_text(root.case), ""] if find_optional(root.case.game, "draw_text") else []
     lines += [
-        nodes.heading(walk),
+        f"{walk.solver}\n{nodes.summary(walk)}",
         "Each value and window is for the player to move there. * marks a line of best play.",
     ]
     for number, root in enumerate(walk.passes, 1):
@@ -53,9 +53,10 @@ def _facts(node: TreeNode) -> list[str]:
 
 def as_dot(walk: Walk) -> str:
     names = {node: at for at, node in enumerate(n for root in walk.passes for n in root.walk())}
+    title = _quoted(walk.solver, nodes.summary(walk), *walk.notes)
     lines = [
         "digraph search {",
-        f"  label={_quoted(nodes.heading(walk), *walk.notes)}; labelloc=t; ordering=out;",
+        f"  label={title}; labelloc=t; ordering=out;",
         '  node [shape=box, fontname="monospace"]; edge [fontname="sans-serif"];',
     ]
     for node, name in names.items():

@@ -8,7 +8,7 @@ import pytest
 
 from cgframe import Case, GameError, compare, load_game
 from cgframe.solvers.memo import Memo
-from games import Alternating, CoinRow, Endless
+from games import Alternating, CoinRow, Endless, Noughts
 from helpers import GAMES
 
 TWO = ("--solver", "memo", "--solver", "alpha-beta")
@@ -156,10 +156,20 @@ def test_faulty_rules_are_reported():
         compare(Endless("deep"), solvers=["memo"])
 
 
-def test_ablation(cli):
-    found = records(cli("compare", "dots-and-boxes", "--ablate", "--json", stdin="2x2"))
-    whole, *ablated = (record["positions"] for record in found)
-    assert len(ablated) == 3 and all(whole < positions for positions in ablated)
+def test_ablation_climbs_from_minimax(cli):
+    options = "--start", "--set", "pits=3", "--set", "seeds=2"
+    found = records(cli("compare", "kalah", *options, "--ablate", "--json"))
+    steps, (whole, *ablated) = found[:5], found[5:]
+    counts = [step["positions"] for step in steps]
+    assert steps[0]["solver"] == "memo:table=false" and counts == sorted(set(counts), reverse=True)
+    assert whole["solver"] == "alpha-beta"
+    assert len(ablated) == 3 and all(whole["positions"] < row["positions"] for row in ablated)
+
+
+def test_ablation_leaves_out_a_step_that_changes_nothing():
+    comparison = compare(Noughts(0o001, 0o020), ablate=True)
+    assert list(comparison.steps.values()) == ["minimax", "+ pruning", "+ table"]
+    assert len(comparison.solvers) == 7 and "\n+ table  " in str(comparison)
 
 
 def test_vary_and_plots(cli, tmp_path):

@@ -14,7 +14,7 @@ from cgframe import (
     load_solver,
     solve,
 )
-from games import HUGE, PLAIN, WIDE, CoinRow, Endless, Graph, Line, assert_exact, graphs
+from games import HUGE, PLAIN, WIDE, CoinRow, Endless, Graph, Line, Noughts, assert_exact, graphs
 
 ABLATED = [f"alpha-beta:{idea}=false" for idea in ("table", "ordering", "hints")]
 GENERAL = (*PLAIN, "compiled", "auto")
@@ -154,13 +154,41 @@ def test_alpha_beta_stays_near_memo_when_scores_vary_widely():
     ("solver", "name", "options", "positions"),
     [
         ("memo", "kalah", {"pits": 3, "seeds": 3}, 7779),
-        ("alpha-beta", "triangle-war", {}, 2456),
-        ("alpha-beta", "kalah", {"pits": 4, "seeds": 3}, 24486),
-        ("compiled", "triangle-war", {}, 1365),
-        ("compiled", "dots-and-boxes", {"rows": 2}, 1569),
-        ("compiled", "kalah", {"seeds": 2, "capture": "empty"}, 6328),
+        ("alpha-beta", "triangle-war", {}, 1367),
+        ("alpha-beta", "kalah", {"pits": 4, "seeds": 3}, 20807),
+        ("compiled", "triangle-war", {}, 1417),
+        ("compiled", "dots-and-boxes", {"rows": 2}, 1747),
+        ("compiled", "kalah", {"seeds": 2, "capture": "empty"}, 8288),
     ],
 )
 def test_position_counts(solver, name, options, positions):
     """A refactoring keeps these. A change to the search or to a hint updates them on purpose."""
     assert solve(load_game(name, **options), solver=solver, threads=1).stats.positions == positions
+
+
+@pytest.mark.parametrize(
+    ("solver", "positions"),
+    [
+        ("memo:table=false", 549_946),
+        ("alpha-beta:table=false,ordering=false,null_window=false", 18_297),
+        *((name, 5478) for name in ("memo", "bottom-up", "retrograde", "compiled-retrograde")),
+    ],
+)
+def test_the_well_known_counts_of_noughts_and_crosses(solver, positions):
+    assert solve(Noughts(), solver=solver).stats.positions == positions
+
+
+@pytest.mark.parametrize("solver", [*PLAIN, "retrograde", "compiled", "compiled-retrograde"])
+def test_a_finished_position_counts_and_a_table_hit_does_not(solver):
+    diamond = Graph((((1, 0, False), (1, 0, False)), ((2, 0, False),), ()), (0, 0, 0))
+    known = {"alpha-beta": "alpha-beta:null_window=false"}.get(solver, solver)
+    passes = 2 if solver == "compiled" else 1  # one for each of its bounds
+    assert solve(diamond, solver=known, threads=1).stats.positions == 3 * passes
+    assert solve(diamond, 2, solver=known).stats.positions == 1
+
+
+@pytest.mark.parametrize("options", ["", "table=false,", "ordering=false,hints=false,"])
+@given(graphs(HUGE))
+def test_the_textbook_searches(options, game):
+    for solver in ("memo:table=false", f"alpha-beta:{options}null_window=false"):
+        assert_exact(game, 0, solve(game, solver=solver))

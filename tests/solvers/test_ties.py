@@ -1,39 +1,18 @@
 import json
 
-import attrs
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cgframe import Case, GameError, InputError, LimitError, Limits, Step, analyze, load_game, solve
+from cgframe import Case, GameError, InputError, LimitError, Limits, analyze, load_game, solve
 from cgframe.analysis import pace
 from cgframe.analysis.analyst import Analyst
 from cgframe.solvers.ties import TieBreaker
-from games import HUGE, PLAIN, SMALL, WIDE, Endless, graphs, minimax
+from games import HUGE, PLAIN, SMALL, WIDE, Endless, Noughts, graphs, minimax
 from helpers import TESTS
 from loopy import best_moves, iterated_distances
 
-ROWS = 0o007, 0o070, 0o700, 0o111, 0o222, 0o444, 0o421, 0o124
-NOUGHTS = f"{TESTS / 'solvers' / 'test_ties.py'}:Noughts"
-
-
-@attrs.frozen
-class Noughts:
-    mine: int = 0
-    theirs: int = 0
-
-    def initial_state(self):
-        return self.mine, self.theirs
-
-    def legal_moves(self, state):
-        free = [cell for cell in range(9) if not (state[0] | state[1]) >> cell & 1]
-        return [] if self.final_gain(state) else free
-
-    def play(self, state, cell):
-        return Step((state[1], state[0] | 1 << cell))
-
-    def final_gain(self, state):
-        return -any(state[1] & row == row for row in ROWS)
+NOUGHTS = f"{TESTS / 'games.py'}:Noughts"
 
 
 def expected(game, state, lead, ties):
