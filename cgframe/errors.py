@@ -13,6 +13,10 @@ class InputError(CgframeError):
     """A file, an option, a move or a stored table is not valid."""
 
 
+class InputWarning(UserWarning):
+    """A file was read, but perhaps not as its writer meant."""
+
+
 class GameError(CgframeError):
     """The rules misbehave: they raise, return the wrong thing, or repeat a position."""
 

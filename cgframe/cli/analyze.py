@@ -47,10 +47,10 @@ def command(
       cgframe analyze triangle-war --start --svg opening.svg
       echo "2x2 a1-b1 a1-a2 b1-b2" | cgframe analyze dots-and-boxes
     """
-    limits = common.make_limits(**limit_settings)
+    limits = common.make_limits(**limit_settings).started()
     chosen = common.choose_solver(solver, table)
     picture = common.picture_path(svg, file)
-    cases = common.load_cases(game, file, start, settings)
+    cases = common.load_cases(game, file, start, settings, limits)
     numbered = [(only, common.only_case(cases, only))] if only else list(enumerate(cases, 1))
     analyst = None
     with common.enforcing(limits) as limits:

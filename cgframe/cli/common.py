@@ -3,10 +3,11 @@
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
+import attrs
 import click
 
 from cgframe.cli import output
@@ -20,6 +21,8 @@ from cgframe.loading.registry import SolverSpec, find_class, load_solver
 from cgframe.runtime.limits import Limits, parse_size
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+_LEAST_READING_SECONDS = 1
 
 GAME_HELP = "GAME is a name from `cgframe list`, or a file: rules.py or rules.py:ClassName."
 FILE_HELP = f"{GAME_HELP} With no FILE, or -, the cases are read from standard input."
@@ -77,11 +80,23 @@ def make_limits(time_limit: float | None, memory_limit: str | None, threads: int
     return Limits(time_limit, memory, threads, progress=output.status.show_meter, memory_before=0)
 
 
-def load_cases(game: str, file: str | None, start: bool, settings: Sequence[str]) -> list[Case]:
+def load_cases(
+    game: str, file: str | None, start: bool, settings: Sequence[str], limits: Limits
+) -> list[Case]:
     require_one_input(file, start)
     cls = load_class(game)
     given = options.parse_settings(cls, settings)
-    return cases_or_opening(None if start else open_source(file), cls, given)
+    if start:
+        return cases_or_opening(None, cls, given)
+    with reading_within(limits) as limits:
+        return cases_in(open_source(file, limits), cls, given)
+
+
+def reading_within(limits: Limits) -> AbstractContextManager[Limits]:
+    """Reading shares a clock that has started. Otherwise it gets as long as a move or a solver."""
+    if limits.seconds is not None and limits.deadline is None:
+        limits = attrs.evolve(limits, seconds=max(limits.seconds, _LEAST_READING_SECONDS))
+    return enforcing(limits)
 
 
 def cases_or_opening(source: Source | None, cls: type, given: dict[str, Any]) -> list[Case]:
@@ -98,14 +113,14 @@ def load_class(game: str) -> type:
     return find_class("game", game)
 
 
-def open_source(file: str | None) -> Source:
+def open_source(file: str | None, limits: Limits) -> Source:
     if file not in (None, "-"):
-        return Source.from_path(file)
+        return Source.from_path(file, limits=limits)
     if sys.stdin is None or (sys.stdin.isatty() and file is None):
         raise InputError("no input: give a FILE, pipe one in, or add --start for the opening")
     if sys.stdin.isatty():
         output.warn("Reading from the terminal; end with Ctrl-D.")
-    return Source.from_stream(sys.stdin.buffer, "standard input")
+    return Source.from_stream(sys.stdin.buffer, "standard input", limits=limits)
 
 
 def only_case(

@@ -11,6 +11,7 @@ from cgframe.display.notation import answer_record
 from cgframe.errors import InputError
 from cgframe.game.cases import Case, Result
 from cgframe.loading import options
+from cgframe.runtime.limits import Limits
 
 _MOST_SETTINGS = 100
 _ABLATIONS = (
@@ -76,9 +77,9 @@ def command(
 
         require_format(picture)
     if vary:
-        option, groups = _varied(game, file, start, settings, vary)
+        option, groups = _varied(game, file, start, settings, vary, limits)
     else:
-        option, groups = None, [(None, common.load_cases(game, file, start, settings))]
+        option, groups = None, [(None, common.load_cases(game, file, start, settings, limits))]
     chosen = (*solvers, *(_ABLATIONS if ablate else ())) or None
     comparison = compare_groups(groups, option, chosen, limits, share, output.status.show)
     if as_json:
@@ -94,7 +95,7 @@ def command(
 
 
 def _varied(
-    game: str, file: str | None, start: bool, settings: tuple[str, ...], vary: str
+    game: str, file: str | None, start: bool, settings: tuple[str, ...], vary: str, limits: Limits
 ) -> tuple[str, list[tuple[Any, list[Case]]]]:
     option, _, text = (part.strip() for part in vary.partition("="))
     values: range | list[str] = text.split(",") if text else []
@@ -104,11 +105,12 @@ def _varied(
         raise InputError(f"--vary takes KEY=2..5 or KEY=a,b, with 1 to {_MOST_SETTINGS} values")
     common.require_one_input(file, start)
     cls = common.load_class(game)
-    source = None if file is None else common.open_source(file)
     groups = []
-    for value in dict.fromkeys(values):
-        given = options.parse_settings(cls, [*settings, f"{option}={value}"])
-        groups.append((given[option], common.cases_or_opening(source, cls, given)))
+    with common.reading_within(limits) as limits:
+        source = None if file is None else common.open_source(file, limits)
+        for value in dict.fromkeys(values):
+            given = options.parse_settings(cls, [*settings, f"{option}={value}"])
+            groups.append((given[option], common.cases_or_opening(source, cls, given)))
     return option, groups
 
 

@@ -10,7 +10,7 @@ from time import monotonic
 from typing import Any, TextIO
 
 from cgframe.display.notation import printable
-from cgframe.errors import DisagreementWarning
+from cgframe.errors import DisagreementWarning, InputWarning
 from cgframe.runtime.limits import Meter
 
 _QUIET_SECONDS = 1.5
@@ -45,7 +45,7 @@ def _show_warning(
     *_: object,
     **__: object,
 ) -> None:
-    is_ours = issubclass(category, DisagreementWarning)
+    is_ours = issubclass(category, DisagreementWarning | InputWarning)
     told = warnings.formatwarning(message, category, filename, lineno).rstrip()
     warn(f"cgframe: {message}" if is_ours else told)
 

@@ -55,7 +55,9 @@ def command(
     """
     limits = common.make_limits(**limit_settings)
     chosen = common.choose_solver(solver, table)
-    case = common.only_case(common.load_cases(game, file, start or not file, settings), only)
+    case = common.only_case(
+        common.load_cases(game, file, start or not file, settings, limits), only
+    )
     analyst = Analyst(case.game, chosen, attrs.evolve(limits, seconds=None), ties or "any")
     seconds = _SECONDS_A_MOVE if limits.seconds is None else limits.seconds
     _Match(case, analyst, (side or case.to_move) == "first", seconds).run()

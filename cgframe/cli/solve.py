@@ -42,9 +42,9 @@ def command(
       cgframe solve triangle-war games.txt
       cgframe solve kalah --start --set seeds=3 --json
     """
-    limits = common.make_limits(**limit_settings)
+    limits = common.make_limits(**limit_settings).started()
     chosen = common.choose_solver(solver, table)
-    cases = common.load_cases(game, file, start, settings)
+    cases = common.load_cases(game, file, start, settings, limits)
     with (
         common.enforcing(limits) as limits,
         closing(solve_cases(cases, chosen, limits, ties)) as results,

@@ -8,7 +8,7 @@ from cgframe.display.notation import counted
 from cgframe.errors import InputError
 from cgframe.game.model import Game
 from cgframe.loading import options
-from cgframe.runtime.limits import Meter, format_size
+from cgframe.runtime.limits import Limits, Meter, format_size
 
 _EPILOG = f"{common.GAME_HELP} For a game that its file defines, FILE holds one case."
 _MOST_BLOCKS_NAMED = 100
@@ -51,8 +51,9 @@ def build(
     """
     from cgframe.tables.build import Builder
 
-    limits = common.make_limits(**limit_settings)
-    built = Builder(_game(game, file, settings), folder, limits, scheduler, output.warn).run()
+    limits = common.make_limits(**limit_settings).started()
+    rules = _game(game, file, settings, limits)
+    built = Builder(rules, folder, limits, scheduler, output.warn).run()
     output.say(
         f"{folder} is complete: {counted(built.solved, 'block')} solved, {built.kept:,} kept, "
         f"{format_size(built.bytes_on_disk)} on disk."
@@ -81,9 +82,9 @@ def verify(
     from cgframe.tables.store import read_manifest
     from cgframe.tables.verify import verify as run
 
-    meter = Meter(common.make_limits(**limit_settings))
+    meter = Meter(common.make_limits(**limit_settings).started())
     if file or settings:
-        rules = _game(game, file, settings)
+        rules = _game(game, file, settings, meter.limits)
     else:
         cls, recorded = common.load_class(game), read_manifest(folder).options
         known = {name: recorded[name] for name in options.parameters(cls) if name in recorded}
@@ -108,6 +109,6 @@ def verify(
     )
 
 
-def _game(game: str, file: str | None, settings: tuple[str, ...]) -> Game:
-    cases = common.load_cases(game, file, file is None, settings)
+def _game(game: str, file: str | None, settings: tuple[str, ...], limits: Limits) -> Game:
+    cases = common.load_cases(game, file, file is None, settings, limits)
     return common.only_case(cases, None, "a table is built from a file of one").game

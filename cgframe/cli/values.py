@@ -54,10 +54,10 @@ def command(
       cgframe values kalah --set pits=2 --set seeds=1
       cgframe values nim.py --grundy > nim.csv
     """
-    limits = common.make_limits(**limit_settings)
+    limits = common.make_limits(**limit_settings).started()
     chosen = common.choose_solver(solver, table)
     case = common.only_case(
-        common.load_cases(game, file, start or _has_no_input(file), settings), only
+        common.load_cases(game, file, start or _has_no_input(file), settings, limits), only
     )
     with common.enforcing(limits) as limits:
         if grundy:  # which may decline the game, so it goes first

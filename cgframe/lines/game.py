@@ -90,6 +90,8 @@ class LineGame(ABC):
 
     def parse_move(self, state: int, text: str) -> int:
         ends = re.split(r"[-\N{EN DASH}\N{MINUS SIGN},\s]+", text.strip())
+        if len(ends) == 1:  # as in a1b1
+            ends = re.split(r"(?<=\d)(?=[A-Za-z])", ends[0])
         if len(ends) != 2:
             example = self.format_move(state, 0)
             raise InputError(f"{brief(text)} is not a move: write two dots, as in {example}")

@@ -1,6 +1,7 @@
 """A class's constructor arguments as options, converted strictly by their types."""
 
 import inspect
+import json
 import operator
 import sys
 import types
@@ -62,9 +63,9 @@ def parse_settings(cls: type, settings: Iterable[str]) -> dict[str, Any]:
     return options
 
 
-def parse_json(text: str) -> Any:
-    """JSON without repeated keys, NaN or absurdly long numbers; or else a `ValueError`."""
-    import json
+@cache
+def json_decoder() -> json.JSONDecoder:
+    """Repeated keys, NaN and absurdly long numbers are each a `ValueError`."""
 
     def integer(digits: str) -> int:
         if len(digits) > MOST_DIGITS:
@@ -79,16 +80,13 @@ def parse_json(text: str) -> Any:
     def refuse(word: str) -> None:
         raise ValueError(f"{word} is not a number")
 
-    try:
-        return json.loads(text, parse_int=integer, object_pairs_hook=unique, parse_constant=refuse)
-    except RecursionError:
-        raise ValueError("it is nested too deeply") from None
+    return json.JSONDecoder(parse_int=integer, object_pairs_hook=unique, parse_constant=refuse)
 
 
 def _json_or_word(text: str) -> Any:
     try:
-        return parse_json(text.lower() if text in ("True", "False") else text)
-    except ValueError:
+        return json_decoder().decode(text.lower() if text in ("True", "False") else text)
+    except (ValueError, RecursionError):
         return text
 
 

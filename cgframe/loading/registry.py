@@ -95,10 +95,11 @@ def load_solver(solver: SolverSpec, /) -> SolverFactory:
     cls = find_class("solver", name or solver)
     if not settings:
         return cls
-    given = options.parse_settings(cls, settings.split(","))
-    if taken := given.keys() & [*options.parameters(cls)][:2]:
-        raise InputError(f"{name} has no option {taken.pop()!r}")
-    return partial(cls, **given)
+    known = [*options.parameters(cls)][2:]  # after the game and the limits
+    for key in re.findall(r"(?:^|,)\s*([^,=]*?)\s*=", settings):
+        if key not in known:
+            raise InputError(f"{name} has no option {brief(key)}. {suggest(key, known)}")
+    return partial(cls, **options.parse_settings(cls, settings.split(",")))
 
 
 def solver_label(solver: SolverSpec) -> str:

@@ -3,6 +3,7 @@ import io
 import pytest
 
 from cgframe import InputError, Source, load_game
+from cgframe.errors import InputWarning
 from cgframe.loading import input_text
 from cgframe_gems_fight import contest as gems
 from cgframe_triangle_war import contest as triangles
@@ -14,6 +15,8 @@ FILES = {
     "gems-fight": (gems.SAMPLE_INPUT, gems.SAMPLE_OUTPUT),
     "dots-and-boxes": ("1x2 a1-b1 A2-a1\n2X2\n", "-2\n2\n"),
     "kalah": ("2 2 0 2 2 0\n1 0 5 0 1 2\n", "-2\n3\n"),
+    "connect-four": ("445566 18\n4 4 5 5 6\n", "18\n-18\n"),
+    "othello": ("d3 c3 b3d2e1d6d7e3f4\n", "-64\n"),
     COINS: ('{"coins": [1, 5]}\n{}\n', "6\n-3\n"),
 }
 SAVED = {
@@ -24,6 +27,10 @@ SAVED = {
     "utf-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
     "utf-16-be": lambda text: ("\ufeff" + text).encode("utf-16-be"),
     "utf-16 unmarked": lambda text: text.encode("utf-16-le"),
+    "utf-16-be unmarked": lambda text: text.encode("utf-16-be"),
+    "utf-32": lambda text: text.encode("utf-32"),
+    "comments": lambda text: ('# 5" x 2, by me\n' + text.replace("\n", " # 1 2\n")).encode(),
+    "a comment in cp1252": lambda text: ("# café\n" + text).encode("cp1252"),
     "tabs": lambda text: text.replace(" ", "\t").encode(),
     "hard spaces": lambda text: text.replace(" ", " \xa0").encode(),
     "hard spaces in cp1252": lambda text: text.replace(" ", "\xa0").encode("cp1252"),
@@ -75,7 +82,7 @@ def test_contest_numbers_may_wrap_anyhow(cli, game, gap):
         ("dots-and-boxes", "2x3 a3-a4", 1, "no dot 'a4': they run from a1 to d3"),
         ("dots-and-boxes", "2x3 a1-b2", 1, "no line joins"),
         ("dots-and-boxes", "2x3 a1-b1 B1-a1", 1, "already drawn"),
-        ("dots-and-boxes", "2x3 a1b1", 1, "write two dots"),
+        ("dots-and-boxes", "2x3 a1b1c1", 1, "write two dots"),
         ("kalah", "1 0 1 0\n1 2 3\n", 2, "this has 3"),
         ("kalah", "1 0 -1 0", 1, "at least 0"),
         ("kalah", "1 " * 999, 1, "this has more"),
@@ -83,6 +90,26 @@ def test_contest_numbers_may_wrap_anyhow(cli, game, gap):
         (COINS, '{"coin": [1]}', 1, "Did you mean 'coins'?"),
         (COINS, '{"coins": [1], "coins": [2]}', 1, "given twice"),
         (COINS, "[1, 2]", 1, "must be a JSON object"),
+        (COINS, "[\n{},\n{}", 1, "has no ]"),
+        (COINS, "[]", 1, "no JSON object"),
+        (COINS, '[{},\n\n {\n"coin": [1]}]', 3, "Did you mean 'coins'?"),
+        (COINS, '{}\n{\n "coins": [1,]\n}', 2, "not valid JSON at line 3, column"),
+        ("kalah", "# nothing\n", 1, "only comments"),
+        ("gems-fight", "[]", 1, "only punctuation"),
+        ("gems-fight", "1 0 1\n1 0 1,000", 2, "'1,000' could be one number or two"),
+        ("kalah", "1,500 0 1,500 0", 1, "'1,500' could be one number or two"),
+        ("kalah", "1,,0,1,,0", 1, "a number is missing"),
+        ("kalah", "4 4 4 4 4 4 0\n", 1, "as in 4 4 4 0 | 4 4 4 0"),
+        ("kalah", "4 4 x 4", 1, "as in 4 4 4 0 | 4 4 4 0"),
+        ("kalah", "<3,0,2,2,2,2,2,2>", 1, "as in <3,0,0,4,4,4,4,4,4>"),
+        ("kalah", "moves 3 3", 1, "move 2 is '3', but must be one of"),
+        ("kalah", "1 0 1 0 moves 1 1", 1, "move 2 comes after the end"),
+        ("triangle-war", "1\n1\n1 -2", 3, "no dot '-2'"),
+        ("dots-and-boxes", "2x2\na1-b1\n\na1b1", 4, "already drawn"),
+        ("dots-and-boxes", "2x2 a1-b1-c1 c2", 1, "write two dots"),
+        ("connect-four", "4,4,5 3", 1, "a column or a score"),
+        ("connect-four", "44 53", 1, "'53' after the columns"),
+        ("othello", "1. f5 d6\n2. c4 c3", 2, "numbered from 2"),
         (COINS, '{"coins": [1', 1, "not valid JSON at column"),
         (COINS, "[" * 100_000, 1, "nested too deeply"),
     ],
@@ -106,6 +133,17 @@ def test_an_unreadable_file(cli, path):
 def test_too_many_cases(cli, game, line):
     ran = cli("solve", game, stdin=line * (input_text.MOST_CASES + 1))
     assert (ran.status, ran.out) == (2, "") and "over the limit of" in ran.err
+
+
+def test_a_stray_byte_leaves_the_rest_alone():
+    with pytest.warns(InputWarning, match="line 2: a character is not UTF-8"):
+        source = Source.from_stream(io.BytesIO("é\n".encode() + b"\xff\n" + "ü".encode()), "x")
+    assert source.text.split()[::2] == ["é", "ü"]
+
+
+def test_broken_utf_16(cli):
+    ran = cli("solve", "kalah", stdin="1 0 1 0\n1 0 1 10".encode("utf-16")[:-1])
+    assert ran.status == 2 and "line 2: not valid UTF-16" in ran.err
 
 
 def test_an_oversized_file():

@@ -52,7 +52,7 @@ def test_a_board_of_over_64_bits(cli):
         ("12121213", "move 8 comes after the game is won"),
         ("1212121334", "move 8 comes after the game is won"),
         ("121212111111", "move 8 comes after the game is won"),
-        ("4 4 5", "no space between them"),
+        ("44 5 5", "all joined or all apart"),
         ("445 win", "'win' after the columns"),
         ("1" * 100_000, "100,000 moves, but only 42 cells"),
     ],

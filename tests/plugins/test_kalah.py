@@ -1,3 +1,6 @@
+import json
+import random
+
 import pytest
 
 from cgframe import Source, Step, load_game, read_cases, solve
@@ -54,3 +57,54 @@ def test_the_board_keeps_its_sides_and_stores():
         ["[20]", "[11]"],
         ["(", "1)", "(", "0)"],
     ]
+
+
+def test_moves_from_the_opening(cli):
+    ran = cli("solve", "kalah", "--set", "pits=4", "--set", "seeds=2", stdin="moves 4 2 1 3")
+    assert ran == (0, "-2\n", "")
+
+
+@pytest.mark.parametrize(
+    "text", ["moves 1 2", "2 2 2 5 | 2 2 2 1 moves 1 2", "<3,0,0,2,2,2,2,2,2> moves 1 2"]
+)
+def test_moves_are_reviewed(cli, text):
+    seeds = ["--set", "seeds=2"] if text.startswith("moves") else []
+    ran = cli("analyze", "kalah", "--set", "pits=3", *seeds, "--json", stdin=text)
+    first, _ = json.loads(ran.out)["review"]
+    assert (first["move"], first["loss"], first["better"], ran.err) == ("1", 12, "2", "")
+
+
+@pytest.mark.parametrize(
+    ("text", "settings", "doubt"),
+    [
+        ("1 1 0 1 0 2\n1 0 2 1 0 1\n" * 2, [], "two rows of one board, but it was read as"),
+        ("1 0 2 1 0 1 2 0 1 0 1 1", [], "without the stores"),
+        ("0 2 2 2 0 2 2 2", [], "the mover's pits 0 2 2 and store 2"),
+        ("0 1 1 1 1 1 1 0 1 1 1 1 1 1", [], "store is written first"),
+        ("0 2 2 2 2 2 2 0", [], "store is written first"),
+        ("9 1 0 2 7 0 1 1", [], "store is written first"),
+        ("3 | 1 0 2 | 1 | 0 1 1", [], "store is written first"),
+        ("1 1 0 1 1 0 moves 1\n2 1 2 1", [], "more moves of the line above"),
+        ("1 0 1 0", ["--set", "seeds=3"], "setting seeds has no effect"),
+        ("0 2 2 2 0 2 2 2", ["--set", "seeds=3"], "Also, setting seeds"),
+    ],
+)
+def test_a_doubtful_file_gets_one_warning(cli, text, settings, doubt):
+    ran = cli("solve", "kalah", *settings, stdin=text)
+    (warning,) = ran.err.splitlines()
+    assert ran.status == 0 and warning.startswith("cgframe: standard input, line ")
+    assert doubt in warning
+
+
+@pytest.mark.filterwarnings("error")
+def test_no_warning_for_real_games_or_when_pits_is_set():
+    read_cases("kalah", Source("0 2 2 2 0 2 2 2"), pits=3)
+    lines, chance = [], random.Random(0)
+    for _ in range(50):
+        (case,) = read_cases("kalah", Source("moves"))
+        while moves := case.game.legal_moves(case.state):
+            case = case.after(chance.choice(moves))
+            stored, lead = 48 - sum(case.state), case.lead * (1 if case.first_to_move else -1)
+            own, other = (stored + lead) // 2, (stored - lead) // 2
+            lines.append(f"{case.state[:6]} {own} | {case.state[6:]} {other}")
+    read_cases("kalah", Source("\n".join(lines)))

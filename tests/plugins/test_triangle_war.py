@@ -71,7 +71,7 @@ def test_reading_at_once_agrees_with_reading_word_by_word(random):
     for _ in range(faults := random.randint(0, 1)):
         words[random.randrange(len(words))] = random.choice(["0", "1", "2", "02", "x", "1 2"])
     source = Source(" ".join(words))
-    quick = contest._read_at_once(source.text.split(), game)
+    quick = contest._read_at_once(source, game)
     try:
         plain = contest._read_word_by_word(source, game)
     except InputError:

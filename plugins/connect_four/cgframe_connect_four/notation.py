@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import TYPE_CHECKING
 
 from cgframe import Case, InputError, Source
@@ -15,23 +16,66 @@ if TYPE_CHECKING:
 COLUMNS = "123456789abc"
 NO_MOVES = "-"
 _SCORE = re.compile(r"[-+\N{MINUS SIGN}]?\d{1,3}")
+# Two digits alone may be two moves, or a move and its score. The file's other lines can tell.
+_COLUMN_AND_SCORE = re.compile(r"\s*\d\s+[1-9]\s*")
+_TWO_CELLS = re.compile(r"\W*+\d[^\w.]++[1-9]\W*")
+_LINE_WITH_A_SCORE = re.compile(r"^[^\w\n]*+\w\w++[^\w\n.]++\d++[^\w\n]*$", re.MULTILINE)
 
 
 def read(source: Source, game: ConnectFour) -> Iterator[Case[Stones, int]]:
-    source.require_few_lines()
-    for _, text in source.numbered_lines():
-        played, *rest = text.split(maxsplit=2)
-        if rest[1:] or not all(map(_SCORE.fullmatch, rest)):
-            raise source.error(
-                "a line holds the columns played, with no space between them, and perhaps a "
-                f"score: as in 4453 -2. This has {' '.join(rest).strip()[:40]!r} after the columns"
-            )
+    source = source.as_typed()
+    has_scores = cache(lambda: _LINE_WITH_A_SCORE.search(source.text) is not None)
+    for line in source.lines():
+        words = source.moves_in(line.text)
+        if _COLUMN_AND_SCORE.fullmatch(line.text):
+            if not has_scores():
+                source.warn(
+                    f"this was read as the column {words[0]} and a score. "
+                    f"For two moves, write {''.join(words)}"
+                )
+            words.pop()
+        elif _TWO_CELLS.fullmatch(line.text) and has_scores():
+            words.pop()
         try:
+            played = _played(words, line.text, game.grid)
             moves = _columns("" if played == NO_MOVES else played, game.grid)
             state = _state_after(moves, game.grid)
         except InputError as error:
             raise source.error(str(error)) from None
         yield Case(game, state, first_to_move=len(moves) % 2 == 0, moves=moves)
+
+
+def _played(words: list[str], text: str, grid: Grid) -> str:
+    """The columns, whether they were joined or apart, without the score."""
+    if words and (len(words[0]) > 1 or words[0] == NO_MOVES):
+        played, *rest = words
+        if not rest or (len(rest) == 1 and _is_score(rest[0], grid)):
+            return played
+    else:
+        if words[1:] and _is_score(words[-1], grid) and words[-1][0] not in COLUMNS:
+            words = words[:-1]
+        elif _ends_apart(words, text):
+            raise InputError(
+                f"the last {words[-1]} could be a column or a score. Give a score its sign"
+            )
+        if not (rest := [word for word in words if len(word) > 1]):
+            return "".join(words)
+    raise InputError(
+        "a line holds the columns played, all joined or all apart, and perhaps a score: "
+        f"as in 4453 -2 or 4,4,5,3. This has {' '.join(rest)[:40]!r} after the columns"
+    )
+
+
+def _is_score(word: str, grid: Grid) -> bool:
+    return bool(_SCORE.fullmatch(word)) and not (
+        word.isdecimal() and int(word) > grid.size // 2 + 1
+    )
+
+
+def _ends_apart(words: list[str], text: str) -> bool:
+    """Whether the last word has a separator of its own, as in `4,4,5 3`."""
+    gaps = [gap.strip() for gap in re.findall(r"\w(\W+)(?=\w)", text)]
+    return len(gaps) == len(words) - 1 > 1 and len(set(gaps[:-1])) == 1 and gaps[-1] != gaps[0]
 
 
 def _columns(played: str, grid: Grid) -> list[int]:

@@ -1,4 +1,3 @@
-import re
 from collections.abc import Iterator
 from functools import cache, cached_property
 from string import ascii_lowercase
@@ -6,8 +5,9 @@ from typing import Any
 
 import attrs
 
-from cgframe import Case, Example, InputError, Source
+from cgframe import Case, Example, Source
 from cgframe.lines import Board, LineGame
+from cgframe_dots_and_boxes import notation
 
 MOST_BOXES_A_SIDE = 12
 
@@ -41,15 +41,4 @@ class DotsAndBoxes(LineGame):
 
     @classmethod
     def read_cases(cls, source: Source, /, **options: Any) -> Iterator[Case]:
-        game_of_size = cache(cls)
-        for words in source.lines():
-            word = words.word("the size")
-            if not (size := re.fullmatch(r"(\d{1,9})[xX\N{MULTIPLICATION SIGN}](\d{1,9})", word)):
-                raise words.error(f"a line starts with a size such as 2x3, not {word[:40]!r}")
-            case = Case.opening(game := game_of_size(int(size[1]), int(size[2])))
-            while words:
-                try:
-                    case = case.after(game.parse_move(case.state, words.word("a move")))
-                except InputError as error:
-                    raise words.error(str(error)) from None
-            yield case
+        return notation.read(source, cache(cls))

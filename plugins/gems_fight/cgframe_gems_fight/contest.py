@@ -15,7 +15,7 @@ MOST_CASES = 100_000
 
 def read(source: Source) -> Iterator[tuple[tuple[tuple[int, ...], ...], int]]:
     """Each case's bags, and the gems that make a stone."""
-    words = source.words()
+    words = source.as_typed().words()
     for number in itertools.count(1):
         if not words:
             return

@@ -1,19 +1,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import cache
 from typing import TYPE_CHECKING, Any, Literal
 
 import attrs
 from attrs.validators import ge, in_, le
 
 from cgframe import Case, Example, Source, Step
+from cgframe_kalah import notation
+from cgframe_kalah.notation import MOST_PITS, MOST_SEEDS
 
 if TYPE_CHECKING:
     from cgframe import Picture
-
-MOST_PITS = 32
-MOST_SEEDS = 1_000_000
 
 Pits = tuple[int, ...]
 
@@ -30,14 +28,21 @@ class Kalah:
     capture: Literal["standard", "empty"] = attrs.field(
         default="standard", validator=in_(("standard", "empty"))
     )
+    # An opening other than the even one, so that moves from a position can be reviewed.
+    start: Pits = attrs.field(default=(), kw_only=True, repr=False)
 
     examples = (
         Example("2 2 0  2 2 0\n2 2 2 2 0  2 2 2 2 0\n", "-2\n6\n"),
         Example("1 1 0  1 1 0\n2 2 2 0  2 2 2 0\n", "2\n4\n", {"capture": "empty"}),
     )
 
+    @start.validator
+    def _check_start(self, _: object, start: Pits) -> None:
+        if start and (len(start) != 2 * self.pits or min(start) < 0 or max(start) > MOST_SEEDS):
+            raise ValueError(f"start must be {2 * self.pits} counts from 0 to {MOST_SEEDS:,}")
+
     def initial_state(self) -> Pits:
-        return (self.seeds,) * (2 * self.pits)
+        return self.start or (self.seeds,) * (2 * self.pits)
 
     def legal_moves(self, state: Pits) -> list[int]:
         side = len(state) // 2
@@ -80,21 +85,7 @@ class Kalah:
 
     @classmethod
     def read_cases(cls, source: Source, /, **options: Any) -> Iterator[Case]:
-        game_with = cache(lambda pits: cls(**{**options, "pits": pits}))
-        for words in source.lines():
-            counts: list[int] = []
-            while words and len(counts) <= 2 * MOST_PITS + 2:
-                counts.append(words.integer("a count of seeds", 0, MOST_SEEDS))
-            pits = len(counts) // 2 - 1
-            if len(counts) % 2 or pits < 1:
-                found = "more" if len(counts) > 2 * MOST_PITS + 2 else len(counts)
-                raise words.error(
-                    f"a line holds each side's 1 to {MOST_PITS} pits and store, "
-                    f"so an even count of numbers from 4 to {2 * MOST_PITS + 2}; this has {found}"
-                )
-            state = (*counts[:pits], *counts[pits + 1 : -1])
-            # The label is the number of all seeds, from which a drawing finds the stores.
-            yield Case(game_with(pits), state, counts[pits] - counts[-1], label=sum(counts))
+        return notation.read(source, cls, options)
 
     def format_move(self, state: Pits, move: int) -> str:
         return str(move + 1)

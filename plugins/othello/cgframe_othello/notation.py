@@ -1,4 +1,4 @@
-"""A case is a line: a board and its mover, or the moves played. What follows a `;` is ignored."""
+"""A case is a line: a board and its mover, or the moves played. A remark may follow a `;`."""
 
 from __future__ import annotations
 
@@ -15,7 +15,9 @@ if TYPE_CHECKING:
 
 _PASSES = "pass", "pa", "ps", "--"
 _MOVE = re.compile("|".join((*_PASSES, r"[a-z]\d{1,2}", r"\S")))
-_STARTS_WITH_A_SQUARE = re.compile(r"[a-z]\d")
+_STARTS_WITH_A_SQUARE = re.compile(r"\W*+(?:\d++\W++)?[a-z]\d")
+_NEXT_MOVE = r"[a-z]\d++(?!\s*[:=+]|\s*-\d)|(?:pass|pa|ps)(?:\b|[a-z]\d)|--"  # with no score
+_REMARK_AFTER_MOVES = re.compile(rf";(?![^\w;-]*+(?:;|(?:\d++[.):]\s*)?(?:{_NEXT_MOVE})))")
 _MARKS = str.maketrans("*.\N{EN DASH}\N{MINUS SIGN}", "x---")
 
 
@@ -45,16 +47,30 @@ def legal_move(game: Othello, state: Discs, text: str) -> int:
 
 
 def read(source: Source, game: Othello) -> Iterator[Case[Discs, int]]:
-    source.require_few_lines()
-    for _, line in source.numbered_lines():
-        text = line.partition(";")[0].strip().lower()
+    source = source.as_typed()
+    for line in source.lines():
+        text = line.text.strip().lower()
+        if text.startswith("%"):  # a remark, in the files of other solvers
+            continue
+        if is_moves := _STARTS_WITH_A_SQUARE.match(text):
+            words = source.moves_in(_REMARK_AFTER_MOVES.split(text, maxsplit=1)[0])
+        else:
+            words = [_marks(source, text, game.board.size)]
         try:
-            if _STARTS_WITH_A_SQUARE.match(text):
-                yield _played(text, game)
-            elif not text.startswith("%"):  # a remark, in the files of other solvers
-                yield _set_up("".join(text.split()).translate(_MARKS), game)
+            yield (_played if is_moves else _set_up)(" ".join(words), game)
         except InputError as error:
             raise source.error(str(error)) from None
+
+
+def _marks(source: Source, text: str, size: int) -> str:
+    """A `;` starts a remark, unless the board or its mover is still to come."""
+    marks = ""
+    for number, part in enumerate(text.split(";", 2 * size)):
+        more = "".join(source.words_in(part)).translate(_MARKS)
+        if number and (len(marks) > size or more.strip("xo-")):
+            break
+        marks += more
+    return marks
 
 
 def _played(text: str, game: Othello) -> Case[Discs, int]:

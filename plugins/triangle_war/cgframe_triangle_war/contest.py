@@ -1,5 +1,6 @@
 """The contests' format, in both its forms: one list of games, or a count of such lists."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
@@ -18,6 +19,8 @@ SAMPLE_INPUT = """4
 SAMPLE_OUTPUT = "Game 1: B wins.\nGame 2: A wins.\nGame 3: A wins.\nGame 4: B wins.\n"
 
 MOST_GAMES = 1_000_000
+
+_LOOSE_DASH = re.compile(r"(?<!\d)-|-(?!\d)")
 
 
 class Label(NamedTuple):
@@ -80,7 +83,10 @@ class _Reading:
 
 
 def read(source: Source, game: LineGame, *, has_usual_rules: bool) -> Iterator[Case]:
-    games = _read_at_once(source.text.split(), game) or _read_word_by_word(source, game)
+    source = source.as_typed()
+    if "-" in source.text and not _LOOSE_DASH.search(source.text):  # moves written as in 2-5
+        source.text = source.text.replace("-", " ")
+    games = _read_at_once(source, game) or _read_word_by_word(source, game)
     if has_usual_rules:
         return _replayed(games, game)
     return (Case(game, 0, label=label).after(*moves) for label, moves in games)
@@ -101,7 +107,7 @@ def _replayed(games: Games, game: LineGame) -> Iterator[Case]:
         yield Case(game, drawn, lead, sign > 0, moves, label=label)
 
 
-def _read_at_once(words: list[str], game: LineGame) -> Games:
+def _read_at_once(source: Source, game: LineGame) -> Games:
     """The games of a file that is faultless and has just one reading; or else none."""
     line_of = {
         dots: line for line, ends in enumerate(game.board.lines) for dots in (ends, ends[::-1])
@@ -122,7 +128,7 @@ def _read_at_once(words: list[str], game: LineGame) -> Games:
     found = []
     for has_blocks in (False, True):
         with suppress(KeyError, ValueError, StopIteration):
-            rest = iter(words)
+            rest = source.split()
             found.append(in_blocks(rest, _positive(next(rest)) if has_blocks else 1))
     return max(found, key=len) if sum(map(bool, found)) == 1 else []
 

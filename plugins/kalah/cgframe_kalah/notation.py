@@ -1,0 +1,90 @@
+"""A case is a line: a position, the moves played, or a position and the moves played from it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+from cgframe import Case, InputError, Source, Words
+from cgframe_kalah.doubts import Doubts
+
+if TYPE_CHECKING:
+    from cgframe_kalah.rules import Kalah
+
+MOST_PITS = 32
+MOST_SEEDS = 1_000_000
+
+_MOST_NUMBERS = 2 * MOST_PITS + 3
+_MOVES = re.compile(r"moves\b\s*[:=]?", re.IGNORECASE)
+_EMPTY_CELL = re.compile(r"([,;])\s*+\1[\s,;]*+\d")
+_LAYOUT = (
+    f"A line holds the mover's 1 to {MOST_PITS} pits and store, then the opponent's, "
+    "as in 4 4 4 0 | 4 4 4 0; or moves, as in moves 3 1"
+)
+_PROTOCOL_LAYOUT = (
+    "Angle brackets hold the number of pits, the mover's store, the opponent's store, "
+    "then each side's pits, as in <3,0,0,4,4,4,4,4,4>"
+)
+
+
+def read(source: Source, cls: type[Kalah], options: Mapping[str, Any]) -> Iterator[Case]:
+    source, doubts = source.as_typed(), Doubts(options)
+    game_with = cache(lambda **changes: cls(**{**options, **changes}))
+    for words in source.lines():
+        position, *moves = _MOVES.split(words.text, maxsplit=1)
+        if moves:
+            words = source.words_in(position)
+        if words:
+            counts = _counts(words)
+            pits = len(counts) // 2 - 1
+            state = (*counts[:pits], *counts[pits + 1 : -1])
+            game = game_with(pits=pits, start=state) if moves else game_with(pits=pits)
+            # The label is the number of all seeds, from which a drawing finds the stores.
+            case = Case(game, state, counts[pits] - counts[-1], label=sum(counts))
+            doubts.see_position(source.line, position, counts)
+        else:
+            case = Case.opening(game_with())
+            doubts.see_opening()
+        if moves:
+            case = _after(case, moves[0], source)
+            doubts.see_moves(len(case.state) // 2)
+        yield case
+    doubts.warn(source)
+
+
+def _counts(words: Words) -> list[int]:
+    """The mover's pits and store, then the opponent's."""
+    layout = _PROTOCOL_LAYOUT if "<" in words.text else _LAYOUT
+    counts: list[int] = []
+    try:
+        while words and len(counts) <= _MOST_NUMBERS:
+            counts.append(words.integer("a count of seeds", 0, MOST_SEEDS))
+    except InputError as error:
+        raise InputError(f"{error}. {layout}") from None
+    if _EMPTY_CELL.search(words.text.lstrip(",; \t")):
+        raise words.error(f"a number is missing between two separators. {layout}")
+    if layout is _PROTOCOL_LAYOUT:
+        if 1 <= (pits := counts[0]) <= MOST_PITS and len(counts) == 2 * pits + 3:
+            return [*counts[3 : 3 + pits], counts[1], *counts[3 + pits :], counts[2]]
+    elif len(counts) in range(4, _MOST_NUMBERS, 2):
+        return counts
+    found = f"more than {_MOST_NUMBERS}" if len(counts) > _MOST_NUMBERS else len(counts)
+    raise words.error(f"this has {found} number{'s' * (found != 1)}. {layout}")
+
+
+def _after(case: Case, text: str, source: Source) -> Case:
+    pits = len(case.state) // 2
+    for number, name in enumerate(source.moves_in(text), 1):
+        source.check_limits()
+        legal = {str(pit + 1): pit for pit in case.game.legal_moves(case.state)}
+        if not legal:
+            raise source.error(f"move {number} comes after the end of the game")
+        if name not in legal:
+            raise source.error(
+                f"move {number} is {name[:20]!r}, but must be one of the mover's {pits} pits "
+                f"that holds seeds: {' '.join(legal)}"
+            )
+        case = case.after(legal[name])
+    return case
