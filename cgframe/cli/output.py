@@ -10,7 +10,7 @@ from contextlib import contextmanager, redirect_stdout
 from typing import Any, NoReturn, TextIO
 
 from cgframe.display.notation import printable
-from cgframe.errors import DisagreementWarning
+from cgframe.errors import DisagreementWarning, InputWarning
 from cgframe.runtime.clock import monotonic
 from cgframe.runtime.limits import Meter
 
@@ -46,7 +46,7 @@ def _show_warning(
     *_: object,
     **__: object,
 ) -> None:
-    is_ours = issubclass(category, DisagreementWarning)
+    is_ours = issubclass(category, DisagreementWarning | InputWarning)
     told = warnings.formatwarning(message, category, filename, lineno).rstrip()
     warn(f"cgframe: {message}" if is_ours else told)
 
@@ -97,8 +97,11 @@ def as_json(record: dict[str, Any]) -> str:
 
 
 def warn(text: str) -> None:
-    status.clear()
-    print(printable(text), file=sys.stderr, flush=True)
+    try:
+        status.clear()
+        print(printable(text), file=sys.stderr, flush=True)
+    except OSError:  # its disk may be full, and then the exit status must tell
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
 
 
 def is_terminal(stream: TextIO) -> bool:
