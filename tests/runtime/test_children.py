@@ -41,7 +41,8 @@ IMPATIENT = """
 
 def with_sitecustomize(write, text):
     folder = os.path.dirname(write("site/sitecustomize.py", text))
-    return {**os.environ, "PYTHONPATH": folder, "CGFRAME_CACHE_DIR": f"{folder}/cache"}
+    path = os.pathsep.join([folder, *filter(None, sys.path)])
+    return {**os.environ, "PYTHONPATH": path, "CGFRAME_CACHE_DIR": f"{folder}/cache"}
 
 
 @pytest.mark.parametrize(

@@ -5,10 +5,12 @@ the rules are written into the kernel. Otherwise either the rules or the kernel 
 """
 
 from functools import partial
-from typing import Literal, TypeAlias
+from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from cgframe.runtime import native
-from cgframe.runtime.children import Parent
+
+if TYPE_CHECKING:
+    from cgframe.runtime.children import Parent
 
 Kernel: TypeAlias = Literal["search", "valuing"]
 KERNEL_ENTRIES = {"search": ("solve", "split"), "valuing": ("work", "assist", "find", "move_index")}
@@ -24,6 +26,6 @@ def kernel_text(kernel: Kernel, plan: list[int | str]) -> str:
     return module.text_for(plan) if plan else module.text
 
 
-def main(parent: Parent) -> None:
+def main(parent: "Parent") -> None:
     rules, kernel, plan = parent.receive()
     parent.send(native.compiled(*filter(None, (rules, kernel and kernel_text(kernel, plan)))))

@@ -9,7 +9,6 @@ from time import sleep
 
 from cgframe.errors import UnsupportedGameError
 from cgframe.runtime import native
-from cgframe.runtime.children import start_python
 from cgframe.runtime.limits import Meter
 from cgframe.solvers.compiled.builder import Kernel
 
@@ -71,19 +70,21 @@ class Build:
         return code
 
     def _compile(self) -> None:
+        from cgframe.runtime.children import start_python
+
         try:
             order = self._unclaimed.pop()
             child = start_python("cgframe.solvers.compiled.builder", captures_errors=True)
         except IndexError:  # another thread was first
             return
-        except OSError as error:
+        except Exception as error:
             self._complaint = f"the compiler cannot be started: {error}"
             return
         try:
             child.send(order)
             native.write_cached(self._name, object_file := child.receive())
             self._object_file = object_file
-        except (EOFError, OSError, MemoryError):
+        except Exception:  # whoever is waiting must hear of it
             why = child.last_words or f"it ended with status {child.end()}"
             self._complaint = f"the compiler failed: {why}"
         finally:

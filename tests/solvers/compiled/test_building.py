@@ -10,7 +10,7 @@ from unittest.mock import Mock
 import pytest
 
 from cgframe import Limits, UnsupportedGameError, solve
-from cgframe.runtime import native
+from cgframe.runtime import children, native
 from cgframe.runtime.limits import Meter
 from cgframe.solvers.compiled import building
 from games import CoinRow
@@ -26,7 +26,7 @@ def empty_cache(monkeypatch, tmp_path):
 
 def test_eight_threads_start_one_compiler_for_each_piece(empty_cache, monkeypatch):
     monkeypatch.setattr("cgframe.solvers.compiled.linking.Linked.tailor", lambda _: False)
-    monkeypatch.setattr(building, "start_python", starter := Mock(wraps=building.start_python))
+    monkeypatch.setattr(children, "start_python", starter := Mock(wraps=children.start_python))
     together = threading.Barrier(8)
 
     def value(_):
@@ -40,7 +40,7 @@ def test_eight_threads_start_one_compiler_for_each_piece(empty_cache, monkeypatc
 
 def test_an_interrupt_anywhere_leaves_a_build_usable(empty_cache, monkeypatch):
     compiler = Mock(receive=Mock(return_value=native.compiled(SEVEN)))
-    monkeypatch.setattr(building, "start_python", starter := Mock(return_value=compiler))
+    monkeypatch.setattr(children, "start_python", starter := Mock(return_value=compiler))
 
     def seven(text):
         return building.build_of(text).start().code(Meter(Limits(60))).function("seven", 0)()
