@@ -38,7 +38,7 @@ def build_of(
 class Build:
     """Any threads may share one, and be interrupted anywhere, since they take no lock.
 
-    Each step that must not be cut short is taken in a thread of its own, where Ctrl-C never lands.
+    The compiler is started and heard in a thread of its own, where Ctrl-C never lands.
     """
 
     def __init__(self, name: str, order: tuple[object, ...]) -> None:
