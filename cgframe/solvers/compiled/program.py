@@ -1,8 +1,10 @@
 """A game's compiled rules, and the passing of states between them and Python."""
 
+from __future__ import annotations
+
 import os
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from cgframe.compiler.front.constants import widest
 from cgframe.compiler.front.context import Place
@@ -17,12 +19,13 @@ from cgframe.game.optional import has_candidate_moves, has_value_bounds
 from cgframe.game.rules import Rules
 from cgframe.runtime.limits import Meter
 from cgframe.solvers.compiled import entries
-from cgframe.solvers.compiled.builder import Kernel
-from cgframe.solvers.compiled.building import build_of
 from cgframe.solvers.compiled.layout import ENTRY_NAMES, Node
-from cgframe.solvers.compiled.linking import Linked
 from cgframe.solvers.compiled.samples import Samples, plain
 from cgframe.solvers.compiled.shared_table import TableLayout
+
+if TYPE_CHECKING:
+    from cgframe.solvers.compiled.builder import Kernel
+    from cgframe.solvers.compiled.linking import Linked
 
 OTHER_FORM = "a state has another form than the samples had"
 
@@ -61,8 +64,11 @@ class Program:
         self.linked(TableLayout.holding(self.key_words, 0)).prepare()
 
     @classmethod
-    def starting_from(cls, rules: Rules, state: Any, meter: Meter, kernel: Kernel) -> "Program":
-        build_of(kernel=kernel).start()  # the kernel compiles meanwhile
+    def starting_from(cls, rules: Rules, state: Any, meter: Meter, kernel: Kernel) -> Program:
+        if not meter.limits.memory:  # under a limit, LLVM is not loaded for rules that are refused
+            from cgframe.solvers.compiled.building import build_of
+
+            build_of(kernel=kernel).start()  # the kernel compiles meanwhile
         samples = Samples(rules, hinted=kernel == "search")
         samples.add_games_from(state, meter)
         return cls(rules, samples, kernel)
@@ -81,6 +87,8 @@ class Program:
         return self._keys.first_width()
 
     def linked(self, layout: TableLayout) -> Linked:
+        from cgframe.solvers.compiled.linking import Linked
+
         if layout not in self._linked:
             self._linked[layout] = Linked(self.module, self.kernel, self.has_candidates, layout)
         return self._linked[layout]
