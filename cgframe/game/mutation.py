@@ -1,42 +1,54 @@
 """Notice rules that change the state that they are given, which would spoil every table."""
 
 from enum import Enum
+from numbers import Number
 from typing import Any
 
 from cgframe.errors import MutationError, brief
+from cgframe.game.model import Game
 
 UNCHANGING: set[type] = {int, str, bytes, bool, tuple, frozenset, type(None)}
-_CLOSE_LOOKS = 1000  # for one game; after these only the hash is compared
+_FIRST_CALLS, _THEN_EVERY = 200, 53  # of play, that are watched
+_SHALLOW = 4  # the depth from which a fingerprint is quick, whatever a state links to
 
 
 class Watch:
-    """For states of a class that is not known to be unchanging."""
+    """Calls `play` for states of a class that is not known to be unchanging."""
 
-    def __init__(self) -> None:
-        self._looks = 0
+    def __init__(self, game: Game) -> None:
+        self._game, self._calls = game, 0
 
-    def before(self, state: object) -> tuple[Any, ...]:
-        cls = type(state)
-        is_frozen = getattr(getattr(cls, "__dataclass_params__", None), "frozen", False)
-        is_frozen |= getattr(cls.__setattr__, "__name__", "") == "_frozen_setattrs"  # by attrs
-        if cls.__hash__ is None:  # which is an error of its own
-            return ()
-        if is_frozen or issubclass(cls, tuple | int | str | frozenset | Enum):
-            UNCHANGING.add(cls)
-            return ()
-        self._looks += 1
-        is_close = self._looks <= _CLOSE_LOOKS
-        return (hash(state), brief(state), fingerprint(state)) if is_close else (hash(state),)
+    def play(self, state: object, move: object) -> Any:
+        self._calls += 1
+        if (self._calls > _FIRST_CALLS and self._calls % _THEN_EVERY) or not _may_change(
+            type(state)
+        ):
+            return self._game.play(state, move)
+        digest, shown, looks = hash(state), brief(state), fingerprint(state, _SHALLOW)
+        step = self._game.play(state, move)
+        if hash(state) != digest:
+            raise _changed(shown, move, brief(state))
+        if fingerprint(state, _SHALLOW) != looks and type(state).__hash__ is object.__hash__:
+            # What changed may be only a cache, if the move does the same again.
+            now, outcome = brief(state), fingerprint(step, _SHALLOW - 1)
+            if fingerprint(self._game.play(state, move), _SHALLOW - 1) != outcome:
+                raise _changed(shown, move, now)
+        return step
 
-    def after(self, state: object, move: object, before: tuple[Any, ...]) -> None:
-        digest, *looks = before
-        # Under a hash of its own, whatever else it holds may be a cache.
-        is_by_identity = type(state).__hash__ is object.__hash__
-        if hash(state) != digest or (looks and is_by_identity and fingerprint(state) != looks[1]):
-            raise MutationError(
-                f"play({looks[0] if looks else '...'}, {brief(move)}) changed the state that it "
-                f"was given, to {brief(state)}; build a new state instead"
-            )
+
+def _may_change(cls: type) -> bool:
+    is_frozen = getattr(getattr(cls, "__dataclass_params__", None), "frozen", False)
+    is_frozen |= getattr(cls.__setattr__, "__name__", "") == "_frozen_setattrs"  # by attrs
+    if is_frozen or issubclass(cls, tuple | Number | str | frozenset | Enum):
+        UNCHANGING.add(cls)
+    return cls not in UNCHANGING and cls.__hash__ is not None  # having none is a fault of its own
+
+
+def _changed(before: str, move: object, after: str) -> MutationError:
+    return MutationError(
+        f"play({before}, {brief(move)}) changed the state that it was given, to {after}; "
+        "build a new state instead"
+    )
 
 
 def fingerprint(value: Any, depth: int = 0) -> Any:

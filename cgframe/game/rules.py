@@ -68,7 +68,7 @@ class Rules(Generic[State, Move]):
         for method in REQUIRED_METHODS:
             if not callable(getattr(game, method, None)):
                 raise GameError(f"{type(game).__name__} has no {method} method")
-        self.game, self._watch = game, Watch()
+        self.game, self._watch = game, Watch(game)
 
     def has(self, method: str) -> bool:
         return find_optional(self.game, method) is not None
@@ -113,10 +113,7 @@ class Rules(Generic[State, Move]):
 
     def play(self, state: State, move: Move) -> Step[State]:
         try:
-            before = type(state) not in UNCHANGING and self._watch.before(state)
-            step = self.game.play(state, move)
-            if before:
-                self._watch.after(state, move, before)
+            step = (self.game if type(state) in UNCHANGING else self._watch).play(state, move)
         except (Exception, SystemExit) as error:
             raise blame(error, "play", state, move)  # noqa: B904 (blame sets the cause)
         return step if type(step) is Step and type(step[1]) is int else _checked(step, state, move)

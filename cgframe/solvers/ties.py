@@ -105,7 +105,7 @@ class TieBreaker(Generic[State, Move]):
         assert valuer
         if valuer.verdict(state).steps > valuer.verdict(child).steps:
             return True
-        return valuer.component_of(child) != valuer.component_of(state)
+        return valuer.component_of(state) != valuer.component_of(child)
 
 
 def mover_wins(case: Case, value: int) -> bool:

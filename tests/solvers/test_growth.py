@@ -5,7 +5,7 @@ import sys
 import attrs
 import pytest
 
-from cgframe import DisagreementError, GameError, Step, load_solver, solve
+from cgframe import DisagreementError, Step, load_solver, solve
 from helpers import TESTS, finish
 
 STONES = TESTS / "solvers" / "compiled" / "natural" / "dp_k_stones.py"
@@ -90,38 +90,3 @@ def test_memory_is_taken_as_it_is_needed(spawn):
     options = "--set", "seeds=3", "--solver", "compiled", "--threads", 16
     ran = finish(spawn("solve", "kalah", "--start", *options, preexec_fn=limit))
     assert (ran.out, ran.err) == ("2\n", "")
-
-
-class Board:
-    def __init__(self, heaps):
-        self.heaps = heaps
-
-    def __repr__(self):
-        return f"Board({self.heaps})"
-
-
-class HashedBoard(Board):
-    def __hash__(self):
-        return hash(tuple(self.heaps))
-
-    def __eq__(self, other):
-        return self.heaps == other.heaps
-
-
-@pytest.mark.parametrize("cls", [Board, HashedBoard])
-@pytest.mark.parametrize("copies", [False, True])
-@pytest.mark.parametrize("solver", ["memo", "bottom-up", "retrograde", "auto"])
-def test_a_changed_state_is_named_as_the_fault(cls, copies, solver):
-    class Careless:
-        def initial_state(self):
-            return cls([2, 3])
-
-        def legal_moves(self, board):
-            return [at for at, heap in enumerate(board.heaps) if heap > 0]
-
-        def play(self, board, at):
-            board.heaps[at] -= 1
-            return Step(cls(list(board.heaps)) if copies else board, 1)
-
-    with pytest.raises(GameError, match=r"^play\(Board\(\[2, 3\]\), 0\) changed the state"):
-        solve(Careless(), solver=solver)

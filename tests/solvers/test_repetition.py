@@ -201,6 +201,10 @@ def test_play_ends_when_the_computer_would_move_for_ever(cli, write):
     assert ran.status == 0 and "for ever" in ran.out and "it is a draw" in ran.out
 
 
+def test_the_twin_takes_a_game_whose_opening_is_finished():
+    assert solve(Tug(4), 3, solver="compiled-retrograde").value == 1
+
+
 def test_auto_changes_over_to_the_twin(eager_auto):
     game = Rings(2, 300)
     expected = solve(game, solver="compiled-retrograde")

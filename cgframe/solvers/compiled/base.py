@@ -34,6 +34,7 @@ class CompiledSolver(Solver[State, Move]):
 
     def __init__(self, game: ExtraTurnGame[State, Move], limits: Limits | None = None) -> None:
         super().__init__(game, limits)
+        self.forget()
         if self.rules.moves(opening := self.rules.initial_state()):
             self._code_for(opening)
 
