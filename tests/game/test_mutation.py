@@ -50,4 +50,4 @@ def test_a_state_may_keep_a_cache():
             board.children = getattr(board, "children", {})
             return Step(board.children.setdefault(move, Board(board.heaps - 1 - move)), 1)
 
-    assert solve(Cached(), solver="memo").value == 1
+    assert solve(Cached(), solver="memo").value == 0
