@@ -12,22 +12,22 @@ from cgframe.errors import (
     PluginError,
     UnsupportedGameError,
 )
-from cgframe.game.cases import Case, Example, Result
-from cgframe.game.model import ExtraTurnGame, Step, replace_item
-from cgframe.game.solutions import Solution, Stats
-from cgframe.loading.case_files import read_cases
-from cgframe.loading.input_text import Source, Words
-from cgframe.loading.registry import load_game, load_solver
-from cgframe.runtime.limits import Limits
-from cgframe.solvers.base import Solver
-from cgframe.solvers.running import solve
 
 if TYPE_CHECKING:
     from cgframe.analysis import analyze
     from cgframe.comparison.run import compare
     from cgframe.display.picture import Picture
+    from cgframe.game.cases import Case, Example, Result
     from cgframe.game.claims import subset_sums
+    from cgframe.game.model import ExtraTurnGame, Step, replace_item
+    from cgframe.game.solutions import Solution, Stats
+    from cgframe.loading.case_files import read_cases
+    from cgframe.loading.input_text import Source, Words
+    from cgframe.loading.registry import load_game, load_solver
+    from cgframe.runtime.limits import Limits
+    from cgframe.solvers.base import Solver
     from cgframe.solvers.everything import all_values, grundy_value
+    from cgframe.solvers.running import solve
     from cgframe.trees.recording import search_tree
     from cgframe.validation import cross_validate
 
@@ -67,23 +67,36 @@ __all__ = [
     "subset_sums",
 ]
 
-# Imported on first use, so that a small job starts quickly.
-_DEFERRED = {
-    "Picture": "display.picture",
-    "all_values": "solvers.everything",
-    "analyze": "analysis",
-    "compare": "comparison.run",
-    "cross_validate": "validation",
-    "grundy_value": "solvers.everything",
-    "search_tree": "trees.recording",
-    "subset_sums": "game.claims",
+# Imported on first use, so that a small job starts quickly, and soon handles Ctrl-C.
+_MODULES = {
+    "analysis": "analyze",
+    "comparison.run": "compare",
+    "display.picture": "Picture",
+    "game.cases": "Case Example Result",
+    "game.claims": "subset_sums",
+    "game.model": "ExtraTurnGame Step replace_item",
+    "game.solutions": "Solution Stats",
+    "loading.case_files": "read_cases",
+    "loading.input_text": "Source Words",
+    "loading.registry": "load_game load_solver",
+    "runtime.limits": "Limits",
+    "solvers.base": "Solver",
+    "solvers.everything": "all_values grundy_value",
+    "solvers.running": "solve",
+    "trees.recording": "search_tree",
+    "validation": "cross_validate",
 }
+_HOMES = {name: module for module, names in _MODULES.items() for name in names.split()}
 
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> Any:
         if name == "protocol":
             return import_module("cgframe.protocol")
-        if name not in _DEFERRED:
+        if name not in _HOMES:
             raise AttributeError(f"module 'cgframe' has no attribute {name!r}")
-        return getattr(import_module(f"cgframe.{_DEFERRED[name]}"), name)
+        globals()[name] = found = getattr(import_module(f"cgframe.{_HOMES[name]}"), name)
+        return found
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

@@ -1,5 +1,14 @@
-"""The `cgframe` command. Each subcommand is a module."""
+"""The `cgframe` command."""
 
-from cgframe.cli.app import main
+import sys
+from typing import NoReturn
 
-__all__ = ["main"]
+
+def main() -> NoReturn:
+    try:
+        from cgframe.cli.app import main as run_and_exit
+
+        run_and_exit()
+    except KeyboardInterrupt:  # while the command is starting or ending
+        print("cgframe: interrupted", file=sys.stderr)
+        sys.exit(130)

@@ -141,9 +141,7 @@ class Surveyor:
                 worker.new_logs(8 * worker.log_bytes)
             else:
                 worker.deepen(self._meter)
-            worker.workspace.marks = (
-                self._auditor.marks
-            )  # so that what was not logged is news again
+            worker.workspace.marks = self._auditor.marks  # what was not logged is news again
             atlas.phase = phases.STARTING if atlas.phase == phases.DESCENDING else atlas.phase
         elif job.status not in (layout.DONE, layout.PAUSED):
             raise self._failure(worker, root)
