@@ -39,6 +39,12 @@ def best_edge(
     return best, edges[worths.index(best)][0]
 
 
+def best_to_each_state(edges: Sequence[Edge[Move, State]]) -> list[Edge[Move, State]]:
+    """Of the edges that differ only in their gain, one with the most. Their order is kept."""
+    best = {(edge[1], bool(edge[3])): edge for edge in sorted(edges, key=operator.itemgetter(2))}
+    return [edge for edge in edges if best[edge[1], bool(edge[3])] is edge]
+
+
 def written_cycle(path: Sequence[object]) -> str:
     """The cycle in a path whose last state occurs earlier in it."""
     cycle = path[path.index(path[-1]) :]

@@ -2,7 +2,6 @@
 
 from collections.abc import Generator, Sequence
 from math import inf
-from operator import itemgetter
 from typing import Any, NamedTuple
 
 from typing_extensions import override
@@ -14,7 +13,7 @@ from cgframe.game.optional import (
     has_table_key,
     has_value_bounds,
 )
-from cgframe.game.rules import Edge, move_value
+from cgframe.game.rules import Edge, best_to_each_state, move_value
 from cgframe.runtime.limits import Limits
 from cgframe.solvers.base import Solver
 from cgframe.solvers.narrowing import narrow
@@ -88,9 +87,8 @@ class AlphaBeta(Solver[State, Move]):
         else:
             self.meter.positions += 1
             return self.rules.final_gain(state), None
-        low, high, best_move, searches, in_pass = (
-            known := self.table.get(key)
-        ) or self._first_sight(state)
+        known = self.table.get(key)
+        low, high, best_move, searches, in_pass = known or self._first_sight(state)
         searches = searches if in_pass == self._pass else 0
         if not root and (low >= beta or high <= alpha or low == high):  # the root needs a move too
             self.meter.positions += not known
@@ -100,9 +98,7 @@ class AlphaBeta(Solver[State, Move]):
 
         self.meter.positions += 1
         best: Any = -inf
-        for move, child, gain, extra_turn in self._ordered(
-            state, moves or self.rules.moves(state), best_move
-        ):
+        for move, child, gain, extra_turn in self._ordered(state, moves, best_move):
             window = _minus(max(alpha, best), gain), _minus(beta, gain)
             rest, _ = yield (child, *window) if extra_turn else (child, -window[1], -window[0])
             if (value := move_value(gain, extra_turn, rest)) > best:
@@ -120,17 +116,17 @@ class AlphaBeta(Solver[State, Move]):
         return _Known(*self.rules.bounds(state)) if self._bounded else _Known()
 
     def _ordered(
-        self, state: State, moves: Sequence[Move], remembered: Move | None
+        self, state: State, moves: Sequence[Move] | None, remembered: Move | None
     ) -> list[Edge[Move, State]]:
         """The remembered move first; then the game's order, or else extra turns and gains."""
+        moves = moves or self.rules.moves(state)
         if self._selects:
             candidates = self.rules.candidates(state)
             moves = candidates if self._orders else sorted(candidates, key=moves.index)
         edges = self.rules.edges(state, moves)
-        if self._orders and len(edges) > _MANY_MOVES:  # of the moves to one state, keep the best
-            best = {(edge[1], edge[3]): edge for edge in sorted(edges, key=itemgetter(2))}
-            edges[:] = [edge for edge in edges if best[edge[1], edge[3]] is edge]
         if self._orders and len(edges) > 1:
+            if len(edges) > _MANY_MOVES:
+                edges[:] = best_to_each_state(edges)
             if not self._selects:
                 edges.sort(key=lambda edge: (bool(edge[3]), edge[2]), reverse=True)
             if remembered is not None:
