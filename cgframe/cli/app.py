@@ -22,6 +22,7 @@ COMMANDS = (
     "analyze",
     "values",
     "play",
+    "explore",
     "check",
     "new",
     "table",

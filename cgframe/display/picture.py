@@ -18,15 +18,18 @@ class Picture:
 
     Attributes:
         spots: Pairs of a move and the point where an analysis writes that move's margin.
+        areas: Pairs of a move and the corners of the region where a click plays it.
     """
 
     INK = "#24292f"
     FAINT = "#d0d7de"
     FIRST = "#cfe3ff"
     SECOND = "#ffd9c7"
+    PIXELS = _PIXELS
 
     def __init__(self) -> None:
         self.spots: list[tuple[Any, Point]] = []
+        self.areas: list[tuple[Any, list[Point]]] = []
         self._shapes: list[str] = []
         self._corners: list[Point] = []
 
@@ -76,9 +79,14 @@ class Picture:
         place = f"translate({x * _PIXELS:.1f} {y * _PIXELS:.1f}) scale({scale:.4f})"
         self._shapes += [f'<g transform="{place}">', *other._shapes, "</g>"]
 
-    def spot(self, move: Any, centre: Point) -> None:
-        """Say where a legal move's margin belongs."""
+    def spot(self, move: Any, centre: Point, area: Iterable[Point] = ()) -> None:
+        """Say where a legal move's margin belongs.
+
+        In `cgframe explore` a click there plays the move, as does one in the polygon `area`.
+        """
         self.spots.append((move, centre))
+        if corners := list(area):
+            self.areas.append((move, corners))
 
     def frame(self) -> tuple[float, float, float, float]:
         """The left, top, right and bottom of all that is drawn."""

@@ -1,6 +1,6 @@
 """A board of lines and shapes, as text and as a picture."""
 
-from cgframe.display.picture import Picture
+from cgframe.display.picture import Picture, Point
 from cgframe.game.cases import Case
 from cgframe.lines.board import Board
 
@@ -54,11 +54,18 @@ def as_picture(board: Board, case: Case[int, int]) -> Picture:
             picture.line(start, end)
         else:
             picture.line(start, end, Picture.FAINT, width=0.02)
-            picture.spot(line, board.middle(ends))
+            picture.spot(line, board.middle(ends), _diamond(start, end))
     for dot, point in board.dots.items():
         picture.circle(point, 0.135)
         picture.text(point, dot, size=0.135, colour="white")
     return picture
+
+
+def _diamond(start: Point, end: Point) -> list[Point]:
+    """Around a line, and narrow enough not to meet its neighbours'."""
+    (x1, y1), (x2, y2) = start, end
+    x, y, across, down = (x1 + x2) / 2, (y1 + y2) / 2, (y2 - y1) / 4, (x1 - x2) / 4
+    return [start, (x + across, y + down), end, (x - across, y - down)]
 
 
 def _owners(board: Board, case: Case[int, int]) -> list[tuple[tuple[str, ...], str]]:

@@ -27,6 +27,14 @@ def options_of(game: object) -> dict[str, Any]:
     return {name: getattr(game, name) for name in parameters(cls) if hasattr(game, name)}
 
 
+def choices(cls: type, name: str) -> tuple[Any, ...]:
+    """The values that an option may take, if its type lists them."""
+    kind = _type_of(cls, name)
+    if kind is bool:
+        return False, True
+    return typing.get_args(kind) if typing.get_origin(kind) is typing.Literal else ()
+
+
 def build(cls: type, options: Mapping[str, Any]) -> Any:
     """Build a game from converted options. A `ValueError` from the class means a bad option."""
     for name, parameter in parameters(cls).items():

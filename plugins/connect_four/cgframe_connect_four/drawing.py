@@ -30,7 +30,9 @@ def as_picture(grid: Grid, case: Case) -> Picture:
                 picture.text(centre, letter, size=0.24)
     for col in range(len(grid.columns)):
         picture.text((col * _PITCH, bottom + 0.16), COLUMNS[col], size=0.16, colour="grey")
-        picture.spot(col, (col * _PITCH, edge - 0.25))
+        x0, x1, top = (col - 0.5) * _PITCH, (col + 0.5) * _PITCH, edge - 0.5
+        column = (x0, top), (x1, top), (x1, bottom), (x0, bottom)
+        picture.spot(col, (col * _PITCH, edge - 0.25), column)
     return picture
 
 

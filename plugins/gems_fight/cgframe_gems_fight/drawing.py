@@ -26,7 +26,8 @@ def as_picture(bags: Bags, gems_per_stone: int, used: int) -> Picture:
         y = row * 0.45 + (0 if bag is None else 0.15)
         picture.text((0, y), title, size=0.17)
         if bag is not None:
-            picture.spot(bag, (-0.6, y))
+            end, top, low = 0.55 + 0.34 * min(len(gems), _MOST_SHOWN), y - 0.22, y + 0.22
+            picture.spot(bag, (-0.6, y), [(-0.85, top), (end, top), (end, low), (-0.85, low)])
         for place, colour in enumerate(gems[:_MOST_SHOWN]):
             x = 0.6 + place * 0.34
             picture.circle((x, y), 0.15, _COLOURS[(colour - 1) % len(_COLOURS)], Picture.INK)

@@ -42,7 +42,8 @@ def as_picture(case: Case) -> Picture:
             picture.text((x, way * 0.36), str(seeds), size=0.26)
             picture.text((x, way * 0.8), str(pit + 1), size=0.14, colour="grey")
             if case.first_to_move == (way == 1):
-                picture.spot(pit, (x, way * 1.1))
+                x0, x1, far = x - 0.35, x + 0.35, way * 1.3
+                picture.spot(pit, (x, way * 1.1), [(x0, 0), (x1, 0), (x1, far), (x0, far)])
         x = way * (middle * 0.7 + 0.85)
         picture.circle((x, 0), 0.45, colour, Picture.INK)
         picture.text((x, 0), str(side.store), size=0.34)

@@ -31,7 +31,8 @@ def as_picture(board: Board, case: Case) -> Picture:
         row, col = divmod(square, board.cols)
         x, y = (col + 0.5) * _PITCH, (row + 0.5) * _PITCH
         if mark == "-":
-            picture.spot(square, (x, y))
+            corners = (col, row), (col + 1, row), (col + 1, row + 1), (col, row + 1)
+            picture.spot(square, (x, y), [(a * _PITCH, b * _PITCH) for a, b in corners])
         else:
             picture.circle((x, y), 0.23, Picture.INK if mark == "X" else "white", Picture.INK)
         if not row:

@@ -1,0 +1,57 @@
+import threading
+import webbrowser
+from typing import Any
+
+import click
+
+from cgframe.cli import common, output
+from cgframe.loading import options
+
+
+@click.command("explore", epilog=common.GAME_HELP)
+@common.game_argument
+@common.file_argument
+@common.set_option
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    metavar="N",
+    help="Where to listen; 0 takes a free port.  [default: 8642, or a free one]",
+)
+@click.option("--no-browser", is_flag=True, help="Only print the address.")
+@common.solver_option
+@common.table_option
+@common.limit_options("The time for each position.  [default: until you cancel]")
+def command(
+    game: str,
+    file: str | None,
+    settings: tuple[str, ...],
+    port: int | None,
+    no_browser: bool,
+    solver: str | None,
+    table: str | None,
+    **limit_settings: Any,
+) -> None:
+    """Play, analyze and watch the solvers, in a browser.
+
+    \b
+    Examples:
+      cgframe explore triangle-war
+      cgframe explore rules.py --set size=4 --no-browser
+    """
+    from cgframe.web.desk import Desk
+    from cgframe.web.positions import Positions
+    from cgframe.web.server import serve
+
+    def announce(address: str) -> None:
+        output.say(address)
+        output.warn("Press Ctrl-C to stop.")
+        if not no_browser:  # opening some browsers does not return until they close
+            threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+
+    desk = Desk(common.choose_solver(solver, table), common.make_limits(**limit_settings))
+    cls = common.load_class(game)
+    given = options.parse_settings(cls, settings)
+    cases = common.cases_or_opening(common.open_source(file) if file else None, cls, given)
+    common.only_case(cases, 1)  # an empty file is reported here
+    serve(Positions(cls, given, cases), desk, port, announce)

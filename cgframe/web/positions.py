@@ -1,0 +1,98 @@
+"""From the page's address to a line of play."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from typing import Any
+
+import attrs
+
+from cgframe.display.notation import format_move, printable
+from cgframe.errors import InputError, brief
+from cgframe.game.cases import Case
+from cgframe.game.rules import Rules
+from cgframe.loading import options
+from cgframe.web.requests import Request
+from cgframe.web.settings import read_changes
+
+_GAMES_KEPT = 8
+
+
+@attrs.frozen
+class Line:
+    """Some moves, and the position among them that is shown.
+
+    Attributes:
+        cases: The position before each move, and the one after the last.
+        names: The moves.
+        at: The place in `cases` of the one shown.
+        chosen: The game's options, as far as they are known.
+    """
+
+    cases: list[Case]
+    names: list[str]
+    at: int
+    chosen: Mapping[str, Any]
+
+    @property
+    def case(self) -> Case:
+        return self.cases[self.at]
+
+
+def named_moves(case: Case) -> dict[str, Any]:
+    """The legal moves in order. Those that the game writes alike are told apart by a number."""
+    named: dict[str, Any] = {}
+    seen = Counter[str]()
+    for move in Rules(case.game).moves(case.state):
+        name = written = printable(format_move(case.game, case.state, move))
+        while name in named:
+            seen[written] += 1
+            name = f"{written} #{seen[written] + 1}"
+        named[name] = move
+    return named
+
+
+def name_of(case: Case, move: object) -> str | None:
+    return next((name for name, other in named_moves(case).items() if other == move), None)
+
+
+class Positions:
+    """Those that can be reached from a file's cases, or from an opening with other options."""
+
+    def __init__(self, cls: type, given: Mapping[str, Any], cases: Sequence[Case]) -> None:
+        self.cls, self.cases, self._given = cls, cases, given
+        # The same address must give the same game object, since its values are kept with it.
+        self._start = lru_cache(_GAMES_KEPT)(self._find_start)
+
+    def line(self, request: Request) -> Line:
+        start = self._start(request.case, tuple(request.settings))
+        cases, names = start.cases[:1], start.names if request.moves is None else request.moves
+        for number, name in enumerate(names, 1):
+            if (move := named_moves(cases[-1]).get(name)) is None:
+                raise InputError(f"move {number}, {brief(name)}, is not legal")
+            cases.append(cases[-1].after(move))
+        at = len(names) if request.at is None else min(max(request.at, 0), len(names))
+        return Line(cases, names, at, start.chosen)
+
+    def _find_start(self, number: int, settings: tuple[str, ...]) -> Line:
+        if not 1 <= number <= len(self.cases):
+            raise InputError(f"there is no case {number}: they run from 1 to {len(self.cases)}")
+        case = self.cases[number - 1]
+        chosen = {**options.options_of(case.game), **self._given}
+        if settings:
+            chosen |= read_changes(self.cls, settings)
+            case = Case.opening(options.build(self.cls, chosen))
+        first, names = _history(case)
+        return Line([first], names, 0, chosen)
+
+
+def _history(case: Case) -> tuple[Case, list[str]]:
+    """The opening and the moves since, if the case tells them truly; or else just the case."""
+    opening = reached = Case.opening(case.game, label=case.label) if case.moves else case
+    names = []
+    for move in case.moves:
+        if (name := name_of(reached, move)) is None:
+            return case, []
+        names.append(name)
+        reached = reached.after(move)
+    return (opening, names) if reached == case else (case, [])

@@ -1,0 +1,75 @@
+"""What the page asks a solver about a position. Each answer comes in parts, as they are proved."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache
+
+from cgframe.analysis import explanation
+from cgframe.analysis.analyst import REVIEW_SECONDS
+from cgframe.analysis.findings import Findings
+from cgframe.analysis.guess import likely_move
+from cgframe.display.notation import counted, signed
+from cgframe.errors import LimitError, Proved
+from cgframe.game.cases import Case
+from cgframe.web.desk import Desk
+from cgframe.web.positions import Line, name_of, named_moves
+from cgframe.web.requests import Record
+
+
+def margins(desk: Desk, line: Line) -> Iterator[Record]:
+    """Of the position, then of each move; and last, how long the wins take."""
+    case, moves = line.case, named_moves(line.case)
+    best = _margin(desk, case, "this position")
+    yield {"verdict": f"With best play {explanation.outcome(best)} (margin {signed(best)})."}
+    for name, move in moves.items():
+        margin = _margin(desk, case.after(move), f"the move {name}")
+        yield {"move": name, "margin": signed(margin), "is_best": margin == best}
+    analyst = desk.analyst(case)
+    found = analyst.moves(case)
+    findings = Findings(case, analyst.solve(case), best, found, line=(), review=())
+    yield {
+        "svg": explanation.as_picture(findings).svg(),
+        "lengths": [
+            (name, f"{explanation.player(move.margin > 0)} wins in {move.distance}")
+            for name, move in zip(moves, found, strict=True)
+            if move.distance
+        ],
+    }
+
+
+def reply(desk: Desk, line: Line) -> Iterator[Record]:
+    case = line.case
+    _margin(desk, case, "this position", offers_move=True)
+    yield {"reply": name_of(case, desk.analyst(case).reply(case))}
+
+
+def review(desk: Desk, line: Line) -> Iterator[Record]:
+    """What each move gave away. It starts from the last, since later positions are easier."""
+    analyst = desk.analyst(line.case)
+    with suppress(LimitError), analyst.within(REVIEW_SECONDS):
+        for at in reversed(range(len(line.names))):
+            before = line.cases[at]
+            mistake = None
+            if loss := abs(analyst.margin(line.cases[at + 1]) - analyst.margin(before)):
+                better = name_of(before, analyst.solve(before).best_move)
+                mistake = f"gave away {counted(loss, 'point')}; {better} was better"
+            yield {"at": at, "mistake": mistake}
+
+
+def margin_bounds(case: Case, proved: Proved) -> str:
+    """Bounds on the mover's value, as bounds on the margin, in words."""
+    low, high = (None if value is None else case.margin(value) for value in proved[:2])
+    return (Proved(low, high) if case.first_to_move else Proved(high, low)).in_words()
+
+
+def _margin(desk: Desk, case: Case, subject: str, *, offers_move: bool = False) -> int:
+    guess = cache(lambda: likely_move(case))
+
+    def describe(positions: int, proved: Proved) -> Record:
+        told = {"subject": subject, "positions": positions, "bounds": margin_bounds(case, proved)}
+        if offers_move:
+            told["guess"] = name_of(case, guess() if proved.best_move is None else proved.best_move)
+        return told
+
+    with desk.reporting(describe):
+        return desk.analyst(case).margin(case)

@@ -1,0 +1,50 @@
+"""All that the page may say, and the plain message that it gets if something goes wrong."""
+
+from typing import Any, TypeAlias
+
+import attrs
+from attrs.validators import deep_iterable, instance_of, optional
+
+from cgframe.display.notation import printable
+from cgframe.errors import CgframeError, InputError
+from cgframe.game.faults import explain
+from cgframe.loading.options import parse_json
+
+Record: TypeAlias = dict[str, Any]
+"""Sent as JSON. Scores go as text, since JavaScript would round a large number."""
+
+_TEXTS = deep_iterable(instance_of(str), instance_of(list))
+
+
+@attrs.frozen(kw_only=True)
+class Request:
+    """A position, as the page's address gives it.
+
+    Attributes:
+        case: A case of the file, from 1.
+        settings: Changes to the game's options, as `KEY=VALUE`. With any, play is from the opening.
+        moves: The names of the moves of a line; by default, those that the case lists.
+        at: How many of them have been played; by default, all.
+        solver: Whose tree to record, if one is asked for.
+        depth: How deep to record it.
+    """
+
+    case: int = attrs.field(default=1, validator=instance_of(int))
+    settings: list[str] = attrs.field(factory=list, validator=_TEXTS)
+    moves: list[str] | None = attrs.field(default=None, validator=optional(_TEXTS))
+    at: int | None = attrs.field(default=None, validator=optional(instance_of(int)))
+    solver: str = attrs.field(default="", validator=instance_of(str))
+    depth: int = attrs.field(default=2, validator=instance_of(int))
+
+
+def read_request(body: bytes) -> Request:
+    try:
+        return Request(**parse_json(body.decode()))
+    except (TypeError, ValueError):
+        raise InputError("the address does not describe a position") from None
+
+
+def failure(error: BaseException) -> Record:
+    if isinstance(error, MemoryError):
+        return {"error": "the memory ran out"}
+    return {"error": printable(str(error) if isinstance(error, CgframeError) else explain(error))}

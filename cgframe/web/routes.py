@@ -1,0 +1,106 @@
+"""The server's addresses: the page's files, a position's view, and the questions for a solver."""
+
+import asyncio
+import json
+from collections.abc import AsyncIterator, Callable, Iterator
+from functools import partial
+from pathlib import Path
+
+from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
+from starlette.requests import Request as HttpRequest
+from starlette.responses import Response, StreamingResponse
+from starlette.routing import Route
+
+from cgframe.web.desk import Desk, Job
+from cgframe.web.positions import Positions
+from cgframe.web.questions import margins, reply, review
+from cgframe.web.requests import Record, Request, failure, read_request
+from cgframe.web.view import view
+from cgframe.web.walks import walk
+
+_FILES = {path.name: path for path in Path(__file__).with_name("page").iterdir()}
+# Windows has its own list of these, in which a script may be plain text.
+_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
+_LINES = "application/x-ndjson"
+_MOST_BYTES = 1 << 20
+_PULSE = 0.2  # seconds
+
+
+def make_app(positions: Positions, desk: Desk) -> Starlette:
+    answerers: dict[str, Callable[[Request], Iterator[Record]]] = {
+        "margins": lambda request: margins(desk, positions.line(request)),
+        "reply": lambda request: reply(desk, positions.line(request)),
+        "review": lambda request: review(desk, positions.line(request)),
+        "walk": lambda request: walk(desk, positions.line(request).case, request),
+    }
+
+    def view_or_failure(body: bytes) -> str:
+        try:
+            return _as_line(view(positions, read_request(body)))
+        except (Exception, SystemExit) as error:
+            return _as_line(failure(error))
+
+    async def show(http: HttpRequest) -> Response:
+        """This needs no solver, so it does not wait for the desk."""
+        text = await run_in_threadpool(view_or_failure, await _body(http))
+        return Response(text, media_type=_LINES)
+
+    async def ask(answerer: Callable[[Request], Iterator[Record]], http: HttpRequest) -> Response:
+        body = await _body(http)
+
+        def answers() -> Iterator[Record]:
+            yield from answerer(read_request(body))
+
+        return StreamingResponse(_relay(desk, answers(), http), media_type=_LINES)
+
+    return Starlette(
+        routes=[
+            Route("/", _file),
+            Route("/{name}", _file),
+            Route("/api/view", show, methods=["POST"]),
+            *(
+                Route(f"/api/{name}", partial(ask, answerer), methods=["POST"])
+                for name, answerer in answerers.items()
+            ),
+        ]
+    )
+
+
+async def _file(http: HttpRequest) -> Response:
+    path = _FILES.get(http.path_params.get("name", "index.html"))
+    if path is None or path.suffix not in _TYPES:
+        raise HTTPException(404)
+    return Response(path.read_bytes(), media_type=_TYPES[path.suffix])
+
+
+async def _body(http: HttpRequest) -> bytes:
+    body = b""
+    async for chunk in http.stream():
+        if len(body := body + chunk) > _MOST_BYTES:
+            raise HTTPException(413)
+    return body
+
+
+async def _relay(desk: Desk, answers: Iterator[Record], http: HttpRequest) -> AsyncIterator[str]:
+    """The desk's answers, a line each. To hang up is to cancel, so no job outlives its page."""
+    told: asyncio.Queue[Record | None] = asyncio.Queue()
+    job = Job(answers, partial(asyncio.get_running_loop().call_soon_threadsafe, told.put_nowait))
+    desk.submit(job)
+    try:
+        while not await http.is_disconnected():
+            try:
+                async with asyncio.timeout(_PULSE):
+                    answer = await told.get()
+            except TimeoutError:
+                answer = {"pulse": "working" if job.has_begun else "queued"}
+            if answer is None:
+                return
+            yield _as_line(answer)
+    finally:
+        job.cancel()
+
+
+def _as_line(record: Record) -> str:
+    return json.dumps(record, default=float) + "\n"  # a picture's points may be NumPy's numbers

@@ -1,0 +1,53 @@
+"""A game's options as the fields of a form, and the changes that the page may make to them."""
+
+import json
+import os
+import re
+from collections.abc import Iterable, Mapping
+from enum import Enum
+from typing import Any
+
+from cgframe.display.notation import printable
+from cgframe.errors import InputError, brief
+from cgframe.loading import options
+from cgframe.web.requests import Record
+
+_CONTAINERS = (tuple, list, set, frozenset)
+
+
+def fields(cls: type, chosen: Mapping[str, Any]) -> list[Record]:
+    found = []
+    for name, parameter in options.parameters(cls).items():
+        value = chosen.get(name, parameter.default)
+        is_fixed = not _is_plain(value)
+        choices = [_as_text(choice) for choice in options.choices(cls, name)]
+        text = printable(brief(value) if is_fixed else _as_text(value))
+        found.append({"name": name, "text": text, "choices": choices, "is_fixed": is_fixed})
+    return found
+
+
+def read_changes(cls: type, settings: Iterable[str]) -> dict[str, Any]:
+    changes = options.parse_settings(cls, settings)
+    for name, value in changes.items():
+        if value not in options.choices(cls, name) and not _is_plain(value):
+            raise InputError(
+                f"the page cannot set {name!r} to what might be a path or code; use --set"
+            )
+    return changes
+
+
+def _is_plain(value: object) -> bool:
+    """The rules might open or run a text, so one that looks fit for that is not plain."""
+    if isinstance(value, _CONTAINERS):
+        return all(map(_is_plain, value))
+    if isinstance(value, str):
+        return not re.search(r"[/\\:~()]", value) and not os.path.isfile(value)
+    return value is None or isinstance(value, int | float | Enum)
+
+
+def _as_text(value: object) -> str:
+    """As `--set` would read it back."""
+    value = value.value if isinstance(value, Enum) else value
+    if isinstance(value, str):
+        return value
+    return json.dumps(value, default=lambda part: part.value if isinstance(part, Enum) else [*part])

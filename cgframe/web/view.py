@@ -1,0 +1,69 @@
+"""All that the page shows of a position before anything is solved."""
+
+import inspect
+from itertools import pairwise
+
+from cgframe.analysis import explanation
+from cgframe.display.notation import draw_text, printable, signed
+from cgframe.display.picture import Picture
+from cgframe.game.cases import Case
+from cgframe.game.rules import Rules
+from cgframe.web.positions import Line, Positions, named_moves
+from cgframe.web.requests import Record, Request
+from cgframe.web.settings import fields
+from cgframe.web.walks import solvers_for
+
+
+def view(positions: Positions, request: Request) -> Record:
+    line = positions.line(request)
+    case, rules = line.case, Rules(line.case.game)
+    picture, moves = explanation.board_picture(case), named_moves(case)
+    return {
+        "game": positions.cls.__name__,
+        "summary": _summary(positions.cls),
+        "cases": len(positions.cases),
+        "options": fields(positions.cls, line.chosen),
+        "solvers": [*solvers_for(case).items()],
+        "line": _played(line),
+        "at": line.at,
+        "repeats": _last_time_here(line),
+        "player": explanation.player(case.first_to_move),
+        "standing": explanation.standing(case),
+        "result": None if moves else explanation.outcome(case.margin(rules.final_gain(case.state))),
+        "svg": picture.svg(),
+        "text": None if rules.has("draw_picture") else printable(draw_text(case)),
+        "scale": Picture.PIXELS,
+        "spots": [point for _, point in picture.spots],
+        "moves": [{"name": name, **_place_on(picture, move)} for name, move in moves.items()],
+    }
+
+
+def _summary(cls: type) -> str:
+    return printable(inspect.cleandoc(cls.__doc__ or "").partition("\n\n")[0])
+
+
+def _place_on(picture: Picture, move: object) -> Record:
+    return {
+        "spot": next((point for other, point in picture.spots if other == move), None),
+        "area": next((corners for other, corners in picture.areas if other == move), None),
+    }
+
+
+def _played(line: Line) -> list[Record]:
+    return [
+        {"name": name, "player": explanation.player(before.first_to_move), **_effect(before, after)}
+        for name, (before, after) in zip(line.names, pairwise(line.cases), strict=True)
+    ]
+
+
+def _effect(before: Case, after: Case) -> Record:
+    gain = (after.lead - before.lead) * (1 if before.first_to_move else -1)
+    return {
+        "gain": signed(gain) if gain else None,
+        "extra_turn": before.first_to_move == after.first_to_move,
+    }
+
+
+def _last_time_here(line: Line) -> int | None:
+    *earlier, now = [(case.state, case.first_to_move) for case in line.cases[: line.at + 1]]
+    return max((at for at, then in enumerate(earlier) if then == now), default=None)
