@@ -72,7 +72,7 @@ class OptionalMethods(
 
     @classmethod
     def read_cases(cls, source: Source, /, **options: Any) -> Iterable[Case[State, Move]]:
-        """The cases of a file, given the `--set` options. The default reads JSON Lines."""
+        """The cases of a file, given the `--set` options. The default reads JSON objects."""
 
     def format_answer(self, case: Case[State, Move], result: Result[Move], /) -> str:
         """What `cgframe solve` prints for a case. The default is the margin."""

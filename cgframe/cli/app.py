@@ -10,6 +10,7 @@ import click
 
 from cgframe import __version__
 from cgframe.cli import output
+from cgframe.cli.interrupts import keeping_interrupts
 from cgframe.errors import CgframeError, DisagreementError, GameError, LimitError, suggest
 from cgframe.runtime import machine
 
@@ -53,15 +54,19 @@ def cgframe() -> None:
 
     \b
     Exit status:
-      0  done                    1  a disagreement, a failed check or faulty rules
-      2  bad input or usage      3  a time or memory limit      130  interrupted
+      0  done        1  a disagreement, a failed check or faulty rules
+      2  bad input   3  a limit of time, memory or disk      130  interrupted
     """
 
 
 def run(arguments: list[str]) -> int:
     """Run a command line, and return its exit status."""
     try:
-        with output.guarding_stdout(), cgframe.make_context("cgframe", arguments) as context:
+        with (
+            output.guarding_stdout(),
+            keeping_interrupts(),
+            cgframe.make_context("cgframe", arguments) as context,
+        ):
             cgframe.invoke(context)
     except click.exceptions.Exit as ending:
         return ending.exit_code
@@ -86,10 +91,7 @@ def run(arguments: list[str]) -> int:
 
         is_full = is_out_of_room(error)  # whatever writes a file puts its name in the error
         place = error.filename or ("standard output" if is_full else "cannot go on")
-        try:
-            output.warn(f"cgframe: {place}: {error.strerror or error}")
-        except OSError:  # standard error is on that disk too, so the status must tell
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
+        output.warn(f"cgframe: {place}: {error.strerror or error}")
         return 3 if is_full else 2
     return 0
 

@@ -11,12 +11,9 @@ from cgframe.display.notation import answer_record
 from cgframe.errors import InputError
 from cgframe.game.cases import Case, Result
 from cgframe.loading import options
+from cgframe.runtime.limits import Limits
 
 _MOST_SETTINGS = 100
-_ABLATIONS = (
-    "alpha-beta",
-    *(f"alpha-beta:{idea}=false" for idea in ("table", "ordering", "hints")),
-)
 
 
 @click.command("compare", epilog=common.FILE_HELP)
@@ -35,7 +32,7 @@ _ABLATIONS = (
 @click.option(
     "--ablate",
     is_flag=True,
-    help="Run alpha-beta whole, then without its table, its ordering and the hints in turn.",
+    help="Climb from minimax to alpha-beta an idea at a time; then leave out each in turn.",
 )
 @click.option(
     "--vary",
@@ -79,11 +76,12 @@ def command(
 
         require_format(picture)
     if any(vary):
-        option, groups = _varied(game, file, start, settings, vary[0])
+        option, groups = _varied(game, file, start, settings, vary[0], limits)
     else:
-        option, groups = None, [(None, common.load_cases(game, file, start, settings))]
-    chosen = (*solvers, *(_ABLATIONS if ablate else ())) or None
-    comparison = compare_groups(groups, option, chosen, limits, share, output.status.show)
+        option, groups = None, [(None, common.load_cases(game, file, start, settings, limits))]
+    comparison = compare_groups(
+        groups, option, solvers or None, limits, share, ablate, output.status.show
+    )
     if as_json:
         for run in comparison.runs:
             output.say_json(_record(comparison, run))
@@ -97,7 +95,7 @@ def command(
 
 
 def _varied(
-    game: str, file: str | None, start: bool, settings: tuple[str, ...], vary: str
+    game: str, file: str | None, start: bool, settings: tuple[str, ...], vary: str, limits: Limits
 ) -> tuple[str, list[tuple[Any, list[Case]]]]:
     option, _, text = (part.strip() for part in vary.partition("="))
     values: range | list[str] = text.split(",") if text else []
@@ -107,11 +105,12 @@ def _varied(
         raise InputError(f"--vary takes KEY=2..5 or KEY=a,b, with 1 to {_MOST_SETTINGS} values")
     common.require_one_input(file, start)
     cls = common.load_class(game)
-    source = None if file is None else common.open_source(file)
     groups = []
-    for value in dict.fromkeys(values):
-        given = options.parse_settings(cls, [*settings, f"{option}={value}"])
-        groups.append((given[option], common.cases_or_opening(source, cls, given)))
+    with common.reading_within(limits) as limits:
+        source = None if file is None else common.open_source(file, limits)
+        for value in dict.fromkeys(values):
+            given = options.parse_settings(cls, [*settings, f"{option}={value}"])
+            groups.append((given[option], common.cases_or_opening(source, cls, given)))
     return option, groups
 
 

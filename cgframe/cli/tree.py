@@ -50,11 +50,11 @@ def command(
       cgframe tree kalah --start --set pits=2 --set seeds=1 --depth 3
       echo "1x2 a1-b1 b1-b2" | cgframe tree dots-and-boxes --solver memo --svg tree.svg
     """
-    limits = common.make_limits(**limit_settings)
+    limits = common.make_limits(**limit_settings).started()
     picture, graph = common.picture_path(svg, file), common.picture_path(dot, file)
     if picture and graph and picture.resolve() == graph.resolve():
         raise InputError(f"{dot}: --svg and --dot need different files")
-    case = common.only_case(common.load_cases(game, file, start, settings), only)
+    case = common.only_case(common.load_cases(game, file, start, settings, limits), only)
     with common.enforcing(limits) as limits:
         tree = record_tree(case, solver, depth, limits)
     if picture:
