@@ -31,6 +31,7 @@ nav:
       - Type checking: typing.md
       - Make a game fast: fast.md
       - Analyze and play: analysis.md
+      - Explore in a browser: explore.md
       - Compare solvers: comparing.md
       - Write a solver: solver-plugins.md
       - Stored tables: tables.md

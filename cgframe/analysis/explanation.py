@@ -35,7 +35,7 @@ def ranking(case: Case, moves: Sequence[MoveMargin]) -> list[str]:
 
     width = max(len(signed(move.margin)) for move in moves)
     lines = ["Margin (A's final lead) after each move:"]
-    common = _common_distance(moves)
+    common = common_distance(moves)
     for _, alike in groupby(sorted(moves, key=rank), key=rank):
         first, *_ = group = list(alike)
         names = [_unbroken(move.name) for move in group]
@@ -49,7 +49,7 @@ def ranking(case: Case, moves: Sequence[MoveMargin]) -> list[str]:
     return lines
 
 
-def _common_distance(moves: Sequence[MoveMargin]) -> int | None:
+def common_distance(moves: Sequence[MoveMargin]) -> int | None:
     """That of all the moves that do not draw, as in a game of a fixed length."""
     distances = [move.distance for move in moves if move.margin]
     is_common = len(set(distances)) == 1 and len({move.margin for move in moves if move.margin}) > 1

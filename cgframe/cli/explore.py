@@ -6,6 +6,7 @@ import click
 
 from cgframe.cli import common, output
 from cgframe.loading import options
+from cgframe.loading.case_files import cases_in
 
 
 @click.command("explore", epilog=common.GAME_HELP)
@@ -49,9 +50,13 @@ def command(
         if not no_browser:  # opening some browsers does not return until they close
             threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
 
-    desk = Desk(common.choose_solver(solver, table), common.make_limits(**limit_settings))
+    limits = common.make_limits(**limit_settings)
+    desk = Desk(common.choose_solver(solver, table), limits)
     cls = common.load_class(game)
     given = options.parse_settings(cls, settings)
-    cases = common.cases_or_opening(common.open_source(file) if file else None, cls, given)
-    common.only_case(cases, 1)  # an empty file is reported here
+    cases = []
+    if file:
+        with common.reading_within(limits) as reading:
+            cases = cases_in(common.open_source(file, reading), cls, given)
+        common.only_case(cases, 1)  # it reports an empty file
     serve(Positions(cls, given, cases), desk, port, announce)

@@ -11,6 +11,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from math import inf
 from time import sleep
+from traceback import walk_stack
+from types import FrameType
 from typing import NoReturn
 
 import attrs
@@ -127,7 +129,9 @@ class Desk:
             if self._stuck_job():
                 _thread.interrupt_main(_BREAK_IN)
 
-    def _break_in(self, *_: object) -> None:
-        if job := self._stuck_job():
+    def _break_in(self, _: int, frame: FrameType | None) -> None:
+        # Some modules, such as NumPy's, cannot be imported a second time.
+        is_importing = any("importlib" in each.f_code.co_filename for each, _ in walk_stack(frame))
+        if not is_importing and (job := self._stuck_job()):
             self._analyst = None  # it is stopped at no chosen point
             raise self._stop(job)

@@ -26,7 +26,7 @@ class Line:
         cases: The position before each move, and the one after the last.
         names: The moves.
         at: The place in `cases` of the one shown.
-        chosen: The game's options, as far as they are known.
+        chosen: The options that the game was built with.
     """
 
     cases: list[Case]
@@ -57,10 +57,11 @@ def name_of(case: Case, move: object) -> str | None:
 
 
 class Positions:
-    """Those that can be reached from a file's cases, or from an opening with other options."""
+    """Those that can be reached from a file's cases, if any, or from an opening."""
 
     def __init__(self, cls: type, given: Mapping[str, Any], cases: Sequence[Case]) -> None:
-        self.cls, self.cases, self._given = cls, cases, given
+        self.cls, self._given, self._has_file = cls, given, bool(cases)
+        self.cases = cases or [Case.opening(options.build(cls, given))]
         # The same address must give the same game object, since its values are kept with it.
         self._start = lru_cache(_GAMES_KEPT)(self._find_start)
 
@@ -78,7 +79,7 @@ class Positions:
         if not 1 <= number <= len(self.cases):
             raise InputError(f"there is no case {number}: they run from 1 to {len(self.cases)}")
         case = self.cases[number - 1]
-        chosen = {**options.options_of(case.game), **self._given}
+        chosen = {**(options.options_of(case.game) if self._has_file else {}), **self._given}
         if settings:
             chosen |= read_changes(self.cls, settings)
             case = Case.opening(options.build(self.cls, chosen))

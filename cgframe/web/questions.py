@@ -10,7 +10,7 @@ from cgframe.analysis.findings import Findings
 from cgframe.analysis.guess import likely_move
 from cgframe.display.notation import counted, signed
 from cgframe.errors import LimitError, Proved
-from cgframe.game.cases import Case
+from cgframe.game.cases import Case, player
 from cgframe.web.desk import Desk
 from cgframe.web.positions import Line, name_of, named_moves
 from cgframe.web.requests import Record
@@ -27,12 +27,14 @@ def margins(desk: Desk, line: Line) -> Iterator[Record]:
     analyst = desk.analyst(case)
     found = analyst.moves(case)
     findings = Findings(case, analyst.solve(case), best, found, line=(), review=())
+    common = explanation.common_distance(found)
     yield {
+        "common": common and f"Any win or loss takes {counted(common, 'move')}.",
         "svg": explanation.as_picture(findings).svg(),
         "lengths": [
-            (name, f"{explanation.player(move.margin > 0)} wins in {move.distance}")
+            (name, f"{player(move.margin > 0)} wins in {move.distance}")
             for name, move in zip(moves, found, strict=True)
-            if move.distance
+            if move.distance and not common
         ],
     }
 

@@ -1,5 +1,6 @@
 """All that the page may say, and the plain message that it gets if something goes wrong."""
 
+import json
 from typing import Any, TypeAlias
 
 import attrs
@@ -8,7 +9,6 @@ from attrs.validators import deep_iterable, instance_of, optional
 from cgframe.display.notation import printable
 from cgframe.errors import CgframeError, InputError
 from cgframe.game.faults import explain
-from cgframe.loading.options import parse_json
 
 Record: TypeAlias = dict[str, Any]
 """Sent as JSON. Scores go as text, since JavaScript would round a large number."""
@@ -39,8 +39,8 @@ class Request:
 
 def read_request(body: bytes) -> Request:
     try:
-        return Request(**parse_json(body.decode()))
-    except (TypeError, ValueError):
+        return Request(**json.loads(body))
+    except (TypeError, ValueError, RecursionError):
         raise InputError("the address does not describe a position") from None
 
 

@@ -9,9 +9,12 @@ from pathlib import Path
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
 from starlette.requests import Request as HttpRequest
 from starlette.responses import Response, StreamingResponse
 from starlette.routing import Route
+from starlette.types import Receive, Scope, Send
+from typing_extensions import override
 
 from cgframe.web.desk import Desk, Job
 from cgframe.web.positions import Positions
@@ -53,7 +56,7 @@ def make_app(positions: Positions, desk: Desk) -> Starlette:
         def answers() -> Iterator[Record]:
             yield from answerer(read_request(body))
 
-        return StreamingResponse(_relay(desk, answers(), http), media_type=_LINES)
+        return _Answers(desk, answers(), http)
 
     return Starlette(
         routes=[
@@ -64,7 +67,8 @@ def make_app(positions: Positions, desk: Desk) -> Starlette:
                 Route(f"/api/{name}", partial(ask, answerer), methods=["POST"])
                 for name, answerer in answerers.items()
             ),
-        ]
+        ],
+        exception_handlers={ClientDisconnect: lambda *_: Response()},
     )
 
 
@@ -83,23 +87,33 @@ async def _body(http: HttpRequest) -> bytes:
     return body
 
 
-async def _relay(desk: Desk, answers: Iterator[Record], http: HttpRequest) -> AsyncIterator[str]:
+class _Answers(StreamingResponse):
     """The desk's answers, a line each. To hang up is to cancel, so no job outlives its page."""
-    told: asyncio.Queue[Record | None] = asyncio.Queue()
-    job = Job(answers, partial(asyncio.get_running_loop().call_soon_threadsafe, told.put_nowait))
-    desk.submit(job)
-    try:
+
+    def __init__(self, desk: Desk, answers: Iterator[Record], http: HttpRequest) -> None:
+        super().__init__(self._lines(http), media_type=_LINES)
+        self._told: asyncio.Queue[Record | None] = asyncio.Queue()
+        loop, put = asyncio.get_running_loop(), self._told.put_nowait
+        self._job = Job(answers, lambda answer: loop.call_soon_threadsafe(put, answer))
+        desk.submit(self._job)
+
+    @override
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        try:
+            await super().__call__(scope, receive, send)
+        finally:
+            self._job.cancel()
+
+    async def _lines(self, http: HttpRequest) -> AsyncIterator[str]:
         while not await http.is_disconnected():
             try:
                 async with asyncio.timeout(_PULSE):
-                    answer = await told.get()
+                    answer = await self._told.get()
             except TimeoutError:
-                answer = {"pulse": "working" if job.has_begun else "queued"}
+                answer = {"pulse": "working" if self._job.has_begun else "queued"}
             if answer is None:
                 return
             yield _as_line(answer)
-    finally:
-        job.cancel()
 
 
 def _as_line(record: Record) -> str:

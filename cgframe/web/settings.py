@@ -7,6 +7,8 @@ from collections.abc import Iterable, Mapping
 from enum import Enum
 from typing import Any
 
+from attrs import NOTHING
+
 from cgframe.display.notation import printable
 from cgframe.errors import InputError, brief
 from cgframe.loading import options
@@ -15,10 +17,13 @@ from cgframe.web.requests import Record
 _CONTAINERS = (tuple, list, set, frozenset)
 
 
-def fields(cls: type, chosen: Mapping[str, Any]) -> list[Record]:
+def fields(game: object, chosen: Mapping[str, Any]) -> list[Record]:
+    cls: type = type(game)
     found = []
     for name, parameter in options.parameters(cls).items():
         value = chosen.get(name, parameter.default)
+        if not _is_plain(value):  # such as the mark of a default that is computed
+            value = getattr(game, name, value)
         is_fixed = not _is_plain(value)
         choices = [_as_text(choice) for choice in options.choices(cls, name)]
         text = printable(brief(value) if is_fixed else _as_text(value))
@@ -42,7 +47,7 @@ def _is_plain(value: object) -> bool:
         return all(map(_is_plain, value))
     if isinstance(value, str):
         return not re.search(r"[/\\:~()]", value) and not os.path.isfile(value)
-    return value is None or isinstance(value, int | float | Enum)
+    return value is None or (value is not NOTHING and isinstance(value, int | float | Enum))
 
 
 def _as_text(value: object) -> str:

@@ -6,7 +6,7 @@ from itertools import pairwise
 from cgframe.analysis import explanation
 from cgframe.display.notation import draw_text, printable, signed
 from cgframe.display.picture import Picture
-from cgframe.game.cases import Case
+from cgframe.game.cases import Case, player, standing
 from cgframe.game.rules import Rules
 from cgframe.web.positions import Line, Positions, named_moves
 from cgframe.web.requests import Record, Request
@@ -22,13 +22,13 @@ def view(positions: Positions, request: Request) -> Record:
         "game": positions.cls.__name__,
         "summary": _summary(positions.cls),
         "cases": len(positions.cases),
-        "options": fields(positions.cls, line.chosen),
+        "options": fields(case.game, line.chosen),
         "solvers": [*solvers_for(case).items()],
         "line": _played(line),
         "at": line.at,
         "repeats": _last_time_here(line),
-        "player": explanation.player(case.first_to_move),
-        "standing": explanation.standing(case),
+        "player": player(case.first_to_move),
+        "standing": standing(case),
         "result": None if moves else explanation.outcome(case.margin(rules.final_gain(case.state))),
         "svg": picture.svg(),
         "text": None if rules.has("draw_picture") else printable(draw_text(case)),
@@ -51,7 +51,7 @@ def _place_on(picture: Picture, move: object) -> Record:
 
 def _played(line: Line) -> list[Record]:
     return [
-        {"name": name, "player": explanation.player(before.first_to_move), **_effect(before, after)}
+        {"name": name, "player": player(before.first_to_move), **_effect(before, after)}
         for name, (before, after) in zip(line.names, pairwise(line.cases), strict=True)
     ]
 

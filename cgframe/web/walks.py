@@ -50,7 +50,7 @@ def walk(desk: Desk, case: Case, request: Request) -> Iterator[Record]:
         tree = record_tree(case, request.solver, request.depth, desk.limits)
     steps = _Steps(tree)
     yield {
-        "heading": nodes.heading(tree),
+        "summary": nodes.summary(tree),
         "notes": tree.notes,
         "positions": tree.solution.stats.positions,
         "steps": steps.told,

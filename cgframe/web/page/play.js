@@ -31,6 +31,8 @@ export function showPlay(place, view, go, isMove) {
   // A hasty second click must not play for the computer.
   const playOwn = (name) => (isReplyDue && byId("thinking").hidden) || play(name);
 
+  // With no picture to click, the list of moves belongs next to the board.
+  if (view.text !== null && !byId("left-column").contains(byId("choices"))) byId("left-column").append(byId("choices"));
   showWords(view);
   showBoard(view, playOwn, isMove);
   showMoves(view, playOwn);
@@ -48,7 +50,7 @@ const isEndless = ({ computer, at }, { repeats, line }) =>
 function showWords(view) {
   Object.assign(byId("mover"), { textContent: view.player, className: `player ${view.player}`, hidden: view.result });
   byId("standing").textContent = view.result ? `Game over: ${view.result}.` : view.standing;
-  byId("verdict").textContent = "";
+  byId("verdict").textContent = byId("common-length").textContent = "";
   const last = view.line[view.at - 1];
   const scores = last?.gain ? `, for ${last.gain}` : "";
   const again = last?.extra_turn && !view.result ? ", and moves again" : "";
@@ -91,6 +93,7 @@ async function analyse(place, view, goTo, signal) {
   const onAnswer = (answer) => {
     if (answer.verdict && !view.result) byId("verdict").textContent = answer.verdict;
     if (answer.margin) for (const mark of [markOnBoard, markInList]) mark(answer.move, answer);
+    if (answer.common) byId("common-length").textContent = answer.common;
     if (answer.svg) byId("save").onclick = () => saveSvg(view.game, answer.svg);
     for (const [name, words] of answer.lengths ?? []) tellLength(name, words);
   };

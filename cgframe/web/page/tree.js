@@ -71,7 +71,7 @@ export class Pane {
     this.#walk = walk;
     this.#rows = [];
     this.#box.replaceChildren(this.#list(walk.roots));
-    this.#notes.textContent = [walk.heading, ...walk.notes].join(" ");
+    this.#notes.textContent = [walk.summary, ...walk.notes].join(" ");
     this.#save.onclick = () => saveSvg("tree", walk.svg);
     this.#body.hidden = false;
   }
