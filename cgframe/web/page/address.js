@@ -35,7 +35,12 @@ export function writePlace(place, isNew) {
 }
 
 /** The part of a place that the server needs. */
-export const lineOf = ({ case: number, settings, moves, at }) => ({ case: number, settings, moves, at });
+export const lineOf = ({ case: number, settings, moves, at }) => ({
+  case: number,
+  settings,
+  moves,
+  at,
+});
 
 /** The position after some of its moves, whatever follows. */
 export const positionOf = (place, at = place.at) =>

@@ -10,7 +10,10 @@ let shapesBefore = new Set();
 /** With `isNextMove`, whatever differs from the last picture glows for a moment. */
 export function showBoard(view, play, isNextMove) {
   badges = new Map();
-  if (view.text !== null) return refill(byId("board"), [html("pre", {}, view.text)]);
+  if (view.text !== null) {
+    const isOneLine = !view.text.includes("\n");
+    return refill(byId("board"), [html("pre", { class: isOneLine && "wraps" }, view.text)]);
+  }
   // `Picture` has escaped every text in this.
   const picture = new DOMParser().parseFromString(view.svg, "image/svg+xml").documentElement;
   const shapes = new Map([...picture.children].slice(1).map((shape) => [shape, shape.outerHTML]));
@@ -34,9 +37,15 @@ function makeRoom(picture, { spots, scale }) {
   const [left, top, width, height] = picture.getAttribute("viewBox").split(" ").map(Number);
   const centre = [left + width / 2, top + height / 2];
   const [across, down] = [width, height].map((size, axis) =>
-    Math.max(size / 2, ...spots.map((spot) => Math.abs(spot[axis] * scale - centre[axis]) + 1.5 * RADIUS * scale)),
+    Math.max(
+      size / 2,
+      ...spots.map((spot) => Math.abs(spot[axis] * scale - centre[axis]) + 1.5 * RADIUS * scale),
+    ),
   );
-  picture.setAttribute("viewBox", [centre[0] - across, centre[1] - down, 2 * across, 2 * down].join(" "));
+  picture.setAttribute(
+    "viewBox",
+    [centre[0] - across, centre[1] - down, 2 * across, 2 * down].join(" "),
+  );
   picture.setAttribute("width", 2 * across * MOST_ZOOM);
   picture.removeAttribute("height");
 }
@@ -46,7 +55,13 @@ class Badge {
     const [x, y] = spot.map((each) => each * scale);
     const radius = RADIUS * scale;
     Object.assign(this, { name, x, radius });
-    this.pill = svg("rect", { x: x - radius, y: y - radius, width: 2 * radius, height: 2 * radius, rx: radius });
+    this.pill = svg("rect", {
+      x: x - radius,
+      y: y - radius,
+      width: 2 * radius,
+      height: 2 * radius,
+      rx: radius,
+    });
     this.label = svg("text", { x, y: y + 0.33 * radius, "font-size": 0.95 * radius });
     this.star = svg("text", { class: "star", y: y - 0.5 * radius, "font-size": radius });
     const onkeydown = (event) => {
@@ -56,10 +71,23 @@ class Badge {
     };
     this.element = svg(
       "g",
-      { class: "spot", role: "button", tabindex: 0, "aria-label": name, onclick: () => play(name), onkeydown },
+      {
+        class: "spot",
+        role: "button",
+        tabindex: 0,
+        "aria-label": name,
+        onclick: () => play(name),
+        onkeydown,
+      },
       svg("title", {}, name),
       area
-        ? svg("polygon", { class: "area", points: area.flat().map((each) => each * scale).join(" ") })
+        ? svg("polygon", {
+            class: "area",
+            points: area
+              .flat()
+              .map((each) => each * scale)
+              .join(" "),
+          })
         : svg("circle", { class: "area", cx: x, cy: y, r: 1.4 * radius }),
       this.pill,
       this.label,
@@ -75,6 +103,9 @@ class Badge {
     this.star.setAttribute("x", this.x + 0.9 * reach);
     this.star.textContent = isBest ? "★" : "";
     this.element.classList.add(isBest ? "best" : "valued");
-    this.element.setAttribute("aria-label", `${this.name}, margin ${margin}${isBest ? ", best" : ""}`);
+    this.element.setAttribute(
+      "aria-label",
+      `${this.name}, margin ${margin}${isBest ? ", best" : ""}`,
+    );
   }
 }

@@ -23,7 +23,8 @@ export function refill(container, children) {
   const place = focused === container ? 0 : buttons().indexOf(focused);
   container.replaceChildren(...children);
   container.tabIndex = -1;
-  if (place >= 0) (buttons()[place] ?? buttons().at(-1) ?? container).focus({ preventScroll: true });
+  if (place >= 0)
+    (buttons()[place] ?? buttons().at(-1) ?? container).focus({ preventScroll: true });
 }
 
 /** A truly disabled button would drop the focus. */
@@ -42,5 +43,6 @@ export function saveSvg(name, text) {
   html("a", { href, download: `${name}.svg` }).click();
 }
 
-export const sentence = (text) => text.replace(/^(the|there|bad|move) /, (word) =>
-  word[0].toUpperCase() + word.slice(1));
+/** The server's messages begin in lower case. A method's name or a path must stay so. */
+export const sentence = (text) =>
+  text.replace(/^(the|there|bad|move) /, (word) => word[0].toUpperCase() + word.slice(1));

@@ -8,7 +8,9 @@ const verdicts = new Map(); // for the position after a move: its mistake, or nu
 const keyOf = (place, at) => JSON.stringify(positionOf(place, at + 1));
 
 export function showHistory(place, view, goTo) {
-  const mistakes = view.line.map((_, at) => place.margins === "shown" && verdicts.get(keyOf(place, at)));
+  const mistakes = view.line.map(
+    (_, at) => place.margins === "shown" && verdicts.get(keyOf(place, at)),
+  );
   const items = view.line.map((move, at) =>
     html(
       "li",
@@ -50,7 +52,8 @@ export async function review(place, view, goTo, signal) {
       if (answer.pulse) note.textContent = "Looking for mistakes…";
     }
     const last = unjudged().at(-1);
-    note.textContent = last === undefined ? "" : `Moves up to number ${last + 1} could not be judged in time.`;
+    note.textContent =
+      last === undefined ? "" : `Moves up to number ${last + 1} could not be judged in time.`;
   } catch (error) {
     if (!signal.aborted) note.textContent = sentence(error.message);
   }

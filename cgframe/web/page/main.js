@@ -34,7 +34,10 @@ function show(view, isMove) {
   document.title = `${view.game} · cgframe`;
   byId("game").textContent = view.game.replace(/(?<=[a-z])(?=[A-Z])/g, " ");
   byId("summary").textContent = view.summary;
-  for (const [name, isShown] of [["play", !isWatching], ["solvers", isWatching]]) {
+  for (const [name, isShown] of [
+    ["play", !isWatching],
+    ["solvers", isWatching],
+  ]) {
     byId(name).hidden = !isShown;
     byId(`to-${name}`).setAttribute("aria-pressed", isShown);
     byId(`to-${name}`).onclick = () => isShown || go({ view: name });
@@ -55,7 +58,9 @@ function showFailure(message) {
 addEventListener("keydown", (event) => {
   const isTyping = event.target.matches("input:not([type=checkbox]), select");
   if (isTyping || event.altKey || event.ctrlKey || event.metaKey) return;
-  const button = document.querySelector("main:not([hidden]) .steps")?.children[KEYS.indexOf(event.key)];
+  const button = document.querySelector("main:not([hidden]) .steps")?.children[
+    KEYS.indexOf(event.key)
+  ];
   if (!button) return;
   event.preventDefault();
   button.click();

@@ -7,7 +7,12 @@ let rows = new Map();
 
 export function showMoves(view, play) {
   rows = new Map(view.moves.map(({ name }) => [name, row(name, play)]));
-  refill(byId("moves"), rows.size ? rows.values() : [html("p", { class: "quiet" }, "None is left.")]);
+  const longest = view.moves.reduce((most, { name }) => Math.max(most, name.length), 0);
+  byId("moves").style.setProperty("--letters", longest);
+  refill(
+    byId("moves"),
+    rows.size ? rows.values() : [html("p", { class: "quiet" }, "None is left.")],
+  );
 }
 
 export function markInList(name, { margin, is_best: isBest }) {

@@ -24,15 +24,20 @@ export function showPlay(place, view, go, isMove) {
   const play = (name) => {
     const isKnown = place.moves[place.at] === name;
     const moves = isKnown ? place.moves : [...place.moves.slice(0, place.at), name];
-    go({ moves, at: place.at + 1 }, { isMove: true, isNew: !isKnown && place.at < place.moves.length });
+    go(
+      { moves, at: place.at + 1 },
+      { isMove: true, isNew: !isKnown && place.at < place.moves.length },
+    );
   };
   const isLive = isMove || place.at === place.moves.length;
-  const isReplyDue = isLive && !view.result && place.computer.includes(view.player) && !isEndless(place, view);
+  const isReplyDue =
+    isLive && !view.result && place.computer.includes(view.player) && !isEndless(place, view);
   // A hasty second click must not play for the computer.
   const playOwn = (name) => (isReplyDue && byId("thinking").hidden) || play(name);
 
   // With no picture to click, the list of moves belongs next to the board.
-  if (view.text !== null && !byId("left-column").contains(byId("choices"))) byId("left-column").append(byId("choices"));
+  const [column, choices] = [byId("left-column"), byId("choices")];
+  if (view.text !== null && !column.contains(choices)) column.append(choices);
   showWords(view);
   showBoard(view, playOwn, isMove);
   showMoves(view, playOwn);
@@ -48,14 +53,20 @@ const isEndless = ({ computer, at }, { repeats, line }) =>
   repeats !== null && line.slice(repeats, at).every(({ player }) => computer.includes(player));
 
 function showWords(view) {
-  Object.assign(byId("mover"), { textContent: view.player, className: `player ${view.player}`, hidden: view.result });
+  Object.assign(byId("mover"), {
+    textContent: view.player,
+    className: `player ${view.player}`,
+    hidden: view.result,
+  });
   byId("standing").textContent = view.result ? `Game over: ${view.result}.` : view.standing;
   byId("verdict").textContent = byId("common-length").textContent = "";
   const last = view.line[view.at - 1];
   const scores = last?.gain ? `, for ${last.gain}` : "";
   const again = last?.extra_turn && !view.result ? ", and moves again" : "";
   const repeats = view.repeats === null ? "" : " This position has come up before.";
-  byId("last-move").textContent = last ? `${last.player} played ${last.name}${scores}${again}.${repeats}` : "";
+  byId("last-move").textContent = last
+    ? `${last.player} played ${last.name}${scores}${again}.${repeats}`
+    : "";
 }
 
 function showControls(place, view, go) {
@@ -68,7 +79,8 @@ function showControls(place, view, go) {
   }
   byId("legend").hidden = place.margins !== "shown" || view.result;
   byId("show-margins").checked = place.margins === "shown";
-  byId("show-margins").onchange = ({ target }) => go({ margins: target.checked ? "shown" : "hidden" });
+  byId("show-margins").onchange = ({ target }) =>
+    go({ margins: target.checked ? "shown" : "hidden" });
   byId("computer").value = place.computer;
   byId("computer").onchange = ({ target }) => go({ computer: target.value }, { isMove: true });
   byId("save").onclick = () => saveSvg(view.game, view.svg);
@@ -86,7 +98,8 @@ async function reply(place, view, play, signal) {
   if (isProved) await pause;
   if (signal.aborted) return;
   if (isProved) play(move);
-  else byId("verdict").textContent = `${view.player} has no proved move. You may choose one for it.`;
+  else
+    byId("verdict").textContent = `${view.player} has no proved move. You may choose one for it.`;
 }
 
 async function analyse(place, view, goTo, signal) {
@@ -98,5 +111,6 @@ async function analyse(place, view, goTo, signal) {
     for (const [name, words] of answer.lengths ?? []) tellLength(name, words);
   };
   const retry = () => analyse(place, view, goTo, signal);
-  if (await task.run("margins", positionOf(place), { onAnswer, retry })) review(place, view, goTo, signal);
+  if (await task.run("margins", positionOf(place), { onAnswer, retry }))
+    review(place, view, goTo, signal);
 }

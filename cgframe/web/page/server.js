@@ -12,11 +12,15 @@ export async function* ask(question, request, signal) {
 async function* linesOf(question, request, signal) {
   let response;
   try {
-    response = await fetch(`api/${question}`, { method: "POST", body: JSON.stringify(request), signal });
+    response = await fetch(`api/${question}`, {
+      method: "POST",
+      body: JSON.stringify(request),
+      signal,
+    });
     if (response.ok) {
       const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
       let rest = "";
-      for (let chunk; !(chunk = await reader.read()).done; ) {
+      for (let chunk; !(chunk = await reader.read()).done;) {
         const lines = chunk.value.split("\n");
         lines[0] = rest + lines[0];
         rest = lines.pop();

@@ -30,7 +30,10 @@ function showOptions(place, { options }, go) {
   const hadFocus = form.contains(document.activeElement);
   const button = html("button", {}, "New game");
   form.hidden = !options.length;
-  form.replaceChildren(...options.map(({ name }, at) => html("label", {}, name, inputs[at])), button);
+  form.replaceChildren(
+    ...options.map(({ name }, at) => html("label", {}, name, inputs[at])),
+    button,
+  );
   if (hadFocus) button.focus({ preventScroll: true });
   form.onsubmit = (event) => {
     event.preventDefault();
@@ -45,8 +48,17 @@ function showOptions(place, { options }, go) {
 
 function field({ text, choices, is_fixed: isFixed }) {
   if (choices.includes(text)) {
-    return html("select", {}, ...choices.map((value) => html("option", { value, selected: value === text }, value)));
+    return html(
+      "select",
+      {},
+      ...choices.map((value) => html("option", { value, selected: value === text }, value)),
+    );
   }
   const size = Math.min(Math.max(text.length, 3), 32);
-  return html("input", { value: text, size, readonly: isFixed, title: isFixed && "Only --set changes this." });
+  return html("input", {
+    value: text,
+    size,
+    readonly: isFixed,
+    title: isFixed && "Only --set changes this.",
+  });
 }

@@ -29,7 +29,8 @@ export function showSolvers(place, view, go) {
     panes[side].load({ ...positionOf(place), solver, depth: place.depth }, showStep);
   }
   byId("depth").value = place.depth;
-  byId("depth").onchange = ({ target }) => target.value && target.reportValidity() && go({ depth: target.valueAsNumber });
+  byId("depth").onchange = ({ target }) =>
+    target.value && target.reportValidity() && go({ depth: target.valueAsNumber });
   step = Infinity;
   showStep();
 }

@@ -33,22 +33,19 @@ export class Task {
     const stop = (message, state) => {
       this.#controller.abort();
       this.#show(state, message, factsOf(progress), "Try again", retry);
-      this.#guess.hidden = progress.guess == null;
+      if (progress.guess === undefined) return;
+      this.#guess.hidden = false;
       this.#guess.textContent = `Play ${progress.guess}, unproved`;
       this.#guess.onclick = () => playGuess(progress.guess);
     };
     try {
       for await (const answer of ask(question, request, signal)) {
-        if (!answer.progress && !answer.pulse) {
-          progress = {};
-          onAnswer(answer);
-          continue;
-        }
-        progress = answer.progress ?? progress;
+        if (!answer.pulse) progress = answer.progress ?? {};
+        if (!answer.pulse && !answer.progress) onAnswer(answer);
         const elapsed = performance.now() - began;
         if (elapsed < QUIET_MILLISECONDS) continue;
-        const headline =
-          answer.pulse === "queued" ? "Waiting for another search…" : `Solving ${progress.subject ?? ""}`.trim() + "…";
+        const work = progress.subject ? `Solving ${progress.subject}…` : "Solving…";
+        const headline = answer.pulse === "queued" ? "Waiting for another search…" : work;
         const facts = [`${Math.floor(elapsed / 1000)} s`, ...factsOf(progress), progress.remark];
         this.#show("busy", headline, facts, "Cancel", () => stop("Cancelled.", "stopped"));
       }

@@ -20,10 +20,21 @@ export class Pane {
     const progress = html("div", { class: "task", hidden: true });
     this.#task = new Task(progress);
     this.#select = html("select", { "aria-label": `The ${side} solver` });
-    this.#box = html("div", { class: "tree", tabindex: 0, role: "group", "aria-label": `The ${side} tree` });
+    this.#box = html("div", {
+      class: "tree",
+      tabindex: 0,
+      role: "group",
+      "aria-label": `The ${side} tree`,
+    });
     const foot = html("div", { class: "row" }, this.#notes, this.#save);
     this.#body = html("div", {}, this.#count, this.#words, this.#box, foot);
-    this.element = html("section", { class: "card pane", id: side }, this.#select, progress, this.#body);
+    this.element = html(
+      "section",
+      { class: "card pane", id: side },
+      this.#select,
+      progress,
+      this.#body,
+    );
   }
 
   get steps() {
@@ -31,7 +42,9 @@ export class Pane {
   }
 
   offer(solvers, chosen, choose) {
-    this.#select.replaceChildren(...solvers.map(([value, title]) => html("option", { value }, title)));
+    this.#select.replaceChildren(
+      ...solvers.map(([value, title]) => html("option", { value }, title)),
+    );
     this.#select.value = chosen;
     this.#select.onchange = () => choose(this.#select.value);
   }
@@ -88,7 +101,11 @@ export class Pane {
 
 function rowOf(node) {
   const board = node.svg
-    ? html("img", { src: `data:image/svg+xml,${encodeURIComponent(node.svg)}`, alt: "", loading: "lazy" })
+    ? html("img", {
+        src: `data:image/svg+xml,${encodeURIComponent(node.svg)}`,
+        alt: "",
+        loading: "lazy",
+      })
     : html("pre", {}, node.text);
   return html(
     "div",
@@ -101,6 +118,7 @@ function rowOf(node) {
       node.window && html("small", { class: "window" }, `window ${node.window}`),
       node.remark && html("small", { class: "remark" }, node.remark),
     ),
-    node.result && html("span", { class: `result ${node.player}` }, `${node.is_best ? "★ " : ""}${node.result}`),
+    node.result &&
+      html("span", { class: `result ${node.player}` }, `${node.is_best ? "★ " : ""}${node.result}`),
   );
 }
