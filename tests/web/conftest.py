@@ -3,6 +3,7 @@ import json
 import subprocess
 import sys
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -36,7 +37,7 @@ class Server:
     @contextmanager
     def asking(self, question, **request):
         with self.request(f"/api/{question}", json.dumps(request)) as response:
-            yield map(json.loads, response)
+            yield map(json.loads, islice(response, 1000))  # progress may never end
 
     def ask(self, question, **request):
         """The answers, without the reports of progress."""

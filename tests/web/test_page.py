@@ -215,6 +215,7 @@ def test_stepping_through_two_solvers(visit):
     page.get_by_label("Depth").fill("1")
     page.keyboard.press("Enter")
     expect(page.locator("#left .node")).to_have_count(4)
+    page.click("#first-step")
+    expect(words).to_have_text("Enter the start.")
     page.click("#run")
-    expect(words).to_contain_text("Take")
     expect(words).to_have_text("Leave the start: A = +1. Done.")

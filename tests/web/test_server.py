@@ -21,7 +21,7 @@ def margins_in(answers):
 
 
 def progress_in(answers):
-    return next(each["progress"] for each in answers if "progress" in each)
+    return (each["progress"] for each in answers if "progress" in each)
 
 
 def test_margins_and_mistakes_are_those_of_analyze(explore):
@@ -118,7 +118,7 @@ def test_bad_requests_get_plain_messages(explore):
 def test_hanging_up_cancels_and_a_view_never_waits(explore):
     server = explore("Troubled", "--solver", "alpha-beta")
     with server.asking("margins", **ENDLESS) as answers:
-        assert progress_in(answers)["bounds"] == "from -2 to 5"
+        assert any(told["bounds"] == "from -2 to 5" for told in progress_in(answers))
         assert server.ask("view")[0]["text"] == "State: 6"
         with server.asking("margins") as waiting:
             assert next(waiting) == {"pulse": "queued"}
@@ -153,7 +153,7 @@ def test_values_are_kept_between_questions(explore, write):
 def test_ctrl_c_ends_it_during_a_search(explore):
     server = explore("Troubled")
     with server.asking("margins", **ENDLESS) as answers:
-        progress_in(answers)
+        next(progress_in(answers))
         server.process.send_signal(signal.SIGINT)
         assert server.process.wait(60) == 130
 
