@@ -23,6 +23,7 @@ COMMANDS = (
     "analyze",
     "values",
     "play",
+    "explore",
     "check",
     "new",
     "table",
