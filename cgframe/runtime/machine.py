@@ -33,13 +33,13 @@ def tune_own_process() -> None:
 
 
 def resident_bytes() -> int:
-    try:  # every run asks, and importing psutil would cost a small one a tenth of its time
-        with open("/proc/self/statm", "rb") as figures:
+    # Every run asks, and importing psutil would cost a small one a tenth of its time.
+    if sys.platform == "linux":
+        with suppress(OSError), open("/proc/self/statm", "rb") as figures:
             return int(figures.read().split()[1]) * os.sysconf("SC_PAGE_SIZE")
-    except (OSError, AttributeError):  # Wine shows /proc, but has no `sysconf`
-        import psutil
+    import psutil
 
-        return psutil.Process().memory_info().rss
+    return psutil.Process().memory_info().rss
 
 
 def available_bytes() -> int:

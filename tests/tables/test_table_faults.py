@@ -1,5 +1,6 @@
 """Builds that are killed, run out of disk or lose a worker, as real processes."""
 
+import ctypes
 import json
 import subprocess
 import sys
@@ -95,6 +96,8 @@ def dask(tmp_path):
 @pytest.fixture
 def cluster(dask, tmp_path):
     """A scheduler's process and address."""
+    if sys.platform == "win32" and hasattr(ctypes.windll.ntdll, "wine_get_version"):
+        pytest.skip("Dask waits for the clock to give one time twice, as Wine's never does")
     contact = tmp_path / "scheduler.json"
     scheduler = dask("scheduler", "--port", 0, "--scheduler-file", contact)
     wait_for(lambda: contact.exists() and contact.read_text().endswith("}"))
