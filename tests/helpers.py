@@ -1,5 +1,6 @@
 """Paths, and the outcome of a command, for tests in any folder."""
 
+import ctypes
 import sys
 import time
 from contextlib import suppress
@@ -12,6 +13,7 @@ import pytest
 TESTS = Path(__file__).parent
 ROOT = TESTS.parent
 GAMES = TESTS / "games.py"
+UNDER_WINE = sys.platform == "win32" and hasattr(ctypes.windll.ntdll, "wine_get_version")
 
 
 class Ran(NamedTuple):

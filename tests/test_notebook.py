@@ -2,8 +2,9 @@
 
 import sys
 
-import nbformat
-from nbclient import NotebookClient
+import pytest
+
+from helpers import UNDER_WINE
 
 SET_UP = """
 import cgframe
@@ -29,7 +30,11 @@ CELLS = {
 }
 
 
+@pytest.mark.skipif(UNDER_WINE, reason="Jupyter needs bcryptprimitives.dll, which Wine 8 lacks")
 def test_each_result_displays(tmp_path, monkeypatch):
+    import nbformat
+    from nbclient import NotebookClient
+
     for name in ("JUPYTER_RUNTIME_DIR", "JUPYTER_DATA_DIR", "IPYTHONDIR"):
         monkeypatch.setenv(name, str(tmp_path))
     cells = [nbformat.v4.new_code_cell(text) for text in (SET_UP, *CELLS, "import sys; sys.prefix")]

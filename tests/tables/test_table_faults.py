@@ -1,6 +1,5 @@
 """Builds that are killed, run out of disk or lose a worker, as real processes."""
 
-import ctypes
 import json
 import subprocess
 import sys
@@ -10,7 +9,7 @@ import pytest
 
 from cgframe import load_game
 from cgframe.tables import build_table
-from helpers import finish, not_on_windows
+from helpers import UNDER_WINE, finish, not_on_windows
 
 # The array is slowed, so that a build can be caught in the middle.
 RULES = """
@@ -96,7 +95,7 @@ def dask(tmp_path):
 @pytest.fixture
 def cluster(dask, tmp_path):
     """A scheduler's process and address."""
-    if sys.platform == "win32" and hasattr(ctypes.windll.ntdll, "wine_get_version"):
+    if UNDER_WINE:
         pytest.skip("Dask waits for the clock to give one time twice, as Wine's never does")
     contact = tmp_path / "scheduler.json"
     scheduler = dask("scheduler", "--port", 0, "--scheduler-file", contact)
