@@ -1,7 +1,5 @@
 """Measure how far this process's memory rises."""
 
-import ctypes
-import gc
 import re
 import sys
 from contextlib import suppress
@@ -43,10 +41,3 @@ def _high_water_mark() -> int:
         if mark := re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text()):
             return int(mark[1]) << 10
     return 0
-
-
-def release_memory() -> None:
-    """So that a case is not credited with what the one before it freed."""
-    gc.collect()
-    with suppress(OSError, AttributeError, TypeError):
-        ctypes.CDLL(None).malloc_trim(0)

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 import attrs
 
 from cgframe.comparison.measurements import Run
-from cgframe.comparison.memory import Peak, release_memory
+from cgframe.comparison.memory import Peak
 from cgframe.display.notation import format_move
 from cgframe.errors import (
     CgframeError,
@@ -31,6 +31,7 @@ from cgframe.runtime import machine
 from cgframe.runtime.children import Parent
 from cgframe.runtime.clock import monotonic
 from cgframe.runtime.limits import Limits, Meter
+from cgframe.runtime.machine import release_memory
 from cgframe.solvers.guarded import Guarded
 
 READY = "ready"  # sent when the first start-up is over, and the budget begins

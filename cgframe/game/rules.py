@@ -34,7 +34,13 @@ def best_edge(
     edges: Sequence[Edge[Move, State]], value_of: Callable[[State], int]
 ) -> tuple[int, Move]:
     """The value and move of the first best edge, given the values of the next states."""
-    worths = [move_value(gain, extra, value_of(child)) for _, child, gain, extra in edges]
+    try:
+        worths = [move_value(gain, extra, value_of(child)) for _, child, gain, extra in edges]
+    except KeyError as error:
+        raise GameError(
+            f"play gave {brief(*error.args)}, which is not equal to what it gave before; "
+            "states must compare by value"
+        ) from None
     best = max(worths)
     return best, edges[worths.index(best)][0]
 
@@ -43,6 +49,15 @@ def best_to_each_state(edges: Sequence[Edge[Move, State]]) -> list[Edge[Move, St
     """Of the edges that differ only in their gain, one with the most. Their order is kept."""
     best = {(edge[1], bool(edge[3])): edge for edge in sorted(edges, key=operator.itemgetter(2))}
     return [edge for edge in edges if best[edge[1], bool(edge[3])] is edge]
+
+
+def illegal_move_error(state: object, move: object, *, is_hinted: bool) -> GameError:
+    if is_hinted:
+        return GameError(f"candidate_moves({brief(state)}) holds {brief(move)}, an illegal move")
+    return GameError(
+        f"legal_moves({brief(state)}) gave {brief(move)}, but later nothing equal to it; "
+        "moves must compare by value, and states must not change"
+    )
 
 
 def written_cycle(path: Sequence[object]) -> str:

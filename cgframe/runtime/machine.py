@@ -32,6 +32,20 @@ def tune_own_process() -> None:
     bytes(16 << 20)
 
 
+def release_memory() -> None:
+    """Give back to the system what Python has freed."""
+    import ctypes
+
+    gc.collect()
+    with suppress(OSError, AttributeError, TypeError):
+        ctypes.CDLL(None).malloc_trim(0)
+
+
+def cost_of_llvm() -> int:
+    """The bytes that loading it would take, which cannot be had back."""
+    return 0 if "llvmlite.binding" in sys.modules else 52 << 20
+
+
 def resident_bytes() -> int:
     # Every run asks, and importing psutil would cost a small one a tenth of its time.
     if sys.platform == "linux":

@@ -6,14 +6,13 @@ from typing import Any, NamedTuple
 
 from typing_extensions import override
 
-from cgframe.errors import GameError, brief
 from cgframe.game.model import ExtraTurnGame, Move, State
 from cgframe.game.optional import (
     has_candidate_moves,
     has_table_key,
     has_value_bounds,
 )
-from cgframe.game.rules import Edge, best_to_each_state, move_value
+from cgframe.game.rules import Edge, best_to_each_state, illegal_move_error, move_value
 from cgframe.runtime.limits import Limits
 from cgframe.solvers.base import Solver
 from cgframe.solvers.narrowing import narrow
@@ -68,7 +67,7 @@ class AlphaBeta(Solver[State, Move]):
         else:
             value, move = one_pass(-inf, inf)
         if move not in self.rules.moves(state):
-            raise GameError(f"candidate_moves({brief(state)}) holds {brief(move)}, an illegal move")
+            raise illegal_move_error(state, move, is_hinted=self._selects)
         return value, move
 
     def _search(

@@ -38,6 +38,7 @@ if TYPE_CHECKING:
 _TINY_ITEMS = 6  # fewer sets than it takes to import NumPy
 _SWEEP_AT_ONCE_ITEMS = 26
 _SWEEP_SECONDS_PER_SET = 3e-9
+_NUMPY_BYTES = 20 << 20
 _MOST_ANSWERS = 20_000  # that are kept, since a long file often asks the same again
 
 Inner = TypeVar("Inner", bound=Solver)
@@ -177,6 +178,8 @@ class Auto(BulkSolver[State, Move], DirectSolver[State, Move]):
         if self._sweep is None and items <= _TINY_ITEMS and not self._search.has_been_slow():
             return None
         if self._sweep is None:
+            if self.meter.limits.memory and not self.meter.fits(_NUMPY_BYTES + (2 << items)):
+                return None
             from cgframe.solvers.sweep.solver import Sweep
 
             self._sweep = self._on_own_meter(Sweep(self.rules.game, self.meter.limits))

@@ -9,11 +9,13 @@ from typing_extensions import override
 
 from cgframe.errors import GameError, MemoryLimitError
 from cgframe.game.model import ExtraTurnGame, Move, State
+from cgframe.runtime import machine
 from cgframe.runtime.clock import monotonic
 from cgframe.runtime.limits import Meter, StoppedError
 from cgframe.solvers import changeover
 from cgframe.solvers.alpha_beta import AlphaBeta
 from cgframe.solvers.base import BulkSolver, Solver, blaming_unhashable
+from cgframe.solvers.bottom_up import BottomUp
 from cgframe.solvers.memo import Memo
 from cgframe.solvers.memo_credit import credit_for
 from cgframe.solvers.pruning import has_many_values, prunes_little
@@ -24,7 +26,7 @@ _COMPILED_ALONE, _COMPILED_IN_BULK = 2e-4, 2e-5  # the seconds that any case cos
 
 
 class AutoSearch(Solver[State, Move]):
-    """It waits for a compiler only when Python has run out of memory.
+    """It waits for a compiler only when memory is tight.
 
     Attributes:
         solved: How many of a file's cases have been solved.
@@ -75,8 +77,8 @@ class AutoSearch(Solver[State, Move]):
             answer = None
         credit.note_memo(seconds := monotonic() - began, has_answered=answer is not None)
         self._note_plain(seconds)
-        if self.has_been_slow() and self._code_is_ready(state):
-            self._load_compiled()
+        if self.has_been_slow() and self._is_time_to_change(state):
+            self._load_compiled(state)
         return answer
 
     def search_until(self, state: State, until: float) -> tuple[int, Move]:
@@ -85,25 +87,26 @@ class AutoSearch(Solver[State, Move]):
         def is_late() -> bool:
             return monotonic() >= until
 
-        if not self._compiled:
+        while True:
+            if self._compiled:
+                with self._changeover.or_in_python(), suppress(MemoryLimitError):
+                    return self._answer(self._compiled, state, is_late)
+                self._compiled = self._used = None
+                self._changeover.give_up()
+                machine.release_memory()
             if answer := self._until_compiled(state, is_late):
                 return answer
             if is_late():
                 raise StoppedError
-            self._load_compiled()
-        if self._compiled:
-            with self._changeover.or_in_python(), suppress(MemoryLimitError):
-                return self._answer(self._compiled, state, is_late)
-        self._compiled = self._used = None
-        self._changeover.give_up()
-        return self._answer(self._in_python(AlphaBeta), state, is_late)
+            if not self._compiled:
+                self._load_compiled(state)
 
     def _until_compiled(self, state: State, is_late: Callable[[], bool]) -> tuple[int, Move] | None:
         began = monotonic()
 
         def can_change() -> bool:
             spent = self._plain_seconds + monotonic() - began
-            return is_late() or (self._is_slow(spent) and self._code_is_ready(state))
+            return is_late() or (self._is_slow(spent) and self._is_time_to_change(state))
 
         try:
             if self._plain_seconds and can_change():  # a small case is never asked
@@ -120,16 +123,25 @@ class AutoSearch(Solver[State, Move]):
         return self._with_less_memory(state, shortage)
 
     def _with_less_memory(self, state: State, shortage: Exception) -> tuple[int, Move] | None:
-        """`memo` keeps less for each state than a search does, and compiled code far less."""
-        search = self._plain.get(AlphaBeta)
-        may_suit_memo = isinstance(search, AlphaBeta) and prunes_little(search)
+        """Compiled code keeps far less for each state. So may `memo`; and `bottom-up`, in depth."""
+        search = self._in_python(AlphaBeta)
+        assert isinstance(search, AlphaBeta)
+        is_deep = 2 * len(search.table) < self.meter.positions
+        may_suit: dict[type[Solver[State, Move]], bool] = {
+            Memo: prunes_little(search),
+            BottomUp: is_deep,
+        }
         del search
         self._drop_plain()
-        if may_suit_memo and not self._changeover.is_ready(state):
+        machine.release_memory()
+        for cls in () if self._changeover.is_due(state) else filter(may_suit.get, may_suit):
             with suppress(MemoryLimitError, GameError):
-                return self._answer(self._in_python(Memo), state)
+                return self._answer(self._in_python(cls), state)
             self._drop_plain()
-        if not self._changeover.wait(state):
+            machine.release_memory()
+        if self._changeover.is_possible:
+            self._load_compiled(state)
+        if not self._compiled:
             raise shortage
         return None
 
@@ -155,24 +167,24 @@ class AutoSearch(Solver[State, Move]):
         expected = spent * length_hint(self.to_come) / (self.solved + 1)
         return max(spent, expected) >= changeover.PLAIN_SECONDS
 
-    def _code_is_ready(self, state: State) -> bool:
+    def _is_time_to_change(self, state: State) -> bool:
         search = self._plain.get(AlphaBeta)
         if self._changeover.is_undecided() and isinstance(search, AlphaBeta) and not self.solved:
             is_for_valuing = has_many_values(search) and prunes_little(search)
             self._changeover.kernel = "valuing" if is_for_valuing else "search"
-        return self._changeover.is_ready(state)
+        return self._changeover.is_due(state)
 
-    def _load_compiled(self) -> None:
+    def _load_compiled(self, state: State) -> None:
         self._drop_plain()
         if self._changeover.kernel == "search":
             from cgframe.solvers.compiled.solver import Compiled
 
-            self._compiled = self._changeover.load(Compiled)
+            self._compiled = self._changeover.load(Compiled, state)
         else:
             from cgframe.solvers.compiled.retrograde import CompiledRetrograde
             from cgframe.solvers.rivalry import Rivalry
 
-            valuer = self._changeover.load(CompiledRetrograde)
+            valuer = self._changeover.load(CompiledRetrograde, state)
             self._compiled = valuer and Rivalry(valuer)
 
     def _answer(

@@ -1,7 +1,6 @@
 """Value every state: by `retrograde`, and by its compiled twin once that proves slow."""
 
 from collections.abc import Callable, Hashable, Iterator
-from contextlib import suppress
 from typing import TypeVar
 
 from typing_extensions import override
@@ -50,9 +49,13 @@ class AutoValuer(Valuer[State, Move]):
 
     def _ask(self, state: State, question: Callable[[Valuer[State, Move]], Answer]) -> Answer:
         if isinstance(self._used, Retrograde):
-            with suppress(StoppedError):
+            try:
                 return self._in_python(state, question)
-            self._change_over()
+            except (StoppedError, MemoryLimitError) as error:  # compiled code needs far less
+                reason = error.with_traceback(None)
+            self._change_over(state)
+            if isinstance(self._used, Retrograde) and isinstance(reason, MemoryLimitError):
+                raise reason
         if not isinstance(self._used, Retrograde):
             with self._changeover.or_in_python():
                 return self._answer(question)
@@ -65,28 +68,21 @@ class AutoValuer(Valuer[State, Move]):
 
         def can_change() -> bool:
             is_slow = self._seconds + monotonic() - began >= changeover.PLAIN_SECONDS
-            return is_slow and self._changeover.is_ready(state)
+            return is_slow and self._changeover.is_due(state)
 
         self.meter.should_stop = can_change
         try:
             return self._answer(question)
-        except MemoryLimitError as error:
-            shortage = error.with_traceback(None)
         finally:
             self.meter.should_stop = bool
             self._seconds += monotonic() - began
-        self._use_python()  # frees the memory, of which compiled code needs far less
-        self.reserve_growth_of(self.table)
-        if self._changeover.wait(state):
-            raise StoppedError
-        raise shortage
 
-    def _change_over(self) -> None:
+    def _change_over(self, state: State) -> None:
         from cgframe.solvers.compiled.retrograde import CompiledRetrograde
 
         self._use_python()
         self.reserve_growth_of(self.table)
-        if compiled := self._changeover.load(CompiledRetrograde):
+        if compiled := self._changeover.load(CompiledRetrograde, state):
             self._used, self.name = compiled, compiled.name
 
     def _answer(self, question: Callable[[Valuer[State, Move]], Answer]) -> Answer:

@@ -16,6 +16,7 @@ from cgframe.errors import (
     UnsupportedGameError,
 )
 from cgframe.game.rules import Rules
+from cgframe.runtime import machine
 from cgframe.runtime.limits import Meter
 
 if TYPE_CHECKING:
@@ -24,8 +25,13 @@ if TYPE_CHECKING:
     from cgframe.solvers.compiled.program import Program
 
 PLAIN_SECONDS = 0.15  # about what it costs to load compiled code
-_COMPILER_BYTES = 80 << 20  # with a small table
+_ROOM_FOR_BOTH = 64 << 20  # for Python to go on while the compiler works
 Loaded = TypeVar("Loaded", bound="CompiledSolver")
+
+
+def _bytes_needed() -> int:
+    """With the smallest table."""
+    return machine.cost_of_llvm() + (10 << 20)
 
 
 class Changeover:
@@ -38,17 +44,18 @@ class Changeover:
         self._rules, self._meter, self.kernel = rules, meter, kernel
         self._program: Program | None = None
         self.is_possible = True
-        self._has_room: bool | None = None
+        self._spare_bytes: int | None = None  # beyond what compiled code needs, at first
 
-    def is_ready(self, state: Any) -> bool:
-        """Start compiling, if that has not been done."""
-        # The compiler cannot be unloaded, so it must not take memory that would do for Python.
-        if self._has_room is None:
-            self._has_room = self._program is not None or self._meter.fits(_COMPILER_BYTES)
-        return self._has_room and self._is_ready(state)
+    def is_due(self, state: Any) -> bool:
+        """Whether to `load` now. It starts compiling, unless memory is too tight for both."""
+        if self._spare_bytes is None:
+            self._spare_bytes = self._meter.spare_bytes() - _bytes_needed()
+        if self._spare_bytes < _ROOM_FOR_BOTH:
+            return self._spare_bytes >= 0 and self.is_possible
+        return self._is_ready(state)
 
     def is_undecided(self) -> bool:
-        return self._has_room is None
+        return self._spare_bytes is None
 
     def _is_ready(self, state: Any) -> bool:
         if self.is_possible and self._program is None:
@@ -58,19 +65,17 @@ class Changeover:
                 self._program = Program.starting_from(self._rules, state, self._meter, self.kernel)
         return self.is_possible and self._program is not None and self._program.is_compiled()
 
-    def wait(self, state: Any) -> bool:
-        """For when Python cannot go on. Says whether the code is ready."""
-        if self._program is None and not self._meter.fits(_COMPILER_BYTES * 3 // 4):
-            return False
-        while not self._is_ready(state) and self.is_possible:
-            sleep(0.01)
-            self._meter.tick(0)
-        return self.is_possible
-
-    def load(self, cls: type[Loaded]) -> Loaded | None:
-        assert self._program
+    def load(self, cls: type[Loaded], state: Any) -> Loaded | None:
+        """It waits for the compiler if need be. Python's tables should have been dropped."""
+        if not self._meter.fits(_bytes_needed() + _ROOM_FOR_BOTH):
+            machine.release_memory()
         with self.or_in_python(), suppress(MemoryLimitError):
-            return cls.running(self._program, self._meter)
+            self._meter.reserve(_bytes_needed())
+            while not self._is_ready(state) and self.is_possible:
+                sleep(0.01)
+                self._meter.tick(0)
+            if self._program and self.is_possible:
+                return cls.running(self._program, self._meter)
         self.give_up()
         return None
 

@@ -61,4 +61,7 @@ def target_between(low: int, high: int, tests: int, positions: int) -> int:
 
 
 def contradiction() -> GameError:
-    return GameError("the hints contradict each other; `cgframe check` will say how")
+    return GameError(
+        "the hints contradict each other, or the rules do not always give the same answer; "
+        "`cgframe check` will say how"
+    )

@@ -40,8 +40,8 @@ class Rivalry(Solver[State, Move]):
             while self._valuer:
                 if answer := self._turn(self._valuer, state, turn):
                     return answer
-                if not self._search and self._changeover.is_ready(state):
-                    self._search = self._changeover.load(Compiled)
+                if not self._search and self._changeover.is_due(state):
+                    self._search = self._changeover.load(Compiled, state)
                 if self._search and (
                     answer := self._turn(self._search, state, turn * _SEARCH_SHARE)
                 ):
@@ -49,8 +49,8 @@ class Rivalry(Solver[State, Move]):
                     return answer
                 turn *= 2
         self._valuer = None
-        if not self._search and self._changeover.wait(state):
-            self._search = self._changeover.load(Compiled)
+        if not self._search:
+            self._search = self._changeover.load(Compiled, state)
         if not (self._search and (answer := self._turn(self._search, state, inf))):
             raise UnsupportedGameError("neither compiled solver can go on")
         return answer

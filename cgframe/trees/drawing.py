@@ -38,7 +38,8 @@ class _Card:
 
 def as_picture(walk: Walk) -> Picture:
     passes = len(walk.passes)
-    shown = list(enumerate(walk.passes, 1))[-_MOST_PASSES:]
+    latest = sorted(enumerate(walk.passes, 1), key=lambda pair: (pair[1].is_best, pair[0]))
+    shown = sorted(latest[-_MOST_PASSES:], key=lambda pair: pair[0])
     roots = [_Card(root, 0, []) for _, root in shown]
     is_whole = _open_what_fits(roots)
     columns = 0.0
@@ -60,7 +61,7 @@ def as_picture(walk: Walk) -> Picture:
     cuts = [
         *walk.notes,
         "The picture is cut to fit; the text and the DOT file hold the rest." * (not is_whole),
-        f"It shows the last {len(shown)} passes." * (len(shown) < passes),
+        f"It shows {len(shown)} of the {passes} passes." * (len(shown) < passes),
     ]
     letters = max(int((right - left) / (0.52 * size)), 70)
     lines = [*textwrap.wrap(legend, letters), *textwrap.wrap(" ".join(cuts).strip(), letters)]

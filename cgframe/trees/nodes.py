@@ -84,7 +84,9 @@ def summary(walk: Walk) -> str:
     value, mover = signed(walk.solution.value), mover_of(walk.passes[0])
     passes = f" in {len(walk.passes)} passes" * (len(walk.passes) > 1)
     positions = counted(walk.solution.stats.positions, "position")
-    return f"The value for {mover} is {value}, from {positions}{passes}."
+    case = walk.passes[0].case
+    margin = f" With the points so far, the margin is {signed(case.margin(walk.solution.value))}."
+    return f"The value for {mover} is {value}, from {positions}{passes}." + margin * bool(case.lead)
 
 
 def pass_title(walk: Walk, number: int) -> str:

@@ -52,6 +52,8 @@ class Recorder(Rules):
         """A solver's recursive function, whose arguments are a state and perhaps a window."""
 
         def watched(state: Any, *rest: Any) -> Generator[Any, Any, Any]:
+            if self.roots and not self._path and len(rest) < 2:  # it is only choosing its move
+                return (yield from search(state, *rest))
             self.enter(state, rest[:2] if len(rest) > 1 else None)
             found = yield from search(state, *rest)
             self.leave(found[0] if isinstance(found, tuple) else found)

@@ -51,3 +51,19 @@ def test_a_state_may_keep_a_cache():
             return Step(board.children.setdefault(move, Board(board.heaps - 1 - move)), 1)
 
     assert solve(Cached(), solver="memo").value == 0
+
+
+@pytest.mark.parametrize(("solver", "kind"), [("memo", "states"), ("alpha-beta", "moves")])
+def test_what_does_not_compare_by_value_is_named(solver, kind):
+    class Fresh:
+        def initial_state(self):
+            return Board(2)
+
+        def legal_moves(self, board):
+            return [Board(1)] * board.heaps
+
+        def play(self, board, move):
+            return Step(Board(board.heaps - move.heaps))
+
+    with pytest.raises(GameError, match=f"{kind} must compare by value"):
+        solve(Fresh(), solver=solver)

@@ -69,3 +69,12 @@ def test_ways_to_name_the_mover(text):
 def test_bad_diagrams(text, message):
     with pytest.raises(InputError, match=message.replace("?", r"\?").replace("|", r"\|")):
         read(text)
+
+
+def test_an_analysis_with_the_length_of_the_game_reads_back(cli):
+    analysis = cli("analyze", "dots-and-boxes", stdin="2x2 a1-b1 a1-a2 b1-b2 a2-b2 b1-c1").out
+    assert "Any win" in analysis and cli("solve", "dots-and-boxes", stdin=analysis).out == "2\n"
+
+
+def test_moves_without_a_size_are_not_taken_for_a_diagram(cli):
+    assert "starts with a size" in cli("solve", "dots-and-boxes", stdin="a1-b1 b1-c1").err

@@ -108,3 +108,11 @@ def test_no_warning_for_real_games_or_when_pits_is_set():
             own, other = (stored + lead) // 2, (stored - lead) // 2
             lines.append(f"{case.state[:6]} {own} | {case.state[6:]} {other}")
     read_cases("kalah", Source("\n".join(lines)))
+
+
+def test_moves_below_a_position_get_a_warning(cli):
+    options = "--set", "seeds=1"
+    assert (
+        "put them on its line" in cli("solve", "kalah", *options, stdin="2 2 0 2 2 0\nmoves 2").err
+    )
+    assert not cli("solve", "kalah", *options, stdin="2 2 0 2 2 0\n\nmoves 2").err

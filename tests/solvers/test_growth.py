@@ -74,9 +74,16 @@ def test_depth_does_not_depend_on_the_threads(spawn, solver):
     assert (ran.out, ran.err) == ("1\n", "")
 
 
-def test_auto_stays_in_python_if_the_compiler_would_take_its_memory(spawn):
-    options = "--set", "pits=5", "--set", "seeds=3", "--memory-limit", "70M"
-    ran = finish(spawn("solve", "kalah", "--start", *options))
+@pytest.mark.parametrize(
+    "job",
+    [
+        "kalah --set pits=5 --set seeds=3 --memory-limit 70M",  # no room for the compiler
+        "dots-and-boxes --set rows=2 --set cols=4 --memory-limit 70M",  # nor for vectors
+        "kalah --set seeds=3 --memory-limit 105M",  # none for Python beside the compiler
+    ],
+)
+def test_auto_finishes_in_little_memory(spawn, job):
+    ran = finish(spawn("solve", *job.split(), "--start"))
     assert (ran.status, ran.err) == (0, "")
 
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cgframe import InputError, Step, UnsupportedGameError, load_game, search_tree, solve
+from cgframe import Case, InputError, Step, UnsupportedGameError, load_game, search_tree, solve
 from cgframe.trees import recorder
 from games import SMALL, CoinRow, Noughts, graphs, minimax
 from helpers import GAMES
@@ -76,6 +76,16 @@ def test_boards_are_drawn(name):
     tree = search_tree(load_game(name, **sizes.get(name, {"rows": 4, "cols": 4})), depth=1)
     cards = ElementTree.fromstring(tree.svg()).findall("{*}g")
     assert len(cards) == sum(node.value is not None for node in nodes_of(tree))
+
+
+def test_a_picture_keeps_the_pass_with_the_best_line():
+    tree = search_tree(load_game("othello", rows=4, cols=4), solver="alpha-beta")
+    assert not any(root.is_best for root in tree.passes[-3:]) and "★" in tree.svg()
+
+
+def test_a_lead_is_told():
+    tree = search_tree(Case(CoinRow(), (0, 2), lead=10))
+    assert "The value for A is +6" in str(tree) and "the margin is +16" in str(tree)
 
 
 def test_a_games_text_stays_text():

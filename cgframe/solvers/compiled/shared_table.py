@@ -40,7 +40,7 @@ class SharedTable:
         self._claims = Buffer(8 * CLAIM_SLOTS)
         self._buckets, self._may_grow = max(_FIRST_BYTES // self.layout.bucket_bytes, 1), True
         first = self._buckets * self.layout.bucket_bytes
-        meter.reserve(first + _HEADROOM, "the smallest table")
+        meter.reserve(2 * first, "the smallest table")
         self.memory = Buffer(first, huge_pages=True)
 
     def describe_in(self, view: Table) -> None:

@@ -12,6 +12,7 @@ from cgframe.errors import GameError, brief
 from cgframe.game.claims import free_items, require_claim_game
 from cgframe.game.model import Game
 from cgframe.game.rules import best_edge, move_value
+from cgframe.runtime import machine
 from cgframe.runtime.limits import Limits
 from cgframe.solvers.base import Solver
 from cgframe.solvers.sweep.blocks import (
@@ -114,7 +115,8 @@ class Sweep(Solver):
 
     def _fill(self, layout: Layout) -> NDArray[Any]:
         meter, sets = self.meter, 1 << len(layout.items)
-        layout, vectors = self._fitted(layout), self._repays_vectors(sets)
+        layout = self._fitted(layout)
+        vectors = self._repays_vectors(sets) and self._has_room_for_vectors(layout)
         values, points = (
             np.empty((layout.blocks, layout.block_size), layout.dtype) for _ in range(2)
         )
@@ -142,6 +144,12 @@ class Sweep(Solver):
         work_done["sets swept"] += max(sets, 1 << _SMALL_BLOCK_BITS)
         return self._is_warm or work_done["sets swept"] > SETS_BEFORE_VECTORS
 
+    def _has_room_for_vectors(self, layout: Layout) -> bool:
+        cost = machine.cost_of_llvm()
+        return not (cost and self.meter.limits.memory) or self.meter.fits(
+            self._bytes_for(layout) + cost
+        )
+
     def _spot_check(self, layout: Layout, points: NDArray[Any]) -> None:
         """Compare the array with `play` along one random game."""
         bit_of, index = {1 << item: 1 << bit for bit, item in enumerate(layout.items)}, 0
@@ -160,17 +168,18 @@ class Sweep(Solver):
 
     def _fitted(self, layout: Layout) -> Layout:
         """The layout with the largest blocks whose work fits in memory beside the table."""
-        table = layout.bytes_per_set << len(layout.items)
         if layout.dtype == "object":
             layout = attrs.evolve(layout, block_bits=min(layout.block_bits, _SMALL_BLOCK_BITS))
-
-        def needed() -> int:
-            return table + min(self.meter.threads, layout.blocks) * layout.scratch_bytes
-
-        while layout.block_bits > _SMALL_BLOCK_BITS and not self.meter.fits(needed()):
+        while layout.block_bits > _SMALL_BLOCK_BITS and not self.meter.fits(
+            self._bytes_for(layout)
+        ):
             layout = attrs.evolve(layout, block_bits=layout.block_bits - 1)
-        self.meter.reserve(needed(), f"a table of 2^{len(layout.items)} sets")
+        self.meter.reserve(self._bytes_for(layout), f"a table of 2^{len(layout.items)} sets")
         return layout
+
+    def _bytes_for(self, layout: Layout) -> int:
+        scratch = min(self.meter.threads, layout.blocks) * layout.scratch_bytes
+        return (layout.bytes_per_set << len(layout.items)) + scratch
 
     def _value_of(self, state: Any) -> int:
         if self._is_whole and type(state) is int and not state & self._fixed:

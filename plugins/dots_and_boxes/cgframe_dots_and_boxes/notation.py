@@ -21,7 +21,8 @@ def read(source: Source, game_of_size: GameOfSize) -> Iterator[Case[int, int]]:
     for lines in _lines_of_each_case(source):
         first, text = lines[0]
         size = _SIZE.match(text)
-        if any(diagram.is_top(text, amid_moves=size is not None) for _, text in lines):
+        is_amid_moves = size is not None or len(lines) == 1
+        if any(diagram.is_top(text, amid_moves=is_amid_moves) for _, text in lines):
             case = diagram.read(source, lines[1:] if size else lines, game_of_size)
             source.line = first
             if size and case.game != game_of_size(int(size[1]), int(size[2])):

@@ -11,7 +11,7 @@ _MOVER = re.compile(
     rf"(?: next)?|(?:to move|to play|mover|turn|next)(?: is| ?[:=])? ?{_PLAYER}"
 )
 _LEAD = re.compile(rf"{_PLAYER} leads by (\d{{1,9}})|(?:the )?score is level")
-_ANALYSIS = re.compile(r"With best play |In the end ")
+_ANALYSIS = re.compile(r"With best play |In the end |Any win or loss ")
 
 
 def read_standing(

@@ -18,15 +18,20 @@ class Doubts:
         self._is_layout_open = "pits" not in options
         self._first: tuple[int, str] | None = None
         self._row: tuple[int, list[int]] | None = None  # the last line, if it could be a row
+        self._bare_line = -1  # the last that held a position and no moves
         self._pits_played = 0  # if the last line had moves
 
-    def see_opening(self) -> None:
+    def see_opening(self, line: int) -> None:
         self._idle_options = []
+        if self._bare_line == line - 1 and not self._first:
+            reading = "these moves were read as a case of their own, from the opening"
+            self._first = line, f"{reading}. To go on from the position above, put them on its line"
 
     def see_moves(self, pits: int) -> None:
-        self._pits_played, self._row = pits, None
+        self._pits_played, self._row, self._bare_line = pits, None, -1
 
     def see_position(self, line: int, text: str, counts: list[int]) -> None:
+        self._bare_line = line if self._is_layout_open else -1
         if self._first or not self._is_layout_open:
             return
         above, self._row = self._row, None

@@ -46,7 +46,7 @@ def read(source: Source, cls: type[Kalah], options: Mapping[str, Any]) -> Iterat
             doubts.see_position(source.line, position, counts)
         else:
             case = Case.opening(game_with())
-            doubts.see_opening()
+            doubts.see_opening(source.line)
         if moves:
             case = _after(case, moves[0], source)
             doubts.see_moves(len(case.state) // 2)

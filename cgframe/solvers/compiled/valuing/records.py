@@ -228,7 +228,7 @@ def look_around(job: Job, node: Node) -> None:
     if load_acquire(job.stop):
         halt(job, layout.PAUSED, node)
     if node and job.positions >= job.next_sample:
-        job.next_sample = 4 * job.positions
+        job.next_sample = 4 * job.positions + 1
         log(job, node, job.to_audit)
 
 
