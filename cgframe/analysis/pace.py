@@ -15,9 +15,9 @@ from cgframe.game.solutions import Solution
 from cgframe.runtime.clock import monotonic
 from cgframe.solvers.ties import TieBreaker, mover_wins
 
-_FIRST_SECONDS = 0.6
+_FIRST_SECONDS = 0.5
 _SECONDS_A_QUESTION = 0.01
-_SHARE = 0.25  # of the time that values have taken
+_SHARE = 0.1  # of the time that values have taken
 _EXACT_SHARE = 0.7  # of a moment; the rest is for looking a few moves ahead
 _FURTHEST = 12  # moves
 

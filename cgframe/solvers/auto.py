@@ -83,7 +83,17 @@ class Auto(BulkSolver[State, Move], DirectSolver[State, Move]):
 
     @override
     def solve(self, state: State) -> Solution[Move]:
-        return self._known(state) or self._kept(state, super().solve(state))
+        return self._known(state) or self._swept(state) or self._kept(state, super().solve(state))
+
+    def _swept(self, state: State) -> Solution[Move] | None:
+        """A look in the table, which costs less than the checks before a search."""
+        with self._one_at_a_time:
+            if not (sweep := self._sweep) or self._used is not sweep or not sweep.covers(state):
+                return None
+            self.meter.restart()
+            self.meter.tick(0)
+            found = sweep.looked_up(state)
+            return found and Solution(*found, Stats(sweep.name, 0, 0.0, sweep.table_size()))
 
     @override
     def value_of(self, state: State) -> int:
@@ -162,8 +172,6 @@ class Auto(BulkSolver[State, Move], DirectSolver[State, Move]):
                 return self._answer(self.specialist, state)
             except UnsupportedGameError:  # only `grundy` declines
                 self.specialist = self._specialist(tries_sums=False)
-        if self._used is self._sweep and self._sweep and self._sweep.covers(state):
-            return self._sweep.search(state)
         if self._is_claim_game:
             with suppress(UnsupportedGameError, MemoryLimitError):
                 if answer := self._as_claim_game(state):

@@ -2,8 +2,10 @@ import json
 import random
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from cgframe import Source, Step, load_game, read_cases, solve
+from cgframe import InputError, Source, Step, load_game, read_cases, solve
 
 # Margins by pits, for 1, 2, ... seeds. Empty capture: computed with girving/kalah.
 # Standard capture: from jakesellison/kalah and cneisler/mancala-solver.
@@ -116,3 +118,16 @@ def test_moves_below_a_position_get_a_warning(cli):
         "put them on its line" in cli("solve", "kalah", *options, stdin="2 2 0 2 2 0\nmoves 2").err
     )
     assert not cli("solve", "kalah", *options, stdin="2 2 0 2 2 0\n\nmoves 2").err
+
+
+@given(st.lists(st.sampled_from([0, 3, 999_999, 1_000_001]), min_size=1, max_size=70))
+def test_a_plain_line_reads_as_a_padded_one_does(counts):
+    def read(gap):
+        try:
+            return read_cases(
+                "kalah", Source(gap.join(map(str, counts))), pits=len(counts) // 2 - 1
+            )
+        except InputError as error:
+            return str(error)
+
+    assert read(" ") == read("  ")

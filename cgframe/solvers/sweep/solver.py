@@ -62,7 +62,7 @@ class Sweep(Solver):
     def search(self, state: Any) -> tuple[int, Any]:
         if not self.covers(state):
             self._build(*self._root_for(state))
-        elif (found := self._looked_up(state)) is not None:
+        elif (found := self.looked_up(state)) is not None:
             return found
         value, move = best_edge(self.rules.edges(state), self._value_of)
         if value != (swept := self._value_of(state)):
@@ -72,8 +72,8 @@ class Sweep(Solver):
             )
         return value, move
 
-    def _looked_up(self, state: Any) -> tuple[int, Any] | None:
-        """The first move that has the state's value, unless one before it seems better still."""
+    def looked_up(self, state: Any) -> tuple[int, Any] | None:
+        """A covered state's first move of its value, unless one before it seems better still."""
         value = self._value_of(state)
         for move in self.rules.moves(state):
             child, gain, extra_turn = self.rules.play(state, move)

@@ -79,7 +79,7 @@ def _is_opening(counts: list[int]) -> bool:
 def _has_store_first(counts: list[int]) -> bool:
     """Whether the first number and one other look more like stores than the usual two do."""
     half = len(counts) // 2
-    if half < 3:
+    if half < 3 or 0 < counts[0] <= 4:  # neither empty nor large
         return False
     for other in (half, 1, len(counts) - 1):  # before each side, both first, or at the two ends
         stores, pits = (counts[0], counts[other]), counts[1:other] + counts[other + 1 :]

@@ -17,6 +17,7 @@ MOST_PITS = 32
 MOST_SEEDS = 1_000_000
 
 _MOST_NUMBERS = 2 * MOST_PITS + 3
+_PLAIN = re.compile(rf"(?:\d{{1,6}} \d{{1,6}}(?:\s|$)){{2,{MOST_PITS + 1}}}", re.ASCII)
 _MOVES = re.compile(r"moves\b\s*[:=]?", re.IGNORECASE)
 _EMPTY_CELL = re.compile(r"([,;])\s*+\1[\s,;]*+\d")
 _LAYOUT = (
@@ -56,6 +57,8 @@ def read(source: Source, cls: type[Kalah], options: Mapping[str, Any]) -> Iterat
 
 def _counts(words: Words) -> list[int]:
     """The mover's pits and store, then the opponent's."""
+    if _PLAIN.fullmatch(words.text):  # as most long files are
+        return list(map(int, words.text.split()))
     layout = _PROTOCOL_LAYOUT if "<" in words.text else _LAYOUT
     counts: list[int] = []
     try:
