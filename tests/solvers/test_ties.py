@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from cgframe import Case, GameError, InputError, LimitError, Limits, analyze, load_game, solve
 from cgframe.analysis import pace
 from cgframe.analysis.analyst import Analyst
+from cgframe.solvers.distances import Distances
 from cgframe.solvers.ties import TieBreaker
 from games import HUGE, PLAIN, SMALL, WIDE, Endless, Noughts, graphs, minimax
 from helpers import TESTS
@@ -28,6 +29,10 @@ def expected(game, state, lead, ties):
         if left[step.state, hurries == step.extra_turn] == left[state, hurries] - 1
     )
     return values[state], next(quickest, None), left[state, hurries]
+
+
+def too_slow(*_):
+    raise LimitError
 
 
 def assert_breaks_ties(solver, game, lead, ties):
@@ -89,9 +94,6 @@ def test_a_game_sets_its_default():
 @settings(max_examples=60)
 @given(graphs(st.integers(-1, 1)), SMALL)
 def test_a_moment_finds_what_is_near(exact_search_finishes, game, lead):
-    def too_slow(*_):
-        raise LimitError
-
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(pace, "_FIRST_SECONDS", 100)
         analyst, case = Analyst(game, "alpha-beta", Limits()), Case(game, 0, lead)
@@ -114,7 +116,8 @@ def test_analysis_tells_how_long_and_follows_the_quickest_line(monkeypatch):
 
 
 def test_play_takes_a_win_in_one_with_no_time_to_spare(cli, monkeypatch):
-    monkeypatch.setattr(pace, "_FIRST_SECONDS", 0)
+    monkeypatch.setattr(pace, "_FURTHEST", 0)
+    monkeypatch.setattr(Distances, "left", too_slow)
     ran = cli("play", NOUGHTS, "--set", "mine=192", "--set", "theirs=9", "--as", "second")
     assert "A plays 8.\n" in ran.out and "You lose" in ran.out
 
