@@ -80,12 +80,8 @@ class Pace(Generic[State, Move]):
         hurries, edges = mover_wins(case, value), self._rules.edges(case.state)
 
         def first_best(quick: bool, moves: int) -> Move | None:
-            for edge in edges:
-                if self._ends_after(edge, hurries, moves) == quick and self._solver.is_best(
-                    edge, value
-                ):
-                    return edge[0]
-            return None
+            fitting = (edge for edge in edges if self._ends_after(edge, hurries, moves) == quick)
+            return next((edge[0] for edge in fitting if self._solver.is_best(edge, value)), None)
 
         if hurries and (at_once := first_best(True, 0)) is not None:
             return at_once

@@ -99,9 +99,10 @@ def test_a_moment_finds_what_is_near(exact_search_finishes, game, lead):
         analyst, case = Analyst(game, "alpha-beta", Limits()), Case(game, 0, lead)
         if not exact_search_finishes:
             patch.setattr(analyst._solver.distances, "left", too_slow)
-        _, move, distance = expected(game, 0, lead, "quickest")
-        assert distance is None or analyst.reply(case) == move
-        for each in analyst.moves(case):
+        moves, distance = analyst.moves(case), expected(game, 0, lead, "quickest")[2]
+        reply = moves[analyst.reply(case)]
+        assert (reply.is_best, reply.distance) == (True, distance)
+        for each in moves:
             after = case.after(each.move)
             lead_of_mover = after.lead if after.first_to_move else -after.lead
             left = expected(game, after.state, lead_of_mover, "quickest")[2]
