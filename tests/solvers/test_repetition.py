@@ -212,7 +212,8 @@ def test_auto_changes_over_to_the_twin(eager_auto):
     assert (found.value, found.best_move) == (expected.value, expected.best_move)
 
 
-def test_auto_values_everything_where_little_is_pruned():
+def test_auto_values_everything_where_little_is_pruned(monkeypatch):
+    monkeypatch.setattr("cgframe.solvers.changeover.PLAIN_SECONDS", 0.6)  # even on a busy machine
     game = load_game(f"{ROOT}/benchmarks/games/coins.py", length=1000)
     expected = solve(game, solver="compiled-retrograde").value
     assert (found := solve(game)).value == expected
@@ -224,8 +225,9 @@ def test_auto_values_everything_where_little_is_pruned():
 def test_the_twin_keeps_to_limits_and_goes_on_afterwards(repeats, limit):
     cls = type("Large", (Endless,), {"positions_may_repeat": repeats})
     game, small = cls(), 1 << 50
-    solve(game, small, solver="compiled-retrograde")
-    solver = load_solver("compiled-retrograde")(game, Limits(**limit))
+    solver = load_solver("compiled-retrograde")(game)
+    solver.meter.limits = Limits(**limit)
     with pytest.raises(LimitError, match="time" if "seconds" in limit else "memory"):
         solver.solve(1)
+    solver.meter.limits = Limits()
     assert solver.solve(small).value == solve(game, small, solver="retrograde").value

@@ -1,7 +1,7 @@
 """Get machine code from the cache, or else from a compiling process that can be stopped."""
 
+import _thread
 import hashlib
-import threading
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -49,7 +49,10 @@ class Build:
 
     def start(self) -> "Build":
         if self._unclaimed:
-            threading.Thread(target=self._compile, daemon=True).start()
+            try:
+                _thread.start_new_thread(self._compile, ())
+            except RuntimeError as error:
+                self._complaint = f"the compiler cannot be started: {error}"
         return self
 
     def is_ready(self) -> bool:

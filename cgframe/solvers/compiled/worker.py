@@ -15,6 +15,7 @@ from cgframe.solvers.compiled.program import Program
 
 _FIRST_LOG_BYTES = 1 << 20
 FIRST_STACK_BYTES = 1 << 20
+_LEFT_FOR_OTHER_USES = 256 << 20
 _SLACK = 4096  # past the end of the stack or the log, for a node
 _TRIAL_TABLE_BYTES = 256 << 10
 _FIRST_SAMPLE = 16  # positions
@@ -25,6 +26,8 @@ class Worker:
     """The first, whose number is 0, samples states for the audit and holds the trials."""
 
     def __init__(self, program: Program, number: int) -> None:
+        if number:
+            Buffer(_LEFT_FOR_OTHER_USES)  # which fails if the system limits what may be mapped
         self._program, self.workspace = program, Workspace(program.module)
         sizes = Job.SIZE, Trial.SIZE, Table.SIZE, Table.SIZE, Log.SIZE, Log.SIZE
         arrays = 8 * layout.ORDERS, 8 * layout.SHALLOW, 8 * layout.HISTORY_SLOTS
