@@ -39,6 +39,9 @@ set_option = click.option(
     metavar="KEY=VALUE",
     help="Give the game an option, such as rows=5 or coins=3,9,1,2. May be repeated.",
 )
+case_option = click.option(
+    "--case", "only", type=click.IntRange(1), metavar="N", help="Take case N of FILE."
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON Lines.")
 solver_option = click.option(
     "--solver", metavar="NAME", help="A solver from `cgframe list`.  [default: auto]"

@@ -23,7 +23,7 @@ _COMMANDS = "Type a move, or: moves, hint, undo, quit."
 @common.file_argument
 @click.option("--start", is_flag=True, help="Take the opening position, as without a FILE.")
 @common.set_option
-@click.option("--case", "only", type=click.IntRange(1), metavar="N", help="Take case N of FILE.")
+@common.case_option
 @click.option(
     "--as",
     "side",

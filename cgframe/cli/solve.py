@@ -6,7 +6,7 @@ import click
 from cgframe.cli import common, output
 from cgframe.display.notation import format_answer, result_record
 from cgframe.errors import LimitError, Proved
-from cgframe.game.cases import Case
+from cgframe.game.cases import Case, margin_bounds
 from cgframe.game.optional import Ties
 from cgframe.solvers.cases.in_order import solve_cases
 
@@ -63,6 +63,5 @@ def command(
 
 def _as_margin(case: Case, proved: Proved) -> str:
     """The same bounds for the first player, with the lead, where they differ."""
-    ends = [None if bound is None else case.margin(bound) for bound in proved[:2]]
-    margin = Proved(*(ends if case.first_to_move else ends[::-1])).in_words()
+    margin = margin_bounds(case, proved)
     return "" if margin == proved.in_words() else f". The first player's margin is {margin}"

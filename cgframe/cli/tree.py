@@ -13,7 +13,7 @@ from cgframe.trees.recording import DEFAULT_DEPTH, record_tree
 @common.file_argument
 @common.start_option
 @common.set_option
-@click.option("--case", "only", type=click.IntRange(1), metavar="N", help="Take case N of FILE.")
+@common.case_option
 @click.option(
     "--solver",
     metavar="NAME",

@@ -25,7 +25,7 @@ _SAFE_CELL = re.compile(r"-?(0|[1-9][0-9]{0,14})$|[A-Za-z_'\"\[{]|\((?![0-9.,]+\
 @common.file_argument
 @common.start_option
 @common.set_option
-@click.option("--case", "only", type=click.IntRange(1), metavar="N", help="Take case N of FILE.")
+@common.case_option
 @click.option("--distance", is_flag=True, help="Add how many moves each win or loss takes.")
 @click.option("--grundy", is_flag=True, help="Add each state's Sprague-Grundy value.")
 @common.solver_option

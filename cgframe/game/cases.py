@@ -5,7 +5,7 @@ from typing import Any, Generic, Literal, Self
 
 import attrs
 
-from cgframe.errors import brief
+from cgframe.errors import Proved, brief
 from cgframe.game.faults import call
 from cgframe.game.model import ExtraTurnGame, Move, Move_co, State
 from cgframe.game.optional import find_optional
@@ -71,6 +71,12 @@ class Case(Generic[State, Move]):
 
 def player(is_first: bool) -> str:
     return "A" if is_first else "B"
+
+
+def margin_bounds(case: Case, proved: Proved) -> str:
+    """Bounds on the mover's value, as bounds on the margin, in words."""
+    low, high = (None if value is None else case.margin(value) for value in proved[:2])
+    return (Proved(low, high) if case.first_to_move else Proved(high, low)).in_words()
 
 
 def standing(case: Case) -> str:

@@ -10,7 +10,7 @@ from cgframe.analysis.findings import Findings
 from cgframe.analysis.guess import likely_move
 from cgframe.display.notation import counted, signed
 from cgframe.errors import LimitError, Proved
-from cgframe.game.cases import Case, player
+from cgframe.game.cases import Case, margin_bounds, player
 from cgframe.web.desk import Desk
 from cgframe.web.positions import Line, name_of, named_moves
 from cgframe.web.requests import Record
@@ -56,12 +56,6 @@ def review(desk: Desk, line: Line) -> Iterator[Record]:
                 better = name_of(before, analyst.solve(before).best_move)
                 mistake = f"gave away {counted(loss, 'point')}; {better} was better"
             yield {"at": at, "mistake": mistake}
-
-
-def margin_bounds(case: Case, proved: Proved) -> str:
-    """Bounds on the mover's value, as bounds on the margin, in words."""
-    low, high = (None if value is None else case.margin(value) for value in proved[:2])
-    return (Proved(low, high) if case.first_to_move else Proved(high, low)).in_words()
 
 
 def _margin(desk: Desk, case: Case, subject: str, *, offers_move: bool = False) -> int:

@@ -6,7 +6,7 @@ from itertools import count
 from cgframe.analysis.explanation import board_picture
 from cgframe.display.notation import counted, printable
 from cgframe.errors import InputError, Proved, brief
-from cgframe.game.cases import Case
+from cgframe.game.cases import Case, margin_bounds
 from cgframe.game.optional import find_optional, may_repeat
 from cgframe.trees import nodes
 from cgframe.trees.nodes import KIND_WORDS, TreeNode
@@ -14,7 +14,6 @@ from cgframe.trees.recording import record_tree
 from cgframe.trees.tree import Tree
 from cgframe.trees.writing import board_lines
 from cgframe.web.desk import Desk
-from cgframe.web.questions import margin_bounds
 from cgframe.web.requests import Record, Request
 
 # The page chooses from these alone, since a solver's name can also be the path of a file to run.

@@ -9,7 +9,7 @@ import pytest
 
 from cgframe import Case, analyze, load_game, search_tree
 from cgframe.errors import Proved
-from cgframe.web.questions import margin_bounds
+from cgframe.game.cases import margin_bounds
 from games import CoinRow
 from helpers import ROOT, not_on_windows
 
