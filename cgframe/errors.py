@@ -41,6 +41,23 @@ class UnhashableError(GameError):
     """A state or a table key cannot be hashed."""
 
 
+class HintError(GameError):
+    """A hint raises, returns the wrong thing, or is false.
+
+    Attributes:
+        hint: The hint's name; or nothing, if the search hints only contradict each other.
+        state: Where it was found to be false, if that is known.
+    """
+
+    def __init__(self, message: str, hint: str = "", state: object = None) -> None:
+        super().__init__(message)
+        self.hint, self.state = hint, state
+
+
+class HintWarning(RuntimeWarning):
+    """A hint failed a test, so the answer was found without it."""
+
+
 class PluginError(CgframeError):
     """A game or solver cannot be found or loaded."""
 
@@ -51,6 +68,10 @@ class SolverCrashError(PluginError):
 
 class UnsupportedGameError(CgframeError):
     """A solver does not take this game."""
+
+
+class FalseHintError(HintError, UnsupportedGameError):
+    """A hint does not hold, so a solver that depends on it declines the game."""
 
 
 class RefusedRulesError(UnsupportedGameError):

@@ -10,7 +10,7 @@ from contextlib import contextmanager, redirect_stdout
 from typing import Any, NoReturn, TextIO
 
 from cgframe.display.notation import printable
-from cgframe.errors import DisagreementWarning, InputWarning
+from cgframe.errors import DisagreementWarning, HintWarning, InputWarning
 from cgframe.runtime.clock import monotonic
 from cgframe.runtime.limits import Meter
 
@@ -46,7 +46,7 @@ def _show_warning(
     *_: object,
     **__: object,
 ) -> None:
-    is_ours = issubclass(category, DisagreementWarning | InputWarning)
+    is_ours = issubclass(category, DisagreementWarning | HintWarning | InputWarning)
     told = warnings.formatwarning(message, category, filename, lineno).rstrip()
     warn(f"cgframe: {message}" if is_ours else told)
 

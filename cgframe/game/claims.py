@@ -3,21 +3,22 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
-from cgframe.errors import GameError, UnsupportedGameError, brief
+from cgframe.errors import FalseHintError, HintError, UnsupportedGameError, brief
 from cgframe.game.faults import call
-from cgframe.game.optional import (
-    HasSubsetPoints,
-    has_subset_points,
-)
-from cgframe.game.rules import Rules
+from cgframe.game.optional import HasSubsetPoints, has_subset_points
+from cgframe.game.rules import Edge, Rules
+from cgframe.game.variants import foreign_origin
 
 if TYPE_CHECKING:
     from random import Random
 
     from numpy.typing import NDArray
+
+GainOf = Callable[[int, int], int]
+"""What `subset_points` says that a move gains, given the states before and after it."""
 
 
 def subset_sums(weights: Sequence[int], start: int = 0) -> NDArray[Any]:
@@ -43,9 +44,15 @@ def bits_of(mask: int) -> Iterator[int]:
 
 def require_claim_game(rules: Rules) -> HasSubsetPoints:
     if not has_subset_points(game := rules.game):
-        name = type(game).__name__
-        raise UnsupportedGameError(f"{name} is not a claim game: it has no subset_points method")
+        why = "it has no subset_points method"
+        if getattr(game, "subset_points", None):
+            why = f"its subset_points is {foreign_origin(game, 'subset_points')}"
+        raise UnsupportedGameError(f"{type(game).__name__} is not a claim game: {why}")
     return game
+
+
+def not_a_claim_game(state: object, reason: str) -> FalseHintError:
+    return FalseHintError(f"this is not a claim game: {reason}", "subset_points", state)
 
 
 def free_items(rules: Rules, state: Any) -> list[int]:
@@ -57,9 +64,10 @@ def free_items(rules: Rules, state: Any) -> list[int]:
         except TypeError:
             added = 0
         if added <= 0 or state < 0 or added.bit_count() != 1 or added & state:
-            raise GameError(
-                "in a claim game a state is an integer and a move sets one bit of it, but "
-                f"play({brief(state)}, {brief(move)}) leads to {brief(child)}"
+            raise not_a_claim_game(
+                state,
+                "a move must set one bit of an integer, but "
+                f"play({brief(state)}, {brief(move)}) leads to {brief(child)}",
             )
         items.append(added.bit_length() - 1)
     return sorted(set(items))
@@ -79,31 +87,47 @@ def subset_points(rules: Rules, taken: int, items: Sequence[int]) -> NDArray[Any
         return np.array([int(entry) for entry in points], object)
     else:
         problem = f"holds {points.dtype}, not integers"
-    raise GameError(f"subset_points({taken}, {brief(tuple(items))}) {problem}")
+    raise HintError(f"subset_points({taken}, {brief(tuple(items))}) {problem}", "subset_points")
 
 
 def points_of(rules: Rules, taken: int) -> int:
     return int(subset_points(rules, taken, ())[0])
 
 
+def require_moves(rules: Rules, state: int, untaken: int) -> Sequence[Any]:
+    """The legal moves, which must be the items that are the bits of `untaken`."""
+    legal = rules.moves(state)
+    if len(legal) != untaken.bit_count() and free_items(rules, state) != [*bits_of(untaken)]:
+        problem = "the moves are not the untaken items" if legal else "play ends with items left"
+        raise not_a_claim_game(state, f"{problem} at the state {state}")
+    if not legal and (gain := rules.final_gain(state)):
+        raise not_a_claim_game(state, f"final_gain({state}) is {gain}, not 0")
+    return legal
+
+
+def require_claim(state: int, edge: Edge, untaken: int, gain_of: GainOf) -> None:
+    """A move must take one untaken item, and score as the array says."""
+    move, child, gain, extra_turn = edge
+    added = int(child) - state if hasattr(child, "__index__") else 0
+    if added <= 0 or added.bit_count() != 1 or not added & untaken:
+        raise not_a_claim_game(state, f"play({state}, {brief(move)}) leads to {brief(child)}")
+    if (gain, bool(extra_turn)) != (expected := gain_of(state, int(child)), expected != 0):
+        raise not_a_claim_game(
+            state,
+            f"subset_points disagrees with play({state}, {brief(move)}): play gives gain={gain}, "
+            f"extra_turn={extra_turn}, and the array gives gain={expected}, "
+            f"extra_turn={expected != 0}",
+        )
+
+
 def compare_forms(rules: Rules, state: int, random: Random) -> None:
-    """Raise `GameError` if the array form and the scalar rules differ near a state."""
+    """Raise `HintError` if the array form and the scalar rules differ near a state."""
     free = free_items(rules, state)
-    if not free and (gain := rules.final_gain(state)):
-        raise GameError(f"a claim game has no final gain, but final_gain({state}) is {gain}")
     items = sorted(random.sample(free, min(4, len(free))))
-    points = subset_points(rules, state, items).tolist()
     sets = subset_sums([1 << item for item in items], int(state)).tolist()
-    index_of = {taken: k for k, taken in enumerate(sets)}
-    for before, k in index_of.items():
-        if free_items(rules, before) != [item for item in free if not before >> item & 1]:
-            raise GameError(f"in a claim game every untaken item is a move, but not at {before}")
-        for move, after, gain, extra_turn in rules.edges(before):
-            if after in index_of:
-                expected = int(points[index_of[after]]) - int(points[k])
-                if (gain, bool(extra_turn)) != (expected, expected != 0):
-                    raise GameError(
-                        f"subset_points disagrees with play({before}, {brief(move)}): play gives "
-                        f"gain={gain}, extra_turn={extra_turn}, and the array gives "
-                        f"gain={expected}, extra_turn={expected != 0}"
-                    )
+    points = dict(zip(sets, map(int, subset_points(rules, state, items).tolist()), strict=True))
+    for before in sets:
+        untaken = sum(1 << item for item in free) & ~before
+        for edge in rules.edges(before, require_moves(rules, before, untaken)):
+            if edge[1] in points:
+                require_claim(before, edge, untaken, lambda old, new: points[new] - points[old])

@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterator
 from types import CodeType
 from typing import TypeVar, TypeVarTuple
 
-from cgframe.errors import CgframeError, GameError, brief
+from cgframe.errors import CgframeError, GameError, HintError, brief
+from cgframe.game.model import HINTS
 
 Answer = TypeVar("Answer")
 Arguments = TypeVarTuple("Arguments")
@@ -52,12 +53,17 @@ def explain(error: BaseException) -> str:
     return f"{message}\n  at {quote_line(*own[-1])}"
 
 
+def fault_in(method: str, message: str) -> GameError:
+    """The error for a method's fault. One in a hint can be survived, by doing without the hint."""
+    return HintError(message, method) if method in HINTS else GameError(message)
+
+
 def blame(error: BaseException, method: str, *arguments: object) -> BaseException:
     """What to raise when a call to a game's method has raised `error`."""
     if isinstance(error, CgframeError | MemoryError):
         return error
     shown = ", ".join(map(brief, arguments))
-    failure = GameError(f"{method}({shown}) raised {explain(error)}")
+    failure = fault_in(method, f"{method}({shown}) raised {explain(error)}")
     failure.__cause__ = error
     return failure
 

@@ -48,6 +48,8 @@ Game: TypeAlias = ExtraTurnGame[Any, Any]
 """A game whose types are unknown, as when it is loaded by name."""
 
 REQUIRED_METHODS = ("initial_state", "legal_moves", "play")
+SEARCH_HINTS = ("value_bounds", "table_key", "candidate_moves")
+HINTS = (*SEARCH_HINTS, "independent_parts", "subset_points")
 
 
 def replace_item(items: tuple[Item, ...], index: int, item: Item) -> tuple[Item, ...]:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Sequence
-from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeAlias, get_args
+from collections.abc import Collection, Hashable, Iterable, Sequence
+from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeAlias, cast, get_args
 
 from typing_extensions import TypeIs
 
 from cgframe.errors import GameError, InputError, brief
-from cgframe.game.model import Move_co, State, State_contra
+from cgframe.game.model import HINTS, REQUIRED_METHODS, Game, Move_co, State, State_contra
+from cgframe.game.variants import foreign_origin
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -18,8 +19,31 @@ TIES: tuple[Ties, ...] = get_args(Ties)
 
 
 def find_optional(plugin: object, name: str) -> Any:
-    """An optional member of a game or solver, or `None`. Setting one to `None` switches it off."""
-    return getattr(plugin, name, None)
+    """An optional member of a game or solver, or `None`.
+
+    Setting one to `None` switches it off. A hint that was written for other rules is absent too.
+    """
+    member = getattr(plugin, name, None)
+    return None if member is None or (name in HINTS and foreign_origin(plugin, name)) else member
+
+
+def hints_of(game: object) -> tuple[str, ...]:
+    """The names of the hints that solvers may use."""
+    return tuple([name for name in HINTS if find_optional(game, name) is not None])
+
+
+def without_hints(game: Game, hints: Collection[str]) -> Game:
+    """The same rules for a solver, with these hints left out."""
+    if not hints:
+        return game
+    names = (*REQUIRED_METHODS, "final_gain", "positions_may_repeat", "format_move", *HINTS)
+    members = {name: None if name in hints else find_optional(game, name) for name in names}
+    return cast(Game, _Reduced(members))
+
+
+class _Reduced:
+    def __init__(self, members: dict[str, object]) -> None:
+        vars(self).update(members)
 
 
 class HasFinalGain(Protocol[State_contra]):

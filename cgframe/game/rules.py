@@ -7,17 +7,11 @@ from typing import Any, Generic, TypeAlias
 
 from typing_extensions import override
 
-from cgframe.errors import CycleError, GameError, LimitError, UnhashableError, brief
-from cgframe.game.faults import blame, call
+from cgframe.errors import CycleError, GameError, HintError, LimitError, UnhashableError, brief
+from cgframe.game.faults import blame, call, fault_in
 from cgframe.game.model import REQUIRED_METHODS, ExtraTurnGame, Move, State, Step
 from cgframe.game.mutation import UNCHANGING, Watch
-from cgframe.game.optional import (
-    find_optional,
-    has_final_gain,
-    has_independent_parts,
-    has_table_key,
-    has_value_bounds,
-)
+from cgframe.game.optional import find_optional, has_final_gain
 
 MOST_MOVES = 1_000_000
 
@@ -53,7 +47,8 @@ def best_to_each_state(edges: Sequence[Edge[Move, State]]) -> list[Edge[Move, St
 
 def illegal_move_error(state: object, move: object, *, is_hinted: bool) -> GameError:
     if is_hinted:
-        return GameError(f"candidate_moves({brief(state)}) holds {brief(move)}, an illegal move")
+        message = f"candidate_moves({brief(state)}) holds {brief(move)}, an illegal move"
+        return HintError(message, "candidate_moves", state)
     return GameError(
         f"legal_moves({brief(state)}) gave {brief(move)}, but later nothing equal to it; "
         "moves must compare by value, and states must not change"
@@ -90,6 +85,7 @@ class Rules(Generic[State, Move]):
             if not callable(getattr(game, method, None)):
                 raise GameError(f"{type(game).__name__} has no {method} method")
         self.game, self._watch = game, Watch(game)
+        self._hinted: Any = game  # whoever asks for a hint has seen that the game has it
 
     def has(self, method: str) -> bool:
         return find_optional(self.game, method) is not None
@@ -106,12 +102,16 @@ class Rules(Generic[State, Move]):
         except (Exception, SystemExit) as error:
             raise blame(error, method, state)  # noqa: B904 (blame sets the cause)
         if type(moves) is not list:
-            raise GameError(f"{method}({brief(state)}) returned {brief(moves)}, not an iterable")
+            raise fault_in(
+                method, f"{method}({brief(state)}) returned {brief(moves)}, not an iterable"
+            )
         if len(moves) > MOST_MOVES:
             raise LimitError(f"{method}({brief(state)}) gives over {MOST_MOVES:,} moves")
         for move in moves:
             if move is None:
-                raise GameError(f"{method}({brief(state)}) holds None, which cannot be a move")
+                raise fault_in(
+                    method, f"{method}({brief(state)}) holds None, which cannot be a move"
+                )
         return moves
 
     def edges(self, state: State, moves: Iterable[Move] | None = None) -> list[Edge[Move, State]]:
@@ -152,41 +152,43 @@ class Rules(Generic[State, Move]):
         return best_edge(edges, value_of)[0] if edges else self.final_gain(state)
 
     def bounds(self, state: State) -> tuple[int, int]:
-        assert has_value_bounds(self.game)
-        bounds = call("value_bounds", self.game.value_bounds, state)
+        bounds = call("value_bounds", self._hinted.value_bounds, state)
         try:
             low, high = map(operator.index, bounds)
             if low <= high:
                 return low, high
         except (TypeError, ValueError):
             pass
-        raise GameError(
+        raise HintError(
             f"value_bounds({brief(state)}) returned {brief(bounds)}, "
-            "not two integers (low, high) with low <= high"
+            "not two integers (low, high) with low <= high",
+            "value_bounds",
         )
 
     def key(self, state: State) -> Hashable:
-        assert has_table_key(self.game)
-        return hashable(call("table_key", self.game.table_key, state), "the table_key")
+        key: Hashable = call("table_key", self._hinted.table_key, state)
+        return hashable(key, "the table_key")
 
     def parts(self, state: State) -> tuple[State, ...]:
-        assert has_independent_parts(self.game)
         try:
-            parts = self.game.independent_parts(state)
+            parts = self._hinted.independent_parts(state)
             if type(parts) is list or isinstance(parts, Iterable):
                 parts = tuple(islice(parts, MOST_MOVES + 1))
         except (Exception, SystemExit) as error:
             raise blame(error, "independent_parts", state)  # noqa: B904 (blame sets the cause)
         if type(parts) is not tuple or len(parts) > MOST_MOVES:
-            raise GameError(
-                f"independent_parts({brief(state)}) returned {brief(parts)}, not a list of states"
+            raise HintError(
+                f"independent_parts({brief(state)}) returned {brief(parts)}, not a list of states",
+                "independent_parts",
             )
         return hashable(parts, "one of the independent_parts")
 
     def candidates(self, state: State) -> Sequence[Move]:
         if moves := self.moves(state, "candidate_moves"):
             return moves
-        raise GameError(f"candidate_moves({brief(state)}) is empty, but the game is not over")
+        raise HintError(
+            f"candidate_moves({brief(state)}) is empty, but the game is not over", "candidate_moves"
+        )
 
 
 class HashingRules(Rules[State, Move]):

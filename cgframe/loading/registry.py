@@ -52,6 +52,13 @@ def installed_name(cls: type) -> str | None:
     return None
 
 
+def is_bundled(cls: type) -> bool:
+    """Whether a game class was installed with cgframe itself."""
+    name = installed_name(cls)
+    ours = [entry.dist for entry in _all_entry_points()["solver"] if entry.module[:8] == "cgframe."]
+    return name is not None and installed("game")[name][0].dist in ours
+
+
 def find_class(kind: Kind, name: str) -> type:
     if in_file := re.fullmatch(r"(.*\.py)(?::(\w+))?", name, re.DOTALL):
         wanted = REQUIRED_METHODS if kind == "game" else ("solve",)

@@ -4,20 +4,20 @@ import math
 import re
 import weakref
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from functools import cached_property
 
 import attrs
 
 from cgframe.errors import InputError, LimitError, MemoryLimitError, Proved, brief
 from cgframe.runtime import machine
+from cgframe.runtime.budget import enforce_budgets
 from cgframe.runtime.clock import monotonic
 
 _CHECK_EVERY = 0.01  # seconds
 _SHARE_OF_AVAILABLE = 0.8
 _ALWAYS_AVAILABLE = 64 << 20  # below this growth, the machine is not asked what it has
 _NOTHING_PROVED = Proved()
-_WORK_DONE = Counter[str]()
 
 
 def parse_size(size: int | str) -> int:
@@ -57,8 +57,8 @@ class Limits:
     progress: Callable[["Meter"], None] | None = attrs.field(default=None, kw_only=True, repr=False)
     deadline: float | None = attrs.field(default=None, kw_only=True, repr=False)
     memory_before: int = attrs.field(factory=machine.resident_bytes, kw_only=True, repr=False)
-    # By default the whole process's, so that many small cases can together repay a slow start.
-    work_done: Counter[str] = attrs.field(default=_WORK_DONE, kw_only=True, repr=False, eq=False)
+    # Shared by all the solvers of one run, so that a file's cases pay for some things only once.
+    work_done: Counter[Hashable] = attrs.field(factory=Counter, kw_only=True, repr=False, eq=False)
 
     def __attrs_post_init__(self) -> None:
         seconds, threads = self.seconds, self.threads
@@ -82,17 +82,13 @@ class Limits:
         return LimitError(f"the time limit of {self.seconds:g} s ran out")
 
 
-class StoppedError(Exception):
-    """A meter's `should_stop` said so. The solver keeps what it has learned."""
-
-
 class Meter:
     """Counts a solver's positions, reports its progress, and stops it at a limit."""
 
     def __init__(self, limits: Limits) -> None:
         self.limits = limits
         self.imminent_bytes: Callable[[], int] = lambda: 0
-        self.should_stop: Callable[[], bool] = bool
+        self.most_positions = math.inf  # where the nearest budget of positions ends
         self.remark = ""  # why the solver is slow, if it knows
         self._machine_ceiling: int | None = None
         self.restart()
@@ -113,7 +109,7 @@ class Meter:
     def tick(self, positions: int = 1) -> None:
         """Count positions. Raises `LimitError` once the time or the memory has run out."""
         self.positions += positions
-        if monotonic() >= self._due:
+        if monotonic() >= self._due or self.positions >= self.most_positions:
             self.check()
 
     def check(self) -> None:
@@ -122,10 +118,7 @@ class Meter:
         self.reserve(self.imminent_bytes())
         if self.limits.progress:
             self.limits.progress(self)
-        should_stop, self.should_stop = self.should_stop, bool  # it may tick too
-        if should_stop():
-            raise StoppedError
-        self.should_stop = should_stop
+        enforce_budgets()
         self._due = min(monotonic() + _CHECK_EVERY, self.deadline)
 
     def spare_bytes(self) -> int:

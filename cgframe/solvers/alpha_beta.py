@@ -6,14 +6,9 @@ from typing import Any, NamedTuple
 
 from typing_extensions import override
 
-from cgframe.game.model import ExtraTurnGame, Move, State
-from cgframe.game.optional import (
-    has_candidate_moves,
-    has_table_key,
-    has_value_bounds,
-)
+from cgframe.game.model import SEARCH_HINTS, ExtraTurnGame, Move, State
 from cgframe.game.rules import Edge, best_to_each_state, illegal_move_error, move_value
-from cgframe.runtime.limits import Limits
+from cgframe.runtime.limits import Limits, Meter
 from cgframe.solvers.base import Solver
 from cgframe.solvers.narrowing import narrow
 from cgframe.solvers.recursion import Call, recurse
@@ -40,7 +35,7 @@ class AlphaBeta(Solver[State, Move]):
     def __init__(
         self,
         game: ExtraTurnGame[State, Move],
-        limits: Limits | None = None,
+        limits: Limits | Meter | None = None,
         *,
         table: bool = True,
         ordering: bool = True,
@@ -51,9 +46,8 @@ class AlphaBeta(Solver[State, Move]):
         self._pass = 0
         self._wide: dict[State, Any] = {}  # their keys, so that a look in the table lists no moves
         self._remembers, self._orders, self._narrows = table, ordering, null_window
-        self._keyed = hints and has_table_key(game)
-        self._bounded = hints and has_value_bounds(game)
-        self._selects = hints and has_candidate_moves(game)
+        self._hints_used = [hint for hint in SEARCH_HINTS if hints and self.rules.has(hint)]
+        self._bounded, self._keyed, self._selects = (h in self._hints_used for h in SEARCH_HINTS)
 
     @override
     def search(self, state: State) -> tuple[int, Move]:

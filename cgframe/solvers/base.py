@@ -3,7 +3,7 @@
 import sys
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sized
+from collections.abc import Callable, Collection, Iterator, Sized
 from typing import Any, Generic, TypeVar
 
 from cgframe.display.notation import format_move
@@ -32,12 +32,15 @@ class Solver(ABC, Generic[State, Move]):
 
     name: str
     allows_repetition = False
+    _hints_used: Collection[str] = ()
 
-    def __init__(self, game: ExtraTurnGame[State, Move], limits: Limits | None = None) -> None:
+    def __init__(
+        self, game: ExtraTurnGame[State, Move], limits: Limits | Meter | None = None
+    ) -> None:
         self.rules = Rules(game)
         if not self.allows_repetition and may_repeat(game):
             raise UnsupportedGameError("positions may repeat in this game; use auto or retrograde")
-        self.meter = Meter(limits or Limits())
+        self.meter = limits if isinstance(limits, Meter) else Meter(limits or Limits())
         self.table: dict[Any, Any] = {}
         self.reserve_growth_of(self.table)
         self._one_at_a_time = threading.RLock()
@@ -94,6 +97,11 @@ class BulkSolver(Solver[State, Move]):
 
     def may_use_all_cores(self) -> bool:
         return True
+
+
+def hints_used_by(solver: object) -> Collection[str]:
+    """The hints that a solver's values rest on. An outside solver is taken to use none."""
+    return solver._hints_used if isinstance(solver, Solver) else ()
 
 
 def give_account(

@@ -1,6 +1,6 @@
 """How many moves are left under best play, when one player hurries and the other delays."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import cached_property
 from math import inf
 from typing import Any, Generic
@@ -10,34 +10,34 @@ import attrs
 from cgframe.errors import GameError, UnsupportedGameError, brief
 from cgframe.game.claims import free_items
 from cgframe.game.model import ExtraTurnGame, Move, State, Step
-from cgframe.game.optional import find_optional, has_subset_points, may_repeat
+from cgframe.game.optional import find_optional, hints_of, may_repeat
 from cgframe.game.rules import Rules, move_value
 from cgframe.loading.registry import SolverSpec
 from cgframe.runtime.limits import Limits, Meter
-from cgframe.solvers.auto import Auto
-from cgframe.solvers.auto_valuer import AutoValuer
+from cgframe.solvers.base import hints_used_by
 from cgframe.solvers.guarded import Guarded
+from cgframe.solvers.hint_checks.allowance import TestedHints, has_bundled_hints
 from cgframe.solvers.retrograde import Retrograde
-from cgframe.solvers.valuing import Valuer
+from cgframe.solvers.valuing import Valuer, strong_solver_of
 
 _MOST_ORDERED = 200  # moves; merging the lists takes the square of their length
 _POINT = 1 << 32  # over twice the moves of any game that fits in memory
 
 
-class Hurried:
+class Hurried(TestedHints):
     """The game with its gains scaled up, in which each move costs the hurrying player 1.
 
     A state is one of the game's, whether its mover hurries, and points that he pays with his move.
     Paying the known value at the root leaves a value near 0, where a search looks first.
     """
 
-    def __init__(self, game: ExtraTurnGame[Any, Any]) -> None:
+    def __init__(self, game: ExtraTurnGame[Any, Any], hints: Collection[str]) -> None:
         self._game = game
         self._final_gain, self._bounds, self._candidates = (
             find_optional(game, name) for name in ("final_gain", "value_bounds", "candidate_moves")
         )
         for hint in ("value_bounds", "candidate_moves"):
-            if find_optional(game, hint) is None:
+            if hint not in hints:
                 setattr(self, hint, None)
 
     def initial_state(self) -> tuple[Any, bool, int]:
@@ -127,21 +127,35 @@ class Distances(Generic[State, Move]):
         self._limits = attrs.evolve(limits, progress=report)
         self.meter = Meter(self._limits)
         self._hurried: Guarded | None = None
+        self._hints: set[str] = set()  # that it was given
 
     @cached_property
     def valuer(self) -> Valuer[State, Move] | None:
         """There is always one for a game whose positions may repeat."""
-        solver = self._values.solver
-        own = solver.specialist if isinstance(solver, Auto) else solver
-        if isinstance(own, Valuer):
-            return own
-        return AutoValuer(self._rules.game, self._limits) if may_repeat(self._rules.game) else None
+        solver, game = self._values.solver, self._rules.game
+        if not may_repeat(game):
+            return solver if isinstance(solver, Valuer) else None
+        return strong_solver_of(solver) or strong_solver_of(
+            Guarded("auto", game, self._limits).solver
+        )
+
+    @property
+    def _trusted_hints(self) -> set[str]:
+        """A distance rests on no hint that the value does not, unless it is a bundled game's."""
+        game = self._rules.game
+        return {
+            *(hints_of(game) if has_bundled_hints(game) else hints_used_by(self._values.solver))
+        }
+
+    def is_fixed(self) -> bool:
+        """Whether every line of play is equally long, as in a claim game."""
+        return "subset_points" in self._trusted_hints
 
     def left(self, state: State, hurries: bool, value: int) -> float:
         """Given whether the mover is the one who hurries. It is infinite if play need never end."""
         if not self._rules.moves(state):
             return 0
-        if has_subset_points(self._rules.game):
+        if self.is_fixed():
             return len(free_items(self._rules, state))
         if self.valuer and value and hurries == (value > 0):
             steps = self.valuer.verdict(state).steps
@@ -158,8 +172,10 @@ class Distances(Generic[State, Move]):
 
     def _by_hurrying(self, state: State, hurries: bool, value: int) -> int:
         try:
-            if self._hurried is None:
-                self._hurried = Guarded(self._solver, Hurried(self._rules.game), self._limits)
+            if self._hurried is None or self._hints != self._trusted_hints:
+                self._hints = self._trusted_hints
+                game = Hurried(self._rules.game, self._hints)
+                self._hurried = Guarded(self._solver, game, self._limits)
             found = self._hurried.value_of((state, hurries, value))
         except UnsupportedGameError:
             if self._solver == "auto":

@@ -12,13 +12,12 @@ from cgframe.game.model import ExtraTurnGame, Move, State
 from cgframe.game.rules import HashingRules, Rules, hashable
 from cgframe.loading.registry import SolverSpec
 from cgframe.runtime.limits import Limits, Meter
-from cgframe.solvers.auto_valuer import AutoValuer
 from cgframe.solvers.base import blaming_unhashable
 from cgframe.solvers.distances import LookedUpDistances
 from cgframe.solvers.grundy import Grundy
 from cgframe.solvers.guarded import Guarded
 from cgframe.solvers.running import Default, state_or_initial
-from cgframe.solvers.valuing import Valuer
+from cgframe.solvers.valuing import Valuer, strong_solver_of
 
 
 def all_values(
@@ -69,8 +68,8 @@ class Survey(Generic[State, Move]):
         self._rules, self._limits, self.meter = Rules(game), limits, Meter(limits)
         self._steps: dict[State, int] = {}  # where they are distances
         hashable(root, "the state")
-        guarded = Guarded(AutoValuer if solver == "auto" else solver, game, limits)
-        if isinstance(valuer := guarded.solver, Valuer):
+        guarded = Guarded(solver, game, limits)
+        if valuer := strong_solver_of(guarded.solver):
             values = self._from_valuer(valuer, root)
         else:
             guarded.solve(root)

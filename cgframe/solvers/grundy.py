@@ -2,22 +2,22 @@
 
 from collections.abc import Generator, Sequence
 from functools import reduce
+from math import inf
 from operator import xor
 from random import Random
-from typing import Any
 
 from typing_extensions import override
 
 from cgframe.display.notation import format_move
-from cgframe.errors import CycleError, GameError, UnsupportedGameError, brief
+from cgframe.errors import CycleError, UnsupportedGameError, brief
 from cgframe.game.model import ExtraTurnGame, Move, State
-from cgframe.game.optional import has_independent_parts, may_repeat
-from cgframe.game.rules import cycle_error, hashable
-from cgframe.runtime.limits import Limits
+from cgframe.game.optional import find_optional, has_independent_parts, may_repeat
+from cgframe.game.rules import hashable
+from cgframe.runtime.limits import Limits, Meter
 from cgframe.solvers.base import DirectSolver, blaming_unhashable
+from cgframe.solvers.hint_checks import sums
+from cgframe.solvers.hint_checks.allowance import Allowance, random_line, random_lines
 from cgframe.solvers.recursion import Call, recurse
-
-_FIRST_MOVES, _LATER_MOVES = 20_000, 100  # that random games may list, from each state asked about
 
 
 class Grundy(DirectSolver[State, Move]):
@@ -27,42 +27,38 @@ class Grundy(DirectSolver[State, Move]):
     allows_repetition = True  # so that it declines with a cycle to show
 
     def __init__(
-        self, game: ExtraTurnGame[State, Move], limits: Limits | None = None, *, hints: bool = True
+        self,
+        game: ExtraTurnGame[State, Move],
+        limits: Limits | Meter | None = None,
+        *,
+        hints: bool = True,
     ) -> None:
         super().__init__(game, limits)
         self._splits = hints and has_independent_parts(game)
-        self._random, self._budget = Random(0), _FIRST_MOVES
+        self._has_one_margin = sums.ignores_its_state(find_optional(game, "final_gain"))
+        self._allowance, self._moves_played = Allowance(game, self.meter), 0
         self._endings: dict[int, State] = {}  # a finished state for each final gain
+        self._finished: set[State] = set()  # parts
 
     @override
     def search(self, state: State) -> tuple[int, Move]:
-        value = self.value_of(state)
+        value = self._margin(state, is_a_case=True)
         moves = self.rules.moves(state)
-        for move, child in zip(moves, self._children(state, moves), strict=True):
-            if value < 0 or not self.grundy_value(child):
-                return value, move
-        raise GameError(
-            f"by its independent_parts {brief(state)} is a win, but no move wins there; "
-            "`cgframe check` will say why"
-        )
+        children = self._children(state, moves)
+        if self._splits:
+            sums.require_sum(self.rules, state, children, self.grundy_value)
+        pairs = zip(moves, children, strict=True)
+        return value, next(move for move, to in pairs if value < 0 or not self.grundy_value(to))
 
     @override
     def value_of(self, state: State) -> int:
-        wins = self.grundy_value(state)
-        self._play_out(state)
-        (loss, one), *others = self._endings.items()
-        if others:
-            raise UnsupportedGameError(
-                f"Grundy values do not give margins: final_gain({brief(one)}) is {loss}, "
-                f"but final_gain({brief(others[0][1])}) is {others[0][0]}"
-            )
-        return -loss if wins else loss
+        return self._margin(state, is_a_case=not self._endings)
 
     def checked_grundy_value(self, state: State) -> int:
-        """It also looks at the state's own moves and at an ending, which the hint may hide."""
+        """A state's Grundy value, once the game is seen to be of the kind that has one."""
         value = blaming_unhashable(self, self.grundy_value, hashable(state, "the state"))
-        self._children(state, self.rules.moves(state))
-        self._play_out(state)
+        sums.require_impartial(self.rules, state)
+        self._test_parts(state)
         return value
 
     def grundy_value(self, state: State) -> int:
@@ -77,19 +73,40 @@ class Grundy(DirectSolver[State, Move]):
             raise
         return reduce(xor, map(self.table.__getitem__, parts), 0)
 
+    def _margin(self, state: State, *, is_a_case: bool) -> int:
+        is_fresh = not self._endings
+        wins = self.grundy_value(state)
+        if is_a_case:
+            self._test_parts(state)
+        (loss, one), *others = self._endings.items()
+        if others and not is_fresh:  # one of them may be an earlier case's
+            self.table.clear()
+            self._endings.clear()
+            return self._margin(state, is_a_case=True)
+        if others:
+            raise UnsupportedGameError(
+                f"Grundy values do not give margins: final_gain({brief(one)}) is {loss}, "
+                f"but final_gain({brief(others[0][1])}) is {others[0][0]}"
+            )
+        return -loss if wins else loss
+
     def _least_excluded(self, part: State) -> Generator[Call, int, int]:
         """The least value that no move reaches. A sum's value is its parts' exclusive or."""
         reached, known = set(), self.table.get
         self.meter.positions += 1
         if not (moves := self.rules.moves(part)):
+            self._finished.add(part)
             self._note_if_finished(part)
+        self._moves_played += len(moves)
         for child in self._children(part, moves):
-            total = 0
-            for each in self._parts(child):
+            total, parts = 0, self._parts(child)
+            for each in parts:
                 value = known(each)
                 total ^= (yield (each,)) if value is None else value
+            if not (total or self._has_one_margin) and self._finished.issuperset(parts):
+                self._note_if_finished(child)  # its parts may hide how the game was lost
             reached.add(total)
-        self.table[part] = least = next(n for n in range(len(reached) + 1) if n not in reached)
+        self.table[part] = least = sums.least_excluded(reached)
         return least
 
     def _parts(self, state: State) -> Sequence[State]:
@@ -108,22 +125,29 @@ class Grundy(DirectSolver[State, Move]):
                 raise _declined(f"at the state {brief(state)}, the move {name} {does}")
         return [edge[1] for edge in edges]
 
-    def _play_out(self, start: State) -> None:
-        """See how some whole games end, since the parts show only their own endings."""
-        budget = self._budget
-        must_finish = budget == _FIRST_MOVES
-        while self._splits and budget > 0:
-            path = {(state := start): None}
-            while (moves := self.rules.moves(state)) and (budget > 0 or must_finish):
-                self.meter.tick(0)
-                if (state := self._children(state, [self._random.choice(moves)])[0]) in path:
-                    raise cycle_error([*path, state])
-                path[state], budget = None, budget - len(moves)
-            self._note_if_finished(state)
-            budget, must_finish = budget - _LATER_MOVES // 4, False
-        self._budget = _LATER_MOVES
+    def _test_parts(self, start: State) -> None:
+        """Try the hint along random games, and see how those end, which the parts do not show."""
+        if not self._splits:
+            return
+        moves, self._moves_played = self._allowance.grant(self._moves_played / 10), 0
+        random, seen = Random(0), set()
+        with self._allowance.spending() as meter:
+            if not (self._has_one_margin and self._endings):
+                line = random_line(self.rules, start, random, meter, inf)
+                self._note_if_finished(line[-1])
+            for line, budget in random_lines(self.rules, start, moves, meter):
+                self._note_if_finished(line[-1])
+                with budget:
+                    for state in (line[-1], *random.sample(line, len(line))):
+                        if state not in seen:
+                            meter.tick(2 * len(legal := self.rules.moves(state)))
+                            children = self._children(state, legal)
+                            sums.require_sum(self.rules, state, children, self.grundy_value)
+                            seen.add(state)
+        if not self._endings:
+            raise _declined(f"play does not end from {brief(start)}")
 
-    def _note_if_finished(self, state: Any) -> None:
+    def _note_if_finished(self, state: State) -> None:
         if not self.rules.moves(state):
             if (gain := self.rules.final_gain(state)) >= 0:
                 raise _declined(

@@ -6,7 +6,7 @@ from typing_extensions import override
 
 from cgframe.game.model import ExtraTurnGame, Move, State
 from cgframe.game.rules import best_edge
-from cgframe.runtime.limits import Limits
+from cgframe.runtime.limits import Limits, Meter
 from cgframe.solvers.base import Solver
 from cgframe.solvers.recursion import Call, recurse
 
@@ -17,7 +17,11 @@ class Memo(Solver[State, Move]):
     name = "memo"
 
     def __init__(
-        self, game: ExtraTurnGame[State, Move], limits: Limits | None = None, *, table: bool = True
+        self,
+        game: ExtraTurnGame[State, Move],
+        limits: Limits | Meter | None = None,
+        *,
+        table: bool = True,
     ) -> None:
         super().__init__(game, limits)
         self.remembers = table

@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Callable
 
-from cgframe.errors import GameError, Proved
+from cgframe.errors import GameError, HintError, Proved
 from cgframe.game.model import Move
 from cgframe.runtime.limits import Meter
 
@@ -61,7 +61,7 @@ def target_between(low: int, high: int, tests: int, positions: int) -> int:
 
 
 def contradiction() -> GameError:
-    return GameError(
+    return HintError(
         "the hints contradict each other, or the rules do not always give the same answer; "
         "`cgframe check` will say how"
     )

@@ -14,7 +14,7 @@ from typing_extensions import override
 from cgframe.game.model import ExtraTurnGame, Move, State
 from cgframe.game.optional import may_repeat
 from cgframe.game.rules import move_value
-from cgframe.runtime.limits import Limits
+from cgframe.runtime.limits import Limits, Meter
 from cgframe.solvers.recursion import Call, recurse
 from cgframe.solvers.valuing import Valuer, Verdict, scoring_cycle_error
 
@@ -49,7 +49,9 @@ class Retrograde(Valuer[State, Move]):
 
     name = "retrograde"
 
-    def __init__(self, game: ExtraTurnGame[State, Move], limits: Limits | None = None) -> None:
+    def __init__(
+        self, game: ExtraTurnGame[State, Move], limits: Limits | Meter | None = None
+    ) -> None:
         super().__init__(game, limits)
         self._repeats = may_repeat(game)
         self._components: dict[State, State] = {}  # for those of more than one state

@@ -12,6 +12,7 @@ from typing_extensions import override
 
 from cgframe.errors import GameError, ScoringCycleError, brief
 from cgframe.game.model import Move, State
+from cgframe.game.optional import find_optional
 from cgframe.game.rules import Rules, move_value, written_cycle
 from cgframe.runtime.limits import Meter
 from cgframe.solvers.base import DirectSolver
@@ -64,6 +65,14 @@ class Valuer(DirectSolver[State, Move]):
             ):
                 return value, move
         raise GameError(f"the rules do not always give the same moves at {brief(state)}")
+
+
+def strong_solver_of(solver: object) -> Valuer | None:
+    """The solver itself if it values every state; or else one that it offers for that job."""
+    if isinstance(solver, Valuer):
+        return solver
+    offer = find_optional(solver, "strong_solver")
+    return offer() if offer else None
 
 
 def scoring_cycle_error(

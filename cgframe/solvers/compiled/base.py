@@ -32,7 +32,9 @@ class CompiledSolver(Solver[State, Move]):
     kernel: Kernel
     _code: tuple[Program, Auditor] | None = None
 
-    def __init__(self, game: ExtraTurnGame[State, Move], limits: Limits | None = None) -> None:
+    def __init__(
+        self, game: ExtraTurnGame[State, Move], limits: Limits | Meter | None = None
+    ) -> None:
         super().__init__(game, limits)
         self.forget()
         if self.rules.moves(opening := self.rules.initial_state()):

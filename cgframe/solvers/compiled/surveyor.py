@@ -10,8 +10,9 @@ from cgframe.errors import MemoryLimitError, UnsupportedGameError
 from cgframe.game.optional import may_repeat
 from cgframe.game.rules import cycle_error
 from cgframe.runtime import machine
+from cgframe.runtime.budget import BudgetSpentError
 from cgframe.runtime.clock import monotonic
-from cgframe.runtime.limits import Meter, StoppedError
+from cgframe.runtime.limits import Meter
 from cgframe.solvers.compiled import layout
 from cgframe.solvers.compiled.atlas import AtlasMemory
 from cgframe.solvers.compiled.audit import AUDIT_SHARE, Auditor, StoppedRulesError
@@ -166,7 +167,7 @@ class Surveyor:
                 self._watch(run, spent, before)
             while not run.stop(0.01):  # the first may have gone on to work that cannot be paused
                 self._watch(run, 0, before)
-        except StoppedError:
+        except BudgetSpentError:
             is_paused = run.stop(0.5) and self._workers[0].job.status == layout.PAUSED
             if is_paused and atlas.phase == phases.DESCENDING:
                 self._audit(run)

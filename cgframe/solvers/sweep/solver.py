@@ -1,6 +1,5 @@
 """The sweep solver: which table to build, and answers from it."""
 
-from random import Random
 from typing import Any
 
 import attrs
@@ -8,13 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 from typing_extensions import override
 
-from cgframe.errors import GameError, brief
-from cgframe.game.claims import free_items, require_claim_game
+from cgframe.errors import brief
+from cgframe.game.claims import free_items, not_a_claim_game, require_claim_game, require_moves
 from cgframe.game.model import Game
-from cgframe.game.rules import best_edge, move_value
+from cgframe.game.rules import move_value
 from cgframe.runtime import machine
-from cgframe.runtime.limits import Limits
+from cgframe.runtime.limits import Limits, Meter
 from cgframe.solvers.base import Solver
+from cgframe.solvers.hint_checks.allowance import Allowance
+from cgframe.solvers.hint_checks.claims import check_best_line, check_random_games
 from cgframe.solvers.sweep.blocks import (
     SETS_BEFORE_VECTORS,
     Layout,
@@ -27,18 +28,23 @@ from cgframe.solvers.sweep.numpy_kernel import Block
 BLOCK_BITS = 21
 _SMALL_BLOCK_BITS = 14  # when memory is tight, or the integers are Python's own and slow
 _LEAST_COST = 1 << 16  # what any sweep costs, in sets, however small it is
+_SETS_A_MOVE = 3000  # that are swept in the time that Python takes to play a move
+_MOVES_A_LOOK_UP = 5
 
 
 class Sweep(Solver):
     """Bottom-up over a dense table, with vector instructions and threads, for claim games."""
 
     name = "sweep"
+    _hints_used = ("subset_points",)
 
-    def __init__(self, game: Game, limits: Limits | None = None) -> None:
+    def __init__(self, game: Game, limits: Limits | Meter | None = None) -> None:
         super().__init__(game, limits)
         require_claim_game(self.rules)
         self._layout: Layout | None = None
         self._values: NDArray[Any] = np.empty(0)
+        self._points = self._values
+        self._allowance = Allowance(game, self.meter)
         self._fixed = self._spent = 0
         self._is_warm = self._is_whole = False  # the latter, if a state is its own index
 
@@ -60,26 +66,36 @@ class Sweep(Solver):
 
     @override
     def search(self, state: Any) -> tuple[int, Any]:
-        if not self.covers(state):
-            self._build(*self._root_for(state))
-        elif (found := self.looked_up(state)) is not None:
-            return found
-        value, move = best_edge(self.rules.edges(state), self._value_of)
-        if value != (swept := self._value_of(state)):
-            raise GameError(
-                f"subset_points disagrees with play at {brief(state)}: the value is {swept} by "
-                f"the array and {value} by the moves; `cgframe check` will say where"
-            )
-        return value, move
+        if self.covers(state):
+            return self.look_up(state)
+        self._build(*self._root_for(state))
+        self._check(int(state), self._allowance.grant(len(self._values) / _SETS_A_MOVE))
+        return self._best_move(state)
 
-    def looked_up(self, state: Any) -> tuple[int, Any] | None:
-        """A covered state's first move of its value, unless one before it seems better still."""
+    def look_up(self, state: Any) -> tuple[int, Any]:
+        """The value and a best move of an unfinished state that the table covers."""
+        if moves := self._allowance.grant(_MOVES_A_LOOK_UP):
+            self._check(int(state), moves)
+        return self._best_move(state)
+
+    def _best_move(self, state: Any) -> tuple[int, Any]:
         value = self._value_of(state)
         for move in self.rules.moves(state):
             child, gain, extra_turn = self.rules.play(state, move)
-            if (worth := move_value(gain, extra_turn, self._value_of(child))) >= value:
-                return (value, move) if worth == value else None
-        return None
+            if (worth := move_value(gain, extra_turn, self._value_of(child))) == value:
+                return value, move
+            if worth > value:
+                break
+        raise not_a_claim_game(
+            state, f"subset_points disagrees with play about the value of {brief(state)}"
+        )
+
+    def _check(self, state: int, moves: int) -> None:
+        """Compare the table with the rules, along games from a state."""
+        with self._allowance.spending() as meter:
+            if moves > 5 * len(self.rules.moves(state)) ** 2:
+                check_best_line(self.rules, state, self._gain_of, self._value_of, meter)
+            check_random_games(self.rules, state, self._gain_of, moves - meter.positions, meter)
 
     @override
     def table_size(self) -> int:
@@ -98,22 +114,27 @@ class Sweep(Solver):
         self._spent += max(1 << len(items), _LEAST_COST)
         return int(state), items
 
+    def _drop_table(self) -> None:
+        self._layout, self._is_whole = None, False
+        self._values = self._points = np.empty(0)
+
     def _build(self, taken: int, items: list[int]) -> None:
-        self._layout, self._values, self._is_whole = None, np.empty(0), False
+        self._drop_table()
         layout = Layout.plan(self.rules, taken, items, BLOCK_BITS)
         full = layout.state_at((1 << len(items)) - 1)
         self._fixed = ~(full ^ taken)  # the bits that all the table's states share
-        if self.rules.moves(full) or self.rules.final_gain(full):
-            raise GameError(f"a claim game must end at {full}, with no final gain")
+        require_moves(self.rules, full, 0)
         while True:
             try:
-                self._values, self._layout = self._fill(layout), layout
+                self._values, self._points = self._fill(layout)
+                self._layout = layout
                 self._is_whole = self._fixed == -len(self._values) and not taken
                 return
             except TooNarrowError:
                 layout = layout.widened()
 
-    def _fill(self, layout: Layout) -> NDArray[Any]:
+    def _fill(self, layout: Layout) -> tuple[NDArray[Any], NDArray[Any]]:
+        """The values and the points of all the sets."""
         meter, sets = self.meter, 1 << len(layout.items)
         layout = self._fitted(layout)
         vectors = self._repays_vectors(sets) and self._has_room_for_vectors(layout)
@@ -135,8 +156,7 @@ class Sweep(Solver):
             ):
                 meter.note = f"{done / layout.blocks:.0%} of the table"
                 meter.tick(layout.block_size)
-        self._spot_check(layout, points.reshape(-1))
-        return values.reshape(-1)
+        return values.reshape(-1), points.reshape(-1)
 
     def _repays_vectors(self, sets: int) -> bool:
         """Whether this table, with the earlier ones, is worth loading the vector kernel."""
@@ -149,22 +169,6 @@ class Sweep(Solver):
         return not (cost and self.meter.limits.memory) or self.meter.fits(
             self._bytes_for(layout) + cost
         )
-
-    def _spot_check(self, layout: Layout, points: NDArray[Any]) -> None:
-        """Compare the array with `play` along one random game."""
-        bit_of, index = {1 << item: 1 << bit for bit, item in enumerate(layout.items)}, 0
-        random, state = Random(0), layout.taken
-        while moves := self.rules.moves(state):
-            move = random.choice(moves)
-            child, gain, extra_turn = self.rules.play(state, move)
-            before, index = index, index | bit_of.get(child - state, 0)
-            (swept,) = np.diff(points[[before, index]]).tolist()
-            if before == index or (gain, bool(extra_turn)) != (swept, swept != 0):
-                raise GameError(
-                    f"subset_points disagrees with play({state}, {brief(move)}); "
-                    "`cgframe check` will say how"
-                )
-            state = child
 
     def _fitted(self, layout: Layout) -> Layout:
         """The layout with the largest blocks whose work fits in memory beside the table."""
@@ -182,9 +186,21 @@ class Sweep(Solver):
         return (layout.bytes_per_set << len(layout.items)) + scratch
 
     def _value_of(self, state: Any) -> int:
+        return int(self._values.item(self._index_of(state)))
+
+    def _gain_of(self, before: int, after: int) -> int:
+        gain = int(self._points.item(self._index_of(after))) - int(
+            self._points.item(self._index_of(before))
+        )
+        if self._points.dtype == object:
+            return gain
+        half = 1 << 8 * self._points.itemsize - 1  # the points are stored wrapped
+        return (gain + half) % (2 * half) - half
+
+    def _index_of(self, state: Any) -> int:
         if self._is_whole and type(state) is int and not state & self._fixed:
-            return int(self._values.item(state))
+            return state
         if self._layout is None or not self.covers(state):
-            raise GameError(f"play leads to {brief(state)}, which is not a set of the items")
-        items = enumerate(self._layout.items)
-        return int(self._values[sum((int(state) >> item & 1) << bit for bit, item in items)])
+            problem = f"play leads to {brief(state)}, which is not a set of the items"
+            raise not_a_claim_game(state, problem)
+        return sum((int(state) >> item & 1) << bit for bit, item in enumerate(self._layout.items))

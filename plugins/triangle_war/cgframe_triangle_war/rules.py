@@ -40,6 +40,12 @@ class TriangleWar(LineGame):
         extra_turn = gain > 0
         return Step(drawn, gain, extra_turn)
 
+    # These are the rules that `LineGame` has, so its hints hold.
+    value_bounds = LineGame.value_bounds
+    table_key = LineGame.table_key
+    candidate_moves = LineGame.candidate_moves
+    subset_points = LineGame.subset_points
+
     @cached_property
     def board(self) -> Board:
         def dot(row: int, place: int) -> str:

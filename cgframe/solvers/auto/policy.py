@@ -1,0 +1,116 @@
+"""Which solvers `auto` tries on a position, in what order, and for how many positions each.
+
+The numbers are measured by `benchmarks/run.py auto`. Positions are counted as in Python.
+"""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cached_property
+from itertools import islice
+from math import inf, sqrt
+from random import Random
+from typing import Any, Literal, NamedTuple, TypeAlias
+
+from cgframe.errors import GameError
+from cgframe.game.optional import hints_of, may_repeat
+from cgframe.game.rules import Rules
+from cgframe.runtime.limits import Meter
+from cgframe.solvers.sampling import playout
+
+Method: TypeAlias = Literal[
+    "grundy", "retrograde", "sweep", "search", "memo", "value all", "layers"
+]
+
+_DEEP = 200  # moves in a random game
+_SAMPLED_STATES, _SAMPLED_MOVES = 60, 20
+_NUMPY_BYTES = 20 << 20
+
+
+class Traits:
+    """What is known of a game and of the position at hand. The schedule keeps it up to date."""
+
+    def __init__(self, rules: Rules, meter: Meter) -> None:
+        self._rules, self._meter = rules, meter
+        hints, self.repeats = hints_of(rules.game), may_repeat(rules.game)
+        self.is_sum, self.is_claim_game = "independent_parts" in hints, "subset_points" in hints
+        self.has_hints, self.has_keys = bool(hints), "table_key" in hints
+        self.guides_search = self.has_keys or "candidate_moves" in hints
+        self.state: Any = None
+        self.searched = 0.0  # positions, over all the cases so far
+        self.has_swept = self.prunes_little = self.is_deep = self.suits_valuing = False
+
+    @property
+    def moves(self) -> int:
+        return len(self._rules.moves(self.state))
+
+    @cached_property
+    def width(self) -> float:
+        """Budgets are divided by this, since a position with many moves costs more."""
+        return sqrt(self.moves)
+
+    def suits_sweep(self) -> bool:
+        """A few items are searched in less time than it takes to import NumPy."""
+        items, meter = self.moves, self._meter
+        if items > 26 or (meter.limits.memory and not self.has_swept):
+            return meter.fits((2 << items) + _NUMPY_BYTES * (not self.has_swept))
+        return items > 6 or self.has_swept or self.searched > 5000
+
+    def learn_from(self, table: dict[Any, Any]) -> None:
+        """Tell from the start of a search whether valuing every state would be quicker.
+
+        It is if the search meets many values, and most of the moves that it skips lead to states
+        that it searches anyway. A very long game has to share its states too, to be solved at all.
+        """
+        rules, sample = self._rules, list(islice(table, 0, None, len(table) // _SAMPLED_STATES + 1))
+        with suppress(GameError, TypeError):  # which the search may never meet
+            line = playout(rules, self.state, Random(0), self._meter)
+            self.is_deep = len([*islice(line, _DEEP)]) == _DEEP
+            some = ((s, (m := rules.moves(s))[:: len(m) // _SAMPLED_MOVES + 1]) for s in sample)
+            children = [edge[1] for state, moves in some for edge in rules.edges(state, moves)]
+            searched = [child in table for child in children if rules.moves(child)]
+            self.prunes_little = sum(searched) > 0.78 * len(searched)
+        has_many_values = len({bound for state in sample for bound in table[state][:2]}) >= 10
+        self.suits_valuing = self.is_deep or (self.prunes_little and has_many_values)
+
+
+class Stage(NamedTuple):
+    """A row of the policy. One that declines, runs out of memory or spends its budget is passed.
+
+    Attributes:
+        role: A `trial` that spends its budget is given up for good. A `probe` is run only on the
+            first case that reaches it, and stays in Python, so that the traits can learn from it.
+    """
+
+    method: Method
+    applies: Callable[[Traits], bool]
+    positions: Callable[[Traits], float] = lambda _: inf
+    role: Literal["", "trial", "probe"] = ""
+
+
+def _turns(positions: int) -> tuple[Stage, Stage]:
+    """Valuing every state was only a guess, so the search gets turns too."""
+    return (
+        Stage("value all", lambda it: it.suits_valuing, lambda _: positions),
+        Stage("search", lambda it: it.suits_valuing, lambda _: positions / 4),
+    )
+
+
+def _may_beat_sweep(it: Traits) -> bool:
+    return it.is_claim_game and it.guides_search and it.moves > 26 and it.suits_sweep()
+
+
+POLICY = (
+    Stage("grundy", lambda it: it.is_sum),
+    Stage("retrograde", lambda it: it.repeats),
+    # A search with good hints gets half of the time that a large sweep would take.
+    Stage("search", _may_beat_sweep, lambda it: 2**it.moves / 16_000, "trial"),
+    Stage("sweep", lambda it: it.is_claim_game and it.suits_sweep()),
+    # In a tiny game, pruning costs more than it spares.
+    Stage("memo", lambda it: not it.has_hints, lambda it: 150 / it.width, "trial"),
+    Stage("search", lambda it: not it.guides_search, lambda it: 4000 / it.width, "probe"),
+    *(stage for doublings in range(8) for stage in _turns(300_000 << doublings)),
+    Stage("search", lambda it: not it.repeats),
+    # Where a search ran out of memory, these may keep less.
+    Stage("memo", lambda it: it.prunes_little),
+    Stage("layers", lambda it: it.is_deep),
+)

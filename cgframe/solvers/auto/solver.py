@@ -1,0 +1,162 @@
+"""The default solver. It answers by the schedule, and starts again without a hint that fails."""
+
+from collections import deque
+from collections.abc import Callable, Iterator
+from typing import TypeVar
+
+from typing_extensions import override
+
+from cgframe.errors import (
+    CgframeError,
+    DisagreementError,
+    HintError,
+    MemoryLimitError,
+    UnsupportedGameError,
+)
+from cgframe.game.model import ExtraTurnGame, Move, State
+from cgframe.game.optional import without_hints
+from cgframe.game.solutions import Solution, Stats
+from cgframe.runtime.limits import Limits
+from cgframe.solvers.auto.schedule import Schedule, TieredValuer
+from cgframe.solvers.auto.tiers import COMPILED_SPEED
+from cgframe.solvers.base import BulkSolver, DirectSolver, Solver
+from cgframe.solvers.hint_checks.failures import failed_hints, report_failure, unused_hints
+from cgframe.solvers.valuing import Valuer
+
+Answer = TypeVar("Answer")
+_MOST_ANSWERS = 20_000  # that are kept, since a long file often asks the same again
+
+
+class Auto(BulkSolver[State, Move], DirectSolver[State, Move]):
+    """Picks a solver for each position, and tests the hints that it uses."""
+
+    allows_repetition = True
+
+    def __init__(self, game: ExtraTurnGame[State, Move], limits: Limits | None = None) -> None:
+        super().__init__(game, limits)
+        self.meter.remark = unused_hints(game)
+        self._start_afresh()
+
+    def _start_afresh(self) -> None:
+        game = self.rules.game
+        self._game = without_hints(game, failed_hints(game, self.meter.limits))
+        self._schedule = Schedule(self._game, self.meter)
+        self._hints_used = self._schedule.hints
+        self._answers: dict[State, tuple[int, Move | None, str]] = {}
+
+    @property
+    def _at_work(self) -> BulkSolver[State, Move] | None:
+        return self._schedule.last.solver if self._schedule.last else None
+
+    @property
+    def name(self) -> str:  # type: ignore[override]
+        """The name of the solver at work."""
+        return self._at_work.name if self._at_work else "alpha-beta"
+
+    @override
+    def table_size(self) -> int:
+        return self._at_work.table_size() if self._at_work else 0
+
+    def strong_solver(self) -> Valuer[State, Move]:
+        """A solver that values every state. It shares its table with this one."""
+        return TieredValuer(self._game, self.meter, self._schedule.tiers("retrograde"))
+
+    @override
+    def may_use_all_cores(self) -> bool:
+        """Any table but the search's counts, since a helper would have to fill it again."""
+        traits = self._schedule.traits
+        return traits.is_sum or traits.repeats or traits.has_swept or self._may_compile()
+
+    def _may_compile(self) -> bool:
+        return bool(self._schedule.tiers("search").twin)
+
+    @override
+    def solve(self, state: State) -> Solution[Move]:
+        return self._known(state) or self._kept(state, super().solve(state))
+
+    @override
+    def search(self, state: State) -> tuple[int, Move]:
+        return self._answer(state, lambda solver: solver.search(state))
+
+    @override
+    def value_of(self, state: State) -> int:
+        def ask(solver: Solver[State, Move]) -> int:
+            return (
+                solver.value_of(state)
+                if isinstance(solver, DirectSolver)
+                else solver.search(state)[0]
+            )
+
+        traits = self._schedule.traits
+        if not ((traits.is_sum or traits.repeats) and self.rules.moves(state)):
+            return self.solve(state).value
+        return self._answer(state, ask)
+
+    def _answer(self, state: State, ask: Callable[[Solver[State, Move]], Answer]) -> Answer:
+        while True:
+            try:
+                return self._schedule.answer(state, ask)
+            except HintError as error:
+                self._drop_hint(error)
+
+    def _drop_hint(self, error: HintError) -> None:
+        report_failure(error, self._schedule.search_hints, self.rules.game, self.meter.limits)
+        self.meter.proved = type(self.meter.proved)()
+        self._start_afresh()
+
+    def _known(self, state: State) -> Solution[Move] | None:
+        try:
+            value, move, name = self._answers[state]
+        except (KeyError, TypeError):
+            return None
+        return Solution(value, move, Stats(name, 0, 0.0, self.table_size()))
+
+    def _kept(self, state: State, solution: Solution[Move]) -> Solution[Move]:
+        if len(self._answers) < _MOST_ANSWERS:
+            self._answers[state] = solution.value, solution.best_move, solution.stats.solver
+        return solution
+
+    @override
+    def solve_each(self, states: Iterator[State]) -> Iterator[Solution[Move]]:
+        try:
+            for solved, state in enumerate(states):
+                self._schedule.time.solved, self._schedule.time.to_come = solved, states
+                yield self.solve(state)
+                if not self._schedule.traits.is_claim_game and isinstance(
+                    self._at_work, BulkSolver
+                ):
+                    yield from self._in_bulk(states)
+        finally:
+            self._schedule.time.solved, self._schedule.time.to_come = 0, iter(())
+
+    def _in_bulk(self, states: Iterator[State]) -> Iterator[Solution[Move]]:
+        """Hand the compiled search many states at once. If that fails, they go one by one."""
+        waiting: deque[tuple[State, Solution[Move] | None]] = deque()
+
+        def is_new(state: State) -> bool:
+            waiting.append((state, known := self._known(state)))
+            return known is None
+
+        def known_next() -> Iterator[Solution[Move]]:
+            while waiting and (known := waiting[0][1]):
+                waiting.popleft()
+                yield known
+
+        assert self._at_work
+        try:
+            for solution in self._at_work.solve_each(filter(is_new, states)):
+                yield from known_next()
+                if solution.best_move is not None:
+                    self._schedule.search_hints.before_search(waiting[0][0])
+                    self._schedule.test_search(
+                        waiting[0][0], solution.stats.positions / COMPILED_SPEED
+                    )
+                yield self._kept(waiting.popleft()[0], solution)
+        except HintError as error:
+            self._drop_hint(error)
+        except (MemoryLimitError, UnsupportedGameError, DisagreementError):
+            pass
+        except CgframeError:
+            yield from known_next()
+            raise
+        yield from (self.solve(state) for state, _ in waiting)

@@ -1,0 +1,1 @@
+"""Tests of a game's hints on the case at hand, shared by the solvers and by `cgframe check`."""
