@@ -16,7 +16,8 @@ from cgframe.game.rules import hashable
 from cgframe.runtime.limits import Limits, Meter
 from cgframe.solvers.base import DirectSolver, blaming_unhashable
 from cgframe.solvers.hint_checks import sums
-from cgframe.solvers.hint_checks.allowance import Allowance, random_line, random_lines
+from cgframe.solvers.hint_checks.allowance import Allowance
+from cgframe.solvers.hint_checks.lines import random_line, random_lines
 from cgframe.solvers.recursion import Call, recurse
 
 
@@ -60,6 +61,12 @@ class Grundy(DirectSolver[State, Move]):
         sums.require_impartial(self.rules, state)
         self._test_parts(state)
         return value
+
+    def require_sum(self, state: State) -> None:
+        """Raise an error unless the Grundy value of a state's parts follows from its moves."""
+        self._note_if_finished(state)
+        children = self._children(state, self.rules.moves(state))
+        sums.require_sum(self.rules, state, children, self.grundy_value)
 
     def grundy_value(self, state: State) -> int:
         parts = self._parts(state)
@@ -140,9 +147,8 @@ class Grundy(DirectSolver[State, Move]):
                 with budget:
                     for state in (line[-1], *random.sample(line, len(line))):
                         if state not in seen:
-                            meter.tick(2 * len(legal := self.rules.moves(state)))
-                            children = self._children(state, legal)
-                            sums.require_sum(self.rules, state, children, self.grundy_value)
+                            meter.tick(2 * len(self.rules.moves(state)))
+                            self.require_sum(state)
                             seen.add(state)
         if not self._endings:
             raise _declined(f"play does not end from {brief(start)}")

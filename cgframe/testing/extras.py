@@ -1,5 +1,6 @@
 """Checks of the optional methods, and of the solvers, against the explored graph."""
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -7,9 +8,8 @@ from typing import Any
 from cgframe.analysis.explanation import board_picture
 from cgframe.display import notation
 from cgframe.display.notation import counted
-from cgframe.errors import CgframeError, LimitError, brief
+from cgframe.errors import CgframeError, FalseHintError, LimitError, brief
 from cgframe.game.cases import Case, Example
-from cgframe.game.claims import compare_forms
 from cgframe.game.optional import (
     find_optional,
 )
@@ -28,6 +28,7 @@ from cgframe.validation import Panel
 _SECONDS_A_CHECK = 2
 _SOLVER_SECONDS = 20  # for one call, which may include compiling
 _SOLVED_BY_ALL = 8
+_MOST_MOVES_READ = 100
 
 
 @contextmanager
@@ -37,7 +38,7 @@ def failing_as(check: str, node: Node | None = None) -> Iterator[None]:
     except LimitError:
         raise
     except CgframeError as error:
-        raise FindingError(check, str(error), node) from None
+        raise FindingError(check, as_sentence(error), node) from None
     if node and hash(node.state) != node.state_hash:
         culprit = HINTS.get(check, f"A method in the {check} check")
         raise FindingError(
@@ -45,23 +46,25 @@ def failing_as(check: str, node: Node | None = None) -> Iterator[None]:
         )
 
 
+def as_sentence(error: CgframeError) -> str:
+    """A false hint's message is a clause, which a report shows on a line of its own."""
+    text = str(error)
+    if not isinstance(error, FalseHintError):
+        return text
+    return (text if text.startswith(error.hint or " ") else text[0].upper() + text[1:]) + "."
+
+
 def require(graph: Graph, *methods: str) -> None:
     if not any(map(graph.rules.has, methods)):
         raise SkipError(f"no {' or '.join(methods)}")
 
 
-def _in_time(nodes: list[Node]) -> Iterator[Node]:
+def in_time(nodes: list[Node]) -> Iterator[Node]:
     deadline = monotonic() + _SECONDS_A_CHECK
     return (node for node in nodes if monotonic() < deadline)
 
 
-def _unfinished(graph: Graph) -> Iterator[Node]:
-    """Solved ones first; otherwise in the order found, so that a failure has a short path."""
-    nodes = [node for node in graph.nodes.values() if node.moves]
-    return _in_time(sorted(nodes, key=lambda node: node.value is None))
-
-
-def _sample(graph: Graph, count: int) -> list[Node]:
+def sample_of(graph: Graph, count: int) -> list[Node]:
     """The opening, a whole game, and some others."""
     nodes = list(graph.nodes.values())
     line = graph.playouts[0] if graph.playouts else []
@@ -69,78 +72,10 @@ def _sample(graph: Graph, count: int) -> list[Node]:
     return list(dict.fromkeys([graph.root, *line[-count:], *others]))
 
 
-def _against(solved: int) -> str:
-    if not solved:
-        raise SkipError("no unfinished state could be solved to judge it by")
-    return f"against {counted(solved, 'exact value')}"
-
-
-def value_bounds(graph: Graph) -> str:
-    require(graph, "value_bounds")
-    solved = 0
-    for node in _unfinished(graph):
-        with failing_as("value-bounds", node):
-            low, high = graph.rules.bounds(node.state)
-        if node.value is not None and not low <= node.value <= high:
-            detail = f"value_bounds gives ({low}, {high}), but the value is {node.value}."
-            raise FindingError("value-bounds", detail, node)
-        solved += node.value is not None
-    return _against(solved)
-
-
-def table_key(graph: Graph) -> str:
-    require(graph, "table_key")
-    holders: dict[Any, Node] = {}
-    solved = 0
-    for node in _unfinished(graph):
-        with failing_as("table-key", node):
-            key = graph.rules.key(node.state)
-        if node.value is not None and (other := holders.setdefault(key, node)).value != node.value:
-            detail = (
-                f"This state, of value {node.value}, shares the key {brief(key)} with "
-                f"{brief(other.state)}, of value {other.value}."
-            )
-            raise FindingError("table-key", detail, node)
-        solved += node.value is not None
-    return f"{_against(solved)}, in {counted(len(holders), 'key')}"
-
-
-def candidate_moves(graph: Graph) -> str:
-    require(graph, "candidate_moves")
-    solved = 0
-    for node in _unfinished(graph):
-        with failing_as("candidate-moves", node):
-            candidates = graph.rules.candidates(node.state)
-        for move in candidates:
-            if move not in node.moves:
-                raise FindingError(
-                    "candidate-moves", f"The candidate {brief(move)} is not legal.", node
-                )
-        if node.value is not None:
-            solved += 1
-            best = [move for i, move in enumerate(node.moves) if node.worth(i) == node.value]
-            if not any(move in candidates for move in best):
-                names = " ".join(graph.move_name(node, move) for move in best)
-                raise FindingError(
-                    "candidate-moves", f"Every optimal move is dropped: {names}", node
-                )
-    return _against(solved)
-
-
-def claim_game(graph: Graph) -> str:
-    require(graph, "subset_points")
-    count = 0
-    for node in _in_time(_sample(graph, 60)):
-        with failing_as("claim-game", node):
-            compare_forms(graph.rules, node.state, graph.random)
-        count += 1
-    return f"the array agrees with play around {counted(count, 'state')}"
-
-
 def move_notation(graph: Graph) -> str:
     game, count = graph.rules.game, 0
-    for node in _in_time(_sample(graph, 100)):
-        for move in node.moves:
+    for node in in_time(sample_of(graph, 100)):
+        for move in _moves_to_name(graph, node):
             with failing_as("notation", node):
                 name = notation.format_move(game, node.state, move)
                 parsed = notation.parse_move(game, node.state, name.strip())
@@ -153,10 +88,21 @@ def move_notation(graph: Graph) -> str:
     return f"{counted(count, 'move')} written and read back"
 
 
+def _moves_to_name(graph: Graph, node: Node) -> list[Any]:
+    """Reading a move may cost as much as listing them all, so of very many only some are read."""
+    if len(node.moves) <= _MOST_MOVES_READ:
+        return node.moves
+    with failing_as("notation", node):
+        names = [notation.format_move(graph.rules.game, node.state, move) for move in node.moves]
+    counts, moves = Counter(names), node.moves
+    alike = [move for move, name in zip(moves, names, strict=True) if counts[name] > 1]
+    return [*alike[:2], moves[0], moves[-1], *graph.random.sample(moves, 4)]
+
+
 def drawings(graph: Graph) -> str:
     require(graph, "draw_text", "draw_picture")
     count = 0
-    for node in _in_time(_sample(graph, 3)):
+    for node in in_time(sample_of(graph, 3)):
         case = Case.opening(graph.rules.game).after(*(move for _, move in graph.path_to(node)))
         with failing_as("drawings", node):
             notation.draw_text(case)
@@ -189,7 +135,7 @@ def examples(graph: Graph) -> str:
 def solvers(graph: Graph, notes: list[str]) -> str:
     roots = [node for node in dict.fromkeys(graph.solved_roots) if node.moves][:_SOLVED_BY_ALL]
     if graph.root.is_closed:
-        roots += _sample(graph, _SOLVED_BY_ALL)[1:]
+        roots += sample_of(graph, _SOLVED_BY_ALL)[1:]
     if not roots:
         raise SkipError("no unfinished state is near enough to the end")
     with failing_as("solvers"):

@@ -6,7 +6,16 @@ from typing import Literal
 import attrs
 
 from cgframe.display import markup
+from cgframe.solvers.hint_checks.failures import MENDS
 
+# The hints, by the check that tests each.
+HINTS = {
+    "value-bounds": "value_bounds",
+    "table-key": "table_key",
+    "candidate-moves": "candidate_moves",
+    "independent-parts": "independent_parts",
+    "claim-game": "subset_points",
+}
 # In the order that they are reported.
 ADVICE = {
     "methods": "Define initial_state(self), legal_moves(self, state) and play(self, state, move).",
@@ -23,25 +32,11 @@ ADVICE = {
     "no-cycles": "If play may go on for ever, set positions_may_repeat = True, and let no move on "
     "a cycle gain. Otherwise count passes or repetitions in the state, and end the game when they "
     "run out.",
-    "value-bounds": "Widen the bounds. They are inclusive, are for the player to move, and "
-    "leave out banked points.",
-    "table-key": "Put in the key whatever tells these states apart.",
-    "candidate-moves": "Return only legal moves, and drop a move only if another is as good.",
-    "independent-parts": "Each move must change just one part, and leave the moves of the others "
-    "as they were. No move may gain or keep the turn, and a player with no move loses.",
-    "claim-game": "Make subset_points and play count the same points, or remove subset_points.",
+    **{check: MENDS[hint] for check, hint in HINTS.items()},
     "notation": "Give each legal move its own name, which parse_move turns back into that move.",
     "drawings": "draw_text returns a string, and draw_picture a Picture, for any reachable case.",
     "examples": "Mend the rules, the reader or the example.",
     "solvers": "If the other checks pass, the fault is in the solver whose value is wrong.",
-}
-# The methods that solvers trust, by the check that tests each.
-HINTS = {
-    "value-bounds": "value_bounds",
-    "table-key": "table_key",
-    "candidate-moves": "candidate_moves",
-    "independent-parts": "independent_parts",
-    "claim-game": "subset_points",
 }
 
 

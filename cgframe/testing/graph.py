@@ -106,15 +106,14 @@ class Graph:
                     node, "final_gain", lambda: self.rules.final_gain(node.state)
                 )
         self._budget -= len(node.moves) // 20
-        try:
-            is_distinct = len(set(node.moves)) == len(node.moves)
-        except TypeError:
-            is_distinct = False
-        for index, move in enumerate(() if is_distinct else node.moves):
-            if move in node.moves[:index]:
+        alike: dict[object, list[Any]] = {}  # so that unhashable moves are not all compared
+        for move in node.moves:
+            others = alike.setdefault((type(move), repr(fingerprint(move))), [])
+            if move in others:
                 raise FindingError(
                     "distinct-moves", f"The move {brief(move)} is listed twice.", node
                 )
+            others.append(move)
 
     def _twice(self, node: Node | None, what: str, ask: Callable[[], Any]) -> Any:
         first = ask()

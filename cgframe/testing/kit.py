@@ -10,10 +10,9 @@ from cgframe.game.model import Game
 from cgframe.game.optional import may_repeat
 from cgframe.game.rules import Rules
 from cgframe.loading.registry import load_game
-from cgframe.testing import extras, structure, sums
+from cgframe.testing import extras, hints, structure
 from cgframe.testing.findings import ADVICE, HINTS, FindingError, Outcome, Report, SkipError
 from cgframe.testing.graph import Graph
-from cgframe.testing.inheritance import from_other_rules
 from cgframe.testing.nodes import Node
 
 _WHILE_EXPLORING = tuple(ADVICE)[2:10]
@@ -59,11 +58,11 @@ class _Run:
             self.outcomes["no-cycles"] = Outcome("no-cycles", "passed", "none that gains")
         self.notes.append(self._coverage())
         for check, function in {
-            "value-bounds": extras.value_bounds,
-            "table-key": extras.table_key,
-            "candidate-moves": extras.candidate_moves,
-            "independent-parts": sums.independent_parts,
-            "claim-game": extras.claim_game,
+            "value-bounds": hints.value_bounds,
+            "table-key": hints.table_key,
+            "candidate-moves": hints.candidate_moves,
+            "independent-parts": hints.independent_parts,
+            "claim-game": hints.claim_game,
             "notation": extras.move_notation,
             "drawings": extras.drawings,
         }.items():
@@ -95,10 +94,9 @@ class _Run:
                 tuple(self._graph.move_name(*link) for link in path),
                 repr(finding.node),
             )
-        detail, hint = finding.detail, HINTS.get(finding.check)
-        if hint and (origin := from_other_rules(self._game, hint)):
-            detail += f"\n{hint} is {origin}.\nWrite one for these rules, or set {hint} = None."
-        self.outcomes[finding.check] = Outcome(finding.check, "failed", detail, moves, state)
+        self.outcomes[finding.check] = Outcome(
+            finding.check, "failed", finding.detail, moves, state
+        )
 
     def _coverage(self) -> str:
         nodes = self._graph.nodes.values()

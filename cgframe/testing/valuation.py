@@ -2,7 +2,9 @@
 
 from collections.abc import Collection
 from graphlib import CycleError, TopologicalSorter
-from typing import Any
+from typing import Any, NamedTuple
+
+from typing_extensions import override
 
 from cgframe.errors import GameError, ScoringCycleError
 from cgframe.game.model import Step
@@ -43,6 +45,15 @@ def value_with_repetition(nodes: Collection[Node]) -> None:
         node.value = None if node in unknown else value
 
 
+class _Move(NamedTuple):
+    place: int
+    move: Any
+
+    @override
+    def __repr__(self) -> str:
+        return repr(self.move)
+
+
 class _Explored:
     """The explored part as a game, whose states are the nodes."""
 
@@ -54,11 +65,11 @@ class _Explored:
     def initial_state(self) -> Node:
         return self._root
 
-    def legal_moves(self, node: Node) -> list[Any]:
-        return [node.moves[index] for index in node.edges]
+    def legal_moves(self, node: Node) -> list[_Move]:
+        return [_Move(index, node.moves[index]) for index in node.edges]
 
-    def play(self, node: Node, move: Any) -> Step[Node]:
-        return Step(*node.edges[node.moves.index(move)])
+    def play(self, node: Node, move: _Move) -> Step[Node]:
+        return Step(*node.edges[move.place])
 
     def final_gain(self, node: Node) -> int:
         return node.final_gain

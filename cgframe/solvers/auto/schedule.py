@@ -1,19 +1,23 @@
 """Run the policy's stages on a position until one of them answers."""
 
 from collections.abc import Callable, Hashable, Iterator
-from typing import Any, Generic, TypeVar
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from typing_extensions import override
 
 from cgframe.errors import GameError, HintError, MemoryLimitError, UnsupportedGameError
-from cgframe.game.model import ExtraTurnGame, Move, State
+from cgframe.game.model import SEARCH_HINTS, ExtraTurnGame, Move, State
 from cgframe.game.rules import Rules
 from cgframe.runtime.budget import Budget
 from cgframe.runtime.limits import Meter
 from cgframe.solvers.auto.policy import POLICY, Method, Stage, Traits
-from cgframe.solvers.auto.tiers import PythonTime, Tiers
-from cgframe.solvers.hint_checks.search import SearchHintTests
+from cgframe.solvers.base import DirectSolver, Solver
+from cgframe.solvers.tiers import PythonTime, Tiers
 from cgframe.solvers.valuing import Valuer, Verdict
+
+if TYPE_CHECKING:
+    from cgframe.solvers.hint_checks.search import SearchHintTests
 
 Answer = TypeVar("Answer")
 
@@ -41,18 +45,31 @@ class Schedule(Generic[State, Move]):
     def __init__(self, game: ExtraTurnGame[State, Move], meter: Meter) -> None:
         self._rules, self._meter, self.time = Rules(game), meter, PythonTime()
         self.traits, self._stages = Traits(self._rules, meter), [*POLICY]
-        self.search_hints = SearchHintTests(self._rules, meter)
         self._tiers: dict[Method, Tiers] = {}
         self.last: Tiers | None = None
         self.hints: set[str] = set()
+
+    @cached_property
+    def hint_tests(self) -> "SearchHintTests[State, Move] | None":
+        if not any(map(self._rules.has, SEARCH_HINTS)):
+            return None
+        from cgframe.solvers.hint_checks.search import SearchHintTests
+
+        return SearchHintTests(self._rules, self.tiers("search"), self._meter)
 
     def tiers(self, method: Method) -> Tiers:
         if method not in self._tiers:
             self._tiers[method] = Tiers(*_METHODS[method][:2], self._rules, self._meter, self.time)
         return self._tiers[method]
 
-    def answer(self, state: State, ask: Callable[[Any], Answer]) -> Answer:
-        """Put a question about an unfinished state to each stage's solver in turn."""
+    def answer(self, state: State, *, needs_move: bool = True) -> tuple[int, Any]:
+        """The value and a best move of an unfinished state, from the first stage to find them."""
+
+        def ask(solver: Solver[State, Move]) -> tuple[int, Any]:
+            if not needs_move and isinstance(solver, DirectSolver):
+                return solver.value_of(state), None
+            return solver.search(state)
+
         self.traits.state = state
         failures: dict[Method, Exception] = {}
         for stage in self._stages:
@@ -73,11 +90,14 @@ class Schedule(Generic[State, Move]):
                 failures[stage.method] = error
         raise failures.get("search") or failures.popitem()[1]
 
-    def _run(self, stage: Stage, state: State, ask: Callable[[Any], Answer]) -> Answer | None:
+    def _run(
+        self, stage: Stage, state: State, ask: Callable[[Any], tuple[int, Any]]
+    ) -> tuple[int, Any] | None:
         tiers, traits, positions = self.tiers(stage.method), self.traits, stage.positions
         self.last, answer = tiers, None
-        if stage.method == "search":
-            self.hints.update(self.search_hints.before_search(state))
+        if tests := stage.method == "search" and self.hint_tests:
+            tests.before_search(state)
+            self.hints.update(tests.hints)
         if stage.role == "probe":
             self._retire(stage)
             with Budget(seconds=_LONGEST_PROBE):
@@ -92,27 +112,12 @@ class Schedule(Generic[State, Move]):
             tiers.drop_table()
         elif answer is not None and stage.method == "search":
             traits.suits_valuing = False
-            self.test_search(state, tiers.cost)
+            if tests:
+                tests.after_search(state, answer[0], tiers.cost)
         elif hint := _METHODS[stage.method][2]:
             self.hints.add(hint)
             traits.has_swept |= stage.method == "sweep"
         return answer
-
-    def test_search(self, state: State, positions: float) -> None:
-        """Test the hints once more, with the search that has just answered in so many positions."""
-        tiers, meter = self.tiers("search"), self._meter
-
-        def search(state: State, positions: float) -> tuple[tuple[int, Move] | None, float]:
-            answer = tiers.run(
-                lambda solver: solver.search(state), state, positions, compiles=False
-            )
-            return answer, tiers.cost + 15 * tiers.is_compiled  # for starting its threads
-
-        before = meter.positions, meter.proved
-        try:
-            self.search_hints.after_search(state, positions, search)
-        finally:
-            meter.positions, meter.proved = before
 
     def _retire(self, stage: Stage) -> None:
         self._stages = [other for other in self._stages if other is not stage]

@@ -1,8 +1,7 @@
 """The default solver. It answers by the schedule, and starts again without a hint that fails."""
 
 from collections import deque
-from collections.abc import Callable, Iterator
-from typing import TypeVar
+from collections.abc import Iterator
 
 from typing_extensions import override
 
@@ -11,6 +10,7 @@ from cgframe.errors import (
     DisagreementError,
     HintError,
     MemoryLimitError,
+    Proved,
     UnsupportedGameError,
 )
 from cgframe.game.model import ExtraTurnGame, Move, State
@@ -18,12 +18,11 @@ from cgframe.game.optional import without_hints
 from cgframe.game.solutions import Solution, Stats
 from cgframe.runtime.limits import Limits
 from cgframe.solvers.auto.schedule import Schedule, TieredValuer
-from cgframe.solvers.auto.tiers import COMPILED_SPEED
-from cgframe.solvers.base import BulkSolver, DirectSolver, Solver
+from cgframe.solvers.base import BulkSolver, DirectSolver
 from cgframe.solvers.hint_checks.failures import failed_hints, report_failure, unused_hints
+from cgframe.solvers.tiers import COMPILED_SPEED
 from cgframe.solvers.valuing import Valuer
 
-Answer = TypeVar("Answer")
 _MOST_ANSWERS = 20_000  # that are kept, since a long file often asks the same again
 
 
@@ -76,32 +75,29 @@ class Auto(BulkSolver[State, Move], DirectSolver[State, Move]):
 
     @override
     def search(self, state: State) -> tuple[int, Move]:
-        return self._answer(state, lambda solver: solver.search(state))
+        return self._answer(state, needs_move=True)
 
     @override
     def value_of(self, state: State) -> int:
-        def ask(solver: Solver[State, Move]) -> int:
-            return (
-                solver.value_of(state)
-                if isinstance(solver, DirectSolver)
-                else solver.search(state)[0]
-            )
-
         traits = self._schedule.traits
-        if not ((traits.is_sum or traits.repeats) and self.rules.moves(state)):
-            return self.solve(state).value
-        return self._answer(state, ask)
+        if (traits.is_sum or traits.repeats) and self.rules.moves(state):
+            return self._answer(state, needs_move=False)[0]
+        return self.solve(state).value
 
-    def _answer(self, state: State, ask: Callable[[Solver[State, Move]], Answer]) -> Answer:
+    def _answer(self, state: State, *, needs_move: bool) -> tuple[int, Move]:
         while True:
             try:
-                return self._schedule.answer(state, ask)
+                return self._schedule.answer(state, needs_move=needs_move)
             except HintError as error:
                 self._drop_hint(error)
 
     def _drop_hint(self, error: HintError) -> None:
-        report_failure(error, self._schedule.search_hints, self.rules.game, self.meter.limits)
-        self.meter.proved = type(self.meter.proved)()
+        if not error.hint and (tests := self._schedule.hint_tests):
+            error = tests.traced(error)
+        if not (suspects := [error.hint] if error.hint else tests and tests.hints):
+            raise error
+        report_failure(error, suspects, self.rules.game, self.meter.limits)
+        self.meter.proved = Proved()
         self._start_afresh()
 
     def _known(self, state: State) -> Solution[Move] | None:
@@ -146,11 +142,10 @@ class Auto(BulkSolver[State, Move], DirectSolver[State, Move]):
         try:
             for solution in self._at_work.solve_each(filter(is_new, states)):
                 yield from known_next()
-                if solution.best_move is not None:
-                    self._schedule.search_hints.before_search(waiting[0][0])
-                    self._schedule.test_search(
-                        waiting[0][0], solution.stats.positions / COMPILED_SPEED
-                    )
+                if solution.best_move is not None and (tests := self._schedule.hint_tests):
+                    state, positions = waiting[0][0], solution.stats.positions / COMPILED_SPEED
+                    tests.before_search(state)
+                    tests.after_search(state, solution.value, positions)
                 yield self._kept(waiting.popleft()[0], solution)
         except HintError as error:
             self._drop_hint(error)

@@ -10,6 +10,7 @@ from cgframe.compiler.front.facts import PRECISIONS
 from cgframe.compiler.library.keeping import OTHER_SIZE
 from cgframe.errors import UnsupportedGameError, brief
 from cgframe.game.model import ExtraTurnGame, Move, State
+from cgframe.game.rules import Rules
 from cgframe.runtime.limits import Limits, Meter
 from cgframe.solvers.base import Solver
 from cgframe.solvers.compiled.audit import Auditor, StoppedRulesError, disagreement
@@ -39,6 +40,11 @@ class CompiledSolver(Solver[State, Move]):
         self.forget()
         if self.rules.moves(opening := self.rules.initial_state()):
             self._code_for(opening)
+
+    @classmethod
+    def start_compiling(cls, rules: Rules, state: State, meter: Meter) -> Program:
+        """Translate the rules for this solver's kernel, and have them compiled meanwhile."""
+        return Program.starting_from(rules, state, meter, cls.kernel)
 
     @classmethod
     def running(cls, program: Program, meter: Meter) -> Self:

@@ -3,32 +3,25 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property, lru_cache
-from itertools import count
-from random import Random
 from typing import NamedTuple
 
-from cgframe.game.model import HINTS, Move, State
-from cgframe.game.rules import Rules, hashable
+from cgframe.game.model import HINTS
 from cgframe.loading.registry import is_bundled
-from cgframe.runtime.budget import Budget
 from cgframe.runtime.limits import Meter
 
 
 class _Terms(NamedTuple):
-    savings: int  # for a whole run; a test may draw a quarter of what is left
-    most: int  # that one test draws from them
+    savings: int  # for a whole run; a test may draw an eighth of what is left
     least: int  # that a test gets, however long the file
     share: float  # of the solver's own work, which is added to that
 
 
-_USUAL = _Terms(savings=400_000, most=20_000, least=200, share=0.25)
+_USUAL = _Terms(savings=160_000, least=200, share=0.25)
 # For the bundled games, whose hints the project's own tests check at every state of small boards.
-_SPOT_CHECK = _Terms(savings=400, most=100, least=0, share=0.01)
+_SPOT_CHECK = _Terms(savings=1200, least=0, share=0.01)
 _WORTH_STARTING = 100
-_LISTED_A_MOVE = 16  # moves that are listed in the time that it takes to play one
-_LONGEST_LINE = 10  # times the allowance, since a line is of no use until it ends
-_MOST_STALE = 30
-_SAVED = "moves saved for testing hints"
+_FOR_SECOND_SEARCHES = 1_000_000
+_SAVED, _SEARCHED = "moves saved for testing hints", "moves saved for second searches"
 
 
 class TestedHints:
@@ -50,14 +43,20 @@ class Allowance:
 
     def grant(self, work: float = 0) -> int:
         """The moves for a test of an answer that cost this many; or 0, if none is due."""
-        savings, most, least, share = self._terms
+        savings, least, share = self._terms
         saved, earned = savings + self._account[_SAVED], round(share * work)
         self._account[_SAVED] += earned
-        moves = max(min(saved // 4, most) + earned, least)
+        moves = max(min(saved, savings) // 8 + earned, least)
         return moves if moves >= _WORTH_STARTING else 0
 
     @contextmanager
-    def spending(self) -> Iterator[Meter]:
+    def second_search(self, moves: float) -> Iterator[float]:
+        """As many of these moves as may go on solving a case again. That has its own savings."""
+        with self.spending(_SEARCHED):
+            yield min(moves, (_FOR_SECOND_SEARCHES + self._account[_SEARCHED]) // 2)
+
+    @contextmanager
+    def spending(self, savings: str = _SAVED) -> Iterator[Meter]:
         """Charge the moves that are counted in a block."""
         meter = self.meter
         meter.restart()
@@ -65,7 +64,7 @@ class Allowance:
         try:
             yield meter
         finally:
-            self._account[_SAVED] -= meter.positions
+            self._account[savings] -= meter.positions
 
 
 def has_bundled_hints(game: object) -> bool:
@@ -82,37 +81,3 @@ def _inherits_bundled_hints(cls: type) -> bool:
         if any(map(vars(base).get, HINTS)):
             break
     return False
-
-
-def random_lines(
-    rules: Rules[State, Move], start: State, moves: int, meter: Meter, seed: int = 0
-) -> Iterator[tuple[list[State], Budget]]:
-    """Random games from a state, each with its part of so many moves, until those are spent.
-
-    The first parts are large, to reach far from the end. The later ones reach more places.
-    """
-    random, end = Random(seed), meter.positions + moves
-    seen: set[State] = set()
-    stale = 0  # games in a row that found no new state
-    for number in count():
-        line = random_line(rules, start, random, meter, _LONGEST_LINE * moves)
-        yield line, Budget(positions=moves // (2 * number + 6) + _WORTH_STARTING // 2, meter=meter)
-        stale = stale + 1 if seen.issuperset(line) else 0
-        seen.update(line)
-        if meter.positions >= end or stale == _MOST_STALE:
-            return
-
-
-def random_line(
-    rules: Rules[State, Move], state: State, random: Random, meter: Meter, most: float
-) -> list[State]:
-    """The states of a random game. It stops short after so many moves, or where it would repeat."""
-    line, end = {hashable(state, "the state"): None}, meter.positions + most
-    while (legal := rules.moves(state)) and meter.positions < end:
-        meter.tick(2 + len(legal) // _LISTED_A_MOVE)
-        state = hashable(rules.play(state, random.choice(legal)).state, "the next state")
-        if state in line:
-            break
-        line[state] = None
-    meter.tick()
-    return list(line)

@@ -1,13 +1,20 @@
 """Test that the rules are those of a claim game, and score as `subset_points` says."""
 
 from collections.abc import Callable
+from functools import lru_cache, partial
 from random import Random
 
-from cgframe.game.claims import GainOf, free_items, require_claim, require_moves
+from cgframe.game.claims import GainOf, free_items, points_of, require_claim, require_moves
 from cgframe.game.rules import Rules, best_edge
 from cgframe.runtime.limits import Meter
 
 _MOVES_A_STATE = 3  # what listing a state's moves, playing one and looking it up cost
+
+
+def by_points(rules: Rules) -> GainOf:
+    """The gains that `subset_points` gives, asked of it one state at a time."""
+    points = lru_cache(maxsize=1)(partial(points_of, rules))
+    return lambda before, after: -points(before) + points(after)
 
 
 def check_random_games(rules: Rules, start: int, gain_of: GainOf, moves: int, meter: Meter) -> None:

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from math import inf
 from operator import length_hint
 from time import sleep
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from cgframe.errors import (
     DisagreementError,
@@ -17,6 +17,7 @@ from cgframe.errors import (
     RefusedRulesError,
     UnsupportedGameError,
 )
+from cgframe.game.model import Game
 from cgframe.game.rules import Rules
 from cgframe.loading.registry import find_class
 from cgframe.runtime import machine
@@ -24,9 +25,6 @@ from cgframe.runtime.budget import Budget
 from cgframe.runtime.clock import monotonic
 from cgframe.runtime.limits import Meter
 from cgframe.solvers.base import blaming_unhashable
-
-if TYPE_CHECKING:
-    from cgframe.solvers.compiled.program import Program
 
 Answer = TypeVar("Answer")
 
@@ -65,9 +63,13 @@ class Tiers:
         self._plain, self.twin = plain, twin
         self._rules, self._meter, self._time = rules, meter, time
         self.solver: Any = None
-        self._program: Program | None = None
+        self._program: Any = None
         self._spare_bytes: int | None = None  # beyond what compiled code needs, at first
         self.is_compiled, self.cost = False, 0.0
+
+    def for_game(self, game: Game) -> Tiers:
+        """The same pair of solvers, for other rules."""
+        return Tiers(self._plain, self.twin, Rules(game), self._meter, self._time)
 
     def drop_table(self) -> None:
         self.solver, self.is_compiled, self._meter.imminent_bytes = None, False, int
@@ -136,11 +138,9 @@ class Tiers:
 
     def _is_ready(self, state: object) -> bool:
         if self._program is None:
-            from cgframe.solvers.compiled.program import Program
-
-            kernel = _solver_class(self.twin).kernel
             with self._giving_way_to_python(is_compiling=True):
-                self._program = Program.starting_from(self._rules, state, self._meter, kernel)
+                twin = _solver_class(self.twin)
+                self._program = twin.start_compiling(self._rules, state, self._meter)
             self.twin *= self._program is not None
         return self._program is not None and self._program.is_compiled()
 
