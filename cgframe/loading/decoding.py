@@ -5,11 +5,11 @@ import re
 
 from cgframe.errors import InputError
 
-STRAY_BYTE = re.compile("[\udc80-\udcff]")  # what `decode` makes of a byte that is not UTF-8
+_STRAY_BYTE = re.compile("[\udc80-\udcff]")  # what `decode` makes of a byte that is not UTF-8
 
 
 def decode(data: bytes | bytearray, name: str) -> str:
-    """UTF-8, UTF-16 or UTF-32, with or without a mark. A stray byte spoils only itself."""
+    """UTF-8, UTF-16 or UTF-32, with or without a mark. A stray byte is kept as a surrogate."""
     if len(data) % 2:
         data = data.removesuffix(b"\x1a")  # DOS tools append Ctrl-Z as one byte, even to UTF-16
     try:
@@ -18,3 +18,21 @@ def decode(data: bytes | bytearray, name: str) -> str:
     except UnicodeDecodeError as error:
         line = data[: error.start].decode(error.encoding, "replace").count("\n") + 1
         raise InputError(f"{name}, line {line}: not valid {error.encoding.upper()} text") from None
+
+
+def find_stray_byte(text: str) -> tuple[str, int] | None:
+    """The complaint about the first byte that was not UTF-8, and its line; or `None`."""
+    if text.isascii() or not (found := _STRAY_BYTE.search(text)):
+        return None
+    at, byte = found.start(), found[0].encode(errors="surrogateescape")
+    column = at - text.rfind("\n", 0, at)
+    windows, mac = (byte.decode(encoding, "replace") for encoding in ("cp1252", "mac-roman"))
+    return (
+        f"the byte 0x{byte.hex().upper()} in column {column} is not UTF-8. It could be {windows!r} "
+        f"in Windows-1252, {mac!r} in Mac Roman, or something else. Save the file as UTF-8",
+        text.count("\n", 0, at) + 1,
+    )
+
+
+def without_stray_bytes(text: str) -> str:
+    return _STRAY_BYTE.sub("\N{REPLACEMENT CHARACTER}", text)

@@ -10,7 +10,7 @@ from typing import BinaryIO, Self
 
 from cgframe.errors import InputError, InputWarning, LimitError, brief
 from cgframe.loading import typed
-from cgframe.loading.decoding import STRAY_BYTE, decode
+from cgframe.loading.decoding import decode, find_stray_byte, without_stray_bytes
 from cgframe.runtime.limits import Limits, Meter
 
 MOST_BYTES = 32 << 20
@@ -27,7 +27,6 @@ _MADE_PLAIN = {
     "\r": "\n",
     "\ufeff": "",
     "\u200b": "",
-    "\udca0": " ",  # a non-breaking space that was saved as one byte
 }
 
 
@@ -45,19 +44,18 @@ class Source:
 
     Attributes:
         name: The file's name, for messages.
-        text: The text, with `\\n` for line ends.
     """
 
     def __init__(self, text: str, name: str = "input") -> None:
         for odd, plain in _MADE_PLAIN.items():
             text = text.replace(odd, plain)
-        self.text = text.rstrip().rstrip("\x1a")
-        self.name = name
+        text = typed.with_plain_gaps(text).rstrip().rstrip("\x1a")
+        self.name, self.text = name, text
         self._reading, self._is_typed = _Reading(), False
-        if not self.text or self.text.isspace():
+        if not text or text.isspace():
             raise self.error("the file is empty")
-        if "\0" in self.text:
-            line = self.text.count("\n", 0, self.text.index("\0")) + 1
+        if "\0" in text:
+            line = text.count("\n", 0, text.index("\0")) + 1
             raise self.error("this is not text: it holds a zero byte", line)
 
     @classmethod
@@ -75,16 +73,19 @@ class Source:
         source = cls(decode(_all_bytes(stream, name, meter), name), name)
         if meter:
             source._reading.meter, meter.note = meter, f"reading {name}"
-        source._warn_of_stray_bytes()
         return source
 
-    def _warn_of_stray_bytes(self) -> None:
-        if not self.text.isascii() and STRAY_BYTE.search(self.text):
-            for _, text in self.numbered_lines():
-                if STRAY_BYTE.search(typed.without_comments(text)):
-                    self.warn("a character is not UTF-8, and is not understood. Save it as UTF-8")
-                    break
-            self.line = 1
+    @property
+    def text(self) -> str:
+        """The text, with `\\n` for line ends. A byte that is not UTF-8 raises an `InputError`."""
+        # Not sooner, since only the reader knows whether the file has comments.
+        if self._stray_byte:
+            raise self.error(*self._stray_byte)
+        return self._text
+
+    @text.setter
+    def text(self, text: str) -> None:
+        self._text, self._stray_byte = text, find_stray_byte(text)
 
     @property
     def line(self) -> int:
@@ -95,18 +96,21 @@ class Source:
     def line(self, number: int) -> None:
         self._reading.line = number
 
-    def as_typed(self) -> Self:
+    def as_typed(self, *, remarks: str = "") -> Self:
         """The same file, for a format in which punctuation has no meaning of its own.
 
         Its text has no `#` comments. Commas, semicolons, bars, brackets and double quotes separate
-        its words, as spaces do.
+        its words, as spaces do. `remarks` holds any characters after which the reader itself skips
+        the rest of a line; as in a comment, the bytes there need not be UTF-8.
         """
-        source = copy.copy(self)
-        source._is_typed = True
-        if "#" in self.text:
-            source.text = "".join(map(typed.without_comments, self._pieces(self.text, _LINE_END)))
-            if not source.text or source.text.isspace():
+        source, text = copy.copy(self), self._text
+        if "#" in text:
+            text = "".join(map(typed.without_comments, self._pieces(text, _LINE_END)))
+            if not text or text.isspace():
                 raise self.error("the file holds only comments")
+        if remarks and self._stray_byte:
+            text = re.sub(f"[{re.escape(remarks)}].*", lambda at: without_stray_bytes(at[0]), text)
+        source.text, source._is_typed = text, True
         return source
 
     def words(self) -> "Words":
@@ -174,7 +178,10 @@ class Source:
         return InputError(self._placed(cause, line))
 
     def warn(self, doubt: str, line: int | None = None) -> None:
-        """Give an `InputWarning` that names the file and the line, unless the file has had one."""
+        """Give an `InputWarning` that names the file and the line, unless the file has had one.
+
+        It is for what cannot change an answer. If a line has two readings, raise `error` instead.
+        """
         if not self._reading.has_warned:
             self._reading.has_warned = True
             warnings.warn(self._placed(doubt, line), InputWarning, stacklevel=2)

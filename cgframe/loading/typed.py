@@ -11,6 +11,7 @@ QUOTED = r'"(?:[^"\\\n]++|\\.)*+"?'
 
 _SEPARATOR = re.compile(f"[{_SEPARATORS}]")
 _COMMENT = re.compile(f"({QUOTED})|#.*")
+_ONE_BYTE_GAP = re.compile(f"({QUOTED})|\udca0")
 _THOUSANDS = re.compile(r"\b\d{1,3},\d{3}\b")
 _PADDED_THOUSANDS = re.compile(r"\b\d{1,3},0\d\d\b")
 _OTHER_GAP = re.compile(r"\d(?:\s++|;\s*+|,\s++)\d")
@@ -21,6 +22,11 @@ _BRACKETED_MOVE_NUMBER = re.compile(r"(?<![\w.])(\d{1,4})(?:\.++(?!\d)|[:)])")
 def without_comments(text: str) -> str:
     """A comment runs from a `#` that is not in quotes to the end of its line."""
     return _COMMENT.sub(lambda found: found[1] or "", text) if "#" in text else text
+
+
+def with_plain_gaps(text: str) -> str:
+    """A non-breaking space that was saved as one byte is a space, except in quotes."""
+    return _ONE_BYTE_GAP.sub(lambda found: found[1] or " ", text) if "\udca0" in text else text
 
 
 def spaced(text: str) -> str:

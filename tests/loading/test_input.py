@@ -2,7 +2,7 @@ import io
 
 import pytest
 
-from cgframe import InputError, Source, load_game
+from cgframe import Case, InputError, Source, load_game, read_cases
 from cgframe.errors import InputWarning
 from cgframe.loading import input_text
 from cgframe_gems_fight import contest as gems
@@ -135,10 +135,46 @@ def test_too_many_cases(cli, game, line):
     assert (ran.status, ran.out) == (2, "") and "over the limit of" in ran.err
 
 
-def test_a_stray_byte_leaves_the_rest_alone():
-    with pytest.warns(InputWarning, match="line 2: a character is not UTF-8"):
-        source = Source.from_stream(io.BytesIO("é\n".encode() + b"\xff\n" + "ü".encode()), "x")
-    assert source.text.split()[::2] == ["é", "ü"]
+@pytest.mark.parametrize("game", FILES, ids=lambda name: name[-12:])
+def test_a_byte_that_is_not_utf_8_is_refused(cli, game):
+    ran = cli("solve", game, stdin=b"# caf\xe9\n  \xe9" + FILES[game][0].encode())
+    assert (ran.status, ran.out) == (2, "")
+    assert "line 2: the byte 0xE9 in column 3" in ran.err and "Save the file as UTF-8" in ran.err
+
+
+class Named:
+    def __init__(self, name: str = ""):
+        self.name = name
+
+
+class NamedByItsFile(Named):
+    @classmethod
+    def read_cases(cls, source):
+        yield Case(cls(source.text), 0)
+
+
+@pytest.mark.parametrize(
+    ("game", "data"),
+    [
+        (Named, b'{"name": "#caf\xe9"}'),
+        (Named, b'{"name": "ol\xa0"}'),
+        (NamedByItsFile, b"#.\xe9#"),
+    ],
+)
+def test_a_stray_byte_never_reaches_the_rules(game, data):
+    with pytest.raises(InputError, match=r"line 1: the byte .* is not UTF-8"):
+        read_cases(game, Source.from_stream(io.BytesIO(data), "x"))
+
+
+def test_a_stray_byte_in_a_remark_is_harmless(cli):
+    ran = cli("solve", "othello", stdin=b"% F\xe9d\xe9ration\nd3c3b3d2e1d6d7e3f4; ferm\xe9")
+    assert ran == (0, "-64\n", "")
+    assert cli("solve", "othello", stdin=b"d3; \xe9c3").status == 2
+
+
+def test_a_plugins_reader_may_warn():
+    with pytest.warns(InputWarning, match="x, line 1: the title is ignored"):
+        Source("title", "x").warn("the title is ignored")
 
 
 def test_broken_utf_16(cli):

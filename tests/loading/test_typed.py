@@ -3,7 +3,6 @@
 import pytest
 
 from cgframe import InputError, Source, load_solver, read_cases
-from cgframe.errors import InputWarning
 from cgframe.loading import input_text
 from helpers import GAMES
 
@@ -68,9 +67,18 @@ def test_a_reader_must_opt_in():
     assert list(source.words()) == ["#.#", "1,2", '"a#b"', "#", "c"]
 
 
-def test_two_digits_that_may_be_two_moves_get_a_warning():
-    with pytest.raises(InputWarning, match="For two moves, write 43"):
-        read_cases("connect-four", Source("4 3"))
+@pytest.mark.parametrize("text", ["4 3", "4\t3\n4453", "4,3\n4453 2\n4,4,5"])
+def test_two_digits_that_may_be_two_moves_are_refused(text):
+    with pytest.raises(InputError, match=r"line 1: .* write 43\. For a score, write 4 \+3"):
+        read_cases("connect-four", Source(text))
+    for choice, moves in ("43", (3, 2)), ("4 +3", (3,)):
+        assert read_cases("connect-four", Source(choice + text[3:]))[0].moves == moves
+
+
+@pytest.mark.parametrize("text", ["4 9", "4/3\n4453 2"])
+def test_two_digits_with_no_good_reading_are_offered_none(text):
+    with pytest.raises(InputError, match=r"line 1: move 2 is .* the columns are 1 to 7"):
+        read_cases("connect-four", Source(text))
 
 
 @pytest.mark.parametrize("option", ["tabel", "game"])

@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cgframe import Limits, Source, load_game, load_solver, read_cases, solve
+from cgframe import Case, InputError, Limits, Source, load_game, load_solver, read_cases, solve
+from cgframe_connect_four import ConnectFour
 
 
 @pytest.mark.parametrize(("rows", "cols"), [(4, 4), (3, 5), (5, 3), (2, 6), (1, 7)])
@@ -78,3 +79,17 @@ def test_the_drawings():
     assert case.game.draw_text(case) == "| . B . |\n| A A . |\n+-------+\n  1 2 3"
     svg = case.game.draw_picture(case).svg()
     assert (svg.count(">A<"), svg.count(">B<")) == (2, 1)
+
+
+def test_a_variants_moves_are_read_by_its_own_rules():
+    class TwoAtFirst(ConnectFour):
+        def legal_moves(self, state):
+            return [col for col in super().legal_moves(state) if any(state) or col != 3]
+
+        def play(self, state, move):
+            step = super().play(state, move)
+            return step if any(state) else step._replace(state=step.state[::-1], extra_turn=True)
+
+    assert read_cases(TwoAtFirst, Source("123")) == [Case.opening(TwoAtFirst()).after(0, 1, 2)]
+    with pytest.raises(InputError, match="line 1: move 1, in column 4, is not legal"):
+        read_cases(TwoAtFirst, Source("41"))

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cgframe import Case, InputError, Source, load_game, solve
-from cgframe_triangle_war import contest
+from cgframe import Case, InputError, Source, load_game, read_cases, solve
+from cgframe_triangle_war import TriangleWar, contest
 
 
 @pytest.mark.parametrize("solver", ["alpha-beta", "sweep", "compiled", "auto"])
@@ -84,3 +84,14 @@ def test_replaying_agrees_with_play(lines, count):
     game, moves, label = load_game("triangle-war"), lines[:count], contest.Label(1, 0)
     (case,) = contest._replayed([(label, moves)], game)
     assert case == Case.opening(game, label=label).after(*moves)
+
+
+def test_a_variants_games_start_from_its_own_opening():
+    class Begun(TriangleWar):
+        def initial_state(self):
+            return 1  # the line 1-2
+
+    (case,) = read_cases(Begun, Source("1 2 1 3 2 3"))
+    assert (case.state.bit_count(), case.lead) == (3, -1)
+    with pytest.raises(InputError, match="in game 1, the move 1-2 is not legal"):
+        read_cases(Begun, Source("1 1 1 2"))

@@ -20,29 +20,52 @@ _SCORE = re.compile(r"[-+\N{MINUS SIGN}]?\d{1,3}")
 _COLUMN_AND_SCORE = re.compile(r"\s*\d\s+[1-9]\s*")
 _TWO_CELLS = re.compile(r"\W*+\d[^\w.]++[1-9]\W*")
 _LINE_WITH_A_SCORE = re.compile(r"^[^\w\n]*+\w\w++[^\w\n.]++\d++[^\w\n]*$", re.MULTILINE)
+_LINE_OF_COLUMNS_APART = re.compile(r"^[^\w\n]*+(?:\w[^\w\n]++){2}\w", re.MULTILINE)
 
 
 def read(source: Source, game: ConnectFour) -> Iterator[Case[Stones, int]]:
     source = source.as_typed()
-    has_scores = cache(lambda: _LINE_WITH_A_SCORE.search(source.text) is not None)
+    has = cache(lambda kind_of_line: kind_of_line.search(source.text) is not None)
+    is_usual = _has_usual_moves(game)
     for line in source.lines():
-        words = source.moves_in(line.text)
-        if _COLUMN_AND_SCORE.fullmatch(line.text):
-            if not has_scores():
-                source.warn(
-                    f"this was read as the column {words[0]} and a score. "
-                    f"For two moves, write {''.join(words)}"
-                )
-            words.pop()
-        elif _TWO_CELLS.fullmatch(line.text) and has_scores():
-            words.pop()
+        words, is_ambiguous = source.moves_in(line.text), False
+        if len(words) == 2 and len(words[1]) == 1 and _TWO_CELLS.fullmatch(line.text):
+            if not has(_LINE_WITH_A_SCORE):
+                is_ambiguous = bool(_COLUMN_AND_SCORE.fullmatch(line.text))
+            elif not (is_ambiguous := has(_LINE_OF_COLUMNS_APART)):
+                words.pop()
         try:
             played = _played(words, line.text, game.grid)
             moves = _columns("" if played == NO_MOVES else played, game.grid)
-            state = _state_after(moves, game.grid)
+            if is_usual:
+                case = Case(game, _state_after(moves, game.grid), 0, len(moves) % 2 == 0, moves)
+            else:
+                case = _replayed(moves, game)
         except InputError as error:
             raise source.error(str(error)) from None
-        yield Case(game, state, first_to_move=len(moves) % 2 == 0, moves=moves)
+        if is_ambiguous:
+            raise source.error(
+                f"this could be two moves, or the column {words[0]} and a score. "
+                f"For two moves, write {played}. For a score, write {' +'.join(words)}"
+            )
+        yield case
+
+
+def _has_usual_moves(game: ConnectFour) -> bool:
+    """Whether the quick `_state_after` holds. A variant's moves go through its own rules."""
+    from cgframe_connect_four.rules import ConnectFour
+
+    methods = "initial_state", "legal_moves", "play"
+    return all(getattr(type(game), name) is getattr(ConnectFour, name) for name in methods)
+
+
+def _replayed(moves: list[int], game: ConnectFour) -> Case[Stones, int]:
+    case = Case.opening(game)
+    for number, col in enumerate(moves, 1):
+        if col not in game.legal_moves(case.state):
+            raise InputError(f"move {number}, in column {COLUMNS[col]}, is not legal")
+        case = case.after(col)
+    return case
 
 
 def _played(words: list[str], text: str, grid: Grid) -> str:

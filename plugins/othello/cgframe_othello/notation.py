@@ -47,7 +47,7 @@ def legal_move(game: Othello, state: Discs, text: str) -> int:
 
 
 def read(source: Source, game: Othello) -> Iterator[Case[Discs, int]]:
-    source = source.as_typed()
+    source = source.as_typed(remarks=";%")
     for line in source.lines():
         text = line.text.strip().lower()
         if text.startswith("%"):  # a remark, in the files of other solvers

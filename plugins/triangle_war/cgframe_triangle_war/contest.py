@@ -87,9 +87,20 @@ def read(source: Source, game: LineGame, *, has_usual_rules: bool) -> Iterator[C
     if "-" in source.text and not _LOOSE_DASH.search(source.text):  # moves written as in 2-5
         source.text = source.text.replace("-", " ")
     games = _read_at_once(source, game) or _read_word_by_word(source, game)
-    if has_usual_rules:
+    if has_usual_rules and not game.initial_state():
         return _replayed(games, game)
-    return (Case(game, 0, label=label).after(*moves) for label, moves in games)
+    return (_by_own_rules(source, game, label, moves) for label, moves in games)
+
+
+def _by_own_rules(source: Source, game: LineGame, label: Label, moves: list[int]) -> Case:
+    """A variant may have its own opening, and may forbid a line."""
+    case = Case.opening(game, label=label)
+    for move in moves:
+        if move not in game.legal_moves(case.state):
+            name = game.format_move(case.state, move)
+            raise InputError(f"{source.name}: in game {label.number}, the move {name} is not legal")
+        case = case.after(move)
+    return case
 
 
 def _replayed(games: Games, game: LineGame) -> Iterator[Case]:
