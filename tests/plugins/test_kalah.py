@@ -1,5 +1,6 @@
 import json
 import random
+import re
 
 import pytest
 from hypothesis import given
@@ -48,7 +49,9 @@ def test_sowing(capture, state, move, step):
 
 
 def test_stores_and_leftover_seeds_count(cli):
-    assert cli("solve", "kalah", stdin="0 0 7 2 1 3\n4 1 0 0 0 9\n").out == "1\n-4\n"
+    assert (
+        cli("solve", "kalah", "--set", "pits=2", stdin="0 0 7 2 1 3\n4 1 0 0 0 9").out == "1\n-4\n"
+    )
 
 
 def test_the_board_keeps_its_sides_and_stores():
@@ -76,30 +79,55 @@ def test_moves_are_reviewed(cli, text):
     assert (first["move"], first["loss"], first["better"], ran.err) == ("1", 12, "2", "")
 
 
+def positions(text, **options):
+    return [(case.state, case.lead) for case in read_cases("kalah", Source(text), **options)]
+
+
 @pytest.mark.parametrize(
-    ("text", "settings", "doubt"),
+    ("text", "other", "pits", "lead"),
     [
-        ("1 1 0 1 0 2\n1 0 2 1 0 1\n" * 2, [], "two rows of one board, but it was read as"),
-        ("1 0 2 1 0 1 2 0 1 0 1 1", [], "without the stores"),
-        ("0 2 2 2 0 2 2 2", [], "the mover's pits 0 2 2 and store 2"),
-        ("0 1 1 1 1 1 1 0 1 1 1 1 1 1", [], "store is written first"),
-        ("0 2 2 2 2 2 2 0", [], "store is written first"),
-        ("9 1 0 2 7 0 1 1", [], "store is written first"),
-        ("3 | 1 0 2 | 1 | 0 1 1", [], "store is written first"),
-        ("1 1 0 1 1 0 moves 1\n2 1 2 1", [], "more moves of the line above"),
-        ("1 0 1 0", ["--set", "seeds=3"], "setting seeds has no effect"),
-        ("0 2 2 2 0 2 2 2", ["--set", "seeds=3"], "Also, setting seeds"),
+        ("1 1 0 1 0 2\n1 0 2 1 0 1", "other row", (1, 1, 0, 1, 0, 2, 1, 0, 2, 1, 0, 1), 0),
+        ("4 4 4 4 4 4\n4 4 4 4 4 4", "other row", (4,) * 12, 0),
+        ("1 2 0 1\n3 0 1 1", "other row", (1, 2, 0, 1, 3, 0, 1, 1), 0),
+        ("1 0 2 1 0 1 2 0 1 0 1 1", "no stores", (1, 0, 2, 1, 0, 1, 2, 0, 1, 0, 1, 1), 0),
+        ("3 3 3 3 | 3 3 3 3 moves 1", "no stores", (3,) * 8, 0),
+        ("[5, 10, 11, 6]", "four moves", (5, 10, 11, 6), 0),
+        ("0 2 2 2 0 2 2 2", "store written first", (2,) * 6, 0),
+        ("0 1 1 1 1 1 1 0 1 1 1 1 1 1", "store written first", (1,) * 12, 0),
+        ("0 2 2 2 2 2 2 0", "store written first", (2,) * 6, 0),
+        ("9 1 0 2 7 0 1 1", "store written first", (1, 0, 2, 0, 1, 1), 2),
+        ("3 | 1 0 2 | 1 | 0 1 1", "store written first", (1, 0, 2, 0, 1, 1), 2),
     ],
 )
-def test_a_doubtful_file_gets_one_warning(cli, text, settings, doubt):
-    ran = cli("solve", "kalah", *settings, stdin=text)
-    (warning,) = ran.err.splitlines()
-    assert ran.status == 0 and warning.startswith("cgframe: standard input, line ")
-    assert doubt in warning
+def test_a_layout_with_two_readings_is_refused_and_either_can_be_chosen(
+    cli, text, other, pits, lead
+):
+    ran = cli("solve", "kalah", stdin=text)
+    assert (ran.status, ran.out) == (2, "") and "line 1: " in ran.err and other in ran.err
+    other_board, own_board = re.findall("<.*?>", ran.err)
+    size = int(re.search(r"--set pits=(\d+)", ran.err)[1])
+    assert positions(other_board) == [(pits, lead)]
+    _, word, moves = text.partition(" moves")
+    assert positions(own_board + word + moves) == positions(text, pits=size)[:1]
 
 
-@pytest.mark.filterwarnings("error")
-def test_no_warning_for_real_games_or_when_pits_is_set():
+@pytest.mark.parametrize("more", ["2 1 2 1", "1 1 1 2 3 2 1 1"])
+def test_numbers_below_moves_may_be_more_moves(more):
+    with pytest.raises(InputError, match=r"line 2: .* more moves of the line above") as refusal:
+        positions(f"4 4 4 0 4 4 4 0 moves 2\n{more}")
+    (board,) = re.findall("<.*?>", str(refusal.value))
+    assert len(positions(f"4 4 4 0 4 4 4 0 moves 2\n{board}")) == 2
+    assert "--set" not in str(refusal.value)
+
+
+@pytest.mark.parametrize("options", [{"seeds": 3}, {"pits": 2, "start": (1, 2, 3, 4)}])
+def test_an_opening_that_no_case_uses_is_refused(options):
+    with pytest.raises(InputError, match="every line is a position"):
+        positions("2 2 0 2 2 0", **options)
+    assert positions("moves", **options)
+
+
+def test_real_games_are_read():
     read_cases("kalah", Source("0 2 2 2 0 2 2 2"), pits=3)
     lines, chance = [], random.Random(0)
     for _ in range(50):
@@ -112,12 +140,12 @@ def test_no_warning_for_real_games_or_when_pits_is_set():
     read_cases("kalah", Source("\n".join(lines)))
 
 
-def test_moves_below_a_position_get_a_warning(cli):
-    options = "--set", "seeds=1"
-    assert (
-        "put them on its line" in cli("solve", "kalah", *options, stdin="2 2 0 2 2 0\nmoves 2").err
-    )
-    assert not cli("solve", "kalah", *options, stdin="2 2 0 2 2 0\n\nmoves 2").err
+@pytest.mark.parametrize("options", [{}, {"seeds": 1}, {"pits": 2}])
+def test_moves_below_a_position_are_refused(options):
+    with pytest.raises(InputError, match=r"line 2: .* put them on the position's line"):
+        positions("2 2 0 2 2 0\nmoves 2", **options)
+    assert len(positions("2 2 0 2 2 0\n\nmoves 2", **options)) == 2
+    assert len(positions("2 2 0 2 2 0\nmoves 2", pits=2, seeds=1)) == 2
 
 
 @given(st.lists(st.sampled_from([0, 3, 999_999, 1_000_001]), min_size=1, max_size=70))

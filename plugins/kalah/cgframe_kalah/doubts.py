@@ -1,94 +1,155 @@
-"""Notice a file that is valid, but was probably meant to say something else."""
+"""Refuse a file that is valid, but may well have been meant to say something else."""
 
 import re
 from collections.abc import Mapping
-from typing import Any
 
-from cgframe import Source
+from cgframe import Case, InputError, Source
+
+BRACKETS = (
+    "Angle brackets hold the number of pits, the mover's store, the opponent's store, "
+    "then the mover's pits and the opponent's, each in sowing order"
+)
 
 _USUAL_PITS = 6
 _STORE_SET_APART = re.compile(r"\W*+\d++\s*+[|;)\]}]\W*+\d++[\s,]++\d")  # as in 0 | 4 4 4 ...
 
 
 class Doubts:
-    """Watches a file's lines, for one warning at its end."""
+    """Watches a file's lines, and raises an `InputError` for one that has two likely readings."""
 
-    def __init__(self, options: Mapping[str, Any]) -> None:
+    def __init__(self, source: Source, options: Mapping[str, object]) -> None:
+        self._source = source
         self._idle_options = [name for name in ("seeds", "start") if name in options]
         self._is_layout_open = "pits" not in options
-        self._first: tuple[int, str] | None = None
-        self._row: tuple[int, list[int]] | None = None  # the last line, if it could be a row
+        self._is_opening_set = "pits" in options and bool(self._idle_options)
         self._bare_line = -1  # the last that held a position and no moves
-        self._pits_played = 0  # if the last line had moves
+        self._row: list[int] = []  # the last line, if it could be one row of a board
+        self._played: Case | None = None  # the last line's case, if it had moves
+        self._refusal: InputError | None = None  # it waits, as the next line may explain more
 
-    def see_opening(self, line: int) -> None:
-        self._idle_options = []
-        if self._bare_line == line - 1 and not self._first:
-            reading = "these moves were read as a case of their own, from the opening"
-            self._first = line, f"{reading}. To go on from the position above, put them on its line"
-
-    def see_moves(self, pits: int) -> None:
-        self._pits_played, self._row, self._bare_line = pits, None, -1
-
-    def see_position(self, line: int, text: str, counts: list[int]) -> None:
-        self._bare_line = line if self._is_layout_open else -1
-        if self._first or not self._is_layout_open:
-            return
-        above, self._row = self._row, None
-        pits_played, self._pits_played = self._pits_played, 0
+    def see_position(self, text: str, counts: list[int]) -> None:
+        row, row_line, played = self._row, self._bare_line, self._played
+        self._row, self._bare_line, self._played = [], self._source.line, None
         if "<" in text or _is_opening(counts):
             return
-        if len(counts) in (4, _USUAL_PITS):
-            self._row = line, counts
-        if above and len(above[1]) == len(counts):
-            self._doubt(*above, "this line and the next look like the two rows of one board")
-        elif len(counts) != 2 * pits_played + 2 and 1 <= min(counts) <= max(counts) <= pits_played:
-            self._doubt(line, counts, "this looks like more moves of the line above")
-        elif len(counts) == 2 * _USUAL_PITS:
-            self._doubt(line, counts, "this looks like six pits a side without the stores")
-        elif _STORE_SET_APART.match(text) or _has_store_first(counts):
-            self._doubt(line, counts, "this looks as if a store is written first")
-
-    def warn(self, source: Source) -> None:
-        line, doubts = (self._first[0], [self._first[1]]) if self._first else (1, [])
-        if self._idle_options:
-            doubts.append(
-                f"setting {' and '.join(self._idle_options)} has no effect, "
-                "since each line was read as a position with its own seeds"
+        if len(row) == len(counts):
+            other = (
+                "one row of a board whose other row is the next line. For one board, put both "
+                "rows on one line. If the upper row is the mover's, both are in sowing order and "
+                f"the stores are empty, that is {_bracketed(0, 0, row + counts)}"
             )
-        if doubts:
-            source.warn(". Also, ".join(doubts), line)
+            raise self._ambiguous(row, other, row_line)
+        self.raise_refusal()
+        if played and self._may_go_on(played, counts):
+            other = "more moves of the line above. For moves, put them on that line"
+            raise self._ambiguous(counts, other, can_set_pits=False)
+        if self._is_layout_open:
+            if len(counts) in (4, _USUAL_PITS):
+                self._row = counts
+            if other := _other_layout(text, counts):
+                self._refusal = self._ambiguous(counts, other)
 
-    def _doubt(self, line: int, counts: list[int], looks: str) -> None:
-        half = len(counts) // 2
-        mover, opponent = (
-            f"{' '.join(map(str, side[:-1]))} and store {side[-1]}"
-            for side in (counts[:half], counts[half:])
+    def see_opening(self) -> None:
+        self.raise_refusal()
+        self._idle_options = []
+        if self._bare_line == self._source.line - 1 and not self._is_opening_set:
+            raise self._source.error(
+                "these moves could go on from the position above, or be a case of their own from "
+                "the opening. To go on, put them on the position's line. For a case of their own, "
+                "put a blank line above them"
+            )
+
+    def see_moves(self, played: Case) -> None:
+        self._row, self._bare_line, self._played = [], -1, played
+
+    def see_end(self) -> None:
+        self.raise_refusal()
+        if names := " and ".join(self._idle_options):
+            raise self._source.error(
+                f"the opening is set by {names}, but every line is a position with its own seeds. "
+                f"For those positions, do not set {names}. For the opening, replace them with "
+                "the one word: moves"
+            )
+
+    def raise_refusal(self) -> None:
+        if self._refusal:
+            raise self._refusal
+
+    def _may_go_on(self, case: Case, counts: list[int]) -> bool:
+        """Whether the numbers could be more moves. As many as make a position must all be legal."""
+        pits = len(case.state) // 2
+        if len(counts) != 2 * pits + 2:
+            return self._is_layout_open and min(counts) >= 1 and max(counts) <= pits
+        for number in counts:
+            if number - 1 not in case.game.legal_moves(case.state):
+                return False
+            case = case.after(number - 1)
+        return True
+
+    def _ambiguous(
+        self, counts: list[int], other: str, line: int | None = None, *, can_set_pits: bool = True
+    ) -> InputError:
+        pits = len(counts) // 2 - 1
+        parts = counts[pits], counts[-1], counts[:pits] + counts[pits + 1 : -1]
+        setting = f" or, if every case has that many pits, use --set pits={pits}" * can_set_pits
+        return self._source.error(
+            f"this could be a position with {pits} pit{'s' * (pits > 1)} a side "
+            f"({_in_words(*parts)}), or {other}. For the first reading, write "
+            f"{_bracketed(*parts)}{setting}. {BRACKETS}",
+            line,
         )
-        reading = (
-            f"{looks}, but it was read as a whole position with pits={half - 1}: the mover's pits "
-            f"{mover}, then the opponent's pits {opponent}. If that is right, --set pits={half - 1}"
-        )
-        self._first = line, reading
 
 
 def _is_opening(counts: list[int]) -> bool:
     return counts == [*counts[:1] * (len(counts) // 2 - 1), 0] * 2
 
 
-def _has_store_first(counts: list[int]) -> bool:
-    """Whether the first number and one other look more like stores than the usual two do."""
+def _other_layout(text: str, counts: list[int]) -> str:
+    """What else the line is likely to mean, and how to write that; or nothing."""
+    if len(counts) == 4:
+        return (
+            "four moves, or four pits with no stores. For moves, start the line with the word "
+            "moves, and number each player's pits from 1. For four pits and empty stores, write "
+            + _bracketed(0, 0, counts)
+        )
+    if len(counts) == 2 * _USUAL_PITS or counts.count(counts[0]) == len(counts):
+        return (
+            f"{len(counts) // 2} pits a side with no stores. For those pits and empty stores, "
+            f"write {_bracketed(0, 0, counts)}"
+        )
+    if other := _second_store(text, counts):
+        parts = counts[0], counts[other], counts[1:other] + counts[other + 1 :]
+        return (
+            f"a board with a store written first (such as {_in_words(*parts)}). "
+            f"For such a board, write {_bracketed(*parts)}"
+        )
+    return ""
+
+
+def _second_store(text: str, counts: list[int]) -> int | None:
+    """The place of the other store, if the first number looks more like a store than a pit."""
     half = len(counts) // 2
-    if half < 3 or 0 < counts[0] <= 4:  # neither empty nor large
-        return False
-    for other in (half, 1, len(counts) - 1):  # before each side, both first, or at the two ends
-        stores, pits = (counts[0], counts[other]), counts[1:other] + counts[other + 1 :]
-        if other == half and min(stores) > 2 * max(2, *pits):
-            return True
-        if stores == (0, 0) and min(pits) and max(pits) - min(pits) <= 2:
-            return True
-    # On the usual board, real games pass through such positions.
-    is_usual = half - 1 == _USUAL_PITS
+    if half >= 3 and not 0 < counts[0] <= 4:  # it is empty or large
+        for other in (half, 1, len(counts) - 1):  # before each side, both first, or at the ends
+            stores, pits = (counts[0], counts[other]), counts[1:other] + counts[other + 1 :]
+            if other == half and min(stores) > 2 * max(2, *pits):
+                return other
+            if stores == (0, 0) and min(pits) and max(pits) - min(pits) <= 2:
+                return other
+        is_usual = half - 1 == _USUAL_PITS  # where real games pass through such positions
+        if not is_usual and counts[0] == counts[half] == 0 and counts[half - 1] and counts[-1]:
+            return half
+    return half if _STORE_SET_APART.match(text) else None
+
+
+def _bracketed(own_store: int, other_store: int, pits: list[int]) -> str:
+    """A position in the one form that has no second reading."""
+    return f"<{', '.join(map(str, [len(pits) // 2, own_store, other_store, *pits]))}>"
+
+
+def _in_words(own_store: int, other_store: int, pits: list[int]) -> str:
+    half = len(pits) // 2
+    own, other = (" ".join(map(str, side)) for side in (pits[:half], pits[half:]))
     return (
-        not is_usual and counts[0] == counts[half] == 0 and 0 not in (counts[half - 1], counts[-1])
+        f"the mover's {own} and store {own_store}, the opponent's {other} and store {other_store}"
     )

@@ -8,7 +8,7 @@ from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from cgframe import Case, InputError, Source, Words
-from cgframe_kalah.doubts import Doubts
+from cgframe_kalah.doubts import BRACKETS, Doubts
 
 if TYPE_CHECKING:
     from cgframe_kalah.rules import Kalah
@@ -24,14 +24,12 @@ _LAYOUT = (
     f"A line holds the mover's 1 to {MOST_PITS} pits and store, then the opponent's, "
     "as in 4 4 4 0 | 4 4 4 0; or moves, as in moves 3 1"
 )
-_PROTOCOL_LAYOUT = (
-    "Angle brackets hold the number of pits, the mover's store, the opponent's store, "
-    "then each side's pits, as in <3,0,0,4,4,4,4,4,4>"
-)
+_PROTOCOL_LAYOUT = f"{BRACKETS}, as in <3,0,0,4,4,4,4,4,4>"
 
 
 def read(source: Source, cls: type[Kalah], options: Mapping[str, Any]) -> Iterator[Case]:
-    source, doubts = source.as_typed(), Doubts(options)
+    source = source.as_typed()
+    doubts = Doubts(source, options)
     game_with = cache(lambda **changes: cls(**{**options, **changes}))
     for words in source.lines():
         position, *moves = _MOVES.split(words.text, maxsplit=1)
@@ -44,15 +42,16 @@ def read(source: Source, cls: type[Kalah], options: Mapping[str, Any]) -> Iterat
             game = game_with(pits=pits, start=state) if moves else game_with(pits=pits)
             # The label is the number of all seeds, from which a drawing finds the stores.
             case = Case(game, state, counts[pits] - counts[-1], label=sum(counts))
-            doubts.see_position(source.line, position, counts)
+            doubts.see_position(position, counts)
         else:
             case = Case.opening(game_with())
-            doubts.see_opening(source.line)
+            doubts.see_opening()
         if moves:
+            doubts.raise_refusal()  # before a move is found illegal on a misread board
             case = _after(case, moves[0], source)
-            doubts.see_moves(len(case.state) // 2)
+            doubts.see_moves(case)
         yield case
-    doubts.warn(source)
+    doubts.see_end()
 
 
 def _counts(words: Words) -> list[int]:
