@@ -8,7 +8,7 @@ import attrs
 from cgframe.errors import Proved, brief
 from cgframe.game.faults import call
 from cgframe.game.model import ExtraTurnGame, Move, Move_co, State
-from cgframe.game.optional import find_optional
+from cgframe.game.optional import find_optional, has_final_gain
 from cgframe.game.rules import Rules
 from cgframe.game.solutions import Solution
 
@@ -80,13 +80,20 @@ def margin_bounds(case: Case, proved: Proved) -> str:
 
 
 def standing(case: Case) -> str:
-    """The lead so far, and whose turn it is."""
-    lead = (
-        f"{player(case.lead > 0)} leads by {abs(case.lead)}" if case.lead else "The score is level"
-    )
-    if not Rules(case.game).moves(case.state):
-        return f"{lead}, and no move is left."
-    return f"{lead}; {player(case.first_to_move)} (the {case.to_move} player) is to move."
+    """The result of a finished game; or else whose turn it is, with any lead in banked points.
+
+    Equal banked points do not make a level score, since a game may count everything at its end.
+    """
+    rules = Rules(case.game)
+    if not rules.moves(case.state):
+        margin = case.margin(rules.final_gain(case.state))
+        result = f"{player(margin > 0)} has won by {abs(margin)}" if margin else "The game is drawn"
+        return f"{result}, and no move is left."
+    turn = f"{player(case.first_to_move)} (the {case.to_move} player) is to move."
+    if not case.lead:
+        return turn
+    so_far = " in points banked so far" * has_final_gain(case.game)
+    return f"{player(case.lead > 0)} leads by {abs(case.lead)}{so_far}; {turn}"
 
 
 @attrs.frozen

@@ -31,7 +31,8 @@ def as_text(board: Board, case: Case[int, int]) -> str:
             steps = abs(down or across)
             for step in range(1, steps):
                 canvas[x1 + round(across * step / steps), y1 + down * step // steps] = stroke
-    for corners, owner in _owners(board, case):
+    owners = _owners(board, case)
+    for corners, owner in owners:
         xs, ys = zip(*map(cell.__getitem__, corners), strict=True)
         canvas[round(sum(xs) / len(xs)), round(sum(ys) / len(ys))] = owner
     for dot, (x, y) in cell.items():
@@ -39,7 +40,10 @@ def as_text(board: Board, case: Case[int, int]) -> str:
             canvas[x + offset, y] = letter
     width, height = (max(sizes) + 1 for sizes in zip(*canvas, strict=True))
     rows = ("".join(canvas.get((x, y), " ") for x in range(width)) for y in range(height))
-    return "\n".join(row.rstrip() for row in rows)
+    drawing = "\n".join(row.rstrip() for row in rows)
+    # Nothing else would tell how the shapes of unknown owners are shared.
+    is_shared = any(owner == "*" for _, owner in owners) and len(owners) % 2 == 0 and not case.lead
+    return drawing + "\n\nNeither player has banked more points." * is_shared
 
 
 def as_picture(board: Board, case: Case[int, int]) -> Picture:

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cgframe import Case, analyze, load_game
+from cgframe import Case, Source, analyze, load_game, read_cases
 from cgframe.analysis import analyst
 from cgframe.testing import reachable_cases
 from games import WIDE, CoinRow, graphs, minimax
@@ -90,3 +90,26 @@ def test_a_picture_never_overwrites_the_input(cli, write):
     path = write("cases.txt", "1x1")
     ran = cli("analyze", "dots-and-boxes", path, "--svg", path)
     assert ran.status == 2 and "would overwrite" in ran.err and Path(path).read_text() == "1x1"
+
+
+@pytest.mark.parametrize(
+    ("game", "text", "said"),
+    [
+        ("othello", "X" * 37 + "O" * 26 + "- X", "A (the first player) is to move."),
+        ("othello", "X" * 38 + "O" * 26 + " O", "B has won by 12, and no move is left."),
+        ("othello", "X" * 32 + "O" * 32 + " O", "The game is drawn, and no move is left."),
+        ("connect-four", "4455667", "A has won by 18, and no move is left."),
+        ("kalah", "<2,7,3,0,0,4,5>", "B has won by 5, and no move is left."),
+        (
+            "kalah",
+            "<2,7,3,1,0,4,5>",
+            "A leads by 4 in points banked so far; A (the first player) is to move.",
+        ),
+    ],
+    ids=range(6),
+)
+def test_the_words_below_a_board_are_true(game, text, said):
+    (case,) = read_cases(game, Source(text))
+    found = analyze(attrs.evolve(case, moves=()), solver="memo")
+    assert said in str(found).splitlines()
+    assert f">{said}<" in found.svg() and f">{said}<" in case._repr_html_()

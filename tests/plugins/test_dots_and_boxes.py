@@ -78,3 +78,9 @@ def test_an_analysis_with_the_length_of_the_game_reads_back(cli):
 
 def test_moves_without_a_size_are_not_taken_for_a_diagram(cli):
     assert "starts with a size" in cli("solve", "dots-and-boxes", stdin="a1-b1 b1-c1").err
+
+
+def test_an_analysis_of_a_level_diagram_reads_back(cli):
+    text = DIAGRAM.replace("B   |", "B   |   A   |").replace("b2      c2", "b2 ---- c2")
+    text += "A to move"
+    assert read(cli("analyze", "dots-and-boxes", stdin=text).out) == read(text)

@@ -10,7 +10,10 @@ _MOVER = re.compile(
     rf"(?:it is |it's )?{_PLAYER}(?:(?: is)? to (?:move|play)|['\u2019]s (?:turn|move)| moves)"
     rf"(?: next)?|(?:to move|to play|mover|turn|next)(?: is| ?[:=])? ?{_PLAYER}"
 )
-_LEAD = re.compile(rf"{_PLAYER} leads by (\d{{1,9}})|(?:the )?score is level")
+_LEAD = re.compile(
+    rf"{_PLAYER} (?:leads|has won) by (\d{{1,9}})(?: in points banked so far)?"
+    r"|(?:the )?(?:score is level|game is drawn)|neither player has banked more points"
+)
 _ANALYSIS = re.compile(r"With best play |In the end |Any win or loss ")
 
 
