@@ -1,5 +1,7 @@
+import tempfile
 import threading
 import webbrowser
+from pathlib import Path
 from typing import Any
 
 import click
@@ -47,8 +49,8 @@ def command(
     def announce(address: str) -> None:
         output.say(address)
         output.warn("Press Ctrl-C to stop.")
-        if not no_browser:  # opening some browsers does not return until they close
-            threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+        if not no_browser:
+            _open_browser(address)
 
     limits = common.make_limits(**limit_settings)
     desk = Desk(common.choose_solver(solver, table), limits)
@@ -59,4 +61,28 @@ def command(
         with common.reading_within(limits) as reading:
             cases = cases_in(common.open_source(file, reading), cls, given)
         common.only_case(cases, 1)  # it reports an empty file
-    serve(Positions(cls, given, cases), desk, port, announce)
+    serve(Positions(cls, given, cases), desk, port, _secret(), announce)
+
+
+def _secret() -> str:
+    from cgframe.web.secret import kept_secret, new_secret
+
+    try:
+        return kept_secret()
+    except OSError as error:
+        output.warn(f"cgframe: this address will not work in a later run: {error}")
+        return new_secret()
+
+
+def _open_browser(address: str) -> None:
+    """Open it through a private file, since other users can read a process's arguments."""
+    try:
+        folder = tempfile.TemporaryDirectory(prefix="cgframe-", ignore_cleanup_errors=True)
+        page = Path(click.get_current_context().with_resource(folder), "open.html")
+        page.touch(mode=0o600)
+        page.write_text(f'<!doctype html><meta http-equiv="refresh" content="0; url={address}">')
+    except OSError as error:
+        output.warn(f"cgframe: cannot open the browser, so paste the address into it: {error}")
+        return
+    # Opening some browsers does not return until they close.
+    threading.Thread(target=webbrowser.open, args=(page.as_uri(),), daemon=True).start()

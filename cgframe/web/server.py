@@ -19,18 +19,19 @@ _USUAL_PORT = 8642  # the same each time, so that a bookmark works tomorrow
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src data:; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
     "Cache-Control": "no-store",
 }
 
 
 def serve(
-    positions: Positions, desk: Desk, port: int | None, announce: Callable[[str], None]
+    positions: Positions, desk: Desk, port: int | None, secret: str, announce: Callable[[str], None]
 ) -> NoReturn:
     """Call it from the main thread. `announce` gets the address once it can be visited."""
     listener = _listen(port)
     port = int(listener.getsockname()[1])
     config = uvicorn.Config(
-        OwnPageOnly(make_app(positions, desk), port),
+        OwnPageOnly(make_app(positions, desk), port, secret),
         headers=[*_HEADERS.items()],
         log_level="error",
         lifespan="off",
@@ -39,7 +40,7 @@ def serve(
     )
     sys.setswitchinterval(0.001)  # or else a solver in Python keeps each request waiting
     threading.Thread(target=uvicorn.Server(config).run, args=([listener],), daemon=True).start()
-    announce(f"http://{LOOPBACK}:{port}/")
+    announce(f"http://{LOOPBACK}:{port}/{secret}/")
     desk.work()
 
 

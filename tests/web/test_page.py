@@ -3,13 +3,17 @@
 import os
 import re
 import shutil
+import signal
 from contextlib import ExitStack
 from pathlib import Path
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from cgframe import Case, analyze, load_game
+from helpers import not_on_windows
 
 PATIENCE = 60_000  # milliseconds
 expect.set_options(timeout=PATIENCE)
@@ -115,6 +119,28 @@ def test_going_back_branching_and_reloading(visit):
     page.click("#show-margins")
     expect_line(page, "1A1", "2B3", "3A1")
     expect(page.locator("#moves button")).to_have_text(["1", "3", "4"])
+
+
+@not_on_windows("cannot run a shell script as its browser")
+def test_the_browser_is_opened_without_the_secret_in_its_arguments(
+    explore, tab, write, monkeypatch, tmp_path
+):
+    os.mkfifo(tmp_path / "arguments")
+    os.chmod(browser := write("browser", '#!/bin/sh\necho "$@" > arguments\n'), 0o700)
+    monkeypatch.setenv("BROWSER", browser)
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    server = explore("Stones", opens_browser=True)
+    opened = (tmp_path / "arguments").read_text().strip()
+    file = Path(url2pathname(urlsplit(opened).path))
+    assert server.root not in opened and not file.stat().st_mode & 0o077
+    tab.goto(opened)
+    expect(tab.locator("#board")).to_have_text("State: 6")
+    assert tab.url == server.address and not tab.context.cookies()
+    tab.reload()
+    expect(tab.locator("#board")).to_have_text("State: 6")
+    assert tab.goto(f"http://127.0.0.1:{server.port}/").status == 403
+    server.process.send_signal(signal.SIGINT)
+    assert server.process.wait(60) == 130 and not file.exists()
 
 
 def test_a_game_against_perfect_play_by_keyboard(visit):

@@ -10,6 +10,7 @@ import pytest
 from cgframe import Case, analyze, load_game, search_tree
 from cgframe.errors import Proved
 from cgframe.game.cases import margin_bounds
+from cgframe.web.secret import kept_secret
 from games import CoinRow
 from helpers import ROOT, not_on_windows
 
@@ -88,6 +89,43 @@ def test_only_its_own_page_is_answered(explore):
     for path in "/../routes.py", "/..%2Froutes.py", "/routes.py":
         with server.request(path) as response:
             assert response.status == 404
+
+
+def test_every_request_needs_the_secret(explore):
+    server = explore("Stones")
+    for root in "", "/" + "0" * 32, server.root[:-1], server.root + "0", "/%C3%A9", "/%ff":
+        for path, body in (
+            ("/", None),
+            ("/main.js", None),
+            ("/api/view", "{}"),
+            ("/api/reply", "{}"),
+        ):
+            with server.request(path, body, root=root) as response:
+                assert response.status == 403 and server.root.encode() not in response.read()
+    with server.request("/") as response:
+        assert response.status == 200 and not response.getheader("Set-Cookie")
+
+
+def test_the_secret_is_kept_between_runs(explore, secret_file):
+    assert explore("Stones").root == explore("Stones").root == f"/{secret_file.read_text()}"
+
+
+@not_on_windows("has no such permissions")
+def test_a_secret_that_others_could_read_or_that_is_damaged_is_replaced(secret_file):
+    seen = kept_secret()
+    assert secret_file.stat().st_mode & 0o777 == 0o600
+    secret_file.chmod(0o644)
+    assert seen != kept_secret() == kept_secret()
+    secret_file.write_text("")
+    assert len(kept_secret()) == 32 and secret_file.stat().st_mode & 0o777 == 0o600
+    assert [*secret_file.parent.iterdir()] == [secret_file]
+
+
+def test_a_secret_that_cannot_be_kept_serves_for_one_run(explore, secret_file):
+    secret_file.parent.write_text("a file where the folder should be")
+    first, second = explore("Stones"), explore("Stones")
+    assert first.root != second.root and first.ask("view")[0]["text"] == "State: 6"
+    assert "will not work in a later run" in first.process.stderr.readline()
 
 
 def test_it_takes_no_code_and_no_path(explore, write):

@@ -31,7 +31,7 @@ export function writePlace(place, isNew) {
     ...place.settings.map((setting) => ["set", setting]),
     ...place.moves.map((move) => ["move", move]),
   ]).toString();
-  history[isNew ? "pushState" : "replaceState"](null, "", hash ? `#${hash}` : "/");
+  history[isNew ? "pushState" : "replaceState"](null, "", hash ? `#${hash}` : location.pathname);
 }
 
 /** The part of a place that the server needs. */

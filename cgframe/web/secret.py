@@ -1,0 +1,49 @@
+"""The secret in the page's address, which keeps out the computer's other users."""
+
+import os
+import re
+import secrets
+import sys
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+import platformdirs
+
+_SECRET = re.compile(rb"[0-9a-f]{32}")
+
+
+def new_secret() -> str:
+    return secrets.token_hex(16)
+
+
+def kept_secret() -> str:
+    """The user's own secret, which is made on first use. An `OSError` means it cannot be kept."""
+    folder = os.environ.get("CGFRAME_STATE_DIR") or platformdirs.user_state_dir("cgframe", False)
+    path = Path(folder, "explore-secret")
+    with suppress(OSError):
+        if path.is_file() and _is_private(path.lstat()):
+            secret = path.read_bytes().strip()
+            if _SECRET.fullmatch(secret):
+                return secret.decode()
+    return _renew(path)  # it is missing or damaged, or others may have seen it
+
+
+def _renew(path: Path) -> str:
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    secret = new_secret()
+    descriptor, draft = tempfile.mkstemp(dir=path.parent)
+    try:
+        with open(descriptor, "w", encoding="ascii") as file:
+            if not _is_private(os.fstat(descriptor)):  # some disks have no permissions
+                raise PermissionError(f"other users can read the files in {path.parent}")
+            file.write(secret)
+        os.replace(draft, path)
+    finally:
+        Path(draft).unlink(missing_ok=True)
+    return secret
+
+
+def _is_private(status: os.stat_result) -> bool:
+    """On Windows, it is the user's folder that keeps others out."""
+    return sys.platform == "win32" or (status.st_uid == os.getuid() and not status.st_mode & 0o077)
