@@ -10,7 +10,7 @@ from time import sleep
 import attrs
 
 from cgframe.display.notation import counted
-from cgframe.errors import InputError, LimitError, UnsupportedGameError
+from cgframe.errors import GameError, InputError, LimitError, UnsupportedGameError
 from cgframe.game.claims import compare_forms
 from cgframe.game.model import Game
 from cgframe.game.rules import Rules
@@ -19,9 +19,12 @@ from cgframe.runtime.files import is_out_of_room
 from cgframe.runtime.limits import Limits, Meter, format_size
 from cgframe.solvers.sweep.blocks import Layout, TooNarrowError
 from cgframe.tables import store
-from cgframe.tables.locking import locked
+from cgframe.tables.code_digest import code_digest
 from cgframe.tables.manifest import STORED_TYPES, Manifest, item_count
+from cgframe.tables.proof import Prover
+from cgframe.tables.provenance import Provenance
 from cgframe.tables.slabs import Plan
+from cgframe.tables.store import Stamp, Store
 
 _BLOCK_BITS = range(20, 23)  # large blocks build faster, and small ones are looked up faster
 _BLOCK_COUNT_BITS = 8
@@ -31,6 +34,7 @@ _CLUSTER_WORKERS = 8  # at least; a large table has more slabs anyway
 _LIBRARY_BYTES = 64 << 20  # for Dask, LLVM and Zarr's buffers
 _FILE_BYTES = 4096
 _EXPECTED_SHRINKING = 3
+_MOST_ITEMS_PROVED = 24  # the proof takes many times as long as the build
 _WAITING = "waiting for another build"
 
 
@@ -84,11 +88,12 @@ class Builder:
         self._rules, self._folder, self._scheduler = Rules(game), folder, scheduler
         self._meter, self._announce, self._block_bits = Meter(limits), announce, block_bits
         self._solved = self._kept = 0
+        self._code = code_digest(game)
 
     def run(self) -> Built:
         self._checked_plan(*self._survey())  # so that a refusal leaves nothing behind
         try:
-            with locked(self._folder, self._wait):
+            with store.locked(self._folder, self._wait):
                 self._meter.note = ""
                 return self._build(*self._survey())  # another build may have come first
         except OSError as error:
@@ -131,22 +136,48 @@ class Builder:
     def _build(self, manifest: Manifest, layout: Layout, afresh: bool) -> Built:
         while True:
             try:
-                self._fill(attrs.evolve(manifest, dtype=layout.dtype), layout, afresh)
+                self._complete(attrs.evolve(manifest, dtype=layout.dtype), layout, afresh)
             except TooNarrowError:
                 layout, afresh = layout.widened(), True
             else:
                 return Built(self._solved, self._kept, store.bytes_on_disk(self._folder))
 
-    def _fill(self, manifest: Manifest, layout: Layout, afresh: bool) -> None:
-        from cgframe.tables import scheduling
-
+    def _complete(self, manifest: Manifest, layout: Layout, afresh: bool) -> None:
+        """Solve the blocks that are wanting. Those that other code left must be proved."""
         plan, workers = self._checked_plan(manifest, layout, afresh)
         self._announce(_estimate(plan))
         for draft in list(store.drafts(self._folder)):
             draft.unlink(missing_ok=True)
         store.prepare(self._folder, manifest, afresh=afresh)
+        table, begun = Store(self._folder, "r+"), Stamp(self._code)
+        is_own = afresh or (self._code is not None and table.stamp == begun)
+        if table.stamp.seals is None:  # other code must not take our blocks for its own
+            table.stamp = begun if is_own else Stamp()
+        wanting = [] if is_own else [b for b in range(layout.blocks) if not table.is_sound(b)]
+        self._fill(plan, workers)
+        provenance, prover = Provenance(table, self._code), Prover(self._rules, table, self._meter)
+        if is_own:
+            needs_proof = manifest.items <= _MOST_ITEMS_PROVED and prover.is_affordable()
+        else:
+            needs_proof = not provenance.vouches_for(0)
+        if needs_proof and (fault := prover.fault_from(0)):
+            if is_own:
+                store.clear(self._folder)
+                raise GameError(
+                    f"the table that subset_points gives {fault}, so it was not kept. In a claim "
+                    "game every untaken item is a move, which gains what it adds to the points"
+                )
+            table.discard(wanting)
+            raise InputError(
+                f"{self._folder}: the table {fault}. It is left as it was; choose a new folder"
+            )
+        table.stamp = provenance.stamp
+
+    def _fill(self, plan: Plan, workers: int) -> None:
+        from cgframe.tables import scheduling
+
         self._solved = self._kept = 0
-        began = monotonic()
+        layout, began = plan.layout, monotonic()
 
         def advance(solved: int, kept: int) -> None:
             self._solved, self._kept = self._solved + solved, self._kept + kept

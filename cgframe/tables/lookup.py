@@ -13,11 +13,15 @@ from cgframe.errors import InputError, brief
 from cgframe.game.model import Game
 from cgframe.game.rules import Rules, best_edge
 from cgframe.loading.registry import SolverFactory
-from cgframe.runtime.limits import Limits
+from cgframe.runtime.limits import Limits, Meter
 from cgframe.solvers.base import Solver
+from cgframe.tables.code_digest import code_digest
+from cgframe.tables.proof import Prover
+from cgframe.tables.provenance import Provenance
 from cgframe.tables.store import Store
 
 _SETS_KEPT = 1 << 26
+_MOST_CHECKED = 4  # of the states in one look-up, against their children
 
 
 class Table:
@@ -27,7 +31,11 @@ class Table:
         items: The number of items; the states are 0 to `2**items - 1`.
     """
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, rules: Rules, folder: Path, meter: Meter) -> None:
+        code, store = code_digest(rules.game), Store(folder)
+        store.manifest.require_game(rules, str(folder))
+        self._folder, self._provenance = folder, Provenance(store, code)
+        self._prover, self._trusted = Prover(rules, store, meter), set[int]()
         self.items, self._bits = store.manifest.items, store.manifest.block_bits
         self._block = lru_cache(_SETS_KEPT >> self._bits)(store.read)
 
@@ -36,7 +44,7 @@ class Table:
         return int(self.values(state))
 
     def values(self, states: ArrayLike) -> NDArray[np.int64]:
-        """The values of an array of states, in its shape. Each block is read once."""
+        """The values of an array of states, in its shape."""
         given = np.asarray(states)
         if given.size and (
             given.dtype.kind not in "iu" or given.min() < 0 or int(given.max()) >> self.items
@@ -49,15 +57,47 @@ class Table:
         blocks, starts = np.unique(flat[order] >> self._bits, return_index=True)
         values = np.empty_like(flat)
         for block, places in zip(blocks.tolist(), np.split(order, starts[1:]), strict=False):
+            self._require_proof(block)
             values[places] = self._block(block)[flat[places] & (1 << self._bits) - 1]
+        for state in flat[:: len(flat) // _MOST_CHECKED + 1].tolist():
+            self._refuse_for(self._prover.fault_at(state, self._stored))
         return values.reshape(given.shape)
+
+    def _stored(self, state: int) -> int:
+        return int(self._block(state >> self._bits)[state & (1 << self._bits) - 1])
+
+    def _require_proof(self, block: int) -> None:
+        provenance = self._provenance
+        if not self._trusted.isdisjoint((0, block)):  # play reaches every block from the first
+            return
+        if provenance.vouches_for(0):
+            block = 0
+        elif not provenance.vouches_for(block):
+            if provenance.is_traceable and not self._prover.is_affordable():
+                raise InputError(
+                    f"{self._folder}: the table is not known to fit the rules as they are now "
+                    "written, and a proof is slow since they do not compile. Prove it once with "
+                    "`cgframe table verify`, or build it again in a new folder"
+                )
+            self._refuse_for(self._prover.fault_from(block))
+            provenance.note_proof(block)
+        self._trusted.add(block)
+
+    def _refuse_for(self, fault: str | None) -> None:
+        if fault:
+            raise InputError(
+                f"{self._folder}: the table {fault}. If they have changed, build it again in a "
+                "new folder"
+            )
 
 
 def open_table(game: Game, folder: str | os.PathLike[str]) -> Table:
-    """Open a table, or raise `InputError` if it is not this game's."""
-    store = Store(Path(folder))
-    store.manifest.require_game(Rules(game), os.fspath(folder))
-    return Table(store)
+    """Open a table, or raise `InputError` if it is not this game's.
+
+    If other code built the table, a look-up first proves it from the game's rules, and raises
+    `InputError` if it does not fit them.
+    """
+    return Table(Rules(game), Path(folder), Meter(Limits()))
 
 
 class _TableSolver(Solver):
@@ -65,20 +105,13 @@ class _TableSolver(Solver):
 
     def __init__(self, folder: str, game: Game, limits: Limits | None = None) -> None:
         super().__init__(game, limits)
-        self._folder, self._stored = folder, open_table(game, folder)
+        self._table = Table(self.rules, Path(folder), self.meter)
 
     @override
     def search(self, state: Any) -> tuple[int, Any]:
-        edges = self.rules.edges(state)
-        states = [state, *(edge[1] for edge in edges)]
-        values = dict(zip(states, self._stored.values(states).tolist(), strict=True))
+        self._table.value(state)  # which checks it against its children
         self.meter.tick(0)
-        value, move = best_edge(edges, values.__getitem__)
-        if value != values[state]:
-            raise InputError(
-                f"{self._folder}: the table disagrees with the rules at the state {state}"
-            )
-        return value, move
+        return best_edge(self.rules.edges(state), self._table._stored)
 
 
 def solver_for(folder: str) -> SolverFactory:

@@ -7,13 +7,17 @@ the table, the block's number and its values.
 
 import hashlib
 import json
+import os
 import re
 import shutil
-from collections.abc import Iterator
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
+import filelock
 import google_crc32c
 import numpy as np
 import zarr
@@ -23,10 +27,17 @@ from zarr.storage import LocalStore, MemoryStore, StorePath
 
 from cgframe.errors import InputError
 from cgframe.runtime.files import names_in
-from cgframe.tables.locking import LOCK_NAME
 from cgframe.tables.manifest import Manifest
 
 _ARRAYS = ("values", "seals")
+_LOCK_NAME = "build.lock"
+
+
+class Stamp(NamedTuple):
+    """Digests of the code that built a table and, once it is complete, of its seals."""
+
+    code: str | None = None
+    seals: str | None = None
 
 
 class BadBlockError(InputError):
@@ -53,22 +64,47 @@ def is_vacant(folder: Path) -> bool:
     if not folder.exists():
         return True
     return folder.is_dir() and all(
-        name == LOCK_NAME or re.fullmatch(r"zarr\.\w+\.partial", name) for name in names_in(folder)
+        name == _LOCK_NAME or re.fullmatch(r"zarr\.\w+\.partial", name) for name in names_in(folder)
     )
+
+
+@contextmanager
+def locked(folder: Path, wait: Callable[[], None]) -> Iterator[None]:
+    """Make the folder and hold it, calling `wait` for as long as another build does."""
+    folder.mkdir(parents=True, exist_ok=True)
+    if not os.access(folder, os.W_OK):  # a finished table may be read-only
+        yield
+        return
+    # A soft lock could outlive a build that is killed.
+    lock = filelock.FileLock(folder / _LOCK_NAME, blocking=False, fallback_to_soft=False)
+    while not lock.is_locked:
+        try:
+            lock.acquire()
+        except filelock.Timeout:
+            wait()
+        except OSError:  # some shared disks have no locks, and must still take a table
+            break
+    try:
+        yield
+    finally:
+        if sys.platform != "win32":  # where an open file cannot be removed
+            (folder / _LOCK_NAME).unlink(missing_ok=True)
+        lock.release()
+
+
+def clear(folder: Path) -> None:
+    """Remove a table, and leave its folder."""
+    for name in _ARRAYS:
+        shutil.rmtree(folder / name, ignore_errors=True)
+    (folder / "zarr.json").unlink(missing_ok=True)
 
 
 def prepare(folder: Path, manifest: Manifest, *, afresh: bool) -> None:
     """Write or mend the metadata. The folder must be vacant, or this game's table."""
     if afresh:
-        for name in _ARRAYS:
-            shutil.rmtree(folder / name, ignore_errors=True)
+        clear(folder)
         attributes = {"cgframe_table": manifest.to_json()}
-        if is_vacant(folder):
-            zarr.create_group(LocalStore(folder), zarr_format=3, attributes=attributes)
-        else:
-            zarr.open_group(LocalStore(folder), mode="r+", zarr_format=3).update_attributes(
-                attributes
-            )
+        zarr.create_group(LocalStore(folder), zarr_format=3, attributes=attributes)
     for name in _ARRAYS:
         if not _has_metadata(folder, name, manifest):
             (folder / name / "zarr.json").unlink(missing_ok=True)
@@ -97,6 +133,39 @@ class Store:
         self._identity = self.manifest.identity()
         self._size = 1 << self.manifest.block_bits
         self._values, self._seals = (self._open(name, mode) for name in _ARRAYS)
+
+    @property
+    def stamp(self) -> Stamp:
+        try:
+            return Stamp(**_json_in(self.folder / "zarr.json")["attributes"]["cgframe_stamp"])
+        except (KeyError, TypeError):
+            return Stamp()
+
+    @stamp.setter
+    def stamp(self, stamp: Stamp) -> None:
+        if stamp != self.stamp and os.access(self.folder, os.W_OK):
+            group = zarr.open_group(LocalStore(self.folder), mode="r+", zarr_format=3)
+            group.update_attributes({**group.attrs, "cgframe_stamp": stamp._asdict()})
+
+    def seals_digest(self) -> str:
+        """Return a digest of the seals, which stands for all the values."""
+        digest = hashlib.sha256()
+        for block in range(self.manifest.blocks):
+            with suppress(FileNotFoundError):
+                digest.update(self._file("seals", block).read_bytes())
+        return digest.hexdigest()
+
+    def is_sound(self, block: int) -> bool:
+        try:
+            self.read(block)
+        except BadBlockError:
+            return False
+        return True
+
+    def discard(self, blocks: Iterable[int]) -> None:
+        for block in blocks:
+            for name in _ARRAYS:
+                self._file(name, block).unlink(missing_ok=True)
 
     def read(self, block: int) -> NDArray[Any]:
         try:

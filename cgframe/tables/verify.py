@@ -1,6 +1,8 @@
-"""Check a stored table: every block's checksum, and a sample of its values against the rules."""
+"""Check a stored table: every block's checksum, and its values against the rules."""
 
 import os
+from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 from random import Random
 
@@ -9,6 +11,9 @@ import attrs
 from cgframe.game.model import Game
 from cgframe.game.rules import Rules
 from cgframe.runtime.limits import Limits, Meter
+from cgframe.tables.code_digest import code_digest
+from cgframe.tables.proof import Prover
+from cgframe.tables.provenance import Provenance
 from cgframe.tables.store import BadBlockError, Store
 
 SAMPLES = 2000
@@ -20,7 +25,7 @@ class Verification:
 
     Attributes:
         blocks: How many blocks the table has.
-        states: How many sampled values were compared with the rules.
+        states: How many values were compared with the rules.
         bad_blocks: What is wrong with each bad block, by its number.
         is_mendable: Whether building again will do. It will not if sound blocks disagree with
             the rules, which have then changed.
@@ -33,50 +38,46 @@ class Verification:
 
 
 def verify_table(game: Game, folder: str | os.PathLike[str], *, seed: int = 0) -> Verification:
-    """Read every block, and check that sampled values follow from their successors by `play`."""
+    """Read every block, and check that every value follows from its children's by `play`.
+
+    It checks only a sample, which `seed` chooses, where the very same code built or proved the
+    table, and the rules are too slow for more.
+    """
     return verify(game, Path(folder), seed, Meter(Limits()))
 
 
 def verify(game: Game, folder: Path, seed: int, meter: Meter) -> Verification:
-    """One pass over the blocks, gathering what the sample needs on the way."""
-    rules, store, random = Rules(game), Store(folder), Random(seed)
-    manifest = store.manifest
-    manifest.require_game(rules, str(folder))
-    bits = manifest.block_bits
-    sample = {
-        0,
-        (1 << manifest.items) - 1,
-        *(random.getrandbits(manifest.items) for _ in range(SAMPLES)),
-    }
-    for block in random.sample(range(manifest.blocks), min(manifest.blocks, 4 * SAMPLES)):
-        sample.add(block << bits | random.getrandbits(bits))
-    wanted: dict[int, list[int]] = {}
-    for state in sample:
-        for other in (state, *(state | 1 << item for item in range(manifest.items))):
-            wanted.setdefault(other >> bits, []).append(other)
+    code, rules, store, random = code_digest(game), Rules(game), Store(folder), Random(seed)
+    store.manifest.require_game(rules, str(folder))
+    provenance, prover = Provenance(store, code), Prover(rules, store, meter)
+    in_full = prover.is_affordable() or not provenance.vouches_for(0)
+    blocks, size = store.manifest.blocks, 1 << store.manifest.block_bits
+    count = size if in_full else min(size, SAMPLES // blocks + 1)
+    read = lru_cache(store.manifest.items + 1)(store.read)
 
-    values: dict[int, int] = {}
+    def stored(state: int) -> int:
+        return int(read(state // size)[state % size])
+
+    def fault_in(block: int) -> str | None:
+        if in_full:
+            return prover.fault_in(block)
+        states = random.sample(range(block * size, (block + 1) * size), count)
+        return next(filter(None, (prover.fault_at(state, stored) for state in states)), None)
+
     bad: dict[int, str] = {}
-    for block in range(manifest.blocks):
-        meter.note = f"{block:,} of {manifest.blocks:,} blocks"
-        meter.tick(1 << bits)
+    checked, is_mendable = 0, True
+    for block in range(blocks):
+        meter.note = f"{block:,} of {blocks:,} blocks"
+        meter.tick(0)
         try:
-            stored = store.read(block)
+            read(block)
         except BadBlockError as error:
             bad[block] = error.problem
-        else:
-            values |= {
-                state: int(stored[state - (block << bits)]) for state in wanted.get(block, ())
-            }
-
-    checked, unreadable = 0, len(bad)
-    for state in sorted(sample):
-        edges = rules.edges(state)
-        if state in values and all(edge[1] in values for edge in edges):
-            checked += 1
-            right = rules.value_from(state, edges, values.__getitem__)
-            if right != values[state]:
-                bad[state >> bits] = (
-                    f"disagrees with the rules at {state}: {values[state]} for {right}"
-                )
-    return Verification(manifest.blocks, checked, dict(sorted(bad.items())), len(bad) == unreadable)
+            continue
+        with suppress(BadBlockError):  # a child's block is named in its own turn
+            if fault := fault_in(block):
+                bad[block], is_mendable = fault, False
+            checked += count
+    if in_full and not bad:
+        provenance.note_proof(0)
+    return Verification(blocks, checked, bad, is_mendable)

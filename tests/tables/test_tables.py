@@ -1,3 +1,4 @@
+import errno
 import json
 import shutil
 import sys
@@ -13,9 +14,9 @@ from cgframe import InputError, Limits, load_game
 from cgframe.solvers.memo import Memo
 from cgframe.tables import build_table, open_table, verify_table
 from cgframe.tables.build import Builder
-from cgframe.tables.locking import locked
+from cgframe.tables.store import locked
 from games import Claims
-from helpers import TESTS
+from helpers import TESTS, not_on_windows
 
 FIXTURE = TESTS / "table_v1"
 GAME = load_game("dots-and-boxes", rows=1, cols=3)
@@ -174,12 +175,13 @@ def test_a_refactoring_keeps_a_table_and_a_change_of_rules_does_not(table):
         open_table(Doubled(1, 3), table)
 
 
-def test_verify_compares_with_the_scalar_rules(tmp_path):
+def test_verify_compares_with_the_scalar_rules(tmp_path, monkeypatch):
     class Careless(Claims):
         def subset_points(self, taken, items):
             return super().subset_points(taken, items) * (2 if len(items) > 4 else 1)
 
     game = Careless(tuple(state.bit_count() // 2 for state in range(64)))
+    monkeypatch.setattr("cgframe.tables.build._MOST_ITEMS_PROVED", 0)  # as if it were large
     build_table(game, tmp_path)
     found = verify_table(game, tmp_path)
     assert "disagrees with the rules" in found.bad_blocks[0] and not found.is_mendable
@@ -237,6 +239,25 @@ def test_a_waiting_build_keeps_its_time_limit(cli, table):
     with locked(table, pytest.fail):
         ran = cli("table", "build", *NAMED, table, "--time-limit", 0.2)
     assert ran.status == 3 and "waiting for another build" in ran.err
+
+
+@not_on_windows("has no flock")
+@pytest.mark.parametrize("number", [errno.ENOSYS, errno.ENOLCK])
+def test_a_disk_with_no_locks_takes_a_table(tmp_path, monkeypatch, number):
+    def refuse(*_):
+        raise OSError(number, "no locks")
+
+    monkeypatch.setattr("fcntl.flock", refuse)
+    assert build_table(GAME, tmp_path).solved == 1
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["seals", "values", "zarr.json"]
+
+
+def test_a_read_only_table_is_not_written_to(table, monkeypatch):
+    monkeypatch.setattr("os.access", lambda *_, **__: False)  # permissions do not bind root
+    before = {path: path.stat().st_mtime_ns for path in (table, *table.rglob("*"))}
+    assert build_table(GAME, table).kept == 4 and open_table(GAME, table).value(0) == -1
+    assert not verify_table(GAME, table).bad_blocks
+    assert {path: path.stat().st_mtime_ns for path in (table, *table.rglob("*"))} == before
 
 
 def test_no_block_is_sealed_into_another_table(table, tmp_path, monkeypatch):
