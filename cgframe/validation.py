@@ -17,6 +17,7 @@ from cgframe.errors import (
 )
 from cgframe.game.cases import Case
 from cgframe.game.model import ExtraTurnGame, Move, State
+from cgframe.game.moves import find_move
 from cgframe.game.optional import may_repeat
 from cgframe.game.rules import Rules, cycle_error, move_value
 from cgframe.game.solutions import Solution
@@ -112,7 +113,8 @@ class Panel(Generic[State, Move]):
         value, edges = self._agreed(state, solutions), self.rules.edges(state)
         for name, solution in solutions.items():
             move = solution.best_move
-            edge = next((edge for edge in edges if edge[0] == move), None)
+            at = find_move(self.rules, state, move, [edge[0] for edge in edges])
+            edge = None if at is None else edges[at]
             if edge is None and (edges or move is not None):
                 problem = f"{brief(move)}, which is not legal"
             elif edge and value != (

@@ -14,6 +14,7 @@ from cgframe.display.notation import format_move
 from cgframe.errors import LimitError, Proved
 from cgframe.game.cases import Case
 from cgframe.game.model import ExtraTurnGame, Move, State
+from cgframe.game.moves import is_legal
 from cgframe.game.optional import Ties, has_subset_points, may_repeat
 from cgframe.game.rules import Rules, cycle_error
 from cgframe.game.solutions import Solution
@@ -210,7 +211,7 @@ class Analyst(Generic[State, Move]):
         """From the last move back, since later positions are the easier ones."""
         history = [Case.opening(self.game)]
         for move in case.moves:
-            if move not in self._rules.moves(history[-1].state):
+            if not is_legal(self._rules, history[-1].state, move):
                 return ()
             history.append(attrs.evolve(history[-1].after(move), moves=()))
         if (end := history.pop()).state != case.state:

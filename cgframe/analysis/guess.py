@@ -2,6 +2,7 @@
 
 from cgframe.game.cases import Case
 from cgframe.game.model import Move, State
+from cgframe.game.moves import find_move
 from cgframe.game.optional import has_candidate_moves
 from cgframe.game.rules import Edge, Rules, move_value
 
@@ -16,7 +17,8 @@ def likely_move(case: Case[State, Move]) -> Move:
         margin = 0
         if not rules.moves(child):
             margin = case.margin(move_value(gain, extra_turn, rules.final_gain(child)))
-        place = order.index(move) if move in order else len(order)
+        if (place := find_move(rules, case.state, move, order)) is None:
+            place = len(order)
         return margin if case.first_to_move else -margin, -place, extra_turn, gain
 
     return max(rules.edges(case.state), key=promise)[0]

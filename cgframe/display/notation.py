@@ -1,12 +1,14 @@
 """Moves, answers and boards as text: the game's own forms, or else the defaults."""
 
 import re
+from types import FunctionType
 from typing import Any
 
 from cgframe.errors import GameError, InputError, brief
 from cgframe.game.cases import Case, Result
 from cgframe.game.faults import call
 from cgframe.game.model import ExtraTurnGame, Move, State
+from cgframe.game.moves import fields_of, find_move
 from cgframe.game.optional import (
     find_optional,
 )
@@ -33,22 +35,27 @@ def counted(count: int, noun: str) -> str:
 
 def format_move(game: ExtraTurnGame[State, Move], state: State, move: Move) -> str:
     name = _own_text(game, "format_move", state, move)
-    return str(move) if name is None else name
+    return _without_addresses(move, str(move)) if name is None else name
 
 
 def parse_move(game: ExtraTurnGame[State, Move], state: State, text: str) -> Move:
     """The legal move that `text` names, or else an `InputError` that says why not."""
-    legal = Rules(game).moves(state)
+    legal = (rules := Rules(game)).moves(state)
     names = [format_move(game, state, move) for move in legal]
     if (parse := find_optional(game, "parse_move")) is not None:
         move: Move = call("parse_move", parse, state, text)
-        if move in legal:
-            return move
+        if (at := find_move(rules, state, move, legal)) is not None:
+            return legal[at]
     else:
         for simplify in (str, lambda name: re.findall(r"-?\w+|[^\w\s(),]", name.casefold())):
             matches = [i for i, name in enumerate(names) if simplify(name) == simplify(text)]
             if len(matches) == 1:
                 return legal[matches[0]]
+        if names.count(text) > 1:
+            raise InputError(
+                f"{brief(text)} names {names.count(text)} moves here; the game needs a "
+                "format_move that tells them apart"
+            )
     shown = "  ".join(names[:30]) + ("  ..." if len(names) > 30 else "")
     raise InputError(f"{brief(text)} is not a legal move here. The legal moves are: {shown}")
 
@@ -87,6 +94,25 @@ def answer_record(
         "value": result and result.solution.value,
         "best_move": move,
     }
+
+
+def _without_addresses(value: object, text: str, depth: int = 3) -> str:
+    """Spell out an object that Python names by its address, which another move may soon have."""
+    if " at 0x" not in text:
+        return text
+
+    def spelled(part: object) -> str:
+        return _without_addresses(part, repr(part), depth - 1) if depth else "..."
+
+    if isinstance(value, FunctionType):
+        return value.__name__
+    if isinstance(value, tuple | list | frozenset):
+        parts = [*map(spelled, value)]
+    elif isinstance(value, str):
+        return text
+    else:
+        parts = [f"{name}={spelled(part)}" for name, part in fields_of(value).items()]
+    return f"{'' if type(value) is tuple else type(value).__name__}({', '.join(parts)})"
 
 
 def _own_text(game: object, name: str, *arguments: object) -> str | None:

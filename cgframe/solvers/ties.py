@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from functools import cached_property
 from math import inf
 from typing import TYPE_CHECKING, Generic
@@ -12,6 +11,7 @@ import attrs
 from cgframe.errors import GameError, LimitError, Proved, brief
 from cgframe.game.cases import Case
 from cgframe.game.model import ExtraTurnGame, Move, State
+from cgframe.game.moves import find_move
 from cgframe.game.optional import Ties, may_repeat, ties_for
 from cgframe.game.rules import Edge, Rules, move_value
 from cgframe.game.solutions import Solution
@@ -85,16 +85,16 @@ class TieBreaker(Generic[State, Move]):
     def _first(self, state: State, solution: Solution[Move]) -> Move | None:
         if solution.best_move is None:
             return None
-        for edge in self._edges_in_turn(state):
-            if edge[0] == solution.best_move or (
+        moves = self._rules.moves(state)
+        proved = find_move(self._rules, state, solution.best_move, moves)
+        for at, move in enumerate(moves):
+            edge = (move, *self._rules.play(state, move))
+            if at == proved or (
                 self.is_best(edge, solution.value)
                 and self._makes_progress(state, edge, solution.value)
             ):
-                return edge[0]
+                return move
         raise _no_best_move(state)
-
-    def _edges_in_turn(self, state: State) -> Iterator[Edge[Move, State]]:
-        return ((move, *self._rules.play(state, move)) for move in self._rules.moves(state))
 
     def _makes_progress(self, state: State, edge: Edge[Move, State], value: int) -> bool:
         """Whether a move of the right value comes nearer to collecting it, or cannot be undone."""

@@ -7,6 +7,7 @@ from typing_extensions import override
 
 from cgframe.display.notation import format_move
 from cgframe.game.cases import Case
+from cgframe.game.moves import find_move
 from cgframe.game.optional import has_candidate_moves
 from cgframe.game.rules import Edge, Rules
 from cgframe.solvers.base import Solver
@@ -88,8 +89,10 @@ class Recorder(Rules):
             while visit.taken < len(visit.edges):
                 self._take(visit, len(self._path) + 1, "cut" if node.window else "table")
             if len(visit.edges) < len(moves) <= MOST_NODES:
-                played = [edge[0] for edge in visit.edges]
-                for edge in super().edges(node.case.state, (m for m in moves if m not in played)):
+                state = node.case.state
+                played = {find_move(self, state, edge[0], moves) for edge in visit.edges}
+                skipped = (move for at, move in enumerate(moves) if at not in played)
+                for edge in super().edges(state, skipped):
                     kind: Kind = "dropped" if has_candidate_moves(self.game) else "cut"
                     self._add(node, edge, len(self._path) + 1, kind)
         if node.window and value is not None:

@@ -3,6 +3,7 @@
 from cgframe.errors import InputError, UnsupportedGameError, brief
 from cgframe.game.cases import Case
 from cgframe.game.model import ExtraTurnGame, Move, State
+from cgframe.game.moves import find_move
 from cgframe.game.optional import may_repeat
 from cgframe.game.rules import Rules
 from cgframe.game.solutions import Solution
@@ -116,7 +117,7 @@ def _mark_best_line(roots: list[TreeNode], solution: Solution, guarded: Guarded)
     """In the pass that proved the best move. A bound may only look best, so values are asked."""
     node = [root for root in roots if root.bound != "upper"][-1]
     value, node.is_best = solution.value, True
-    choices = [child for child in node.children if child.case.moves[-1] == solution.best_move]
+    choices = _reached_by(node, solution.best_move)
     while True:
         for child in choices:
             rest = value - child.gain if child.extra_turn else child.gain - value
@@ -126,8 +127,14 @@ def _mark_best_line(roots: list[TreeNode], solution: Solution, guarded: Guarded)
             return
         child.is_best, value, choices = True, rest, child.children
         if may_repeat(guarded.game):  # where the right value is not enough
-            best = guarded.solve(child.case.state).best_move
-            choices = [each for each in choices if each.case.moves[-1] == best]
+            choices = _reached_by(child, guarded.solve(child.case.state).best_move)
+
+
+def _reached_by(node: TreeNode, move: object) -> list[TreeNode]:
+    """Return a list of the child that a move leads to, if the tree has it."""
+    moves = [child.case.moves[-1] for child in node.children]
+    at = find_move(Rules(node.case.game), node.case.state, move, moves)
+    return [] if at is None else [node.children[at]]
 
 
 def _not_plain(solver: SolverSpec) -> UnsupportedGameError:
