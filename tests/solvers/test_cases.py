@@ -2,12 +2,15 @@
 
 import json
 import os
+import pickle
 import sys
 
 import psutil
 import pytest
 
-from cgframe import Limits, load_solver, solve
+from cgframe import Case, Limits, Step, load_solver, solve
+from cgframe.solvers.cases.desk import Job, _Desk
+from cgframe.solvers.cases.in_order import _Lead
 from games import CoinRow, Line
 from helpers import ends, finish
 
@@ -84,3 +87,49 @@ def test_auto_keeps_order_among_new_and_repeated_states(eager_auto):
     game, states = Line(50), [3, 7, 3, 3, 50, 9, 7, 11, 3]
     found = load_solver("auto")(game, Limits()).solve_each(iter(states))
     assert [s.value for s in found] == [solve(game, s, solver="memo").value for s in states]
+
+
+class Take:
+    """It has the default repr, and cannot be pickled."""
+
+    def __init__(self, count):
+        self.count = count
+
+    def __eq__(self, other):
+        return self.count == other.count
+
+    def __reduce__(self):
+        raise TypeError
+
+
+class Pile:
+    """One process's game. Its moves are places in an order, which a set could have given."""
+
+    def __init__(self, order, wrap):
+        self.order, self.wrap = order, wrap
+
+    def initial_state(self):
+        return 6, frozenset("ab")
+
+    def legal_moves(self, state):
+        return [self.wrap(at) for at, count in enumerate(self.order) if count <= state[0]]
+
+    def play(self, state, move):
+        return Step((state[0] - self.order[getattr(move, "count", move)], state[1]))
+
+    def final_gain(self, state):
+        return -1
+
+
+@pytest.mark.parametrize("wrap", [int, Take])
+@pytest.mark.parametrize(
+    ("theirs", "solver"), [((1, 2, 3), "bottom-up"), ((2, 3, 1), "bottom-up"), ((6,), "memo")]
+)
+def test_a_helpers_move_is_known_by_its_outcome(theirs, solver, wrap):
+    """A case whose move has no match here is solved again."""
+    job = Job([Case.opening(Pile(theirs, wrap))], "bottom-up", None, 1 << 40)
+    replies = pickle.loads(pickle.dumps(_Desk(job).solve(range(1))))
+    lead = _Lead([Case.opening(Pile((3, 1, 2), wrap))], "memo", Limits(threads=1), None)
+    lead._ledger.hand_in(lead._ledger.take_for_helper(1), replies)
+    found = lead.solution(0)
+    assert (found.value, found.best_move, found.stats.solver) == (1, wrap(2), solver)

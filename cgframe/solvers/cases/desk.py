@@ -7,11 +7,12 @@ from typing import NamedTuple, NoReturn
 from cgframe.errors import LimitError
 from cgframe.game.cases import Case
 from cgframe.game.optional import Ties
-from cgframe.game.solutions import Stats
 from cgframe.runtime import machine
 from cgframe.runtime.children import Parent
 from cgframe.runtime.clock import monotonic
 from cgframe.runtime.limits import Limits, Meter
+from cgframe.solvers.cases.ledger import Reply
+from cgframe.solvers.cases.outcomes import outcome_of
 from cgframe.solvers.ties import TieBreaker
 
 _MOST_SECONDS = 2  # for a case that the main process could solve on all cores
@@ -23,13 +24,6 @@ class Job(NamedTuple):
     solver: str
     ties: Ties | None
     memory: int
-
-
-class Reply(NamedTuple):
-    value: int
-    best_move: str | None  # its `repr`, since a move need not survive pickling
-    stats: Stats
-    distance: int | None
 
 
 class _Desk:
@@ -50,7 +44,7 @@ class _Desk:
                         self._job.solver, case.game, self._limits, self._job.ties
                     )
                 found = self._current.solve(case)
-                move = None if found.best_move is None else repr(found.best_move)
+                move = None if found.best_move is None else outcome_of(case, found.best_move)
                 replies.append(Reply(found.value, move, found.stats, found.distance))
         return replies
 

@@ -6,12 +6,10 @@ from functools import partial
 
 from cgframe.errors import GameError
 from cgframe.game.optional import Ties
-from cgframe.game.rules import Rules
-from cgframe.game.solutions import Solution
 from cgframe.runtime import children, machine
 from cgframe.runtime.clock import monotonic
 from cgframe.solvers.cases import desk
-from cgframe.solvers.cases.ledger import Ledger
+from cgframe.solvers.cases.ledger import Ledger, Reply
 
 _SHARE_OF_MEMORY = 0.15  # of what is free, for all helpers; the main process may take 0.8
 _LEAST_BYTES = 200 << 20  # for each helper
@@ -32,26 +30,20 @@ class Helper:
         with suppress(Exception), closing(self._child):
             if parcel:
                 self._child.send(parcel)
-            self._solve(range(0), ledger)  # it takes no case until it is ready
+            self._solve(range(0))  # it takes no case until it is ready
             while numbers := ledger.take_for_helper(count):
                 began, solutions = monotonic(), []
                 try:
-                    solutions = self._solve(numbers, ledger)
+                    solutions = self._solve(numbers)
                 finally:
                     ledger.hand_in(numbers, solutions)
                 if len(solutions) < len(numbers):
                     break
                 count = 2 * count if monotonic() - began < _SECONDS_A_ROUND else count // 2 or 1
 
-    def _solve(self, numbers: range, ledger: Ledger) -> list[Solution]:
+    def _solve(self, numbers: range) -> list[Reply]:
         self._child.send(numbers)
-        solutions = []
-        for number, (value, name, *rest) in zip(numbers, self._child.receive(), strict=False):
-            case, move = ledger.cases[number], None
-            if name is not None:  # this raises unless just one legal move is written so
-                (move,) = (m for m in Rules(case.game).moves(case.state) if repr(m) == name)
-            solutions.append(Solution(value, move, *rest))
-        return solutions
+        return list(self._child.receive())
 
 
 def recruit(

@@ -18,7 +18,7 @@ from cgframe.loading.registry import SolverSpec
 from cgframe.runtime.clock import monotonic
 from cgframe.runtime.limits import Limits, Meter
 from cgframe.solvers.base import BulkSolver
-from cgframe.solvers.cases.ledger import Ledger, States
+from cgframe.solvers.cases.ledger import Ledger, Reply, States
 from cgframe.solvers.ties import TieBreaker
 
 if TYPE_CHECKING:
@@ -71,7 +71,17 @@ class _Lead:
                     self._work = self._solve_from(free)
         if isinstance(found := ledger.solved.pop(number), Exception):
             raise found
-        return found
+        return self._adopted(number, found) if isinstance(found, Reply) else found
+
+    def _adopted(self, number: int, reply: Reply) -> Solution:
+        """The move is found in this thread, since rules need not be safe to share with another."""
+        from cgframe.solvers.cases.outcomes import move_with
+
+        move = reply.best_move and move_with(self._ledger.cases[number], reply.best_move)
+        if reply.best_move and move is None:
+            self._ledger.hand_in([number], [])
+            return self.solution(number)
+        return Solution(reply.value, move, reply.stats, reply.distance)
 
     def _solve_from(self, first: int) -> Iterator[None]:
         """Solve free cases for as long as they are of one game, and pause after each."""

@@ -3,9 +3,22 @@
 import threading
 from collections.abc import Iterator, Sequence
 from heapq import heappop, heappush
+from typing import TYPE_CHECKING, NamedTuple
 
 from cgframe.game.cases import Case
-from cgframe.game.solutions import Solution
+from cgframe.game.solutions import Solution, Stats
+
+if TYPE_CHECKING:
+    from cgframe.solvers.cases.outcomes import MoveOutcome
+
+
+class Reply(NamedTuple):
+    """A helper's solution, whose move has yet to be found among the main process's own."""
+
+    value: int
+    best_move: "MoveOutcome | None"
+    stats: Stats
+    distance: int | None
 
 
 class Ledger:
@@ -13,7 +26,7 @@ class Ledger:
 
     def __init__(self, cases: Sequence[Case]) -> None:
         self.cases = cases
-        self.solved: dict[int, Solution | Exception] = {}
+        self.solved: dict[int, Solution | Reply | Exception] = {}
         self._lock = threading.RLock()
         self.change = threading.Condition(self._lock)
         self.untaken = 0  # the first case that nobody has taken
@@ -25,7 +38,7 @@ class Ledger:
             self.untaken = taken.stop
             return taken
 
-    def hand_in(self, numbers: Sequence[int], solutions: Sequence[Solution]) -> None:
+    def hand_in(self, numbers: Sequence[int], solutions: Sequence[Reply]) -> None:
         """The solutions of the first few of these cases. The rest are given back."""
         with self.change:
             self.solved.update(zip(numbers, solutions, strict=False))
