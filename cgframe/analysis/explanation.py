@@ -11,6 +11,7 @@ from cgframe.display.picture import Picture
 from cgframe.errors import GameError, brief
 from cgframe.game.cases import Case, player, standing
 from cgframe.game.faults import call
+from cgframe.game.moves import place_of
 from cgframe.game.optional import (
     find_optional,
 )
@@ -93,8 +94,9 @@ def as_picture(analysis: Findings) -> Picture:
     case, picture = analysis.case, board_picture(analysis.case)
     left, _, right, bottom = picture.frame()
     middle, unplaced = (left + right) / 2, []
-    for move in analysis.moves:
-        if spot := next((point for other, point in picture.spots if other == move.move), None):
+    moves = [move.move for move in analysis.moves]
+    for at, move in enumerate(analysis.moves):
+        if spot := place_of(at, moves, picture.spots):
             _badge(picture, spot, move)
         else:
             unplaced.append(move)

@@ -18,7 +18,7 @@ class Run:
         case: The case's number, from 1.
         solver: The solver, as it was named.
         status: `solved`; `declined` if it does not load or take the game; `limit`; or `failed`
-            if it crashed, or its compiled rules differed from the Python ones.
+            if it crashed, gave an illegal move, or its compiled rules differed from Python's.
         solution: The answer, if solved. It comes from another process, so its move is a name.
         positions: How many positions it worked out, if known.
         seconds: The time spent solving.

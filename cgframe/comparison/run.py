@@ -8,11 +8,9 @@ from cgframe.comparison.ablation import labelled, solvers_for, steps_for
 from cgframe.comparison.results import Comparison, Run
 from cgframe.comparison.supervision import supervise
 from cgframe.comparison.worker import Job
-from cgframe.display.notation import format_move
 from cgframe.errors import DisagreementError, InputError, LimitError
 from cgframe.game.cases import Case
 from cgframe.game.model import ExtraTurnGame, Move, State
-from cgframe.game.rules import Rules
 from cgframe.loading import options
 from cgframe.loading.registry import SolverSpec, independent_solvers, load_solver, solver_label
 from cgframe.runtime.limits import Limits
@@ -112,13 +110,7 @@ def compare_groups(
 def _disagreement(
     number: int, case: Case, runs: list[Run], named: Mapping[str, SolverSpec], seconds: float
 ) -> str | None:
-    if not runs:  # perhaps because a rule hangs, so none may be called here
-        return None
     solutions = {run.solver: run.solution for run in runs if run.solution}
-    legal = [format_move(case.game, case.state, m) for m in Rules(case.game).moves(case.state)]
-    for run in runs:
-        if (move := run.best_move_name) not in legal and (legal or move is not None):
-            return f"In case {number}, {run.solver} gives the move {move}, which is not legal."
     # The quickest solver for each value is enough to find the fault.
     slowest_first = sorted(runs, key=lambda run: -run.seconds)
     witnesses = {solutions[run.solver].value: run.solver for run in slowest_first}

@@ -20,6 +20,7 @@ from cgframe.errors import (
     brief,
 )
 from cgframe.game.cases import Case
+from cgframe.game.moves import is_legal
 from cgframe.game.optional import (
     find_optional,
 )
@@ -119,7 +120,11 @@ class _Runner:
             return attrs.evolve(ended(), positions=self._positions, reason=str(error))
         except (UnsupportedGameError, PluginError, DisagreementError) as error:
             return _turned_down(ended(), error)
-        measured, name = ended(), _move_name(case, solution.best_move)
+        measured, move, rules = ended(), solution.best_move, Rules(case.game)
+        if (move is not None or rules.moves(case.state)) and not is_legal(rules, case.state, move):
+            reason = f"it gives the move {brief(move)}, which is not legal."
+            return attrs.evolve(measured, status="failed", reason=reason)
+        name = None if move is None else format_move(case.game, case.state, move)
         return attrs.evolve(
             measured,
             status="solved",
@@ -133,13 +138,6 @@ class _Runner:
 def _turned_down(run: Run, error: CgframeError) -> Run:
     has_failed = isinstance(error, SolverCrashError | DisagreementError)
     return attrs.evolve(run, status="failed" if has_failed else "declined", reason=str(error))
-
-
-def _move_name(case: Case, move: object) -> str | None:
-    if move is None:
-        return None
-    is_legal = move in Rules(case.game).moves(case.state)
-    return format_move(case.game, case.state, move) if is_legal else brief(move)
 
 
 def main(parent: Parent) -> None:

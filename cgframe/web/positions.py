@@ -10,6 +10,7 @@ import attrs
 from cgframe.display.notation import format_move, printable
 from cgframe.errors import InputError, brief
 from cgframe.game.cases import Case
+from cgframe.game.moves import find_move
 from cgframe.game.rules import Rules
 from cgframe.loading import options
 from cgframe.web.requests import Request
@@ -53,7 +54,9 @@ def named_moves(case: Case) -> dict[str, Any]:
 
 
 def name_of(case: Case, move: object) -> str | None:
-    return next((name for name, other in named_moves(case).items() if other == move), None)
+    named = named_moves(case)
+    at = find_move(Rules(case.game), case.state, move, [*named.values()])
+    return None if at is None else [*named][at]
 
 
 class Positions:

@@ -7,6 +7,7 @@ from cgframe.analysis import explanation
 from cgframe.display.notation import draw_text, printable, signed
 from cgframe.display.picture import Picture
 from cgframe.game.cases import Case, player, standing
+from cgframe.game.moves import place_of
 from cgframe.game.rules import Rules
 from cgframe.web.positions import Line, Positions, named_moves
 from cgframe.web.requests import Record, Request
@@ -34,7 +35,7 @@ def view(positions: Positions, request: Request) -> Record:
         "text": None if rules.has("draw_picture") else printable(draw_text(case)),
         "scale": Picture.PIXELS,
         "spots": [point for _, point in picture.spots],
-        "moves": [{"name": name, **_place_on(picture, move)} for name, move in moves.items()],
+        "moves": _placed_on(picture, moves),
     }
 
 
@@ -42,11 +43,12 @@ def _summary(cls: type) -> str:
     return printable(inspect.cleandoc(cls.__doc__ or "").partition("\n\n")[0])
 
 
-def _place_on(picture: Picture, move: object) -> Record:
-    return {
-        "spot": next((point for other, point in picture.spots if other == move), None),
-        "area": next((corners for other, corners in picture.areas if other == move), None),
-    }
+def _placed_on(picture: Picture, named: dict[str, object]) -> list[Record]:
+    moves, spots, areas = [*named.values()], picture.spots, picture.areas
+    return [
+        {"name": name, "spot": place_of(at, moves, spots), "area": place_of(at, moves, areas)}
+        for at, name in enumerate(named)
+    ]
 
 
 def _played(line: Line) -> list[Record]:
