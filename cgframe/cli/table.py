@@ -66,7 +66,7 @@ def build(
 @folder_argument
 @common.file_argument
 @common.set_option
-@click.option("--seed", default=0, show_default=True, help="Chooses the sample of positions.")
+@click.option("--seed", default=0, show_default=True, help="Chooses the sample, if one is taken.")
 @common.limit_options()
 def verify(
     game: str,
@@ -76,7 +76,7 @@ def verify(
     seed: int,
     **limit_settings: Any,
 ) -> None:
-    """Check every checksum, and sample positions against the rules.
+    """Check every checksum, and prove the values from the rules.
 
     With no FILE or --set, the game takes the options that the table records.
     """
