@@ -236,6 +236,8 @@ def test_compiled_rules_find_an_edit(tmp_path, monkeypatch):
     game = load_game("dots-and-boxes", rows=1, cols=3)
 
     class Edited(type(game)):
+        subset_points = type(game).subset_points
+
         def play(self, state, move):
             step = super().play(state, move)
             return step._replace(gain=step.gain + 9 * (state == RARE))

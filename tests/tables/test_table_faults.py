@@ -11,10 +11,13 @@ from cgframe import load_game
 from cgframe.tables import build_table
 from helpers import UNDER_WINE, finish, not_on_windows
 
-# The array is slowed, so that a build can be caught in the middle.
+# The array is slowed, so that a build can be caught in the middle. The proof is left out.
 RULES = """
     import time
+    from cgframe.tables import build, code_digest
     from cgframe_dots_and_boxes import DotsAndBoxes
+    build._MOST_ITEMS_PROVED = 0
+    code_digest._PURE_LIBRARIES.add("time")
     class Slow(DotsAndBoxes):
         def subset_points(self, taken, items):
             time.sleep(0.05 * (len(items) > 10))
@@ -40,7 +43,9 @@ def sealed(folder):
 @pytest.fixture(scope="module")
 def undisturbed(tmp_path_factory):
     folder = tmp_path_factory.mktemp("undisturbed")
-    build_table(load_game("dots-and-boxes"), folder)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("cgframe.tables.build._MOST_ITEMS_PROVED", 0)
+        build_table(load_game("dots-and-boxes"), folder)
     return blocks(folder)
 
 

@@ -166,6 +166,8 @@ def test_a_refactoring_keeps_a_table_and_a_change_of_rules_does_not(table):
         pass
 
     class Doubled(Renamed):
+        subset_points = Renamed.subset_points
+
         def play(self, state, move):
             step = super().play(state, move)
             return step._replace(gain=2 * step.gain)
