@@ -22,6 +22,7 @@ from cgframe.compiler.library.entries import Channel
 from cgframe.compiler.objects.catalogue import Catalogue
 from cgframe.compiler.objects.marshalling import Writer
 from cgframe.compiler.tailoring import UNTAILORED, Word, tailored
+from cgframe.runtime.forks import fork_safe
 
 for _name in (
     *("arithmetic", "caching", "classes", "combining", "comparing", "dicts", "formatting", "heaps"),
@@ -32,7 +33,7 @@ for _name in (
 NOWHERE: Place = "", 0
 _MOST_PASSES = 60
 _PYTHON_FRAMES = 20_000  # each level of calls in the rules takes dozens here
-_translating = threading.Lock()
+_translating = fork_safe(threading.RLock())
 
 
 class NotCompiledError(Exception):
