@@ -5,7 +5,6 @@ this uses only calls that cannot be broken into.
 """
 
 import _thread
-import queue
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -26,7 +25,8 @@ class Run:
         self._argument = argument
         self._signal, self._one_has_ended = Buffer(8), False
         self._running: set[Worker] = set()
-        self._endings: queue.SimpleQueue[None] = queue.SimpleQueue()
+        self._ending = _thread.allocate_lock()  # each thread releases it as it ends
+        self._ending.acquire()
 
     def start(self, entry: Callable[..., int], worker: Worker, *kept_alive: object) -> None:
         worker.job.stop, worker.job.status = self._signal.address, layout.PAUSED
@@ -43,7 +43,8 @@ class Run:
             entry(0, int(worker.job), self._argument)
         self._running.remove(worker)
         self._one_has_ended = True
-        self._endings.put(None)
+        with suppress(RuntimeError):  # another has, and nobody has looked yet
+            self._ending.release()
 
     def has_ended(self) -> bool:
         """It waits a moment for that."""
@@ -59,5 +60,4 @@ class Run:
         return not self._running
 
     def _wait(self, seconds: float) -> None:
-        with suppress(queue.Empty):
-            self._endings.get(timeout=seconds)
+        self._ending.acquire(timeout=seconds)
