@@ -1,7 +1,7 @@
 """Other Python processes, none of which outlives this one.
 
 A child takes its orders from a pipe that only its parent writes to. The system closes that pipe
-however the parent ends, and the child then ends too.
+however the parent ends, and the child then ends too. A fork of the parent lets go of those pipes.
 """
 
 import os
@@ -15,7 +15,12 @@ from importlib import import_module
 from queue import SimpleQueue
 from typing import IO, Any, NoReturn
 
+from cgframe.runtime import memory_cap
+from cgframe.runtime.forks import after_fork, fork_safe
+
 _REPLY_FOLLOWS = b"\0reply\0\n"  # since a `sitecustomize`, or LLVM, may print before it
+_open: dict["Child", tuple[int, int]] = {}  # each child's pipes
+_changing_pipes = fork_safe(threading.RLock())  # so that a fork inherits none that is not listed
 
 
 class Child:
@@ -30,6 +35,7 @@ class Child:
         self._status: int | None = None
         self._lock = threading.Lock()
         self.last_words = ""
+        _open[self] = orders.fileno(), replies.fileno()
 
     def send(self, order: object) -> None:
         """If the child has ended, `receive` will say so."""
@@ -57,8 +63,26 @@ class Child:
     def close(self) -> None:
         """For the thread that talks, when it has finished."""
         self.end()
-        with suppress(OSError), self._replies:
+        with _changing_pipes, suppress(OSError), self._replies:
+            _open.pop(self, None)
             self._orders.close()
+
+    def _disown(self) -> None:
+        """Make a fork's copy of this object unable to reach the child, or to keep it alive."""
+        self._status, self._lock = 0, threading.Lock()
+        # Closing the files would send what is buffered, or wait for a thread that is not here.
+        nothing = os.open(os.devnull, os.O_RDWR)
+        for pipe in _open[self]:
+            os.dup2(nothing, pipe, inheritable=False)
+        os.close(nothing)
+
+
+def _disown_all() -> None:
+    for child in _open:
+        child._disown()
+
+
+after_fork(_disown_all)
 
 
 class Parent:
@@ -92,30 +116,28 @@ def start_python(module: str, *, captures_errors: bool = False) -> Child:
     """Call a module's `main` with a `Parent`, in a process that finds the same modules."""
     import subprocess
 
-    process = subprocess.Popen(
-        [sys.executable, "-P", "-c", f"from {__name__} import _serve; _serve({module!r})"],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT if captures_errors else None,
-        env={**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
-        # Ctrl-C is the parent's to handle. POSIX takes the first of these, and Windows the second.
-        start_new_session=True,
-        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-    )
-    assert process.stdin and process.stdout
-
     def kill() -> int:
         process.kill()
         return process.wait()
 
-    return Child(process.stdin, process.stdout, kill)
+    with _changing_pipes:
+        process = subprocess.Popen(
+            [sys.executable, "-P", "-c", f"from {__name__} import _serve; _serve({module!r})"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT if captures_errors else None,
+            env={**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+            # Ctrl-C is the parent's to handle. POSIX takes the first of these, Windows the second.
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+        )
+        memory_cap.lift_from(process.pid)
+        assert process.stdin and process.stdout
+        return Child(process.stdin, process.stdout, kill)
 
 
 def fork(main: Callable[[Parent], object]) -> Child:
-    """Call `main` in a copy of this process, which must have only one thread.
-
-    The copy holds its elder siblings' pipes open, so they end just after it.
-    """
+    """Call `main` in a copy of this process, which must have only one thread."""
     if sys.platform == "win32":
         raise OSError("Windows cannot fork")
     (their_orders, orders), (replies, their_replies) = os.pipe(), os.pipe()

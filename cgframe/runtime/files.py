@@ -47,17 +47,23 @@ def _is_replaceable(path: Path) -> bool:
 
 def _replace(file: Path, data: bytes) -> bool:
     """False if the folder is read-only, or the file is mounted or, on Windows, open elsewhere."""
-    draft = file.with_name(f".{os.urandom(6).hex()}.partial")
+    try:
+        write_atomically(file, data)
+    except OSError as error:
+        if error.errno in _CANNOT_REPLACE:
+            return False
+        raise
+    return True
+
+
+def write_atomically(file: Path, data: bytes) -> None:
+    """Write a partial file beside this one, and then give it this one's name and permissions."""
+    draft = file.with_name(f".{file.name[:40]}.{os.urandom(6).hex()}.partial")
     try:
         draft.write_bytes(data)
         with suppress(OSError):  # the file may be new, and some disks have no permissions
             draft.chmod(file.stat().st_mode)
         draft.replace(file)
-    except OSError as error:
-        if error.errno in _CANNOT_REPLACE:
-            return False
-        raise
     finally:
         with suppress(OSError):
             draft.unlink()
-    return True

@@ -1,12 +1,8 @@
-"""Machine code: made from LLVM IR, cached on disk, and loaded without its compiler.
-
-A cache file is the SHA-256 of its name and code, then the code. It is written whole or not at
-all, and checked before it is loaded.
-"""
+"""Machine code: made from LLVM IR, named after its sources, and loaded without its compiler."""
 
 import ctypes
 import hashlib
-import os
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
@@ -16,39 +12,36 @@ from typing import Any
 import llvmlite
 from llvmlite import binding as llvm
 
+from cgframe.errors import UnsupportedGameError
+from cgframe.runtime.forks import fork_safe
 
-def cache_folder() -> Path:
-    if chosen := os.environ.get("CGFRAME_CACHE_DIR"):
-        return Path(chosen)
-    import platformdirs
-
-    return platformdirs.user_cache_path("cgframe", appauthor=False)
+with suppress(AttributeError):  # llvmlite takes this lock for every call, but does not publish it
+    fork_safe(llvm.ffi.lib._lock._lock)
 
 
 def code_name(*sources: str) -> str:
-    """A name that changes with the sources, the compiler and the processor."""
-    parts = (llvmlite.__version__, *_processor(), *sources)
+    """Return a name that changes with these sources, cgframe's, the compiler and the processor."""
+    parts = (source_digest(), sys.version_info[:2], llvmlite.__version__, *_processor(), *sources)
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:40]
 
 
-def read_cached(name: str) -> bytes | None:
-    try:
-        data = (cache_folder() / name).read_bytes()
-    except OSError:
-        return None
-    return data[32:] if data[:32] == _seal(name, data[32:]) else None
+@cache
+def source_digest() -> str:
+    """Return a digest of every module of cgframe, since any of them may go into machine code."""
+    digest = hashlib.sha256()
+    for file in sorted(Path(sys.modules["cgframe"].__path__[0]).rglob("[!.]*.py")):
+        digest.update(file.name.encode() + b"\0" + file.read_bytes() + b"\0")
+    return digest.hexdigest()
 
 
-def write_cached(name: str, code: bytes) -> None:
-    """Store code if the folder allows it; without a cache it is only compiled more often."""
-    draft = cache_folder() / f"{name}.{os.urandom(6).hex()}.partial"
+def require_executable_memory() -> None:
+    """Raise `UnsupportedGameError` where calling machine code would crash the process."""
     try:
-        draft.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        draft.write_bytes(_seal(name, code) + code)
-        draft.replace(draft.parent / name)
+        llvm.check_jit_execution()
     except OSError:
-        with suppress(OSError):
-            draft.unlink()
+        raise UnsupportedGameError(
+            "this system does not let memory be made executable, so compiled code cannot run"
+        ) from None
 
 
 def compiled(text: str, *linked: str, optimize: bool = True) -> bytes:
@@ -77,6 +70,7 @@ class Code:
     """An object file in memory, for as long as this object or any of its functions lives."""
 
     def __init__(self, object_file: bytes) -> None:
+        require_executable_memory()
         self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _target_machine(0))
         self._engine.add_object_file(llvm.ObjectFileRef.from_data(object_file))
         self._engine.finalize_object()
@@ -90,10 +84,6 @@ class Code:
         function = signature(self.address(symbol))
         vars(function)["code"] = self
         return function
-
-
-def _seal(name: str, code: bytes) -> bytes:
-    return hashlib.sha256(name.encode() + code).digest()
 
 
 @cache

@@ -9,7 +9,7 @@ from contextlib import suppress
 import psutil
 import pytest
 
-from helpers import GAMES, ends, finish
+from helpers import GAMES, ends, finish, not_on_windows
 
 DEAF = """
     import os, sys, time
@@ -67,6 +67,66 @@ def test_a_compiler_ends_with_its_parent_and_caches_nothing(write, tmp_path, end
         with suppress(psutil.NoSuchProcess):
             assert ends(psutil.Process(int(mark.stem)))
     assert not [*tmp_path.glob("site/cache/*")]
+
+
+FORKING = """
+    import glob, os, signal, sys, threading, time
+    import psutil
+    from cgframe import Limits
+    from cgframe.compiler import translation
+    from cgframe.runtime import children, native
+    from cgframe.runtime.limits import Meter
+    from cgframe.solvers.compiled import building
+    from cgframe.solvers.sweep import vector_kernel
+
+    build = building.build_of("define i64 @seven() { ret i64 7 }", user=sys).start()
+    while not (marks := glob.glob("*.compiler")):
+        time.sleep(0.01)
+    compiler = psutil.Process(int(marks[0].split(".")[0]))
+    locks = translation._translating, vector_kernel._loading, native.llvm.ffi.lib._lock
+    holding, forking = threading.Event(), threading.Event()
+    def hold():
+        with locks[0], locks[1], locks[2]:
+            holding.set()
+            forking.wait()
+    os.register_at_fork(before=forking.set)
+    threading.Thread(target=hold).start()
+    holding.wait()
+    is_ready, say_ready = os.pipe()
+    if os.fork():
+        os.read(is_ready, 1)
+        print(compiler.status() != psutil.STATUS_ZOMBIE, compiler.pid, flush=True)
+        os._exit(0)
+    signal.alarm(120)
+    try:
+        for child in [*children._open]:
+            child.end()
+        sys.path[:] = [folder for folder in sys.path if not folder.endswith("site")]
+        with locks[0], locks[1], locks[2]:
+            print(build.code(Meter(Limits(60))).function("seven", 0)(), flush=True)
+    finally:
+        os.write(say_ready, b"!")
+    sys.stdin.read()
+"""
+
+
+@not_on_windows("cannot fork")
+def test_a_fork_compiles_for_itself_and_leaves_its_parents_compiler_alone(write, tmp_path):
+    with subprocess.Popen(
+        [sys.executable, write("forking.py", FORKING)],
+        cwd=tmp_path,
+        env=with_sitecustomize(write, SLOW_COMPILER),
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+    ) as process:
+        assert process.stdout.readline() == "7\n"
+        is_alive, compiler = process.stdout.readline().split()
+        assert is_alive == "True"
+        with suppress(psutil.NoSuchProcess):  # the parent has ended, and the fork has not
+            assert ends(psutil.Process(int(compiler)))
+        assert "error" not in finish(process).err.lower()
 
 
 def test_a_child_may_print_as_it_starts(spawn, write):

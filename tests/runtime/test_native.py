@@ -1,9 +1,16 @@
 """What machine code needs from the system that loads it."""
 
+import ctypes
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
 import pytest
 
 from cgframe.compiler.form.llvm_text import Text
 from cgframe.runtime import native
+from helpers import ROOT, finish
 
 # A frame of many pages, which is filled, moved within and copied within by the C library.
 LARGE_FRAME = """
@@ -24,3 +31,66 @@ LARGE_FRAME = """
 def test_a_large_frame_and_the_c_library(optimize):
     code = native.Code(native.compiled(LARGE_FRAME + Text([], [], 0).text, optimize=optimize))
     assert code.function("copied", 1)(40_000) == 0x0101010101010101
+
+
+@pytest.fixture
+def restricted(spawn):
+    """Run a command as under systemd's MemoryDenyWriteExecute."""
+    if sys.platform != "linux":
+        pytest.skip("only Linux can be asked to forbid executable memory")
+    prctl, set_mdwe = ctypes.CDLL(None).prctl, 65
+
+    def forbid():
+        if prctl(set_mdwe, 1, 0, 0, 0):
+            raise OSError
+
+    def run(command):
+        try:
+            return finish(spawn(*command.split(), preexec_fn=forbid))
+        except subprocess.SubprocessError:
+            pytest.skip("this kernel cannot forbid executable memory")
+
+    return run
+
+
+@pytest.mark.parametrize("solver", ["compiled", "compiled-retrograde"])
+def test_a_compiled_solver_declines_without_executable_memory(restricted, solver):
+    ran = restricted(f"solve kalah --start --set seeds=1 --solver {solver}")
+    assert ran.status == 2 and "does not let memory be made executable" in ran.err
+
+
+def test_auto_goes_on_in_python_without_executable_memory(restricted, write):
+    rules = """
+        from cgframe.runtime import limits
+        from cgframe.solvers import changeover
+        from cgframe_kalah import Kalah
+        changeover.PLAIN_SECONDS = limits._CHECK_EVERY = 0
+        class Eager(Kalah): pass
+    """
+    write("eager.py", rules)
+    ran = restricted("solve eager.py --start --set pits=2 --set seeds=2 --memory-limit 120M")
+    assert ran[:2] == restricted("solve kalah --start --set pits=2 --set seeds=2")[:2]
+    assert ran.status == 0
+
+
+def test_sweeps_and_tables_go_on_in_numpy_without_executable_memory(restricted, cli):
+    board = "--set rows=1 --set cols=7"  # 2^22 sets, which is enough for the vector kernel
+    solve = f"solve dots-and-boxes --start {board}"
+    expected = cli(*solve.split(), "--solver", "sweep")
+    assert restricted(f"{solve} --solver sweep") == expected
+    assert restricted(f"table build dots-and-boxes stored {board}").status == 0
+    assert cli(*solve.split(), "--table", "stored") == expected
+
+
+def test_the_name_of_code_changes_with_every_module_wherever_it_is(tmp_path, monkeypatch):
+    root = shutil.copytree(ROOT / "cgframe", tmp_path / "copy", ignore=lambda *_: ["__pycache__"])
+    monkeypatch.setattr(sys.modules["cgframe"], "__path__", [str(root)])
+    monkeypatch.setattr(native, "source_digest", native.source_digest.__wrapped__)
+    (root / "new" / "deep").mkdir(parents=True)
+    one_a_folder = {file.parent: file for file in Path(root).rglob("*.py")}
+    names = [native.code_name("rules")]
+    for file in (*one_a_folder.values(), root / "new" / "deep" / "moved.py"):
+        with file.open("a") as source:
+            source.write("EDITED = 1\n")
+        names.append(native.code_name("rules"))
+    assert len(set(names)) == len(names) and names[-1] == native.code_name("rules")

@@ -1,11 +1,7 @@
-"""The compiling process: it takes one order, and replies with an object file.
-
-The order is the rules as LLVM's text, a kernel's name, and the words of a `Plan`. With all three,
-the rules are written into the kernel. Otherwise either the rules or the kernel is compiled alone.
-"""
+"""The compiling process: it takes one order, and replies with an object file."""
 
 from functools import partial
-from typing import TYPE_CHECKING, Literal, TypeAlias
+from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
 from cgframe.runtime import native
 
@@ -14,6 +10,22 @@ if TYPE_CHECKING:
 
 Kernel: TypeAlias = Literal["search", "valuing"]
 KERNEL_ENTRIES = {"search": ("solve", "split"), "valuing": ("work", "assist", "find", "move_index")}
+
+
+class Order(NamedTuple):
+    """What to compile: the rules alone, a kernel alone, or with a plan the rules in the kernel.
+
+    Attributes:
+        rules: The rules as LLVM's text.
+        kernel: A kernel's name.
+        plan: The words of a `Plan`.
+        source_digest: That of the sources which the code will be cached under.
+    """
+
+    rules: str
+    kernel: Kernel | None
+    plan: list[int | str]
+    source_digest: str
 
 
 def kernel_text(kernel: Kernel, plan: list[int | str]) -> str:
@@ -27,5 +39,7 @@ def kernel_text(kernel: Kernel, plan: list[int | str]) -> str:
 
 
 def main(parent: "Parent") -> None:
-    rules, kernel, plan = parent.receive()
+    rules, kernel, plan, source_digest = parent.receive()
+    if source_digest != native.source_digest():
+        raise RuntimeError("cgframe's own files have changed since this program started")
     parent.send(native.compiled(*filter(None, (rules, kernel and kernel_text(kernel, plan)))))

@@ -37,21 +37,24 @@ class Linked:
         self.address = self._memory.address
         fits = tailoring.size_of(module.constants) <= _MOST_TAILORED_WORDS
         text = module.text_for(module.constants) if fits else module.text
-        self._tailored = build_of(text, kernel, (*ENTRY_NAMES, *self._settings))
+        self._tailored = build_of(text, kernel, (*ENTRY_NAMES, *self._settings), user=self)
         self._awaits_tailored = True
         self.entries: dict[str, Callable[..., int]] = {}
 
     @cached_property
     def _general(self) -> tuple[Build, Build]:
-        return build_of(self._module.text).start(), build_of(kernel=self._kernel).start()
+        return build_of(self._module.text, user=self), build_of(kernel=self._kernel, user=self)
 
     def prepare(self) -> bool:
         """Start any compiling that `load` needs. Says whether that would return at once."""
-        return self._tailored.is_ready() or all(build.is_ready() for build in self._general)
+        if self._tailored.is_ready():
+            return True
+        rules, kernel = (build.start() for build in self._general)
+        return rules.is_ready() and kernel.is_ready()
 
     def load(self, meter: Meter) -> None:
         if not (self.take_tailored_code(meter) or self.entries):
-            rules, kernel = self._general
+            rules, kernel = (build.start() for build in self._general)
             self._use(rules.code(meter), kernel.code(meter))
 
     def tailor(self) -> bool:

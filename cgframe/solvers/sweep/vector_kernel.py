@@ -3,33 +3,42 @@
 import threading
 from collections.abc import Callable, Sequence
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 
-from cgframe.runtime import native
+from cgframe.errors import UnsupportedGameError
+from cgframe.runtime import disk_cache, native
+from cgframe.runtime.forks import fork_safe
+from cgframe.solvers.sweep import numpy_kernel
 from cgframe.solvers.sweep.numpy_kernel import Block
 
-_loading = threading.Lock()
+_loading = fork_safe(threading.RLock())
 
 
 def settle(block: Block, above: Sequence[Block]) -> None:
     """The arrays must be contiguous, of one signed type, and of 32 sets or more."""
+    with _loading:
+        function = kernel(block.values.itemsize)
+    if function is None:
+        numpy_kernel.settle(block, above)
+        return
     addresses = np.array(
         [array.ctypes.data for pair in (block, *above) for array in pair], np.int64
     )
-    with _loading:
-        function = kernel(block.values.itemsize)
     function(addresses.ctypes.data, len(above), len(block.values))
 
 
 @cache
-def kernel(item_bytes: int) -> Callable[..., int]:
-    source = Path(__file__).with_name("vector_ir.py").read_text(encoding="utf-8")
-    name = native.code_name(source, str(item_bytes))
-    if (code := native.read_cached(name)) is None:
+def kernel(item_bytes: int) -> Callable[..., int] | None:
+    """Return the kernel for integers of this size, or `None` where machine code may not run."""
+    try:
+        native.require_executable_memory()
+    except UnsupportedGameError:
+        return None
+    name = native.code_name(__name__, str(item_bytes))
+    if (code := disk_cache.read(name)) is None:
         from cgframe.solvers.sweep.vector_ir import build
 
         code = native.compiled(build(item_bytes))
-        native.write_cached(name, code)
+        disk_cache.write(name, code)
     return native.Code(code).function("settle", 3)

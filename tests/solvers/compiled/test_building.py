@@ -1,8 +1,13 @@
 """A piece of code is compiled once, whoever asks for it and however they are interrupted."""
 
 import itertools
+import os
+import queue
 import sys
 import threading
+import time
+import weakref
+from collections import deque
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from unittest.mock import Mock
@@ -21,7 +26,58 @@ SEVEN = "define i64 @seven() { ret i64 7 }"
 @pytest.fixture
 def empty_cache(monkeypatch, tmp_path):
     monkeypatch.setenv("CGFRAME_CACHE_DIR", str(tmp_path))
-    monkeypatch.setattr(building, "_builds", {})
+    monkeypatch.setattr(building, "_builds", weakref.WeakValueDictionary())
+    monkeypatch.setattr(building, "_recent", deque(maxlen=building._recent.maxlen))
+    until(lambda: not building._running)  # those of earlier tests
+
+
+def until(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.005)
+
+
+class User:
+    pass
+
+
+class HeldCompiler:
+    """A compiler that replies only when it is told to."""
+
+    last_words = ""
+
+    def __init__(self):
+        self.replies, self.has_ended = queue.SimpleQueue(), False
+
+    def send(self, order):
+        self.order = order
+
+    def receive(self):
+        if (reply := self.replies.get()) is None:
+            raise EOFError
+        return reply
+
+    def end(self):
+        self.has_ended = True
+        self.replies.put(None)
+
+    close = end
+
+
+@pytest.fixture
+def compilers(empty_cache, monkeypatch):
+    started = []
+
+    def start(*_, **__):
+        started.append(compiler := HeldCompiler())
+        return compiler
+
+    monkeypatch.setattr(children, "start_python", start)
+    yield started
+    for compiler in started:
+        compiler.end()
+    until(lambda: not building._running)
 
 
 def test_eight_threads_start_one_compiler_for_each_piece(empty_cache, monkeypatch):
@@ -64,3 +120,56 @@ def test_a_failed_compile_says_why(empty_cache):
     with pytest.raises(UnsupportedGameError, match=r"compiler failed: .*(\^|parsing)"):
         building.build_of("nonsense").code(Meter(Limits()))
     assert not building._builds
+
+
+def test_few_compile_at_once_and_tailored_code_leaves_room_for_general_code(compilers):
+    user = User()
+    tailored = [building.build_of(f"{n}", "search", [n], user=user) for n in range(4)]
+    general = [building.build_of(f"{n}", user=user) for n in range(4)]
+    for count, builds in enumerate((tailored, general), 1):
+        for build in builds:
+            build.start()
+            until(lambda: len(compilers) == count)  # noqa: B023
+    assert not any(build._may_start() for build in (*tailored, *general))
+    compilers[1].replies.put(native.compiled(SEVEN))
+    until(lambda: general[1].start() and len(compilers) == 3)
+    assert building._running == {tailored[0], general[1]}
+
+
+def test_a_compile_that_nobody_needs_is_ended_and_can_begin_again(compilers, monkeypatch):
+    monkeypatch.setattr(building, "_GENERAL_LINGER", 0)
+    stays, leaves = User(), User()
+    building.build_of("kept", user=stays).start()
+    until(lambda: len(compilers) == 1)
+    dropped = building.build_of(SEVEN, user=leaves).start()
+    until(lambda: len(compilers) == 2)
+    del leaves
+    until(lambda: dropped not in building._running)
+    assert [each.has_ended for each in compilers] == [False, True] and not dropped.is_ready()
+    building.build_of(SEVEN, user=stays).start()
+    until(lambda: len(compilers) == 3)
+    compilers[2].replies.put(native.compiled(SEVEN))
+    assert dropped.code(Meter(Limits(60))).function("seven", 0)() == 7
+
+
+def test_a_later_game_finds_the_compile_that_an_earlier_one_began(compilers, monkeypatch):
+    monkeypatch.setattr(building, "_GENERAL_LINGER", 600)
+    building.build_of(SEVEN, user=User()).start()
+    until(lambda: compilers)
+    later = building.build_of(SEVEN, user=(_user := User())).start()
+    compilers[0].replies.put(native.compiled(SEVEN))
+    assert later.code(Meter(Limits(60))).function("seven", 0)() == 7 and len(compilers) == 1
+
+
+def test_only_recent_builds_and_those_in_use_stay_in_memory(empty_cache):
+    in_use = building.build_of("in use")
+    for number in range(200):
+        building.build_of(str(number))
+    assert len(building._builds) <= 65 and building.build_of("in use") is in_use
+
+
+def test_code_is_not_cached_under_the_name_of_other_sources(empty_cache, monkeypatch, tmp_path):
+    monkeypatch.setattr(native, "source_digest", lambda: "as they were at the start")
+    with pytest.raises(UnsupportedGameError, match="own files have changed"):
+        building.build_of(SEVEN).code(Meter(Limits(60)))
+    assert not os.listdir(tmp_path)
