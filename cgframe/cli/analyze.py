@@ -1,15 +1,13 @@
-from pathlib import Path
 from typing import Any
 
 import click
 
 from cgframe.analysis.analyst import Analysis, Analyst
 from cgframe.analysis.explanation import named_line
-from cgframe.cli import common, output
+from cgframe.cli import common, output, pictures
 from cgframe.display.notation import result_record
 from cgframe.game.cases import Result
 from cgframe.game.optional import Ties
-from cgframe.runtime.files import write_whole
 
 
 @click.command("analyze", epilog=common.FILE_HELP)
@@ -50,9 +48,15 @@ def command(
     """
     limits = common.make_limits(**limit_settings).started()
     chosen = common.choose_solver(solver, table)
-    picture = common.picture_path(svg, file)
+    picture = None if svg is None else pictures.checked_path(svg, game, file, "SVG")
     cases = common.load_cases(game, file, start, settings, limits)
     numbered = [(only, common.only_case(cases, only))] if only else list(enumerate(cases, 1))
+    paths = {number: picture for number, _ in numbered if picture}
+    if len(paths) > 1:
+        for number, path in paths.items():
+            paths[number] = pictures.checked_path(
+                path.with_stem(f"{path.stem}-{number}"), game, file
+            )
     analyst = None
     with common.enforcing(limits) as limits:
         for number, case in numbered:
@@ -68,12 +72,7 @@ def command(
             else:
                 output.say(str(analysis))
             if picture:
-                _draw(analysis, picture, number if len(numbered) > 1 else None)
-
-
-def _draw(analysis: Analysis, path: Path, number: int | None) -> None:
-    target = path if number is None else path.with_stem(f"{path.stem}-{number}")
-    write_whole(target, analysis.svg().encode())
+                pictures.save(paths[number], analysis.svg())
 
 
 def _record(number: int, analysis: Analysis) -> dict[str, Any]:

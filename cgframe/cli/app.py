@@ -3,6 +3,7 @@
 import gc
 import os
 import sys
+from contextlib import suppress
 from importlib import import_module
 from typing import NoReturn
 
@@ -99,9 +100,13 @@ def run(arguments: list[str]) -> int:
 def main() -> NoReturn:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # unused here, and slow to start
     machine.tune_own_process()
+    output.reserve_stdout()
     status = run(sys.argv[1:])
+    sys.stdout = sys.stderr  # for what the rules print as the process ends
     gc.freeze()  # spares the last collection
     if status:  # do not wait for huge tables to be freed, or for a rule that never returns
-        sys.stderr.flush()
+        for stream in filter(None, (sys.__stdout__, sys.stderr)):
+            with suppress(OSError, ValueError):
+                stream.flush()
         os._exit(status)
     sys.exit(0)

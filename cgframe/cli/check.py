@@ -24,8 +24,9 @@ def command(game: str, settings: tuple[str, ...], seed: int, time_limit: float) 
     A small game is covered whole, and a large one by a seeded sample. A failure shows the moves
     that lead to it, and how to mend it.
     """
-    cls = common.load_class(game)
-    with common.enforcing(Limits(time_limit)):
+    limits = Limits(time_limit).started()
+    cls = common.load_class(game, limits)
+    with common.enforcing(limits):
         report = check_game(options.build(cls, options.parse_settings(cls, settings)), seed=seed)
     output.say(str(report))
     if report.failures:

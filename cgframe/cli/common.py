@@ -1,17 +1,15 @@
 """The arguments that several commands share, and what they turn into."""
 
 import sys
-import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from pathlib import Path
 from typing import Any, TypeVar
 
 import attrs
 import click
 
 from cgframe.cli import output
-from cgframe.errors import InputError
+from cgframe.errors import InputError, LimitError
 from cgframe.game.cases import Case
 from cgframe.game.optional import TIES
 from cgframe.loading import options
@@ -20,10 +18,10 @@ from cgframe.loading.input_text import Source
 from cgframe.loading.registry import SolverSpec, find_class, load_solver
 from cgframe.runtime.clock import monotonic
 from cgframe.runtime.limits import Limits, parse_size
+from cgframe.runtime.watchdog import Watchdog
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_LONGEST_ALARM = 4e6  # seconds; Windows cannot wait much longer
 _LEAST_READING_SECONDS = 1
 
 GAME_HELP = "GAME is a name from `cgframe list`, or a file: rules.py or rules.py:ClassName."
@@ -89,12 +87,10 @@ def load_cases(
     game: str, file: str | None, start: bool, settings: Sequence[str], limits: Limits
 ) -> list[Case]:
     require_one_input(file, start)
-    cls = load_class(game)
-    given = options.parse_settings(cls, settings)
-    if start:
-        return cases_or_opening(None, cls, given)
+    cls = load_class(game, limits)
     with reading_within(limits) as limits:
-        return cases_in(open_source(file, limits), cls, given)
+        given = options.parse_settings(cls, settings)
+        return cases_or_opening(None if start else open_source(file, limits), cls, given)
 
 
 def reading_within(limits: Limits) -> AbstractContextManager[Limits]:
@@ -105,7 +101,9 @@ def reading_within(limits: Limits) -> AbstractContextManager[Limits]:
 
 
 def cases_or_opening(source: Source | None, cls: type, given: dict[str, Any]) -> list[Case]:
-    return cases_in(source, cls, given) if source else [Case.opening(options.build(cls, given))]
+    if source is None:
+        return [Case.opening(options.build(cls, given))]
+    return cases_in(source, cls, given)
 
 
 def require_one_input(file: str | None, start: bool) -> None:
@@ -113,9 +111,12 @@ def require_one_input(file: str | None, start: bool) -> None:
         raise click.UsageError("give a FILE or --start, not both")
 
 
-def load_class(game: str) -> type:
+def load_class(game: str, limits: Limits | None = None) -> type:
+    """Import a game. That is timed only by a clock that has started, not by that of a move."""
     click.get_current_context().with_resource(output.diverting_prints())
-    return find_class("game", game)
+    limits = limits or Limits()
+    with enforcing(limits) if limits.deadline else enforcing_memory(limits):
+        return find_class("game", game)
 
 
 def open_source(file: str | None, limits: Limits) -> Source:
@@ -141,18 +142,6 @@ def only_case(
     return cases[(number or 1) - 1]
 
 
-def picture_path(picture: str | None, input_file: str | None) -> Path | None:
-    """Where to draw, checked before any time is spent."""
-    if picture is None:
-        return None
-    path = Path(picture)
-    if path.is_dir() or not path.parent.is_dir():
-        raise InputError(f"{picture}: cannot draw there: it must be a file in an existing folder")
-    if path.suffix == ".py" or (input_file and path.resolve() == Path(input_file).resolve()):
-        raise InputError(f"{picture}: the picture would overwrite your input or your code")
-    return path
-
-
 def choose_solver(solver: str | None, table: str | None) -> SolverSpec:
     if table is None:
         load_solver(solver or "auto")  # a mistyped name is reported before any waiting
@@ -166,15 +155,15 @@ def choose_solver(solver: str | None, table: str | None) -> SolverSpec:
 
 @contextmanager
 def enforcing(limits: Limits) -> Iterator[Limits]:
-    """Start the clock, and break in a second after the limit if a rule has not returned."""
-    is_main = threading.current_thread() is threading.main_thread()
-    if limits.seconds is None or limits.seconds > _LONGEST_ALARM or not is_main:
-        yield limits.started()
-        return
-
-    from cgframe.cli.alarm import ringing_after
-
+    """Start the clock, and have the watchdog stop a rule that overruns the time or the memory."""
     limits = limits.started()
-    assert limits.deadline
-    with ringing_after(max(limits.deadline - monotonic(), 0) + 1, limits.time_error):
+
+    def overdue() -> LimitError | None:
+        return limits.time_error() if limits.deadline and monotonic() >= limits.deadline else None
+
+    with Watchdog(limits, overdue, output.last_words):
         yield limits
+
+
+def enforcing_memory(limits: Limits) -> Watchdog:
+    return Watchdog(limits, last_words=output.last_words)

@@ -3,7 +3,7 @@ from typing import Any
 
 import click
 
-from cgframe.cli import common, output
+from cgframe.cli import common, output, pictures
 from cgframe.comparison.results import Comparison, Run
 from cgframe.comparison.run import DEFAULT_SECONDS, compare_groups
 from cgframe.comparison.summary import verdict
@@ -71,7 +71,7 @@ def command(
     if len(vary) > 1:
         raise click.UsageError("give --vary only once; fix the other options with --set")
     limits = common.make_limits(**limit_settings)
-    if picture := common.picture_path(plot, file):
+    if picture := None if plot is None else pictures.checked_path(plot, game, file):
         from cgframe.comparison.plot import require_format
 
         require_format(picture)
@@ -79,17 +79,19 @@ def command(
         option, groups = _varied(game, file, start, settings, vary[0], limits)
     else:
         option, groups = None, [(None, common.load_cases(game, file, start, settings, limits))]
-    comparison = compare_groups(
-        groups, option, solvers or None, limits, share, ablate, output.status.show
-    )
-    if as_json:
-        for run in comparison.runs:
-            output.say_json(_record(comparison, run))
-        output.warn(verdict(comparison))
-    else:
-        output.say(str(comparison))
+    with common.enforcing_memory(limits):
+        comparison = compare_groups(
+            groups, option, solvers or None, limits, share, ablate, output.status.show
+        )
+        if as_json:
+            for run in comparison.runs:
+                output.say_json(_record(comparison, run))
+            output.warn(verdict(comparison))
+        else:
+            output.say(str(comparison))
     if picture:
-        comparison.plot(picture)
+        with output.restoring_stdout():
+            comparison.plot(picture)
     if comparison.disagreement:
         raise click.exceptions.Exit(1)
 
@@ -104,7 +106,7 @@ def _varied(
     if not 1 <= len(values) <= _MOST_SETTINGS:
         raise InputError(f"--vary takes KEY=2..5 or KEY=a,b, with 1 to {_MOST_SETTINGS} values")
     common.require_one_input(file, start)
-    cls = common.load_class(game)
+    cls = common.load_class(game, limits)
     groups = []
     with common.reading_within(limits) as limits:
         source = None if file is None else common.open_source(file, limits)

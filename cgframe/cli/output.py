@@ -11,6 +11,7 @@ from typing import Any, NoReturn, TextIO
 
 from cgframe.display.notation import printable
 from cgframe.errors import DisagreementWarning, InputWarning
+from cgframe.runtime import watchdog
 from cgframe.runtime.clock import monotonic
 from cgframe.runtime.limits import Meter
 
@@ -19,6 +20,34 @@ _SLOW_SECONDS = 1.0  # before a solver's remark on its speed is passed on
 _FLUSH_EVERY = 0.01  # seconds
 _answers: TextIO = sys.stdout
 _flush_due = 0.0
+_answers_descriptor: int | None = None  # if it is not 1
+
+
+def reserve_stdout() -> None:
+    """Move `sys.stdout` to a descriptor of its own, and point descriptor 1 at standard error.
+
+    Then nothing that the rules write, from C or from another process, lands among the answers.
+    It is never undone, since C's buffers are written out only as the process ends.
+    """
+    global _answers_descriptor
+    sys.stderr = sys.stderr or open(os.devnull, "w")  # noqa: SIM115 (it may have been closed)
+    if sys.stdout:
+        _answers_descriptor = os.dup(1)
+        sys.stdout = os.fdopen(_answers_descriptor, "w", encoding=sys.stdout.encoding)
+        os.dup2(sys.stderr.fileno(), 1)
+
+
+@contextmanager
+def restoring_stdout() -> Iterator[None]:
+    """Let a path such as /dev/stdout lead to the answers for the length of a block."""
+    if _answers_descriptor is None:
+        yield
+        return
+    os.dup2(_answers_descriptor, 1)
+    try:
+        yield
+    finally:
+        os.dup2(sys.stderr.fileno(), 1)
 
 
 @contextmanager
@@ -63,6 +92,7 @@ def say(text: str = "", end: str = "\n") -> None:
 
 def say_soon(text: str, end: str = "\n") -> None:
     """Quick answers are written together; a solver's first report of progress sends them."""
+    watchdog.check()
     status.clear()
     try:
         _answers.write(printable(text) + end)
@@ -102,6 +132,12 @@ def warn(text: str) -> None:
         print(printable(text), file=sys.stderr, flush=True)
     except OSError:  # its disk may be full, and then the exit status must tell
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
+
+
+def last_words(error: Exception) -> None:
+    """Report an error and send the answers so far, since the process is about to be ended."""
+    warn(f"cgframe: {error}")
+    flush()
 
 
 def is_terminal(stream: TextIO) -> bool:

@@ -1,4 +1,5 @@
 import sys
+from math import inf
 from typing import Any
 
 import attrs
@@ -13,8 +14,12 @@ from cgframe.errors import InputError, LimitError
 from cgframe.game.cases import Case, player, standing
 from cgframe.game.optional import Ties, may_repeat
 from cgframe.game.rules import Rules, cycle_error
+from cgframe.runtime import watchdog
+from cgframe.runtime.clock import monotonic
+from cgframe.runtime.limits import Limits
 
 _SECONDS_A_MOVE = 60
+_LEAST_SECONDS = 1  # that the rules get for a step, however short the time to think is
 _COMMANDS = "Type a move, or: moves, hint, undo, quit."
 
 
@@ -58,24 +63,42 @@ def command(
     case = common.only_case(
         common.load_cases(game, file, start or not file, settings, limits), only
     )
-    analyst = Analyst(case.game, chosen, attrs.evolve(limits, seconds=None), ties)
-    seconds = _SECONDS_A_MOVE if limits.seconds is None else limits.seconds
-    _Match(case, analyst, (side or case.to_move) == "first", seconds).run()
+    clock = _Clock(_SECONDS_A_MOVE if limits.seconds is None else limits.seconds)
+    with watchdog.Watchdog(limits, clock.overdue, output.last_words):
+        analyst = Analyst(case.game, chosen, attrs.evolve(limits, seconds=None), ties)
+        _Match(case, analyst, (side or case.to_move) == "first", clock).run()
 
 
-def _ask(prompt: str) -> str | None:
-    """What is typed, or `None` at the end of the input."""
-    output.say(prompt, end="")
-    line = sys.stdin.buffer.readline(10_000).decode(errors="replace") if sys.stdin else ""
-    if not line or not sys.stdin.isatty():
-        output.say(line.strip())
-    return line.strip() if line else None
+class _Clock:
+    """Times each step of a match for the watchdog. It stands still while the player types."""
+
+    def __init__(self, seconds: float) -> None:
+        self.seconds = seconds
+        self.restart()
+
+    def restart(self) -> None:
+        self._deadline = monotonic() + max(self.seconds, _LEAST_SECONDS)
+
+    def overdue(self) -> LimitError | None:
+        """Only a plugin is broken into. A solver that is late stops, and the match goes on."""
+        is_stuck = monotonic() >= self._deadline and watchdog.running_line()
+        return Limits(self.seconds).time_error() if is_stuck else None
+
+    def ask(self, prompt: str) -> str | None:
+        """Return what is typed, or `None` at the end of the input."""
+        self._deadline = inf
+        output.say(prompt, end="")
+        line = sys.stdin.buffer.readline(10_000).decode(errors="replace") if sys.stdin else ""
+        if not line or not sys.stdin.isatty():
+            output.say(line.strip())
+        self.restart()
+        return line.strip() if line else None
 
 
 class _Match:
-    def __init__(self, case: Case, analyst: Analyst, human_is_first: bool, seconds: float) -> None:
+    def __init__(self, case: Case, analyst: Analyst, human_is_first: bool, clock: _Clock) -> None:
         self._case, self._analyst, self._rules = case, analyst, Rules(case.game)
-        self._human_is_first, self._seconds = human_is_first, seconds
+        self._human_is_first, self._clock, self._seconds = human_is_first, clock, clock.seconds
         self._before_own_moves: list[Case] = []
         self._may_guess = False
 
@@ -110,6 +133,7 @@ class _Match:
 
     def _reply(self) -> None:
         output.status.restart()
+        self._clock.restart()
         try:
             with self._analyst.within(self._seconds):
                 move = self._analyst.reply(self._case)
@@ -119,6 +143,8 @@ class _Match:
             self._play(move)
 
     def _go_on_without_proof(self, error: LimitError) -> None:
+        watchdog.check()
+        self._clock.restart()
         low, high, move = error.proved
         if move is not None and low == high:  # only the choice among best moves is left open
             self._play(move)
@@ -129,7 +155,9 @@ class _Match:
             output.say(
                 f"This position is too large to solve within the limits ({self._seconds:g} s)."
             )
-            answer = _ask(f"Go on with the best move so far, {name}, which is unproved? [Y/n] ")
+            answer = self._clock.ask(
+                f"Go on with the best move so far, {name}, which is unproved? [Y/n] "
+            )
             if answer is None or answer.lower() not in ("", "y", "yes"):
                 raise LimitError(self._too_large(error)) from None
             self._may_guess = True
@@ -140,7 +168,7 @@ class _Match:
         state = self._case.state
         names = [notation.format_move(self._case.game, state, m) for m in self._rules.moves(state)]
         while True:
-            if (text := _ask("Your move> ")) is None:
+            if (text := self._clock.ask("Your move> ")) is None:
                 return False
             word = "" if text in names else text.lower()
             if word in ("quit", "q", "exit"):
@@ -165,6 +193,7 @@ class _Match:
                     return True
 
     def _play(self, move: Any, remark: str = "") -> None:
+        self._clock.restart()
         case = self._case
         _, gain, extra_turn = self._rules.play(case.state, move)
         self._case = case.after(move)
@@ -178,6 +207,7 @@ class _Match:
 
     def _hint(self) -> None:
         output.status.restart()
+        self._clock.restart()
         try:
             with self._analyst.within(self._seconds):
                 moves = self._analyst.moves(self._case)

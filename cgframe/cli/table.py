@@ -87,12 +87,13 @@ def verify(
     if file or settings:
         rules = _game(game, file, settings, meter.limits)
     else:
-        cls, recorded = common.load_class(game), read_manifest(folder).options
+        cls, recorded = common.load_class(game, meter.limits), read_manifest(folder).options
         known = {name: recorded[name] for name in options.parameters(cls) if name in recorded}
-        try:
-            rules = options.build(cls, options.convert(cls, known))
-        except InputError:  # they are another game's, as verifying will say
-            rules = options.build(cls, {})
+        with common.enforcing(meter.limits):
+            try:
+                rules = options.build(cls, options.convert(cls, known))
+            except InputError:  # they are another game's, as verifying will say
+                rules = options.build(cls, {})
     with common.enforcing(meter.limits):
         found = run(rules, folder, seed, meter)
     for block, problem in list(found.bad_blocks.items())[:_MOST_BLOCKS_NAMED]:

@@ -1,10 +1,10 @@
+from os.path import realpath
 from typing import Any
 
 import click
 
-from cgframe.cli import common, output
+from cgframe.cli import common, output, pictures
 from cgframe.errors import InputError
-from cgframe.runtime.files import write_whole
 from cgframe.trees.recording import DEFAULT_DEPTH, record_tree
 
 
@@ -51,14 +51,20 @@ def command(
       echo "1x2 a1-b1 b1-b2" | cgframe tree dots-and-boxes --solver memo --svg tree.svg
     """
     limits = common.make_limits(**limit_settings).started()
-    picture, graph = common.picture_path(svg, file), common.picture_path(dot, file)
-    if picture and graph and picture.resolve() == graph.resolve():
+    picture = None if svg is None else pictures.checked_path(svg, game, file, "SVG")
+    graph = None if dot is None else pictures.checked_path(dot, game, file, "DOT")
+    if (
+        picture
+        and graph
+        and (realpath(picture) == realpath(graph) or pictures.is_same_file(picture, graph))
+    ):
         raise InputError(f"{dot}: --svg and --dot need different files")
     case = common.only_case(common.load_cases(game, file, start, settings, limits), only)
     with common.enforcing(limits) as limits:
         tree = record_tree(case, solver, depth, limits)
-    if picture:
-        write_whole(picture, tree.svg().encode())
-    if graph:
-        write_whole(graph, tree.dot().encode())
-    output.say(str(tree))
+    with common.enforcing_memory(limits):
+        if picture:
+            pictures.save(picture, tree.svg())
+        if graph:
+            pictures.save(graph, tree.dot())
+        output.say(str(tree))

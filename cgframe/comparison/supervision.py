@@ -14,6 +14,7 @@ from cgframe.loading.pickling import packed
 from cgframe.runtime import machine
 from cgframe.runtime.children import Child, start_python
 from cgframe.runtime.clock import monotonic
+from cgframe.runtime.watchdog import OverrunError
 
 _STARTUP_SECONDS = 120
 _GRACE_SECONDS = 2
@@ -22,7 +23,7 @@ _GRACE_SECONDS = 2
 def supervise(job: Job, progress: Callable[[str], None]) -> list[Run]:
     parcel = packed(job)
     child = start_python("cgframe.comparison.worker")
-    reports: queue.SimpleQueue[Any] = queue.SimpleQueue()
+    reports: queue.Queue[Any] = queue.Queue()
     threading.Thread(target=_relay, args=(child, parcel, reports), daemon=True).start()
     most_bytes = min(
         int(1.2 * (job.memory or 1 << 60)) + (64 << 20), int(0.9 * machine.available_bytes())
@@ -42,6 +43,9 @@ def supervise(job: Job, progress: Callable[[str], None]) -> list[Run]:
                     reason = "out of memory"
                     break
                 continue
+            if isinstance(report, OverrunError) and not _is_games_fault(report):
+                reason = "out of memory"
+                break
             if isinstance(report, Exception):
                 raise report
             if report is None:
@@ -60,7 +64,12 @@ def supervise(job: Job, progress: Callable[[str], None]) -> list[Run]:
     return runs + [Run(number, job.label, status, reason=reason) for number, _ in rest]
 
 
-def _relay(child: Child, parcel: bytes, reports: "queue.SimpleQueue[Any]") -> None:
+def _is_games_fault(error: OverrunError) -> bool:
+    """Return whether the rules overran, as they would under any solver, and not the solver."""
+    return error.line is not None and error.line.caller.startswith("cgframe.game.")
+
+
+def _relay(child: Child, parcel: bytes, reports: "queue.Queue[Any]") -> None:
     with suppress(Exception), closing(child):
         child.send(parcel)
         while True:

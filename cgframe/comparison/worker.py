@@ -3,7 +3,7 @@
 import gc
 import os
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import attrs
 
@@ -32,6 +32,7 @@ from cgframe.runtime.children import Parent
 from cgframe.runtime.clock import monotonic
 from cgframe.runtime.limits import Limits, Meter
 from cgframe.runtime.machine import release_memory
+from cgframe.runtime.watchdog import OverrunError, Watchdog
 from cgframe.solvers.guarded import Guarded
 
 READY = "ready"  # sent when the first start-up is over, and the budget begins
@@ -52,11 +53,13 @@ class Job:
 
 
 class _Runner:
-    def __init__(self, job: Job) -> None:
+    def __init__(self, job: Job, last_words: Callable[[LimitError], object]) -> None:
+        self._last_words = last_words
         self._job, self._deadline = job, float("inf")
         self._solver: Guarded | None = None
         self._positions: int | None = None
         self._peak = Peak()
+        self._limits = Limits(None, job.memory, job.threads, progress=self._watch, memory_before=0)
 
     def runs(self) -> Iterator[Run | str]:
         gc.freeze()  # the cases are not the solver's to collect
@@ -68,10 +71,13 @@ class _Runner:
             elif monotonic() < self._deadline:
                 began = monotonic()
                 try:
-                    self._build(case)
+                    with self._watchdog():
+                        self._build(case)
                 except (UnsupportedGameError, PluginError, DisagreementError) as error:
                     run = _turned_down(run, error)
                     declined = case.game, run
+                except OverrunError:
+                    raise
                 except LimitError as error:
                     run = attrs.evolve(run, reason=str(error))
                 else:
@@ -94,10 +100,13 @@ class _Runner:
                 return
         self._solver = None
         release_memory()
-        limits = Limits(None, job.memory, job.threads, progress=self._watch, memory_before=0)
-        self._solver = Guarded(job.solver, case.game, limits)
+        self._solver = Guarded(job.solver, case.game, self._limits)
         if warm_up := find_optional(self._solver.solver, "warm_up"):
             warm_up()
+
+    def _watchdog(self) -> Watchdog:
+        """Return a watchdog for the memory. The time is the parent's to enforce."""
+        return Watchdog(self._limits, last_words=self._last_words)
 
     def _watch(self, meter: Meter) -> None:
         self._positions = meter.positions
@@ -114,12 +123,17 @@ class _Runner:
             return attrs.evolve(run, seconds=monotonic() - began, peak_bytes=self._peak.rise())
 
         try:
-            solution = self._solver.solve(case.state)
+            with self._watchdog():
+                began = monotonic()
+                solution = self._solver.solve(case.state)
+                measured = ended()
+        except OverrunError:
+            raise
         except LimitError as error:
             return attrs.evolve(ended(), positions=self._positions, reason=str(error))
         except (UnsupportedGameError, PluginError, DisagreementError) as error:
             return _turned_down(ended(), error)
-        measured, name = ended(), _move_name(case, solution.best_move)
+        name = _move_name(case, solution.best_move)
         return attrs.evolve(
             measured,
             status="solved",
@@ -146,7 +160,7 @@ def main(parent: Parent) -> None:
     machine.tune_own_process()
     parent.send(os.getpid())
     try:
-        for report in _Runner(unpacked(parent.receive())).runs():
+        for report in _Runner(unpacked(parent.receive()), parent.send).runs():
             sys.stdout.flush()  # what the rules printed, as the parent may now end this process
             parent.send(report)
     except CgframeError as error:

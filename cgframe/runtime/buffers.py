@@ -6,6 +6,7 @@ import sys
 from contextlib import suppress
 
 from cgframe.errors import MemoryLimitError
+from cgframe.runtime import memory_cap
 
 _HUGE_PAGE = 2 << 20
 _CAN_REMAP = sys.platform == "linux"
@@ -28,7 +29,8 @@ class Buffer:
         try:
             self.words.release()
             if _CAN_REMAP:
-                self._memory.resize(self._length(size))
+                with memory_cap.suspended():
+                    self._memory.resize(self._length(size))
             else:
                 larger = self._mapped(size)
                 larger.write(self._memory)
@@ -51,7 +53,8 @@ class Buffer:
         try:
             if sys.platform == "win32":
                 return mmap.mmap(-1, self._length(size))
-            memory = mmap.mmap(-1, self._length(size), flags=mmap.MAP_PRIVATE)
+            with memory_cap.suspended():
+                memory = mmap.mmap(-1, self._length(size), flags=mmap.MAP_PRIVATE)
         except OSError:
             raise MemoryLimitError("the memory ran out") from None
         if self._has_huge_pages and sys.platform == "linux":

@@ -14,7 +14,7 @@ from cgframe.runtime import machine
 from cgframe.runtime.clock import monotonic
 
 _CHECK_EVERY = 0.01  # seconds
-_SHARE_OF_AVAILABLE = 0.8
+SHARE_OF_AVAILABLE = 0.8
 _ALWAYS_AVAILABLE = 64 << 20  # below this growth, the machine is not asked what it has
 _NOTHING_PROVED = Proved()
 _WORK_DONE = Counter[str]()
@@ -153,6 +153,6 @@ class Meter:
 
     def _allowance(self) -> int:
         if self._machine_ceiling is None:
-            free = int(machine.available_bytes() * _SHARE_OF_AVAILABLE)
+            free = int(machine.available_bytes() * SHARE_OF_AVAILABLE)
             self._machine_ceiling = self._used() + free
         return min(self._machine_ceiling, self.limits.memory or self._machine_ceiling)

@@ -8,6 +8,8 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
+from cgframe.runtime import memory_cap
+
 _GROUPS = Path("/sys/fs/cgroup")
 _MEMBERSHIP = Path("/proc/self/cgroup")
 _MEMORY_LIMITS = {1: ("memory.limit_in_bytes",), 2: ("memory.max", "memory.high")}
@@ -58,16 +60,26 @@ def resident_bytes() -> int:
 
 def available_bytes() -> int:
     """How much more this process may take from the machine, its container and its ulimits."""
+    if sys.platform == "linux":  # without psutil, for the same reason
+        import resource
+
+        with suppress(OSError, KeyError):
+            free, taken = _sizes_in("/proc/meminfo"), _sizes_in("/proc/self/status")
+            ulimits = {
+                "VmSize": resource.getrlimit(resource.RLIMIT_AS)[0],
+                "VmData": memory_cap.users_limits()[0],
+            }
+            room = [limit - taken[kind] for kind, limit in ulimits.items() if limit >= 0]
+            return max(0, min([free["MemAvailable"], *room, *container_room()]))
     import psutil
 
-    room = [psutil.virtual_memory().available, *container_room()]
-    if hasattr(psutil, "RLIMIT_AS"):
-        process = psutil.Process()
-        taken = process.memory_info()
-        for resource, used in ((psutil.RLIMIT_AS, taken.vms), (psutil.RLIMIT_DATA, taken.data)):
-            if (limit := process.rlimit(resource)[0]) != psutil.RLIM_INFINITY:
-                room.append(limit - used)
-    return max(0, min(room))
+    return psutil.virtual_memory().available
+
+
+def _sizes_in(file: str) -> dict[str, int]:
+    """Return the bytes on each line such as `VmSize: 12 kB`."""
+    lines = map(str.split, Path(file).read_bytes().decode("latin-1").splitlines())
+    return {words[0][:-1]: int(words[1]) << 10 for words in lines if words[2:] == ["kB"]}
 
 
 def container_room(mount: Path = _GROUPS, membership: Path = _MEMBERSHIP) -> Iterator[int]:

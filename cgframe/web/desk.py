@@ -3,16 +3,10 @@
 This has the main thread, where Ctrl-C stops a solver as it does in any other command.
 """
 
-import _thread
 import queue
-import signal
-import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from math import inf
-from time import sleep
-from traceback import walk_stack
-from types import FrameType
 from typing import NoReturn
 
 import attrs
@@ -21,13 +15,13 @@ from cgframe.analysis.analyst import Analyst
 from cgframe.errors import LimitError, MemoryLimitError, Proved
 from cgframe.game.cases import Case
 from cgframe.loading.registry import SolverSpec
+from cgframe.runtime import watchdog
 from cgframe.runtime.clock import monotonic
 from cgframe.runtime.limits import Limits, Meter
 from cgframe.web.requests import Record, failure
 
 _GLANCE = 0.1  # seconds
-_GRACE = 3  # seconds, for a solver to stop by itself
-_BREAK_IN = signal.SIGABRT  # never really sent; any signal that Windows has too would do
+_GRACE = 2  # seconds for a solver to stop by itself, besides those that the watchdog gives
 
 
 @attrs.define(eq=False)
@@ -56,7 +50,7 @@ class Desk:
     def __init__(self, solver: SolverSpec, limits: Limits) -> None:
         self._solver, self._given_limits = solver, limits
         self.limits = attrs.evolve(limits, seconds=None, progress=self._watch)
-        self._waiting: queue.SimpleQueue[Job] = queue.SimpleQueue()
+        self._waiting: queue.Queue[Job] = queue.Queue()
         self._job: Job | None = None
         self._analyst: Analyst | None = None
         self._on_progress: Callable[[int, Proved], Record] | None = None
@@ -81,27 +75,32 @@ class Desk:
             self._on_progress = None
 
     def work(self) -> NoReturn:
-        signal.signal(_BREAK_IN, self._break_in)
-        threading.Thread(target=self._keep_watch, daemon=True).start()
-        while True:
-            with suppress(queue.Empty):  # Windows sees no Ctrl-C during a wait
-                self._do(self._waiting.get(timeout=_GLANCE))
+        # Other threads call the rules for views. No cap is set, since a browser may be starting.
+        with watchdog.Watchdog(self.limits, caps=False):
+            while True:
+                with suppress(queue.Empty):  # Windows sees no Ctrl-C during a wait
+                    self._do(self._waiting.get(timeout=_GLANCE))
 
     def _do(self, job: Job) -> None:
         job.has_begun, seconds = True, self._given_limits.seconds
         job.deadline = min(job.deadline, inf if seconds is None else monotonic() + seconds)
         self._report_due = monotonic() + _GLANCE
+
+        def overdue() -> LimitError | None:
+            return self._stop(job) if monotonic() >= job.deadline + _GRACE else None
+
+        self._job = job
         try:
-            self._job = job
-            try:
+            with watchdog.Watchdog(self.limits, overdue):
                 while not job.is_cancelled and (answer := next(job.answers, None)) is not None:
+                    watchdog.check()
                     job.tell(answer)
-            finally:
-                self._job = None
         except (Exception, SystemExit) as error:
-            if isinstance(error, MemoryLimitError) or not isinstance(error, LimitError):
+            is_spoiled = isinstance(error, MemoryLimitError | watchdog.OverrunError)
+            if is_spoiled or not isinstance(error, LimitError):
                 self._analyst = None  # its tables are full, or else in doubt
             job.tell(failure(error))
+        self._job = None
         job.tell(None)
 
     def _watch(self, meter: Meter) -> None:
@@ -117,21 +116,3 @@ class Desk:
 
     def _stop(self, job: Job) -> LimitError:
         return LimitError("cancelled") if job.is_cancelled else self._given_limits.time_error()
-
-    def _stuck_job(self) -> Job | None:
-        job = self._job
-        return job if job and monotonic() >= job.deadline + _GRACE else None
-
-    def _keep_watch(self) -> None:
-        """A rule that never returns never lets its solver report."""
-        while True:
-            sleep(1)
-            if self._stuck_job():
-                _thread.interrupt_main(_BREAK_IN)
-
-    def _break_in(self, _: int, frame: FrameType | None) -> None:
-        # Some modules, such as NumPy's, cannot be imported a second time.
-        is_importing = any("importlib" in each.f_code.co_filename for each, _ in walk_stack(frame))
-        if not is_importing and (job := self._stuck_job()):
-            self._analyst = None  # it is stopped at no chosen point
-            raise self._stop(job)

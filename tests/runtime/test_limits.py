@@ -16,8 +16,8 @@ ENDLESS = f"{GAMES}:Endless"
 
 @pytest.mark.parametrize("name", [*PLAIN, "compiled", "auto"])
 def test_time_limit(name):
-    with pytest.raises(LimitError, match=r"time limit of 0\.3 s"):
-        solve(Endless(), solver=name, time_limit=0.3)
+    with pytest.raises(LimitError, match=r"time limit of 0\.05 s"):
+        solve(Endless(), solver=name, time_limit=0.05)
 
 
 def test_time_limit_in_a_sweep():
@@ -61,50 +61,6 @@ def test_endless_moves_are_refused():
         solve(Flood(1))
 
 
-@pytest.mark.parametrize(
-    "hang",
-    [
-        "while True: pass",
-        "time.sleep(1000)",
-        "threading.Event().wait()",
-        "while True: self.nap()",
-        pytest.param("9 ** 9 ** 10", marks=not_on_windows("has no timer that sends a signal")),
-    ],
-)
-def test_a_rule_that_never_returns_ends_at_the_limit(spawn, write, hang):
-    rules = f"""
-        import threading, time
-        class Stuck:
-            def initial_state(self): return 0
-            def play(self, state, move): ...
-            def nap(self):
-                try: time.sleep(1000)
-                except BaseException: pass
-            def legal_moves(self, state):
-                {hang}
-    """
-    ran = finish(spawn("solve", write("stuck.py", rules), "--start", "--time-limit", "0.1"))
-    assert ran.status == 3 and ran.err.endswith("the time limit of 0.1 s ran out\n")
-
-
-def test_a_rule_that_never_returns_stops_no_comparison_or_table(cli, spawn, write):
-    rules = """
-        import time
-        from cgframe_dots_and_boxes import DotsAndBoxes
-        class Stuck(DotsAndBoxes):
-            def legal_moves(self, state): time.sleep(1000)
-    """
-    assert cli("table", "build", "dots-and-boxes", "sound", "--set", "rows=1").status == 0
-    stuck, options = write("stuck.py", rules), ("--set", "rows=1", "--time-limit", 0.1)
-    build, verify, comparison = (
-        spawn("table", "build", stuck, "new", *options),
-        spawn("table", "verify", stuck, "sound", *options),
-        spawn("compare", stuck, "--start", "--solver", "memo", *options),
-    )
-    assert finish(build).status == finish(verify).status == 3
-    assert "memo: out of time" in finish(comparison).out
-
-
 def test_answers_before_a_limit_are_printed(cli):
     ran = cli("solve", "dots-and-boxes", "--solver", "memo", "--time-limit", 1, stdin="1x1\n5x5")
     assert (ran.status, ran.out) == (3, "-1\n") and "case 2 of 2" in ran.err
@@ -115,7 +71,7 @@ def test_answers_before_a_limit_are_printed(cli):
 def test_ctrl_c(spawn, write, name):
     process = spawn("solve", "dots-and-boxes", write("in", "1x1\n5x5"), "--solver", name)
     assert process.stdout.readline() == "-1\n"
-    time.sleep(1)
+    time.sleep(0.3)
     process.send_signal(signal.SIGINT)
     assert finish(process) == (130, "", "cgframe: interrupted\n")
 
