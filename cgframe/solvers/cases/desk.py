@@ -12,6 +12,7 @@ from cgframe.runtime import machine
 from cgframe.runtime.children import Parent
 from cgframe.runtime.clock import monotonic
 from cgframe.runtime.limits import Limits, Meter
+from cgframe.runtime.watchdog import Watchdog, check
 from cgframe.solvers.ties import TieBreaker
 
 _MOST_SECONDS = 2  # for a case that the main process could solve on all cores
@@ -63,8 +64,11 @@ class _Desk:
 def serve(job: Job, parent: Parent) -> NoReturn:
     """Reply to each range of cases."""
     desk = _Desk(job)
-    while True:
-        parent.send(desk.solve(parent.receive()))
+    with Watchdog(Limits(memory=job.memory, threads=1), last_words=lambda _: None):
+        while True:
+            replies = desk.solve(parent.receive())
+            check()
+            parent.send(replies)
 
 
 def main(parent: Parent) -> None:
