@@ -25,8 +25,10 @@ def supervise(job: Job, progress: Callable[[str], None]) -> list[Run]:
     child = start_python("cgframe.comparison.worker")
     reports: queue.Queue[Any] = queue.Queue()
     threading.Thread(target=_relay, args=(child, parcel, reports), daemon=True).start()
+    # The worker's own watchdog comes first, since it can name the line.
+    slack = (128 + 8 * (job.threads or machine.core_count())) << 20
     most_bytes = min(
-        int(1.2 * (job.memory or 1 << 60)) + (64 << 20), int(0.9 * machine.available_bytes())
+        int(1.2 * (job.memory or 1 << 60)) + slack, int(0.95 * machine.available_bytes())
     )
     runs: list[Run] = []
     pid = None  # the worker says, since on Windows the child may be only a launcher

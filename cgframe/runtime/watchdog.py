@@ -85,7 +85,8 @@ class Watchdog:
         with self._cleanup:
             if self in _active:
                 _active.remove(self)
-        if _active:
+        if _active:  # the outer block is not to blame for what this one has left
+            _active[-1]._resident_at_first = machine.resident_bytes()
             _active[-1]._spare_bytes()
         if error is not None and not isinstance(error, Exception):
             return

@@ -181,3 +181,10 @@ def test_a_signal_that_outlasts_a_wait_for_the_kernel_does_not_prolong_it():
         run._wait(0.05)
     """
     subprocess.run([sys.executable, "-c", program], check=True, timeout=120)
+
+
+@linux
+def test_compare_names_a_rule_that_grows_inside_one_operation(grow):
+    command = "compare rules.py --start --solver memo --threads 1"
+    ran = grow(command, "return list(itertools.count())", *MEMORY)
+    assert ran.status == 3 and "rules.py, line 10, the memory limit of 200 MB" in ran.err
