@@ -216,7 +216,8 @@ _HAS_TIMER = sys.platform != "win32"
 
 @contextmanager
 def _timer() -> Iterator[None]:
-    assert sys.platform != "win32"
+    if sys.platform == "win32":
+        raise OSError("Windows has no timer that sends a signal")
 
     def on_alarm(*_: object) -> None:
         try:
