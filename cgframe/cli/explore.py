@@ -54,7 +54,7 @@ def command(
 
     limits = common.make_limits(**limit_settings)
     desk = Desk(common.choose_solver(solver, table), limits)
-    cls = common.load_class(game)
+    cls = common.load_class(game, limits)
     given = options.parse_settings(cls, settings)
     cases = []
     if file:

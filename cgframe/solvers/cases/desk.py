@@ -11,6 +11,7 @@ from cgframe.runtime import machine
 from cgframe.runtime.children import Parent
 from cgframe.runtime.clock import monotonic
 from cgframe.runtime.limits import Limits, Meter
+from cgframe.runtime.watchdog import Watchdog, check
 from cgframe.solvers.cases.ledger import Reply
 from cgframe.solvers.cases.outcomes import outcome_of
 from cgframe.solvers.ties import TieBreaker
@@ -57,8 +58,11 @@ class _Desk:
 def serve(job: Job, parent: Parent) -> NoReturn:
     """Reply to each range of cases."""
     desk = _Desk(job)
-    while True:
-        parent.send(desk.solve(parent.receive()))
+    with Watchdog(Limits(memory=job.memory, threads=1), last_words=lambda _: None):
+        while True:
+            replies = desk.solve(parent.receive())
+            check()
+            parent.send(replies)
 
 
 def main(parent: Parent) -> None:
