@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from math import inf
 from typing import Generic
 
 import attrs
@@ -15,12 +14,13 @@ from cgframe.errors import LimitError, Proved
 from cgframe.game.cases import Case
 from cgframe.game.model import ExtraTurnGame, Move, State
 from cgframe.game.moves import is_legal
-from cgframe.game.optional import Ties, has_subset_points, may_repeat
+from cgframe.game.optional import Ties, may_repeat
 from cgframe.game.rules import Rules, cycle_error
 from cgframe.game.solutions import Solution
 from cgframe.loading.registry import SolverSpec
+from cgframe.runtime.budget import Budget
 from cgframe.runtime.clock import monotonic
-from cgframe.runtime.limits import Limits, Meter
+from cgframe.runtime.limits import Limits
 from cgframe.solvers.base import give_account
 from cgframe.solvers.running import Default, state_or_initial
 from cgframe.solvers.ties import TieBreaker
@@ -72,28 +72,6 @@ def analyze(
     return Analyst(case.game, solver, limits, ties).analyze(case)
 
 
-class _Clock:
-    """Stops any solver that reports to it, once the time of a block is up."""
-
-    def __init__(self, limits: Limits) -> None:
-        self._progress, self._deadline = limits.progress, inf
-
-    @contextmanager
-    def within(self, seconds: float) -> Iterator[None]:
-        """Give all the questions in a block this long together."""
-        outer, self._deadline = self._deadline, min(self._deadline, monotonic() + seconds)
-        try:
-            yield
-        finally:
-            self._deadline = outer
-
-    def watch(self, meter: Meter) -> None:
-        if monotonic() >= self._deadline:
-            raise LimitError("the time ran out")
-        if self._progress:
-            self._progress(meter)
-
-
 def _any_best_has_distance(moves: tuple[MoveMargin, ...]) -> bool:
     return any(move.is_best and move.distance for move in moves)
 
@@ -108,13 +86,15 @@ class Analyst(Generic[State, Move]):
         limits: Limits,
         ties: Ties | None = None,
     ) -> None:
-        self.game, self._rules, self._clock = game, Rules(game), _Clock(limits)
+        self.game, self._rules = game, Rules(game)
         self._review_seconds = limits.seconds or REVIEW_SECONDS
-        self._solver = TieBreaker(solver, game, limits.watched_by(self._clock.watch), ties)
-        self.within = self._clock.within
-        self._pace = Pace(self._solver, self.within)
+        self._solver = TieBreaker(solver, game, limits, ties)
+        self._pace = Pace(self._solver)
 
     def analyze(self, case: Case[State, Move]) -> Analysis[State, Move]:
+        return self._solver.guarded.consistently(lambda: self._analysis(case))
+
+    def _analysis(self, case: Case[State, Move]) -> Analysis[State, Move]:
         began, solution = monotonic(), self._solver.solve(case)
         moves = self._margins(case)
         with self._having_proved(case, solution):
@@ -124,7 +104,7 @@ class Analyst(Generic[State, Move]):
         if (
             self._solver.ties == "any"
             and _any_best_has_distance(moves)
-            and not has_subset_points(self.game)
+            and not self._solver.distances.is_fixed()
         ):
             with self._pace.moment():
                 line, repeats = self._line(case, self._quickest)
@@ -141,7 +121,8 @@ class Analyst(Generic[State, Move]):
     def moves(self, case: Case[State, Move]) -> tuple[MoveMargin[Move], ...]:
         began = monotonic()
         self._pace.refresh()
-        return self._with_distances(case, self._margins(case), monotonic() - began)
+        moves = self._solver.guarded.consistently(lambda: self._margins(case))
+        return self._with_distances(case, moves, monotonic() - began)
 
     def reply(self, case: Case[State, Move]) -> Move | None:
         """By the rule for ties. Under `any` it is the strongest that is found in a moment."""
@@ -218,7 +199,7 @@ class Analyst(Generic[State, Move]):
             return ()
         margin = self.margin(end)
         review: list[PlayedMove] = []
-        with suppress(LimitError), self.within(self._review_seconds):
+        with suppress(LimitError), Budget(seconds=self._review_seconds):
             for number, before in reversed(list(enumerate(history, 1))):
                 solution = self.solve(before)
                 loss = abs(margin - (margin := before.margin(solution.value)))

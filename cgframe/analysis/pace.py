@@ -1,7 +1,7 @@
 """How long wins and losses take, as far as that can be proved in a moment."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext, suppress
 from itertools import islice
 from math import inf
 from typing import Generic
@@ -12,6 +12,7 @@ from cgframe.game.model import Move, State
 from cgframe.game.optional import may_repeat
 from cgframe.game.rules import Edge, Rules
 from cgframe.game.solutions import Solution
+from cgframe.runtime.budget import Budget
 from cgframe.runtime.clock import monotonic
 from cgframe.solvers.ties import TieBreaker, mover_wins
 
@@ -25,12 +26,8 @@ _FURTHEST = 12  # moves
 class Pace(Generic[State, Move]):
     """A moment is paid for from a credit, so that a long file is not made much slower either."""
 
-    def __init__(
-        self,
-        solver: TieBreaker[State, Move],
-        within: Callable[[float], AbstractContextManager[None]],
-    ) -> None:
-        self._solver, self._rules, self._within = solver, Rules(solver.game), within
+    def __init__(self, solver: TieBreaker[State, Move]) -> None:
+        self._solver, self._rules = solver, Rules(solver.game)
         self._credit = _FIRST_SECONDS
         self._ends: dict[tuple[State, bool, int], bool] = {}
 
@@ -46,7 +43,7 @@ class Pace(Generic[State, Move]):
         """Leave a block when the time is up, or at a fault that finding values never met."""
         began = monotonic()
         try:
-            with suppress(CgframeError), self._within(share * self._credit):
+            with suppress(CgframeError), Budget(seconds=share * self._credit):
                 yield
         finally:
             self._credit = max(self._credit - (monotonic() - began), 0)

@@ -15,6 +15,7 @@ from cgframe.game.cases import Case, player, standing
 from cgframe.game.optional import Ties, may_repeat
 from cgframe.game.rules import Rules, cycle_error
 from cgframe.runtime import watchdog
+from cgframe.runtime.budget import Budget
 from cgframe.runtime.clock import monotonic
 from cgframe.runtime.limits import Limits
 
@@ -135,7 +136,7 @@ class _Match:
         output.status.restart()
         self._clock.restart()
         try:
-            with self._analyst.within(self._seconds):
+            with self._thinking_time():
                 move = self._analyst.reply(self._case)
         except LimitError as error:
             self._go_on_without_proof(error)
@@ -209,12 +210,15 @@ class _Match:
         output.status.restart()
         self._clock.restart()
         try:
-            with self._analyst.within(self._seconds):
+            with self._thinking_time():
                 moves = self._analyst.moves(self._case)
         except LimitError as error:
             output.say(f"No hint: {self._too_large(error)}")
         else:
             output.say("\n".join(explanation.ranking(self._case, moves)))
+
+    def _thinking_time(self) -> Budget:
+        return Budget(seconds=self._seconds, raises=lambda: LimitError("the time ran out"))
 
     def _too_large(self, error: LimitError) -> str:
         return (

@@ -45,15 +45,19 @@ def command(
     limits = common.make_limits(**limit_settings).started()
     chosen = common.choose_solver(solver, table)
     cases = common.load_cases(game, file, start, settings, limits)
+
+    def on_case(number: int) -> None:
+        output.status.subject = f"case {number} of {len(cases)}"
+
     with (
         common.enforcing(limits) as limits,
-        closing(solve_cases(cases, chosen, limits, ties)) as results,
+        closing(solve_cases(cases, chosen, limits, ties, on_case)) as results,
     ):
         for number, case in enumerate(cases, 1):
-            output.status.subject = place = f"case {number} of {len(cases)}"
             try:
                 result = next(results)
             except LimitError as error:
+                place = f"case {number} of {len(cases)}"
                 raise LimitError(f"{place}: {error}{_as_margin(case, error.proved)}") from None
             if as_json:
                 output.say_soon(output.as_json(result_record(case, result)))

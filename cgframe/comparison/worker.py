@@ -29,6 +29,7 @@ from cgframe.game.solutions import Solution
 from cgframe.loading.pickling import unpacked
 from cgframe.loading.registry import SolverSpec
 from cgframe.runtime import machine
+from cgframe.runtime.budget import Budget
 from cgframe.runtime.children import Parent
 from cgframe.runtime.clock import monotonic
 from cgframe.runtime.limits import Limits, Meter
@@ -72,7 +73,7 @@ class _Runner:
             elif monotonic() < self._deadline:
                 began = monotonic()
                 try:
-                    with self._watchdog():
+                    with self._watchdog(), self._budget():
                         self._build(case)
                 except (UnsupportedGameError, PluginError, DisagreementError) as error:
                     run = _turned_down(run, error)
@@ -112,8 +113,10 @@ class _Runner:
     def _watch(self, meter: Meter) -> None:
         self._positions = meter.positions
         self._peak.sample()
-        if monotonic() >= self._deadline:
-            raise LimitError(self._job.out_of_time())
+
+    def _budget(self) -> Budget:
+        reason = self._job.out_of_time()
+        return Budget(seconds=self._deadline - monotonic(), raises=lambda: LimitError(reason))
 
     def _measure(self, run: Run, case: Case) -> Run:
         assert self._solver
@@ -124,7 +127,7 @@ class _Runner:
             return attrs.evolve(run, seconds=monotonic() - began, peak_bytes=self._peak.rise())
 
         try:
-            with self._watchdog():
+            with self._watchdog(), self._budget():
                 began = monotonic()
                 solution = self._solver.solve(case.state)
                 measured = ended()

@@ -8,6 +8,7 @@ import sys
 import types
 from collections.abc import Callable, Sequence
 from functools import cache, partial
+from math import inf
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from cgframe.errors import InputError, PluginError, brief, suggest
@@ -115,10 +116,17 @@ def solver_label(solver: SolverSpec) -> str:
     return str(getattr(solver, "__name__", solver))
 
 
+def runs_other_solvers(solver: object) -> bool:
+    """Whether a solver's class only chooses among the others, as the default one does."""
+    return bool(getattr(solver, "_runs_other_solvers", False))
+
+
 def independent_solvers() -> list[str]:
-    """Every installed solver but `auto`, which only runs the others. The plain ones are first."""
-    plain = ["memo", "bottom-up", "alpha-beta", "retrograde"]
-    return plain + [name for name in installed("solver") if name not in (*plain, "auto")]
+    """Every installed solver that does its own solving, with the plainest first."""
+    names = installed("solver")
+    ours = {n: find_class("solver", n) for n in names if names[n][0].module.startswith("cgframe.")}
+    independent = [name for name in names if not runs_other_solvers(ours.get(name))]
+    return sorted(independent, key=lambda name: getattr(ours.get(name), "_rank", inf))
 
 
 def _class_in_file(path: str, name: str | None, kind: Kind, wanted: Sequence[str]) -> type:

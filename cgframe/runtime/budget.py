@@ -28,9 +28,7 @@ class Budget:
         positions: How many positions `meter` may count in it.
         meter: The meter that counts them.
         until: A question, asked about every 10 ms, that ends the block by answering yes.
-
-    Attributes:
-        error: What ended the block early, if anything did. It tells what had been proved.
+        raises: Makes an error to raise from the block, in place of leaving it quietly.
     """
 
     def __init__(
@@ -40,10 +38,12 @@ class Budget:
         positions: float = inf,
         meter: _Counting | None = None,
         until: Callable[[], bool] | None = None,
+        raises: Callable[[], LimitError] | None = None,
     ) -> None:
         self._deadline, self._meter, self._until = monotonic() + seconds, meter, until
         self._most_positions = meter.positions + positions if meter else inf
-        self.error: BudgetSpentError | None = None
+        self._raises = raises
+        self._error: BudgetSpentError | None = None
 
     def __enter__(self) -> Self:
         self._outer = _OPEN.get()
@@ -57,17 +57,14 @@ class Budget:
         _OPEN.set(self._outer)
         if self._meter:
             self._meter.most_positions = self._outer_positions
-        if self.error and error is self.error:
-            self.error.__traceback__ = None  # which would keep the solver's tables alive
-            return True
-        self.error = None
-        return False
+        own, self._error = self._error, None  # its traceback would keep the solver's tables alive
+        return error is not None and error is own
 
     def _enforce(self) -> None:
         is_counted_out = self._meter and self._meter.positions >= self._most_positions
         if is_counted_out or monotonic() >= self._deadline or (self._until and self._until()):
-            self.error = BudgetSpentError("the time ran out")
-            raise self.error
+            self._error = BudgetSpentError("the budget ran out")
+            raise self._raises() if self._raises else self._error
 
 
 def enforce_budgets() -> None:

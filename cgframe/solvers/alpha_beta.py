@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from typing_extensions import override
 
 from cgframe.game.model import SEARCH_HINTS, ExtraTurnGame, Move, State
+from cgframe.game.moves import is_legal
 from cgframe.game.rules import Edge, best_to_each_state, illegal_move_error, move_value
 from cgframe.runtime.limits import Limits, Meter
 from cgframe.solvers.base import Solver
@@ -31,6 +32,7 @@ class AlphaBeta(Solver[State, Move]):
     """Alpha-beta with a table of bounds, move ordering and the game's hints."""
 
     name = "alpha-beta"
+    _rank = 3
 
     def __init__(
         self,
@@ -60,7 +62,7 @@ class AlphaBeta(Solver[State, Move]):
             value, move = narrow(lambda goal: one_pass(goal - 1, goal), floor, high, self.meter)
         else:
             value, move = one_pass(-inf, inf)
-        if move not in self.rules.moves(state):
+        if not is_legal(self.rules, state, move):
             raise illegal_move_error(state, move, is_hinted=self._selects)
         return value, move
 

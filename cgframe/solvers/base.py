@@ -4,6 +4,7 @@ import sys
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterator, Sized
+from math import inf
 from typing import Any, Generic, TypeVar
 
 from cgframe.display.notation import format_move
@@ -33,6 +34,8 @@ class Solver(ABC, Generic[State, Move]):
     name: str
     allows_repetition = False
     _hints_used: Collection[str] = ()
+    _is_parallel = False
+    _rank: float = inf  # its place in a comparison
 
     def __init__(
         self, game: ExtraTurnGame[State, Move], limits: Limits | Meter | None = None
@@ -102,6 +105,11 @@ class BulkSolver(Solver[State, Move]):
 def hints_used_by(solver: object) -> Collection[str]:
     """The hints that a solver's values rest on. An outside solver is taken to use none."""
     return solver._hints_used if isinstance(solver, Solver) else ()
+
+
+def is_parallel(solver: object) -> bool:
+    """Whether a solver is one that puts all cores to work on a single state."""
+    return isinstance(solver, Solver) and solver._is_parallel
 
 
 def give_account(

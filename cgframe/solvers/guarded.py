@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 
 import attrs
 
-from cgframe.errors import CgframeError, MemoryLimitError, SolverCrashError, brief
+from cgframe.errors import CgframeError, GameError, MemoryLimitError, SolverCrashError, brief
 from cgframe.game.faults import explain
 from cgframe.game.model import ExtraTurnGame, Move, State
 from cgframe.game.rules import hashable
@@ -15,6 +15,7 @@ from cgframe.game.solutions import AnySolver, Solution
 from cgframe.loading.registry import SolverSpec, load_solver, solver_label
 from cgframe.runtime.limits import Limits
 from cgframe.solvers.base import BulkSolver, DirectSolver, blaming_unhashable
+from cgframe.solvers.hint_checks.failures import count_failures
 
 Answer = TypeVar("Answer")
 _MOST_VALUES = 10_000
@@ -28,6 +29,7 @@ class Guarded(Generic[State, Move]):
     ) -> None:
         self.label, self.game = solver_label(solver), game
         self._values: dict[State, int] = {}
+        self._limits, self._failures = limits, count_failures(limits)
         build = load_solver(solver)
         self.solver: AnySolver[State, Move] = self._guard(lambda: build(game, limits))
 
@@ -44,11 +46,26 @@ class Guarded(Generic[State, Move]):
 
     def value_of(self, state: State) -> int:
         """The latest are kept, since many moves may lead to one state."""
+        if self._failures != (failures := count_failures(self._limits)):
+            self._values, self._failures = {}, failures
         if (value := self._values.get(hashable(state, "the state"))) is None:
             if len(self._values) == _MOST_VALUES:
                 self._values = {}
             value = self._values[state] = self._found_value(state)
         return value
+
+    def consistently(self, work: Callable[[], Answer]) -> Answer:
+        """Do work that asks for several values; and again, if a hint fails in the middle of it."""
+        while True:
+            failures = count_failures(self._limits)
+            try:
+                answer = work()
+            except GameError:
+                if failures == count_failures(self._limits):
+                    raise
+            else:
+                if failures == count_failures(self._limits):
+                    return answer
 
     def _found_value(self, state: State) -> int:
         if not isinstance(solver := self.solver, DirectSolver):

@@ -15,6 +15,7 @@ class Memo(Solver[State, Move]):
     """Memoized recursion. Without its table it is plain minimax."""
 
     name = "memo"
+    _rank = 1
 
     def __init__(
         self,

@@ -48,6 +48,7 @@ class Retrograde(Valuer[State, Move]):
     """Values every reachable state from the end backwards, for any game, even with repetition."""
 
     name = "retrograde"
+    _rank = 4
 
     def __init__(
         self, game: ExtraTurnGame[State, Move], limits: Limits | Meter | None = None

@@ -47,6 +47,9 @@ class TieBreaker(Generic[State, Move]):
     def solve(self, case: Case[State, Move]) -> Solution[Move]:
         if self.ties == "any":
             return self.guarded.solve(case.state)
+        return self.guarded.consistently(lambda: self._with_tie_broken(case))
+
+    def _with_tie_broken(self, case: Case[State, Move]) -> Solution[Move]:
         began, solution = monotonic(), self.guarded.solve(case.state)
         try:
             if self.ties == "quickest" and case.margin(solution.value):

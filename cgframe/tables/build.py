@@ -11,12 +11,13 @@ import attrs
 
 from cgframe.display.notation import counted
 from cgframe.errors import GameError, InputError, LimitError, UnsupportedGameError
-from cgframe.game.claims import compare_forms
+from cgframe.game.claims import compare_forms, require_claim_game
 from cgframe.game.model import Game
 from cgframe.game.rules import Rules
 from cgframe.runtime.clock import monotonic
 from cgframe.runtime.files import is_out_of_room
 from cgframe.runtime.limits import Limits, Meter, format_size
+from cgframe.solvers.hint_checks.claims import by_points, check_random_games
 from cgframe.solvers.sweep.blocks import Layout, TooNarrowError
 from cgframe.tables import store
 from cgframe.tables.code_digest import code_digest
@@ -34,6 +35,7 @@ _CLUSTER_WORKERS = 8  # at least; a large table has more slabs anyway
 _LIBRARY_BYTES = 64 << 20  # for Dask, LLVM and Zarr's buffers
 _FILE_BYTES = 4096
 _EXPECTED_SHRINKING = 3
+_MOVES_TESTED = 5000  # in random games, before any work is done
 _MOST_ITEMS_PROVED = 24  # the proof takes many times as long as the build
 _WAITING = "waiting for another build"
 
@@ -92,6 +94,9 @@ class Builder:
 
     def run(self) -> Built:
         self._checked_plan(*self._survey())  # so that a refusal leaves nothing behind
+        check_random_games(
+            self._rules, 0, by_points(self._rules), _MOVES_TESTED, Meter(self._meter.limits)
+        )
         try:
             with store.locked(self._folder, self._wait):
                 self._meter.note = ""
@@ -113,8 +118,8 @@ class Builder:
 
     def _survey(self) -> tuple[Manifest, Layout, bool]:
         """The table to build, its layout, and whether the folder has none of it yet."""
-        rules, folder = self._rules, self._folder
-        if afresh := store.is_vacant(folder):
+        require_claim_game(rules := self._rules)
+        if afresh := store.is_vacant(folder := self._folder):
             bits = min(max(item_count(rules) - _BLOCK_COUNT_BITS, _BLOCK_BITS[0]), _BLOCK_BITS[-1])
             manifest = Manifest.of(rules, self._block_bits or bits)
         else:

@@ -102,6 +102,7 @@ def open_table(game: Game, folder: str | os.PathLike[str]) -> Table:
 
 class _TableSolver(Solver):
     name = "table"
+    _hints_used = ("subset_points",)
 
     def __init__(self, folder: str, game: Game, limits: Limits | None = None) -> None:
         super().__init__(game, limits)

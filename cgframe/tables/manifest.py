@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import attrs
 
-from cgframe.errors import InputError, UnsupportedGameError, brief
+from cgframe.errors import GameError, InputError, UnsupportedGameError, brief
 from cgframe.game.claims import free_items, require_claim_game
 from cgframe.game.rules import Rules
 from cgframe.loading import options
@@ -98,8 +98,11 @@ class Manifest:
 
 
 def item_count(rules: Rules) -> int:
-    require_claim_game(rules)
-    items = free_items(rules, 0)
+    try:  # a table is proved by the rules alone, so it opens for a variant without the hint too
+        items = free_items(rules, 0)
+    except GameError:
+        require_claim_game(rules)
+        raise
     if items != list(range(len(items))):
         raise UnsupportedGameError("a table needs items numbered from 0, with no gaps")
     if len(items) > MOST_ITEMS:

@@ -2,6 +2,7 @@
 
 import hashlib
 
+from cgframe.runtime import disk_cache
 from cgframe.tables.store import Stamp, Store
 
 _MOST_ITEMS_ALWAYS_PROVED = 14  # so quick to prove that no record is worth trusting
@@ -18,15 +19,11 @@ class Provenance:
         """Whether a block, with all that play reaches from it, was built or proved by this code."""
         if not self.is_traceable or self._store.stamp == self.stamp:
             return self.is_traceable
-        from cgframe.runtime.native import read_cached
-
-        return any(read_cached(self._name(each)) for each in {0, block})
+        return any(disk_cache.read(self._name(each)) for each in {0, block})
 
     def note_proof(self, block: int) -> None:
         if self.is_traceable:
-            from cgframe.runtime.native import write_cached
-
-            write_cached(self._name(block), b"proved")
+            disk_cache.write(self._name(block), b"proved")
 
     def _name(self, block: int) -> str:
         text = f"{self._store.manifest.identity()}:{self.stamp}:{block}"

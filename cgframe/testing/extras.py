@@ -10,6 +10,7 @@ from cgframe.display import notation
 from cgframe.display.notation import counted
 from cgframe.errors import CgframeError, FalseHintError, LimitError, brief
 from cgframe.game.cases import Case, Example
+from cgframe.game.moves import find_move
 from cgframe.game.optional import (
     find_optional,
 )
@@ -79,7 +80,7 @@ def move_notation(graph: Graph) -> str:
             with failing_as("notation", node):
                 name = notation.format_move(game, node.state, move)
                 parsed = notation.parse_move(game, node.state, name.strip())
-            if parsed != move:
+            if find_move(graph.rules, node.state, parsed, [move]) is None:
                 detail = (
                     f"The move {brief(move)} is written {name!r}, which reads as {brief(parsed)}."
                 )

@@ -16,6 +16,7 @@ from cgframe.errors import LimitError, MemoryLimitError, Proved
 from cgframe.game.cases import Case
 from cgframe.loading.registry import SolverSpec
 from cgframe.runtime import watchdog
+from cgframe.runtime.budget import Budget
 from cgframe.runtime.clock import monotonic
 from cgframe.runtime.limits import Limits, Meter
 from cgframe.web.requests import Record, failure
@@ -45,7 +46,7 @@ class Job:
 
 
 class Desk:
-    """Its `limits` make a solver report here, and stop when its job must."""
+    """Runs the jobs. A solver that is built with its `limits` reports its progress here."""
 
     def __init__(self, solver: SolverSpec, limits: Limits) -> None:
         self._solver, self._given_limits = solver, limits
@@ -91,7 +92,10 @@ class Desk:
 
         self._job = job
         try:
-            with watchdog.Watchdog(self.limits, overdue):
+            budget = Budget(
+                until=lambda: monotonic() >= job.deadline, raises=lambda: self._stop(job)
+            )
+            with watchdog.Watchdog(self.limits, overdue), budget:
                 while not job.is_cancelled and (answer := next(job.answers, None)) is not None:
                     watchdog.check()
                     job.tell(answer)
@@ -111,8 +115,6 @@ class Desk:
             self._report_due = monotonic() + _GLANCE
             progress = self._on_progress(meter.positions, meter.proved)
             job.tell({"progress": {**progress, "remark": meter.remark or meter.note}})
-        if is_late:
-            raise self._stop(job)
 
     def _stop(self, job: Job) -> LimitError:
         return LimitError("cancelled") if job.is_cancelled else self._given_limits.time_error()

@@ -11,6 +11,7 @@ from cgframe.analysis.guess import likely_move
 from cgframe.display.notation import counted, signed
 from cgframe.errors import LimitError, Proved
 from cgframe.game.cases import Case, margin_bounds, player
+from cgframe.runtime.budget import Budget
 from cgframe.web.desk import Desk
 from cgframe.web.positions import Line, name_of, named_moves
 from cgframe.web.requests import Record
@@ -48,7 +49,7 @@ def reply(desk: Desk, line: Line) -> Iterator[Record]:
 def review(desk: Desk, line: Line) -> Iterator[Record]:
     """What each move gave away. It starts from the last, since later positions are easier."""
     analyst = desk.analyst(line.case)
-    with suppress(LimitError), analyst.within(REVIEW_SECONDS):
+    with suppress(LimitError), Budget(seconds=REVIEW_SECONDS):
         for at in reversed(range(len(line.names))):
             before = line.cases[at]
             mistake = None

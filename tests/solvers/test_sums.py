@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cgframe import Step, UnsupportedGameError, grundy_value, load_game, solve
+from cgframe.errors import HintWarning
 from cgframe.testing import check_game
 from games import CoinRow, Graph, assert_exact
 from helpers import ROOT
@@ -33,6 +34,8 @@ class Nim:
 
 
 class Kayles(Nim):
+    independent_parts = Nim.independent_parts
+
     def legal_moves(self, rows):
         return [
             (at, left, row - left - pins)
@@ -104,16 +107,20 @@ def test_the_whole_games_ending_counts_and_not_only_its_parts():
         def independent_parts(self, heaps):
             return [(heap,) for heap in heaps if heap > 1]
 
-    assert solve(Leftovers((2, 1, 1))).value == 3
+    with pytest.warns(HintWarning, match="do not give margins"):
+        assert solve(Leftovers((2, 1, 1))).value == 3
 
 
 def test_auto_searches_a_game_that_is_not_of_the_kind():
     class Misere(Nim):
+        independent_parts = Nim.independent_parts
+
         def final_gain(self, heaps):
             return 1
 
     game = Misere((1, 1, 1))
-    assert_exact(game, game.heaps, solve(game))
+    with pytest.warns(HintWarning, match="a player with no move must lose"):
+        assert_exact(game, game.heaps, solve(game))
     assert [failure.check for failure in check_game(game).failures] == ["independent-parts"]
 
 

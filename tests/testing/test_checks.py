@@ -92,7 +92,12 @@ BROKEN = [
     ("candidate-moves", broken(candidate_moves=lambda self, state: [1, 2]), "2 is not legal"),
     (
         "claim-game",
-        broken(Claims, (0, 1, 0, 2), play=lambda self, state, move: Step(state | 1 << move)),
+        broken(
+            Claims,
+            (0, 1, 0, 2),
+            play=lambda self, state, move: Step(state | 1 << move),
+            subset_points=Claims.subset_points,
+        ),
         "disagrees with play",
     ),
     ("independent-parts", broken(independent_parts=lambda self, state: [state]), "gains"),
@@ -178,10 +183,38 @@ def test_examples_are_run_only_on_the_rules_that_they_were_written_for(game, sta
     assert outcome.status == status and detail in outcome.detail
 
 
-def test_a_hint_for_other_rules_still_fails_and_says_where_it_is_from():
-    (failure,) = check_game(broken(Original, play=doubled)).failures
-    assert "value_bounds is inherited from Original" in failure.detail
-    assert not check_game(broken(Original, play=doubled, value_bounds=None)).failures
+def test_a_hint_for_other_rules_is_skipped_until_it_is_asked_back():
+    report = check_game(broken(Original, play=doubled))
+    (outcome,) = (each for each in report.outcomes if each.check == "value-bounds")
+    assert outcome.status == "skipped" and not report.failures
+    assert "inherited from Original, but Broken changes play" in outcome.detail
+    asked_back = broken(Original, play=doubled, value_bounds=Original.value_bounds)
+    assert [failure.check for failure in check_game(asked_back).failures] == ["value-bounds"]
+
+
+def test_the_work_is_in_proportion_to_the_moves():
+    class Move:
+        __hash__ = None
+        compared = named = 0
+
+        def __init__(self, number):
+            self.number = number
+
+        def __eq__(self, other):
+            Move.compared += 1
+            return self.number == other.number
+
+        def __str__(self):
+            Move.named += 1
+            return str(self.number)
+
+    game = broken(
+        legal_moves=lambda self, state: [Move(n) for n in range(1500 * (state == 6))],
+        candidate_moves=lambda self, state: self.legal_moves(state)[::-1],
+        play=lambda self, state, move: Step(0, SCORES[1] * move.number),
+    )
+    assert not check_game(game).failures
+    assert Move.compared + Move.named < 100 * 1500
 
 
 def test_a_helper_is_not_a_near_miss():

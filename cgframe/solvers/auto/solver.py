@@ -18,7 +18,7 @@ from cgframe.game.optional import without_hints
 from cgframe.game.solutions import Solution, Stats
 from cgframe.runtime.limits import Limits
 from cgframe.solvers.auto.schedule import Schedule, TieredValuer
-from cgframe.solvers.base import BulkSolver, DirectSolver
+from cgframe.solvers.base import BulkSolver, DirectSolver, is_parallel
 from cgframe.solvers.hint_checks.failures import failed_hints, report_failure, unused_hints
 from cgframe.solvers.tiers import COMPILED_SPEED
 from cgframe.solvers.valuing import Valuer
@@ -29,7 +29,7 @@ _MOST_ANSWERS = 20_000  # that are kept, since a long file often asks the same a
 class Auto(BulkSolver[State, Move], DirectSolver[State, Move]):
     """Picks a solver for each position, and tests the hints that it uses."""
 
-    allows_repetition = True
+    allows_repetition = _runs_other_solvers = True
 
     def __init__(self, game: ExtraTurnGame[State, Move], limits: Limits | None = None) -> None:
         super().__init__(game, limits)
@@ -51,6 +51,10 @@ class Auto(BulkSolver[State, Move], DirectSolver[State, Move]):
     def name(self) -> str:  # type: ignore[override]
         """The name of the solver at work."""
         return self._at_work.name if self._at_work else "alpha-beta"
+
+    @property
+    def _is_parallel(self) -> bool:  # type: ignore[override]
+        return is_parallel(self._at_work)
 
     @override
     def table_size(self) -> int:

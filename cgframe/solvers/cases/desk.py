@@ -1,23 +1,26 @@
 """A helping process: it solves the cases that it is told to, on one core."""
 
-from collections.abc import Sequence
+import warnings
+from collections import Counter
+from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from typing import NamedTuple, NoReturn
 
-from cgframe.errors import LimitError
+from cgframe.errors import HintWarning
 from cgframe.game.cases import Case
 from cgframe.game.optional import Ties
 from cgframe.runtime import machine
+from cgframe.runtime.budget import Budget
 from cgframe.runtime.children import Parent
 from cgframe.runtime.clock import monotonic
-from cgframe.runtime.limits import Limits, Meter
+from cgframe.runtime.limits import Limits
 from cgframe.runtime.watchdog import Watchdog, check
+from cgframe.solvers.base import is_parallel
 from cgframe.solvers.cases.ledger import Reply
 from cgframe.solvers.cases.outcomes import outcome_of
 from cgframe.solvers.ties import TieBreaker
 
 _MOST_SECONDS = 2  # for a case that the main process could solve on all cores
-_PARALLEL = "compiled", "sweep"
 
 
 class Job(NamedTuple):
@@ -25,18 +28,19 @@ class Job(NamedTuple):
     solver: str
     ties: Ties | None
     memory: int
+    work_done: Counter[Hashable]  # so far, which tells of the hints that have failed
 
 
 class _Desk:
     def __init__(self, job: Job) -> None:
         self._job, self._began = job, 0.0
-        self._limits = Limits(memory=job.memory, threads=1).watched_by(self._watch)
+        self._limits = Limits(memory=job.memory, threads=1, work_done=job.work_done)
         self._current: TieBreaker | None = None
 
     def solve(self, numbers: range) -> list[Reply]:
-        """It stops at the first case that gives any trouble."""
+        """Solve these cases, up to the first that gives any trouble or should have all cores."""
         replies = []
-        with suppress(Exception):
+        with suppress(Exception), Budget(until=self._needs_all_cores):
             for number in numbers:
                 case, self._began = self._job.cases[number], monotonic()
                 if self._current is None or self._current.game is not case.game:
@@ -49,15 +53,15 @@ class _Desk:
                 replies.append(Reply(found.value, move, found.stats, found.distance))
         return replies
 
-    def _watch(self, _: Meter) -> None:
-        name = getattr(self._current and self._current.guarded.solver, "name", "")
-        if name in _PARALLEL and monotonic() - self._began > _MOST_SECONDS:
-            raise LimitError("the case is left to the main process")
+    def _needs_all_cores(self) -> bool:
+        solver = self._current and self._current.guarded.solver
+        return monotonic() - self._began > _MOST_SECONDS and is_parallel(solver)
 
 
 def serve(job: Job, parent: Parent) -> NoReturn:
     """Reply to each range of cases."""
     desk = _Desk(job)
+    warnings.simplefilter("error", HintWarning)  # so that the case goes back
     with Watchdog(Limits(memory=job.memory, threads=1), last_words=lambda _: None):
         while True:
             replies = desk.solve(parent.receive())

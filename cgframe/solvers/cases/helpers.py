@@ -5,7 +5,6 @@ from contextlib import closing, suppress
 from functools import partial
 
 from cgframe.errors import GameError
-from cgframe.game.optional import Ties
 from cgframe.runtime import children, machine
 from cgframe.runtime.clock import monotonic
 from cgframe.solvers.cases import desk
@@ -47,13 +46,13 @@ class Helper:
 
 
 def recruit(
-    helpers: list[Helper], count: int, ledger: Ledger, solver: str, ties: Ties | None, *, fork: bool
+    helpers: list[Helper], count: int, ledger: Ledger, job: desk.Job, *, fork: bool
 ) -> None:
     """Add as many as the memory allows; none if the game cannot be sent to them."""
     memory, parcel = int(_SHARE_OF_MEMORY * machine.available_bytes()), None
     if not (count := min(count, memory // _LEAST_BYTES)):
         return
-    job = desk.Job(ledger.cases, solver, ties, memory // count)
+    job = job._replace(memory=memory // count)
     with suppress(GameError, OSError):
         if not fork:
             from cgframe.loading.pickling import packed

@@ -6,7 +6,9 @@ gives its cases back, so every error and limit is the main process's to report.
 """
 
 import sys
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing
+from functools import partial
 from typing import TYPE_CHECKING
 
 from cgframe.errors import CgframeError
@@ -14,11 +16,12 @@ from cgframe.game.cases import Case, Result
 from cgframe.game.model import Move, State
 from cgframe.game.optional import Ties
 from cgframe.game.solutions import Solution
-from cgframe.loading.registry import SolverSpec
+from cgframe.loading.registry import SolverSpec, load_solver, runs_other_solvers
 from cgframe.runtime.clock import monotonic
 from cgframe.runtime.limits import Limits, Meter
 from cgframe.solvers.base import BulkSolver
 from cgframe.solvers.cases.ledger import Ledger, Reply, States
+from cgframe.solvers.hint_checks.failures import count_failures, may_fail
 from cgframe.solvers.ties import TieBreaker
 
 if TYPE_CHECKING:
@@ -30,12 +33,48 @@ _LEAST_SPENT = 0.005  # seconds, before the pace is believed
 
 
 def solve_cases(
-    cases: Sequence[Case[State, Move]], solver: SolverSpec, limits: Limits, ties: Ties | None = None
+    cases: Sequence[Case[State, Move]],
+    solver: SolverSpec,
+    limits: Limits,
+    ties: Ties | None = None,
+    on_case: Callable[[int], object] = lambda _: None,
 ) -> Generator[Result[Move], None, None]:
-    """Close the generator if it is not run to its end, to dismiss the helpers."""
+    """Each case's result. Close the generator if it is not run to its end, to dismiss the helpers.
+
+    `on_case` is told the number of each case that is waited for.
+    """
+    in_order = partial(_in_order, cases, solver, limits, ties, on_case)
+    if len(cases) < 2 or not (runs_other_solvers(load_solver(solver)) and may_fail(cases[0].game)):
+        yield from in_order()
+        return
+    # Any case may show a hint to be false, and then the earlier ones must be solved again.
+    held: list[Result[Move]] = []
+    failures = count_failures(limits)
+    try:
+        while len(held) < len(cases):
+            held.clear()
+            with closing(in_order()) as results:
+                for result in results:
+                    if failures != (failures := count_failures(limits)):
+                        break
+                    held.append(result)
+    except BaseException:
+        yield from held if failures == count_failures(limits) else ()
+        raise
+    yield from held
+
+
+def _in_order(
+    cases: Sequence[Case[State, Move]],
+    solver: SolverSpec,
+    limits: Limits,
+    ties: Ties | None,
+    on_case: Callable[[int], object],
+) -> Generator[Result[Move], None, None]:
     lead = _Lead(cases, solver, limits, ties)
     try:
         for number, case in enumerate(cases):
+            on_case(number + 1)
             solution = lead.solution(number)
             yield Result(number + 1, case.margin(solution.value), solution)
     finally:
@@ -137,7 +176,9 @@ class _Lead:
             worth = max(worth, _WORTH_STARTING)
         pace = (monotonic() - self._began) / max(self._solved - 1, 1)
         if pace * (len(cases) - untaken) >= worth:
+            from cgframe.solvers.cases.desk import Job
             from cgframe.solvers.cases.helpers import recruit
 
             self._may_recruit, count = False, min(self._meter.threads - 1, len(cases) - untaken)
-            recruit(self.helpers, count, self._ledger, str(self._solver), self._ties, fork=fork)
+            job = Job(cases, str(self._solver), self._ties, 0, self._limits.work_done)
+            recruit(self.helpers, count, self._ledger, job, fork=fork)

@@ -31,6 +31,7 @@ _RESTLESS = "the states keep changing their form; keep them flat"
 
 class CompiledSolver(Solver[State, Move]):
     kernel: Kernel
+    _is_parallel = True
     _code: tuple[Program, Auditor] | None = None
 
     def __init__(

@@ -5,8 +5,10 @@ from collections.abc import Sequence
 
 from cgframe.errors import HintError, HintWarning, brief
 from cgframe.game.model import HINTS
+from cgframe.game.optional import hints_of
 from cgframe.game.variants import foreign_origin
 from cgframe.runtime.limits import Limits
+from cgframe.solvers.hint_checks.allowance import has_bundled_hints
 
 MENDS = {
     "value_bounds": "Widen the bounds. They are inclusive, are for the player to move, and leave "
@@ -21,14 +23,27 @@ MENDS = {
 }
 
 
+_FAILURES = "hints that have failed"
+
+
+def may_fail(game: object) -> bool:
+    """Whether a game has hints of its own, which a test may yet show to be false."""
+    return bool(hints_of(game)) and not has_bundled_hints(game)
+
+
+def count_failures(limits: Limits) -> int:
+    """How often a hint has failed in this run. Any answer from before a failure is in doubt."""
+    return limits.work_done[_FAILURES]
+
+
 def failed_hints(game: object, limits: Limits) -> list[str]:
     """The hints of a game's class that have failed in this run, with any options."""
-    return [hint for hint in HINTS if (id(type(game)), hint) in limits.work_done]
+    return [hint for hint in HINTS if (type(game).__qualname__, hint) in limits.work_done]
 
 
 def report_failure(error: HintError, suspects: Sequence[str], game: object, limits: Limits) -> None:
     """Warn that one of these hints is wrong, and note them all for `failed_hints`."""
-    limits.work_done.update((id(type(game)), hint) for hint in suspects)
+    limits.work_done.update([_FAILURES, *((type(game).__qualname__, hint) for hint in suspects)])
     which = "which" if len(suspects) == 1 else "one of which"
     where = "" if error.state is None else f" at the state {brief(error.state)}"
     warnings.warn(

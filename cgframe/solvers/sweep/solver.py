@@ -36,7 +36,7 @@ class Sweep(Solver):
     """Bottom-up over a dense table, with vector instructions and threads, for claim games."""
 
     name = "sweep"
-    _hints_used = ("subset_points",)
+    _hints_used, _is_parallel = ("subset_points",), True
 
     def __init__(self, game: Game, limits: Limits | Meter | None = None) -> None:
         super().__init__(game, limits)
