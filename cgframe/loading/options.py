@@ -14,12 +14,13 @@ from typing import Any
 from cgframe.errors import InputError, brief, suggest
 from cgframe.game.faults import blame
 from cgframe.loading.input_text import MOST_DIGITS
+from cgframe.runtime.signatures import signature_of
 
 
 @cache
 def parameters(cls: type) -> dict[str, inspect.Parameter]:
     named = (inspect.Parameter.POSITIONAL_OR_KEYWORD, inspect.Parameter.KEYWORD_ONLY)
-    return {name: p for name, p in inspect.signature(cls).parameters.items() if p.kind in named}
+    return {name: p for name, p in signature_of(cls).parameters.items() if p.kind in named}
 
 
 def options_of(game: object) -> dict[str, Any]:

@@ -12,6 +12,7 @@ from cgframe.protocol import (
     ExtraTurnGame,
     OptionalMethods,
 )
+from cgframe.runtime.signatures import signature_of
 from cgframe.testing.findings import FindingError
 
 # Words that give away what an unused method was meant to be.
@@ -41,11 +42,11 @@ def methods(game: object) -> str:
             raise FindingError("methods", f"{type(game).__name__} has no {name} method.{guess}")
         if method is None or model is None:
             continue
-        wanted = [p for p in inspect.signature(model).parameters if p not in ("self", "options")]
+        wanted = [p for p in signature_of(model).parameters if p not in ("self", "options")]
         if name == "read_cases" and inspect.isfunction(inspect.getattr_static(game, name)):
             raise FindingError("methods", "read_cases must be a classmethod.")
         try:
-            inspect.signature(method).bind(*wanted)
+            signature_of(method).bind(*wanted)
         except TypeError:
             raise FindingError(
                 "methods", f"{name} cannot be called as {name}({', '.join(wanted)})."
