@@ -25,7 +25,7 @@ from cgframe.compiler.tailoring import UNTAILORED, Word, tailored
 
 for _name in (
     *("arithmetic", "caching", "classes", "combining", "comparing", "dicts", "formatting", "heaps"),
-    *("iterating", "lists", "octets", "ranges", "sequences", "sets", "strings"),
+    *("iterating", "lists", "octets", "ranges", "sequences", "sets", "sorting", "strings"),
 ):
     import_module(f"cgframe.compiler.library.{_name}")
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from functools import reduce
 from types import FunctionType, MethodType, NoneType
 from typing import Any
@@ -196,6 +196,16 @@ def parts_of(kind: Type) -> Iterator[Type]:
                 yield from parts_of(item)
         case Seq(_, item) | Box(_, _, item):
             yield from parts_of(item)
+
+
+def contents_of(kind: Type, item_of: Callable[[Cell], Type]) -> list[Type]:
+    """Return the type and all within it, with the items of containers that can change."""
+    found, cells = list(parts_of(kind)), set()
+    for part in found:
+        if isinstance(part, Box) and part.cell.root not in cells:
+            cells.add(part.cell.root)
+            found += parts_of(item_of(part.cell))
+    return found
 
 
 def is_fleeting(kind: Type) -> bool:

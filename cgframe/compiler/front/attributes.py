@@ -1,7 +1,6 @@
 """Attributes and methods, found as Python finds them: on the object, then class by class."""
 
 import enum
-import inspect
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from types import FunctionType, MethodType, ModuleType, WrapperDescriptorType
@@ -15,7 +14,7 @@ from cgframe.compiler.front.context import Context, RefusalError, Value
 from cgframe.compiler.front.registry import GENERATED, METHODS, is_library_method
 from cgframe.compiler.front.values import dispatch, items_of, row
 from cgframe.compiler.objects.catalogue import BOXES, members_in
-from cgframe.compiler.objects.records import ABSENT, fields_of, is_generated
+from cgframe.compiler.objects.records import ABSENT, fields_of, is_generated, overrides
 from cgframe.compiler.objects.structs import layout_of
 
 CACHED = type(lru_cache(int))
@@ -59,12 +58,9 @@ def call_method(t: Context, value: Value, name: str, *arguments: Value) -> Value
 def plain(t: Context, value: Value, method: str = "") -> Value:
     """A member of an enum of integers or strings as its value, unless the enum has the method."""
     cls = value.type.cls
-    if isinstance(value.type, Member) and issubclass(cls, int | str):
-        member = inspect.getattr_static(cls, method, None)
-        if not isinstance(member, FunctionType):
-            return from_table(
-                t, value, "plain value", int.__int__ if issubclass(cls, int) else str.__str__
-            )
+    if isinstance(value.type, Member) and issubclass(cls, int | str) and not overrides(cls, method):
+        ask = int.__int__ if issubclass(cls, int) else str.__str__
+        return from_table(t, value, "plain value", ask)
     return value
 
 

@@ -37,6 +37,7 @@ from cgframe.compiler.objects.records import (
     objection_to,
 )
 from cgframe.compiler.objects.structs import Struct
+from cgframe.runtime.signatures import signature_of
 
 Keywords = Mapping[str, Value]
 
@@ -223,7 +224,7 @@ def _construct(
         raise RefusalError(f"this call of {cls.__name__} is wrong: {error}") from None
 
 
-_signature = functools.lru_cache(maxsize=256)(inspect.signature)
+_signature = functools.lru_cache(maxsize=256)(signature_of)
 
 
 def build_record(t: Context, cls: Any, given: Mapping[str, Value]) -> Value:

@@ -111,14 +111,9 @@ def _type_of(t: Context, thing: object, *, written: bool) -> Type:
     return kind
 
 
-def widest(kind: Type, depth: int = 0) -> int:
-    bits = types.WORD
-    for part in types.parts_of(kind):
-        if isinstance(part, Int):
-            bits = max(bits, part.bits)
-        elif isinstance(part, types.Box) and depth < 20:  # a list may hold itself
-            bits = max(bits, widest(part.cell.root.item, depth + 1))
-    return bits
+def widest(kind: Type) -> int:
+    parts = types.contents_of(kind, lambda cell: cell.root.item)
+    return max((part.bits for part in parts if isinstance(part, Int)), default=types.WORD)
 
 
 def _written(t: Context, thing: Any, kind: Type) -> Value | None:
@@ -129,7 +124,7 @@ def _written(t: Context, thing: Any, kind: Type) -> Value | None:
             return Value(kind)
         case types.CHAR:
             return Value(kind, (ord(thing),))
-        case types.FLOAT if thing == thing:
+        case types.FLOAT:
             return Value(kind, (float_bits(thing),))
         case types.STR if len(thing) <= _MOST_WRITTEN_LETTERS:
             return Value(kind, (t.table([*map(ord, thing)]), len(thing)))

@@ -1,17 +1,28 @@
 """Operators and truth, by Python's protocol of special methods."""
 
-from collections import Counter
+from collections.abc import Callable, Sequence
 from types import GenericAlias, NoneType
 
 from cgframe.compiler.form import types
-from cgframe.compiler.form.types import BOOL, CHAR, POINTER, Address, Box, Known, Member, Row, Seq
+from cgframe.compiler.form.types import (
+    BOOL,
+    CHAR,
+    FLOAT,
+    POINTER,
+    Address,
+    Box,
+    Known,
+    Member,
+    Row,
+    Seq,
+)
 from cgframe.compiler.front import containers, numbers
 from cgframe.compiler.front.attributes import call_method, find, from_table, plain
 from cgframe.compiler.front.constants import ask_python, constant, object_in
 from cgframe.compiler.front.context import Context, RefusalError, Value
-from cgframe.compiler.front.registry import is_library_method
+from cgframe.compiler.front.registry import has_trait, is_library_method
 from cgframe.compiler.front.values import dispatch, dispatch_all, flag, integer
-from cgframe.compiler.objects.records import ABSENT, has_own
+from cgframe.compiler.objects.records import ABSENT, overrides
 
 _MIRRORED = {"lt": "gt", "le": "ge", "gt": "lt", "ge": "le", "eq": "eq"}
 _MAYBE_BOOL = (
@@ -43,9 +54,10 @@ def _truth(t: Context, value: Value) -> Value:
         return from_table(t, value, "__bool__", bool)
     if isinstance(kind, Known):
         return flag(int(ask_python(t, (kind, "__bool__"), lambda: bool(kind.thing))))
-    for name in ("__bool__", "__len__") if isinstance(kind, Row) else ():
-        if find(cls, name) is not ABSENT:
-            return truth(t, call_method(t, value, name))
+    if isinstance(kind, Row) and find(cls, "__bool__") is not ABSENT:
+        return truth(t, call_method(t, value, "__bool__"))
+    if isinstance(kind, Row) and find(cls, "__len__") is not ABSENT:
+        return truth(t, t.use(len, value))
     return flag(int(cls is not NoneType))
 
 
@@ -57,24 +69,29 @@ def unary(t: Context, name: str, value: Value) -> Value:
     def apply(operand: Value) -> Value:
         if numbers.is_real(number := plain(t, operand, f"__{name}__")):
             return numbers.unary(t, name, number)
-        return call_method(t, operand, f"__{name}__")
+        return _call_operator(t, operand, f"__{name}__")
 
     return dispatch(t, value, apply)
 
 
 def binary(t: Context, name: str, left: Value, right: Value, *, in_place: bool = False) -> Value:
     def apply(left: Value, right: Value) -> Value:
-        a, b = plain(t, left, f"__{name}__"), plain(t, right, f"__r{name}__")
-        if numbers.is_real(a) and numbers.is_real(b):
-            return numbers.binary(t, name, a, b)
-        if name == "or" and all(map(_is_class, things := (object_in(a), object_in(b)))):
+        if numbers.is_real(left) and numbers.is_real(right):
+            return numbers.binary(t, name, left, right)
+        if name == "or" and all(map(_is_class, things := (object_in(left), object_in(right)))):
             return t.known(ask_python(t, ("|", *things), lambda: things[0] | things[1]))
+        reflected = f"__r{name}__"
         tries = [(left, f"__i{name}__", right)] if in_place else []
-        direct, reflected = (a, f"__{name}__", right), (b, f"__r{name}__", left)
-        tries += [reflected, direct] if _goes_first(b, a, f"__r{name}__") else [direct, reflected]
-        if a.type.cls is b.type.cls:
-            tries.remove(reflected)
-        return _first_implemented(t, tries, None)
+        tries.append((left, f"__{name}__", right))
+        if _is_concatenation(left, name) and overrides(right.type.cls, reflected):
+            tries.insert(0, (right, reflected, left))
+        elif left.type.cls is not right.type.cls:
+            is_new = find(right.type.cls, reflected) is not find(left.type.cls, reflected)
+            goes_first = is_new and _is_subclass(right, left, reflected)
+            tries.insert(len(tries) - goes_first, (right, reflected, left))
+        return _first_implemented(
+            t, tries, lambda: numbers.binary(t, name, plain(t, left), plain(t, right)), None
+        )
 
     return dispatch_all(t, [left, right], apply)
 
@@ -83,30 +100,64 @@ def _is_class(thing: object) -> bool:
     return thing is None or isinstance(thing, type | GenericAlias | type(int | str))
 
 
-def _goes_first(right: Value, left: Value, name: str) -> bool:
-    """A subclass with a method of its own is asked before its base."""
+def _is_concatenation(left: Value, name: str) -> bool:
+    """Return whether it is a sequence's `+` or `*`, which Python tries after any other method."""
+    cls = left.type.cls
+    if name not in ("add", "mul") or not issubclass(cls, Sequence):
+        return False
+    return not any(overrides(cls, f"__{side}{name}__") for side in ("", "r", "i"))
+
+
+def _is_subclass(right: Value, left: Value, method: str) -> bool:
+    """Return whether the right operand's class is derived from the left's, and so goes first."""
     own, base = right.type.cls, left.type.cls
-    return own is not base and issubclass(own, base) and find(own, name) is not find(base, name)
+    if issubclass(own, int) and overrides(own, method):  # it is no subclass of bool
+        require_known_class(left)
+    return own is not base and issubclass(own, base)
 
 
 def _first_implemented(
-    t: Context, tries: list[tuple[Value, str, Value]], last: Value | None
+    t: Context,
+    tries: list[tuple[Value, str, Value]],
+    on_numbers: Callable[[], Value],
+    last: Value | None,
 ) -> Value:
+    """Try each operand's method in turn. `on_numbers` stands for those of `int` and `float`."""
     if not tries:
         return last or t.stop("TypeError")
     (receiver, name, other), *rest = tries
-    is_bare = numbers.is_real(receiver) or receiver.type is types.NONE
-    if is_bare or find(receiver.type.cls, name) is ABSENT:
-        return _first_implemented(t, rest, last)
-    if is_library_method(find(receiver.type.cls, name)):
+    cls = receiver.type.cls
+    if _is_number(receiver) and not overrides(cls, name):
+        takes_it = _is_number(other) and (cls is float or other.type is not FLOAT)
+        if takes_it and hasattr(int, name):
+            return on_numbers()
+        return _first_implemented(t, rest, on_numbers, last)
+    if receiver.type is types.NONE or find(cls, name) is ABSENT:
+        return _first_implemented(t, rest, on_numbers, last)
+    if is_library_method(find(cls, name)) and name != "__mod__":  # which shows a member as text
         other = plain(t, other)
 
     def settle(result: Value) -> Value:
-        return _first_implemented(t, rest, last) if object_in(result) is NotImplemented else result
+        is_declined = object_in(result) is NotImplemented
+        return _first_implemented(t, rest, on_numbers, last) if is_declined else result
 
-    result = call_method(t, receiver, name, other)
+    result = _call_operator(t, receiver, name, other)
     may_decline = t.catalogue.known(NotImplemented) in types.members_of(result.type)
     return dispatch(t, result, settle) if may_decline else result
+
+
+def _is_number(value: Value) -> bool:
+    is_member = isinstance(value.type, Member) and issubclass(value.type.cls, int)
+    return is_member or numbers.is_real(value)
+
+
+def _call_operator(t: Context, receiver: Value, name: str, *others: Value) -> Value:
+    """Call an operator's method. Most of the library uses operators where Python's does not."""
+    cls, scope = receiver.type.cls, t.scope
+    is_internal = scope.is_trusted and not has_trait(scope.routine.function, "generic")
+    if is_internal and name != "__eq__" and overrides(cls, name):
+        raise RefusalError(f"a {cls.__name__} has its own {name}; pass a plain value to this call")
+    return call_method(t, receiver, name, *others)
 
 
 def compare(t: Context, name: str, left: Value, right: Value) -> Value:
@@ -118,17 +169,22 @@ def compare(t: Context, name: str, left: Value, right: Value) -> Value:
         if a.type is CHAR and b.type is CHAR:
             return flag(t.op(name, a.parts[0], b.parts[0]))
         if name == "ne":
-            if any(has_own(cls, "__ne__") for cls in {a.type.cls, b.type.cls} - {Counter}):
+            if any(overrides(each.type.cls, "__ne__") for each in (a, b)):
                 raise RefusalError("a class's own __ne__ does not compile; define only __eq__")
             return negation(t, compare(t, "eq", left, right))
         if name == "eq" and isinstance(a.type, Known) and isinstance(b.type, Known):
             things = a.type.thing, b.type.thing
             is_equal = ask_python(t, (a.type, "==", b.type), lambda: things[0] == things[1])
             return constant(t, is_equal, written=True)
-        tries = [(a, f"__{name}__", right), (b, mirrored, left)]
-        if a.type.cls is not b.type.cls and issubclass(b.type.cls, a.type.cls):
+        tries = [(left, f"__{name}__", right), (right, mirrored, left)]
+        if _is_subclass(right, left, mirrored):
             tries.reverse()
-        return _first_implemented(t, tries, _same_object(t, a, b) if name == "eq" else None)
+        return _first_implemented(
+            t,
+            tries,
+            lambda: numbers.compare(t, name, plain(t, left), plain(t, right)),
+            _same_object(t, a, b) if name == "eq" else None,
+        )
 
     return dispatch_all(t, [left, right], apply)
 

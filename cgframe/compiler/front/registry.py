@@ -81,6 +81,9 @@ indivisible = _trait("indivisible")
 by_cases = _trait("by_cases")
 """It is translated for each type that its arguments may have, so none of them is a union."""
 
+generic = _trait("generic")
+"""It applies operators just as Python's own version does, so they may be a class's own."""
+
 
 def has_trait(function: FunctionType, name: str) -> bool:
     return f"compiled_{name}" in vars(function)

@@ -12,7 +12,14 @@ from cgframe.compiler.front.context import Context, RefusalError, Value
 from cgframe.compiler.front.registry import Intrinsic, by_cases, helper, method, stands_for
 from cgframe.compiler.front.values import integer
 from cgframe.compiler.library.formatting import parsed
-from cgframe.compiler.library.intrinsics import MISSING, index_of, intrinsic, mapped, unsupported
+from cgframe.compiler.library.intrinsics import (
+    MISSING,
+    index_of,
+    intrinsic,
+    mapped,
+    may_override,
+    unsupported,
+)
 from cgframe.compiler.objects.marshalling import float_bits
 
 _ZERO = integer(0)
@@ -98,7 +105,7 @@ def _whole_part(t: Context, number: Value) -> Value:
     return integer(t.op("from_float", number.parts[0]))
 
 
-@stands_for(int, math.trunc)
+@stands_for(int)
 @by_cases
 def to_int(value: Any = 0, /, base: Any = MISSING) -> Any:
     if base is MISSING:
@@ -132,14 +139,24 @@ def square_root(number: Any, /) -> Any:
     return _root(float(number))
 
 
+@stands_for(math.trunc)
+@by_cases
+def truncated(number: Any, /) -> Any:
+    if number is None:
+        raise TypeError
+    if not isinstance(number, (int, float)):
+        unsupported("floor, ceil and trunc compile on numbers only")
+    return int(number)
+
+
 @stands_for(math.floor)
 def floor(number: Any, /) -> Any:
-    return int(number) - (number < int(number))
+    return truncated(number) - (number < truncated(number))
 
 
 @stands_for(math.ceil)
 def ceiling(number: Any, /) -> Any:
-    return int(number) + (number > int(number))
+    return truncated(number) + (number > truncated(number))
 
 
 @stands_for(divmod)
@@ -177,6 +194,8 @@ def _product_modulo(first: int, second: int, modulus: int) -> int:
 
 @stands_for(pow)
 def raised(base: Any, exp: Any, mod: Any = None) -> Any:
+    if may_override((base, exp, mod), ("__pow__", "__rpow__")):
+        unsupported("pow does not compile on a class with its own __pow__; use **")
     if mod is None:
         return base**exp
     if as_index(mod) == 0:

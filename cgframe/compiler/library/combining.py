@@ -5,7 +5,8 @@ import operator
 from collections.abc import Iterator
 from typing import Any
 
-from cgframe.compiler.front.registry import machine, stands_for
+from cgframe.compiler.front.registry import generic, machine, stands_for
+from cgframe.compiler.library.comparing import matches
 from cgframe.compiler.library.intrinsics import (
     MISSING,
     as_word,
@@ -128,6 +129,7 @@ def _pairs(items: Any) -> Iterator[Any]:
         previous = item
 
 
+@generic
 def _running(items: Any, function: Any, initial: Any) -> Iterator[Any]:
     total = MISSING if initial is None else initial
     if initial is not None:
@@ -207,13 +209,13 @@ def _groups(items: Any, key: Any) -> Iterator[Any]:
 
     def members(label: Any) -> Iterator[Any]:
         nonlocal waiting
-        while (waiting is not None or read()) and waiting[0] == label:
+        while (waiting is not None or read()) and matches(label, waiting[0]):
             item, waiting = waiting[1], None
             yield item
 
     last = MISSING
     while waiting is not None or read():
-        if last is not MISSING and waiting[0] == last:
+        if last is not MISSING and matches(last, waiting[0]):
             waiting = None
         else:
             last = waiting[0]

@@ -5,8 +5,16 @@ from collections import deque
 from collections.abc import Callable
 from typing import Any
 
-from cgframe.compiler.front.registry import GENERATED, by_cases, machine, method
-from cgframe.compiler.library.intrinsics import bare, is_literal, length, peek, rank, unrolled
+from cgframe.compiler.front.registry import GENERATED, by_cases, generic, machine, method
+from cgframe.compiler.library.intrinsics import (
+    bare,
+    is_literal,
+    length,
+    may_override,
+    peek,
+    rank,
+    unrolled,
+)
 from cgframe.compiler.library.words import low_word, unsigned_shift
 from cgframe.compiler.objects.marshalling import MULTIPLIER
 
@@ -17,18 +25,28 @@ def _common_length(first: Any, second: Any) -> Any:
     return length(first) if length(first) < length(second) else length(second)
 
 
+def matches(item: Any, other: Any) -> bool:
+    """Compare as a container does. It takes an object as equal to itself, whatever `==` says."""
+    if item == other:
+        return True
+    if may_override(item, ("__eq__",)) and not item == item:
+        raise NotImplementedError("an item is not equal to itself")
+    return False
+
+
 def same_items(first: Any, second: Any) -> bool:
     if length(first) != length(second):
         return False
     for at in unrolled(length(first) if is_literal(length(first)) else length(second)):
-        if peek(first, at) != peek(second, at):
+        if not matches(peek(first, at), peek(second, at)):
             return False
     return True
 
 
+@generic
 def _in_order(first: Any, second: Any, holds: Callable[[Any, Any], Any]) -> Any:
     for at in unrolled(_common_length(first, second)):
-        if peek(first, at) != peek(second, at):
+        if not matches(peek(first, at), peek(second, at)):
             return holds(peek(first, at), peek(second, at))
     return holds(length(first), length(second))
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from cgframe.compiler.form.workspace import INDEX, INDEX_MASK, VERSION
 from cgframe.compiler.front.registry import helper, machine, method, shared, stands_for
-from cgframe.compiler.library.comparing import digest
+from cgframe.compiler.library.comparing import digest, matches
 from cgframe.compiler.library.intrinsics import (
     MISSING,
     factory_of,
@@ -230,7 +230,7 @@ def equal(pairs: Any, others: Any) -> Any:
 def _holds_pair(pairs: Any, pair: Any) -> Any:
     if not (isinstance(pair, tuple) and length(pair) == 2):
         return False
-    return (at := _find(pairs, pair[0])) >= 0 and peek(pairs, at)[1] == pair[1]
+    return (at := _find(pairs, pair[0])) >= 0 and matches(peek(pairs, at)[1], pair[1])
 
 
 def _parts(pairs: Any, cls: Any, backwards: bool) -> Iterator[Any]:

@@ -1,13 +1,21 @@
 """Numbers and other simple values as text, and back."""
 
 import enum
+import operator
 from typing import Any
 
 from cgframe.compiler.form.types import Member
 from cgframe.compiler.front.attributes import from_table
 from cgframe.compiler.front.context import Context, RefusalError, Value
 from cgframe.compiler.front.registry import by_cases, method, stands_for
-from cgframe.compiler.library.intrinsics import from_code, intrinsic, length, unsupported, view
+from cgframe.compiler.library.intrinsics import (
+    bare,
+    from_code,
+    intrinsic,
+    length,
+    unsupported,
+    view,
+)
 from cgframe.compiler.library.strings import ascii_code
 
 
@@ -47,8 +55,8 @@ def to_str(value: Any = "", /) -> Any:
     return "None" if value is None else value
 
 
-stands_for(bin)(lambda number: _signed(number.__index__(), "0b", 2))
-stands_for(hex)(lambda number: _signed(number.__index__(), "0x", 16))
+stands_for(bin)(lambda number: _signed(operator.index(number), "0b", 2))
+stands_for(hex)(lambda number: _signed(operator.index(number), "0x", 16))
 
 
 @stands_for(format)
@@ -72,7 +80,7 @@ def formatted(value: Any, spec: str = "", /) -> Any:
 def filled_in(text: Any, given: Any) -> Any:
     if isinstance(given, dict):
         unsupported("% does not compile with a dict; use an f-string")
-    values = given if isinstance(given, tuple) else (given,)
+    values = bare(given) if isinstance(given, tuple) else (given,)
     result, used, is_code = "", 0, False
     for letter in text:
         if is_code and letter != "%":

@@ -3,14 +3,18 @@
 import heapq
 from typing import Any
 
-from cgframe.compiler.front.registry import stands_for
+from cgframe.compiler.front.registry import generic, stands_for
+from cgframe.compiler.library.intrinsics import may_override, unsupported
+from cgframe.compiler.objects.records import COMPARISONS
 
 
+@generic
 def _lift(heap: list[Any], top: int, at: int) -> None:
     while at > top and heap[at] < heap[parent := (at - 1) // 2]:
         heap[at], heap[parent], at = heap[parent], heap[at], parent
 
 
+@generic
 def _settle(heap: list[Any], top: int) -> None:
     """Sink an item all the way along the lesser children, and lift it back to where it belongs."""
     at = top
@@ -45,11 +49,23 @@ def make_heap(items: list[Any], /) -> None:
         _settle(items, top)
 
 
+def _first_few(count: int, items: Any, key: Any, backwards: bool) -> list[Any]:
+    """Python's heap asks both `==` and `<`, so it agrees with a sort only if those two do."""
+
+    def score(item: Any) -> Any:
+        found = item if key is None else key(item)
+        if may_override(found, COMPARISONS):
+            unsupported("this does not compile on a class with its own order; use sorted(...)[:n]")
+        return found
+
+    return sorted(items, key=score, reverse=backwards)[:count] if count > 0 else []
+
+
 @stands_for(heapq.nsmallest)
 def smallest(n: int, iterable: Any, key: Any = None) -> list[Any]:
-    return sorted(iterable, key=key)[:n] if n > 0 else []
+    return _first_few(n, iterable, key, False)
 
 
 @stands_for(heapq.nlargest)
 def largest(n: int, iterable: Any, key: Any = None) -> list[Any]:
-    return sorted(iterable, key=key, reverse=True)[:n] if n > 0 else []
+    return _first_few(n, iterable, key, True)

@@ -15,6 +15,7 @@ from cgframe.compiler.front.registry import Intrinsic
 from cgframe.compiler.front.statements import Unrolled
 from cgframe.compiler.front.values import dispatch, dispatch_all, flag, integer, literal_of, row
 from cgframe.compiler.objects.catalogue import part_without_key
+from cgframe.compiler.objects.records import overrides
 
 _MOST_UNROLLED = 16
 MISSING: Any = object()  # an argument that was left out
@@ -40,6 +41,8 @@ def index_of(t: Context, value: Value) -> Value:
     def convert(each: Value) -> Value:
         if types.is_number((each := plain(t, each)).type):
             return numbers.unary(t, "pos", each)
+        if issubclass(each.type.cls, int):
+            raise RefusalError(f"a {types.name_of(each.type)} does not compile here; use an int")
         return call_method(t, each, "__index__")
 
     if (result := dispatch(t, value, convert)).type is types.UNKNOWN:
@@ -85,6 +88,13 @@ def all_laid_out(t: Context, sequences: Value) -> Value:
 @Intrinsic
 def may_hold(t: Context, value: Value, cls: Value) -> Value:
     return flag(any(issubclass(part.cls, object_in(cls)) for part in types.parts_of(value.type)))
+
+
+@Intrinsic
+def may_override(t: Context, value: Value, methods: Value) -> Value:
+    """Tell whether the value, or anything in it, has its own version of one of these methods."""
+    classes = {part.cls for part in types.contents_of(value.type, t.facts.item_of)}
+    return flag(any(overrides(cls, name) for cls in classes for name in object_in(methods)))
 
 
 @Intrinsic

@@ -10,7 +10,8 @@ from cgframe.compiler.form import types
 from cgframe.compiler.front.attributes import call_method
 from cgframe.compiler.front.context import Context, RefusalError, Value
 from cgframe.compiler.front.generators import PAUSE
-from cgframe.compiler.front.registry import machine, stands_for
+from cgframe.compiler.front.registry import generic, machine, stands_for
+from cgframe.compiler.front.values import integer
 from cgframe.compiler.library.intrinsics import (
     MISSING,
     all_laid_out,
@@ -24,8 +25,9 @@ from cgframe.compiler.library.intrinsics import (
     peek,
     unrolled,
     unsupported,
+    word_of,
 )
-from cgframe.compiler.objects.records import has_own, hides_its_items
+from cgframe.compiler.objects.records import has_own, hides_its_items, overrides
 
 
 @stands_for(iter)
@@ -41,7 +43,14 @@ def iterator_of(t: Context, items: Value, sentinel: Value | None = None) -> Valu
     return iterator
 
 
-stands_for(len)(intrinsic(lambda t, items: call_method(t, items, "__len__")))
+@stands_for(len)
+@intrinsic
+def length_of(t: Context, items: Value) -> Value:
+    count = call_method(t, items, "__len__")
+    if overrides(items.type.cls, "__len__") and count.type is not types.UNKNOWN:
+        count = integer(word_of(t, count))
+        t.stop_if(t.op("lt", count.parts[0], 0), "ValueError")
+    return count
 
 
 @stands_for(reversed)
@@ -80,6 +89,7 @@ def all_true(items: Any, /) -> bool:
 
 
 @stands_for(sum)
+@generic
 def total_of(items: Any, /, start: Any = 0) -> Any:
     if isinstance(start, str):
         raise TypeError
@@ -97,6 +107,7 @@ def product_of(items: Any, /, *, start: Any = 1) -> Any:
 
 
 @stands_for(functools.reduce)
+@generic
 def reduced(function: Any, items: Any, initial: Any = MISSING, /) -> Any:
     result = initial
     for item in items:
@@ -106,6 +117,7 @@ def reduced(function: Any, items: Any, initial: Any = MISSING, /) -> Any:
     return result
 
 
+@generic
 def _extreme(given: Any, key: Any, default: Any, beats: Any) -> Any:
     if length(given) == 0 or (length(given) > 1 and default is not MISSING):
         raise TypeError
@@ -208,6 +220,7 @@ def zipped(*iterables: Any, strict: bool = False) -> Iterator[Any]:
 
 
 @stands_for(map)
+@generic
 def results_of(function: Any, *iterables: Any) -> Iterator[Any]:
     if is_row(iterables) and length(iterables) == 1:
         return (function(item) for item in iterables[0])

@@ -1,22 +1,19 @@
-"""Lists and deques: all that changes them, and sorting."""
+"""Lists and deques: all that changes them."""
 
-import bisect
 import copy
 from collections import deque
 from collections.abc import Iterator
 from typing import Any
 
 from cgframe.compiler.form.workspace import VERSION
-from cgframe.compiler.front.registry import indivisible, machine, method, shared, stands_for
+from cgframe.compiler.front.registry import machine, method, stands_for
 from cgframe.compiler.library.intrinsics import (
     MISSING,
     as_word,
     drop_first,
     header,
-    is_narrow,
     joined,
     length,
-    may_hold,
     new,
     paste,
     peek,
@@ -37,8 +34,6 @@ from cgframe.compiler.library.sequences import (
     repeated,
     slice_places,
 )
-
-_SORTED_BY_INSERTION, _SORTED_BY_COUNTING = 16, 8
 
 
 @stands_for(list)
@@ -216,119 +211,3 @@ def each_of_deque(items: Any) -> Iterator[Any]:
 @method("__reversed__", deque)
 def each_of_deque_backwards(items: Any) -> Iterator[Any]:
     return _deque_items(items, header(items, VERSION), length(items), True)
-
-
-def _goes_before(first: Any, second: Any, is_keyed: Any) -> Any:
-    return first < second if is_keyed is None else peek(first, 0) < peek(second, 0)
-
-
-@machine
-@shared
-def _sort(items: Any, spare: Any, is_keyed: Any) -> None:
-    """Stable: short runs by insertion, which are then merged."""
-    count = length(items)
-    for next_at in range(1, count):
-        item, at = peek(items, next_at), next_at
-        while at % _SORTED_BY_INSERTION and _goes_before(item, peek(items, at - 1), is_keyed):
-            poke(items, at, peek(items, at - 1))
-            at -= 1
-        poke(items, at, item)
-    run = _SORTED_BY_INSERTION
-    while run < count:
-        resize(spare, run)
-        for start in range(0, count - run, 2 * run):
-            paste(spare, 0, window(tuple, items, start, run))
-            left, right, stop = 0, start + run, min(start + 2 * run, count)
-            while left < run:
-                at = left + right - run
-                if right < stop and _goes_before(peek(items, right), peek(spare, left), is_keyed):
-                    poke(items, at, peek(items, right))
-                    right += 1
-                else:
-                    poke(items, at, peek(spare, left))
-                    left += 1
-        run *= 2
-
-
-def _sort_in_direction(items: Any, is_keyed: Any, backwards: Any) -> None:
-    if length(items) > 1:
-        first = peek(items, 0)
-        if may_hold(first if is_keyed is None else peek(first, 0), (set, frozenset)):
-            unsupported("sets have no order to sort by; sort with key=sorted")
-        if backwards:
-            reverse(items)
-        _sort(items, new(list, 0), is_keyed)
-        if backwards:
-            reverse(items)
-
-
-@method("sort", list)
-@indivisible
-@machine
-def sort(items: Any, *, key: Any = None, reverse: Any = False) -> None:
-    if key is None:
-        _sort_in_direction(items, None, reverse)
-        return
-    count, pairs = length(items), new(list, length(items))
-    source = view(tuple, items)
-    resize(items, 0)  # as Python does, while it calls the key
-    resize(pairs, count)
-    for at in range(count):
-        poke(pairs, at, (key(peek(source, at)), peek(source, at)))
-        if length(items):
-            raise ValueError
-    if 0 < count <= _SORTED_BY_COUNTING and is_narrow(peek(peek(pairs, 0), 0)):
-        resize(items, count)
-        _place_by_counting(items, pairs, -1 if reverse else 0)
-        return
-    _sort_in_direction(pairs, MISSING, reverse)
-    resize(items, count)
-    for at in range(count):
-        poke(items, at, peek(peek(pairs, at), 1))
-
-
-@machine
-def _place_by_counting(items: Any, pairs: Any, flip: int) -> None:
-    """An item's place is how many go before it. Counting them takes no unpredictable branch."""
-    for at in range(length(pairs)):
-        (key, item), place = peek(pairs, at), 0
-        for other_at in range(length(pairs)):
-            other = peek(peek(pairs, other_at), 0)
-            place += (other ^ flip < key ^ flip) | (other == key) & (other_at < at)
-        poke(items, place, item)
-
-
-@stands_for(sorted)
-def sorted_list(items: Any, /, *, key: Any = None, reverse: Any = False) -> Any:
-    found = collected(list, items)
-    sort(found, key=key, reverse=reverse)
-    return found
-
-
-def _search(items: Any, wanted: Any, low: int, high: Any, key: Any, after_equals: bool) -> int:
-    if low < 0:
-        raise ValueError
-    stop = len(items) if high is None else high
-    while low < stop:
-        middle = (low + stop) // 2
-        item = items[middle] if key is None else key(items[middle])
-        if not wanted < item if after_equals else item < wanted:
-            low = middle + 1
-        else:
-            stop = middle
-    return low
-
-
-@stands_for(bisect.bisect_left)
-def bisect_left(a: Any, x: Any, lo: int = 0, hi: Any = None, *, key: Any = None) -> int:
-    return _search(a, x, lo, hi, key, False)
-
-
-@stands_for(bisect.bisect_right)
-def bisect_right(a: Any, x: Any, lo: int = 0, hi: Any = None, *, key: Any = None) -> int:
-    return _search(a, x, lo, hi, key, True)
-
-
-@stands_for(bisect.insort_right)
-def insort(a: Any, x: Any) -> None:
-    a.insert(bisect_right(a, x), x)

@@ -1,4 +1,4 @@
-"""Values as strings of bits, so that equal words mean equal values. `Form` chooses the widths.
+"""Values as strings of bits, which are equal just if the values are. `Form` chooses the widths.
 
 A number is written as its distance from its field's bias. A value with one that does not fit is
 a misfit, whose words may be those of another value.
@@ -34,6 +34,7 @@ from cgframe.compiler.library.sampled_form import (
 )
 from cgframe.compiler.library.words import store, unsigned_shift
 from cgframe.compiler.objects.catalogue import members_in
+from cgframe.compiler.objects.equality import ignored_fields
 
 
 @machine
@@ -92,9 +93,10 @@ class _Packer:
                 self._write(t.resize(value.parts[0], 1, WORD), 1)
             case Member(cls):
                 self._write(value.parts[0], bits_to_choose(members_in(cls)))
-            case Row():
+            case Row(cls):
                 for at, item in enumerate(items_of(value)):
-                    self.pack(item, (*path, at))
+                    if at not in (ignored_fields(cls) or ()):
+                        self.pack(item, (*path, at))
             case Seq(_, item_type):
                 data, count = value.parts
                 if path in self._lengths:

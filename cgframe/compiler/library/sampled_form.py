@@ -11,7 +11,9 @@ from cgframe.compiler.form.types import CHAR, WORD, Int, Known, Member, Row, Seq
 from cgframe.compiler.front.context import Context, RefusalError, Value
 from cgframe.compiler.library.entries import Channel
 from cgframe.compiler.objects.catalogue import Catalogue, fields_in, members_in, part_without_key
+from cgframe.compiler.objects.equality import ignored_fields
 from cgframe.compiler.objects.marshalling import Pointer, signed
+from cgframe.compiler.objects.records import has_own
 from cgframe.runtime.buffers import Buffer
 
 Path = tuple[Hashable, ...]  # from a whole value down to one of its numbers
@@ -52,7 +54,12 @@ class Form(Channel):
     @override
     def held(self, t: Context, value: Value) -> Value:
         held = super().held(t, value)
-        if self.name and (part := part_without_key(held.type, may_be_finer=True)):
+        if self.name and (part := part_without_key(held.type, is_packed=True)):
+            if isinstance(part, Row) and has_own(part.cls, "__eq__") and part.cls.__hash__:
+                raise RefusalError(
+                    f"the {self.name} is or holds a {types.name_of(part)}, whose __eq__ does more "
+                    "than compare fields of one class; write `self.a == other.a and ...`"
+                )
             raise RefusalError(
                 f"the {self.name} is or holds a {types.name_of(part)}; use integers, strings, "
                 "tuples, frozensets, enums, and dataclasses or NamedTuples"
@@ -153,9 +160,10 @@ def _numbers(thing: Any, kind: Type, path: Path) -> Iterator[tuple[Path, int]]:
             yield (_CHOICE,), 1
         case Member(cls):
             yield (_CHOICE,), bits_to_choose(members_in(cls))
-        case Row(_, items):
+        case Row(cls, items):
             for at, (field, item) in enumerate(zip(fields_in(thing), items, strict=True)):
-                yield from _numbers(field, item, (*path, at))
+                if at not in (ignored_fields(cls) or ()):
+                    yield from _numbers(field, item, (*path, at))
         case Seq(_, item):
             yield (*path, LENGTH), len(thing)
             for each in thing:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from cgframe.compiler.front.registry import by_cases, helper, machine, method, stands_for
+from cgframe.compiler.library.comparing import matches
 from cgframe.compiler.library.intrinsics import (
     as_word,
     is_literal,
@@ -206,14 +207,14 @@ def repeated(items: Any, times: Any) -> Any:
 @method("__contains__", tuple, list, deque)
 def holds(items: Any, wanted: Any) -> bool:
     for at in unrolled(length(items)):  # noqa: SIM110
-        if peek(items, at) == wanted:
+        if matches(peek(items, at), wanted):
             return True
     return False
 
 
 @helper
 def is_yielded(wanted: Any, items: Any) -> bool:
-    return any(item == wanted for item in items)
+    return any(matches(item, wanted) for item in items)
 
 
 @method("count", tuple, list, deque)
@@ -221,7 +222,7 @@ def is_yielded(wanted: Any, items: Any) -> bool:
 def count_of(items: Any, wanted: Any, /) -> int:
     total = 0
     for item in each_item(items):
-        total += item == wanted
+        total += matches(item, wanted)
     return total
 
 
@@ -230,6 +231,6 @@ def count_of(items: Any, wanted: Any, /) -> int:
 def index_of(items: Any, wanted: Any, start: int = 0, stop: int = FAR, /) -> int:
     first, _, count = slice_places(length(items), slice(start, stop))
     for at in range(first, first + count):
-        if peek(items, at) == wanted:
+        if matches(peek(items, at), wanted):
             return at
     raise ValueError

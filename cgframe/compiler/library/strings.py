@@ -1,17 +1,20 @@
 """Strings. Where case, digits or white space matter, only ASCII is matched."""
 
+from collections import Counter
 from typing import Any
 
 from cgframe.compiler.front.registry import by_cases, machine, method, shared, stands_for
 from cgframe.compiler.library.intrinsics import (
     as_word,
     bare,
+    factory_of,
     from_code,
     is_char,
     joined,
     length,
     new,
     peek,
+    unsupported,
     view,
     window,
 )
@@ -305,8 +308,12 @@ def zero_filled(text: Any, width: int, /) -> Any:
 
 @method("translate", str)
 def translated(text: Any, table: Any, /) -> Any:
+    if not isinstance(table, dict):
+        unsupported("translate compiles only with a dict; make one with str.maketrans")
+
     def image(letter: str) -> Any:
-        found = table.get(code_of(letter), letter)
+        has_all = isinstance(table, Counter) or factory_of(table) is not None
+        found = table[code_of(letter)] if has_all else table.get(code_of(letter), letter)
         return "" if found is None else letter_of(found) if isinstance(found, int) else found
 
     return join("", [image(letter) for letter in text])

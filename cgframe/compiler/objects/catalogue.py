@@ -8,7 +8,8 @@ from typing import Any
 
 from cgframe.compiler.form import types
 from cgframe.compiler.form.types import Box, Cell, Int, Known, Member, Row, Seq, Type, Union
-from cgframe.compiler.objects.records import fields_of, has_own
+from cgframe.compiler.objects.equality import ignored_fields
+from cgframe.compiler.objects.records import fields_of, has_own, overrides
 
 INTEGER_BITS = (64, 128, 256)
 DICTS = (dict, Counter, defaultdict)
@@ -17,6 +18,12 @@ _FLEETING = types.Closure | types.Generator
 _MOST_NESTING = 12
 _MOST_MEMBERS = 64  # of one union
 _MOST_MIXED_ITEMS = 12  # in a tuple that keeps a type for each
+# The library takes a member of an enum of integers or strings as its value for these.
+_AS_THE_VALUE = (
+    *("__eq__", "__ne__", "__hash__", "__int__", "__index__", "__float__", "__trunc__"),
+    *("__abs__", "__floor__", "__ceil__", "__divmod__", "__rdivmod__"),
+    *("__len__", "__iter__", "__getitem__", "__contains__"),
+)
 
 
 class MisfitError(Exception):
@@ -29,11 +36,12 @@ def members_in(cls: Any) -> tuple[Any, ...]:
 
 
 def is_enum(cls: object) -> bool:
-    """Whether it is an enum whose members are all that it has, and compare as usual."""
+    """Return whether it is an enum whose members are all that it has, and are equal as usual."""
     if not isinstance(cls, enum.EnumType) or issubclass(cls, enum.Flag):
         return False
     mixed_in = getattr(cls, "_member_type_", object)
-    return mixed_in in (object, int, str) and cls.__eq__ is mixed_in.__eq__
+    kept = ("__eq__", "__ne__") if mixed_in is object else _AS_THE_VALUE
+    return mixed_in in (object, int, str) and not any(overrides(cls, name) for name in kept)
 
 
 def integer_type(*numbers: int) -> Int:
@@ -50,10 +58,10 @@ def fields_in(record: Any) -> list[Any]:
     return [getattr(record, field.name) for field in fields_of(type(record)) or ()]
 
 
-def part_without_key(kind: Type, *, may_be_finer: bool = False) -> Type | None:
-    """A part of a type whose equal values need not be held as equal words, or cannot be hashed.
+def part_without_key(kind: Type, *, is_packed: bool = False) -> Type | None:
+    """Return a part of a type whose equal values need not have equal words, or have no hash.
 
-    With `may_be_finer`, it is enough that equal words mean equal values.
+    A packed value leaves out the fields that `==` ignores. Any other is held whole.
     """
     for part in types.parts_of(kind):
         cls = part.cls
@@ -61,13 +69,27 @@ def part_without_key(kind: Type, *, may_be_finer: bool = False) -> Type | None:
             is_plain = (
                 cls is not range
                 and fields_of(cls) is not None
-                and (may_be_finer or not has_own(cls, "__eq__"))
+                and (ignored_fields(cls) is not None if is_packed else _hashes_its_fields(cls))
             )
+        elif isinstance(part, Union):  # an `__eq__` may take an instance of another class as equal
+            rows = [member for member in part.members if member is not types.NONE]
+            if len(rows) > 1 and (own := [row for row in rows if has_own(row.cls, "__eq__")]):
+                return own[0]
+            continue
         else:
             is_plain = not isinstance(part, Known) or cls.__eq__ is object.__eq__
         if not is_plain or cls.__hash__ is None or cls is float or isinstance(part, _FLEETING):
             return part
     return None
+
+
+def _hashes_its_fields(cls: type) -> bool:
+    """Return whether a set takes two records as one just if all their fields are equal."""
+    if not overrides(cls, "__hash__"):
+        return not has_own(cls, "__eq__")
+    if issubclass(cls, tuple) or has_own(cls, "__eq__") or not has_own(cls, "__hash__"):
+        return False
+    return {"id", "__hash__"}.isdisjoint(cls.__hash__.__code__.co_names)
 
 
 class Catalogue:
@@ -101,7 +123,9 @@ class Catalogue:
         Any other tuple gets one type for all lengths, so that one compilation serves them all.
         """
         cls = type(thing)
-        if thing is None or cls is bool or (cls is float and thing == thing):
+        if cls is float and thing != thing:  # a container finds it by its identity, which is lost
+            raise MisfitError("is or holds a NaN; use None")
+        if thing is None or cls in (bool, float):
             return {bool: types.BOOL, float: types.FLOAT}.get(cls, types.NONE)
         if cls is int:
             return integer_type(thing)

@@ -9,7 +9,10 @@ from typing import Any, NamedTuple
 
 import attrs
 
+from cgframe.runtime.signatures import signature_of
+
 ABSENT: Any = object()
+COMPARISONS = ("__eq__", "__lt__", "__le__", "__gt__", "__ge__")
 _GENERATED_ONLY = (
     "__new__",
     "__init__",
@@ -50,6 +53,13 @@ def has_own(cls: type, name: str) -> bool:
     )
 
 
+def overrides(cls: type, name: str) -> bool:
+    """Return whether a class that is not built in, nor generated, gives the class this member."""
+    owner = next((base for base in cls.__mro__ if name in vars(base)), object)
+    is_standard = owner.__module__ in ("builtins", "collections", "enum")
+    return not is_standard and not is_generated(vars(owner)[name])
+
+
 def hides_its_items(cls: type) -> bool:
     """Whether it is a tuple whose items Python would not always read from the tuple itself."""
     names = ("__iter__", "__getitem__", "__len__")
@@ -87,13 +97,13 @@ def objection_to(cls: type) -> str | None:
     names = [field.name for field in fields]
     if issubclass(cls, tuple):
         return "has its own __eq__; make it a dataclass" if has_own(cls, "__eq__") else None
-    given = set(list(inspect.signature(cls.__init__).parameters)[1:])
+    given = set(list(signature_of(cls.__init__).parameters)[1:])
     if given != {field.parameter for field in fields}:
         return "has a field that is not an argument; use a property instead"
-    for name in ("__eq__", "__lt__"):
+    for name in COMPARISONS:
         owner = next(base for base in cls.__mro__ if name in vars(base))
         is_whole = is_generated(vars(owner)[name]) and _compared(owner) == names
-        if not (is_whole or has_own(cls, name) or (owner is object and name == "__lt__")):
+        if not (is_whole or has_own(cls, name) or (owner is object and name != "__eq__")):
             return "does not compare by all of its fields; leave out eq=False and compare=False"
     return None
 

@@ -6,6 +6,7 @@ import os
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from cgframe.compiler.form.types import Int, parts_of
 from cgframe.compiler.front.constants import widest
 from cgframe.compiler.front.context import Place
 from cgframe.compiler.front.facts import PRECISIONS, Precision, at_least
@@ -82,6 +83,10 @@ class Program:
             self.key_words = self._keys.choose_widths(self.module.type_in(self._keys))
             self._linked: dict[TableLayout, Linked] = {}
             self._widths_from = len(self.samples.states)
+
+    def mixes_bools_and_integers(self) -> bool:
+        """Return whether a state may hold a bool that the code keeps only as a number."""
+        return any(isinstance(part, Int) and part.or_bool for part in parts_of(self._state_type))
 
     def first_key_bits(self) -> int:
         return self._keys.first_width()

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from typing_extensions import override
 
+from cgframe.errors import UnsupportedGameError
 from cgframe.game.model import Move, State
 from cgframe.solvers.compiled.audit import Auditor, StoppedRulesError
 from cgframe.solvers.compiled.base import CompiledSolver
@@ -65,6 +66,11 @@ class CompiledRetrograde(CompiledSolver[State, Move], Valuer[State, Move]):
         self.forget()
         self._shelves_all = True
         verdict = self.verdict(state)
+        if self._code and self._code[0].mixes_bools_and_integers():
+            raise UnsupportedGameError(
+                "the compiled rules cannot list states in which one place holds a bool at some "
+                "times and a number at others; use only True and False there, or only numbers"
+            )
         return self._surveyor.verdicts() if self._surveyor else iter([(state, verdict)])
 
     @override

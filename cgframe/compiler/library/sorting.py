@@ -1,0 +1,169 @@
+"""Sorting, and the `bisect` module."""
+
+import bisect
+from typing import Any
+
+from cgframe.compiler.front.registry import (
+    generic,
+    indivisible,
+    machine,
+    method,
+    shared,
+    stands_for,
+)
+from cgframe.compiler.library.intrinsics import (
+    MISSING,
+    as_word,
+    is_narrow,
+    length,
+    may_hold,
+    may_override,
+    new,
+    paste,
+    peek,
+    poke,
+    resize,
+    unsupported,
+    view,
+    window,
+)
+from cgframe.compiler.library.lists import reverse
+from cgframe.compiler.library.sequences import collected
+from cgframe.compiler.objects.records import COMPARISONS
+
+_SORTED_BY_INSERTION, _SORTED_BY_COUNTING = 16, 8
+
+
+@generic
+def _goes_before(first: Any, second: Any, is_keyed: Any) -> bool:
+    return bool(first < second if is_keyed is None else peek(first, 0) < peek(second, 0))
+
+
+@machine
+@shared
+def _sort(items: Any, spare: Any, is_keyed: Any) -> None:
+    """Stable: short runs by insertion, which are then merged."""
+    count = length(items)
+    for next_at in range(1, count):
+        item, at = peek(items, next_at), next_at
+        while at % _SORTED_BY_INSERTION and _goes_before(item, peek(items, at - 1), is_keyed):
+            poke(items, at, peek(items, at - 1))
+            at -= 1
+        poke(items, at, item)
+    run = _SORTED_BY_INSERTION
+    while run < count:
+        resize(spare, run)
+        for start in range(0, count - run, 2 * run):
+            paste(spare, 0, window(tuple, items, start, run))
+            left, right, stop = 0, start + run, min(start + 2 * run, count)
+            while left < run:
+                at = left + right - run
+                if right < stop and _goes_before(peek(items, right), peek(spare, left), is_keyed):
+                    poke(items, at, peek(items, right))
+                    right += 1
+                else:
+                    poke(items, at, peek(spare, left))
+                    left += 1
+        run *= 2
+
+
+@machine
+def _require_consistent(items: Any, is_keyed: Any) -> None:
+    """Stop unless `<` ranks the sorted items in groups. Only then do all stable sorts agree."""
+    for last in range(1, length(items)):
+        is_apart = False
+        for at in range(last - 1, -1, -1):
+            one, other = peek(items, at), peek(items, last)
+            is_apart = is_apart or _goes_before(one, peek(items, at + 1), is_keyed)
+            if _goes_before(one, other, is_keyed) != is_apart or _goes_before(other, one, is_keyed):
+                raise NotImplementedError("a class's own `<` does not put these items in one order")
+
+
+def _sort_in_direction(items: Any, is_keyed: Any, backwards: Any) -> None:
+    if length(items) > 1:
+        score = peek(items, 0) if is_keyed is None else peek(peek(items, 0), 0)
+        if may_hold(score, (set, frozenset)):
+            unsupported("sets have no order to sort by; sort with key=sorted")
+        if backwards:
+            reverse(items)
+        _sort(items, new(list, 0), is_keyed)
+        if may_override(score, COMPARISONS):
+            _require_consistent(items, is_keyed)
+        if backwards:
+            reverse(items)
+
+
+@method("sort", list)
+@indivisible
+@machine
+def sort(items: Any, *, key: Any = None, reverse: Any = False) -> None:
+    if key is None:
+        _sort_in_direction(items, None, reverse)
+        return
+    count, pairs = length(items), new(list, length(items))
+    source = view(tuple, items)
+    resize(items, 0)  # as Python does, while it calls the key
+    resize(pairs, count)
+    for at in range(count):
+        poke(pairs, at, (key(peek(source, at)), peek(source, at)))
+        if length(items):
+            raise ValueError
+    if 0 < count <= _SORTED_BY_COUNTING and is_narrow(peek(peek(pairs, 0), 0)):
+        resize(items, count)
+        _place_by_counting(items, pairs, -1 if reverse else 0)
+        return
+    _sort_in_direction(pairs, MISSING, reverse)
+    resize(items, count)
+    for at in range(count):
+        poke(items, at, peek(peek(pairs, at), 1))
+
+
+@machine
+def _place_by_counting(items: Any, pairs: Any, flip: int) -> None:
+    """An item's place is how many go before it. Counting them takes no unpredictable branch."""
+    for at in range(length(pairs)):
+        (key, item), place = peek(pairs, at), 0
+        for other_at in range(length(pairs)):
+            other = peek(peek(pairs, other_at), 0)
+            place += (other ^ flip < key ^ flip) | (other == key) & (other_at < at)
+        poke(items, place, item)
+
+
+@stands_for(sorted)
+def sorted_list(items: Any, /, *, key: Any = None, reverse: Any = False) -> Any:
+    found = collected(list, items)
+    sort(found, key=key, reverse=reverse)
+    return found
+
+
+@generic
+def _search(items: Any, wanted: Any, start: int, high: Any, key: Any, after_equals: bool) -> int:
+    low: int = as_word(start)
+    if low < 0:
+        raise ValueError
+    stop = -1 if high is None else as_word(high)
+    if stop == -1:  # Python takes it as `None`
+        stop = len(items)
+    while low < stop:
+        middle = (low + stop) // 2
+        item = items[middle] if key is None else key(items[middle])
+        if not wanted < item if after_equals else item < wanted:
+            low = middle + 1
+        else:
+            stop = middle
+    return low
+
+
+@stands_for(bisect.bisect_left)
+def bisect_left(a: Any, x: Any, lo: int = 0, hi: Any = None, *, key: Any = None) -> int:
+    return _search(a, x, lo, hi, key, False)
+
+
+@stands_for(bisect.bisect_right)
+def bisect_right(a: Any, x: Any, lo: int = 0, hi: Any = None, *, key: Any = None) -> int:
+    return _search(a, x, lo, hi, key, True)
+
+
+@stands_for(bisect.insort_right)
+def insort(a: Any, x: Any) -> None:
+    a.insert(bisect_right(a, x), x)
