@@ -16,11 +16,12 @@ from cgframe.compiler.form.llvm_text import Text
 from cgframe.compiler.form.types import WORD, Type
 from cgframe.compiler.front import calls, expressions, statements, variables
 from cgframe.compiler.front.context import Context, Place, RefusalError, Scope, Value
-from cgframe.compiler.front.facts import PRECISIONS, Facts, Precision
+from cgframe.compiler.front.facts import PRECISIONS, Carried, Facts, Precision
 from cgframe.compiler.front.values import integer
 from cgframe.compiler.library.entries import Channel
 from cgframe.compiler.objects.catalogue import Catalogue
 from cgframe.compiler.objects.marshalling import Writer
+from cgframe.compiler.order.analysis import Analysis
 from cgframe.compiler.tailoring import UNTAILORED, Word, tailored
 
 for _name in (
@@ -101,8 +102,6 @@ class Module:
                 t, functions = _settled(entries, facts)
             finally:
                 sys.setrecursionlimit(frames)
-        for coroutine in t.generators.values():
-            coroutine.connect(t)
         text = Text(functions, t.tables, workspace.CONSTANTS + t.constant_words)
         self.text, self.words, self._body = text.text + UNTAILORED, text.words, text.text
         self.precision, self.stops = facts.precision, ["", *t.stops]
@@ -118,12 +117,27 @@ class Module:
         return self._facts.type_at(channel)
 
 
+def _follow_set_order(t: _Pass, entries: list[Function]) -> None:
+    """Find where the next pass must check for a set's order. Its first checks may spare others."""
+    if t.trace.sources:
+        functions = [*entries, *(instance.function for instance in t.instances.values())]
+        reaching = t.facts.reaching(Carried(*marker) for marker in t.trace.markers)
+        analysis = Analysis(t.trace, functions, {m for m in reaching if isinstance(m, Carried)})
+        t.facts.reached.update(analysis.answered())
+        if t.facts.is_settled():
+            t.facts.reached.update(analysis.shown())
+
+
 def _settled(entries: Mapping[str, "partial[None]"], facts: Facts) -> tuple[_Pass, list[Function]]:
     for _ in range(_MOST_PASSES):
         facts.begin_pass()
         t = _Pass(facts)
         functions = [t.entry(name, bound) for name, bound in entries.items()]
         variables.unite_outer_reads(t)
+        if not facts.refusals:
+            for coroutine in t.generators.values():
+                coroutine.connect(t)
+            _follow_set_order(t, functions)
         if facts.is_settled():
             break
     else:

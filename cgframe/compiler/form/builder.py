@@ -72,6 +72,10 @@ class Builder:
         name = "cut" if new < old else "extend" if signed and old > 1 else "pad"
         return self.op(name, operand, bits=new, detail=type_name(old))
 
+    def alias(self, pointer: Operand) -> Operand:
+        """Return the same pointer as a new result, which the analysis of set order tells apart."""
+        return self.emit("alias", POINTER, pointer)
+
     def negate(self, flag: Operand) -> Operand:
         return self.op("xor", flag, 1, bits=1)
 

@@ -169,6 +169,8 @@ class _Writer:
                 self._leave_if(self._use(op.operands[0]), self._stop_label(op.detail))
             case "size_of":  # known only once every item has been seen
                 self._define(op.results[0], str(size_of(op.detail.root.item)))
+            case "alias":
+                self._define(op.results[0], self._use(op.operands[0], POINTER))
             case "depth":
                 self._define(op.results[0], "%depth")
             case "mark":

@@ -1,11 +1,14 @@
 """Statements that change a variable, an item or an attribute."""
 
 import ast
+from contextlib import AbstractContextManager, nullcontext
 
+from cgframe.compiler.form.types import Box, members_of
 from cgframe.compiler.front import displays, numbers, operators, variables
 from cgframe.compiler.front.attributes import attribute, call_method, set_attribute, with_field
 from cgframe.compiler.front.context import Context, RefusalError, Value
 from cgframe.compiler.front.expressions import OPERATORS
+from cgframe.compiler.order.trace import Store
 
 
 def assign(t: Context, target: ast.expr, value: Value) -> None:
@@ -13,7 +16,9 @@ def assign(t: Context, target: ast.expr, value: Value) -> None:
         case ast.Name(name):
             variables.assign(t, name, value)
         case ast.Subscript(container, index):
-            call_method(t, t.evaluate(container), "__setitem__", t.evaluate(index), value)
+            box, key = t.evaluate(container), t.evaluate(index)
+            with _storing(t, box, key):
+                call_method(t, box, "__setitem__", key, value)
         case ast.Attribute(owner, name):
             _set_attribute(t, owner, t.evaluate(owner), name, value)
         case ast.Starred(inner):
@@ -24,6 +29,14 @@ def assign(t: Context, target: ast.expr, value: Value) -> None:
                 targets, displays.unpack(t, value, len(targets), star), strict=True
             ):
                 assign(t, each, item)
+
+
+def _storing(t: Context, box: Value, key: Value) -> AbstractContextManager[None]:
+    """Note a store as the effect of its statement, which may commute with others."""
+    if not isinstance(box.type, Box) or slice in (kind.cls for kind in members_of(key.type)):
+        return nullcontext()
+    store = Store(t.scope, t.scope.node, issubclass(box.type.cls, dict))
+    return t.trace.as_one(store, box.type.cell)
 
 
 def _set_attribute(t: Context, node: ast.expr, owner: Value, name: str, value: Value) -> None:
@@ -52,8 +65,11 @@ def run_augmented(t: Context, node: ast.AugAssign) -> None:
             variables.assign(t, name, updated(t.evaluate(node.target)))
         case ast.Subscript(container_node, index_node):
             container, index = t.evaluate(container_node), t.evaluate(index_node)
-            value = updated(operators.subscript(t, container, index))
-            call_method(t, container, "__setitem__", index, value)
+            with _storing(t, container, index):
+                value = operators.subscript(t, container, index)
+            value = updated(value)
+            with _storing(t, container, index):
+                call_method(t, container, "__setitem__", index, value)
         case ast.Attribute(owner_node, name):
             owner = t.evaluate(owner_node)
             _set_attribute(t, owner_node, owner, name, updated(attribute(t, owner, name)))

@@ -14,20 +14,45 @@ from cgframe.compiler.front.values import (
     require_lasting,
     store_item,
 )
+from cgframe.compiler.order.trace import CHANGE, MAKE, READ, Holder
 
 _MOST_SELECTED = 4  # a longer row is put in memory to be indexed
 _KINDS = {DATA: "data", LENGTH: "length", CAPACITY: "capacity"}
 
 
 def field(t: Context, box: Value, place: int) -> Operand:
-    return t.load(
-        box.parts[0], place, POINTER if place == DATA else WORD, _KINDS.get(place, "extra")
-    )
+    assert isinstance(box.type, Box)
+    cell, bits = box.type.cell, POINTER if place == DATA else WORD
+    word = t.load(box.parts[0], place, bits, _KINDS.get(place, "extra"))
+    t.trace.note(READ, cell)
+    if place == DATA and issubclass(box.type.cls, Sequence) and cell not in t.trace.appending:
+        t.trace.flows.append((cell, word))
+    return word
 
 
 def set_field(t: Context, box: Value, place: int, word: Operand) -> None:
     bits = POINTER if place == DATA else WORD
+    if place == DATA:
+        t.trace.flows.append((word, holder_of(box)))
+        word = t.alias(word)
     t.store(box.parts[0], place, word, bits, _KINDS.get(place, "extra"))
+
+
+def holder_of(value: Value) -> Holder:
+    """Return what stands for a container, an iterator or a sequence in the analysis of order."""
+    if isinstance(value.type, Box):
+        return value.type.cell
+    return value.type if isinstance(value.type, types.Generator) else value.parts[0]
+
+
+def in_any_order(t: Context, value: Value, heir: Holder | None) -> Value:
+    """Return the items as a sequence whose use does not show their order, which an heir gets."""
+    if not isinstance(value.type, Seq | Box):
+        return value
+    if heir:
+        t.trace.flows.append((holder_of(value), heir))
+    held = value if isinstance(value.type, Seq) else view(t, value)
+    return Value(held.type, (t.alias(held.parts[0]), held.parts[1]))
 
 
 def length(t: Context, value: Value) -> Operand:
@@ -74,6 +99,7 @@ def view(t: Context, value: Value, cls: type = tuple) -> Value:
 
 def window(t: Context, value: Value, start: Operand, count: Operand, cls: type) -> Value:
     whole = view(t, value, cls)
+    t.trace.uses.append(whole.parts[0])
     words = t.op("mul", start, size_of(item_type(t, whole)))
     return Value(whole.type, (t.op("advance", whole.parts[0], words), count))
 
@@ -136,6 +162,7 @@ def note_change(t: Context, box: Value) -> None:
     if not isinstance(box.type, Box):
         raise _not_held(box)
     t.changes.append((box.type.cell, t.place))
+    t.trace.note(CHANGE, box.type.cell)
 
 
 def poke(t: Context, box: Value, index: Operand, value: Value) -> None:
@@ -161,7 +188,7 @@ def resize(t: Context, box: Value, count: Operand) -> None:
         size, old = t.emit("size_of", WORD, detail=box.type.cell), field(t, box, LENGTH)
         capacity = t.op("add", count, t.op("add", old, 4))
         data = t.allocate(capacity, size)
-        t.copy(data, field(t, box, DATA), t.op("mul", old, size))
+        t.copy(data, t.alias(field(t, box, DATA)), t.op("mul", old, size))
         set_field(t, box, DATA, data)
         set_field(t, box, CAPACITY, capacity)
     if box.type.cls is not list:  # a loop over it must notice
@@ -187,6 +214,7 @@ def boxed(t: Context, cls: type, pieces: Sequence[Value]) -> Value:
 def with_header(t: Context, kind: Box, data: Operand, count: Operand, capacity: Operand) -> Value:
     words = CAPACITY + 1 if kind.cls is list else workspace.HEADER_WORDS
     box = Value(kind, (t.allocate(words),))
+    t.trace.note(MAKE, kind.cell)
     for place in range(words):
         set_field(t, box, place, {DATA: data, LENGTH: count, CAPACITY: capacity}.get(place, 0))
     return box
@@ -200,12 +228,15 @@ def joined(t: Context, cls: type, pieces: Sequence[Value], item: Type | None = N
     for piece in pieces:
         starts.append(t.op("add", starts[-1], length(t, piece)))
     data = t.allocate(starts[-1], size := size_of(item))
+    result = t.alias(data)
     for start, piece in zip(starts, pieces, strict=False):
         if isinstance(piece.type, Row) or piece.type is CHAR:
             for offset, value in enumerate([piece] if piece.type is CHAR else items_of(piece)):
                 store_item(t, data, t.op("add", start, offset), value, item)
         else:
-            source, count = coerce(t, view(t, piece), Seq(tuple, item)).parts
+            source, count = coerce(
+                t, view(t, in_any_order(t, piece, result)), Seq(tuple, item)
+            ).parts
             target = t.op("advance", data, t.op("mul", start, size))
             t.copy(target, source, t.op("mul", count, size))
-    return Value(Seq(cls, item), (data, starts[-1]))
+    return Value(Seq(cls, item), (result, starts[-1]))

@@ -22,6 +22,7 @@ from cgframe.compiler.front.facts import Facts, Possibility
 from cgframe.compiler.front.registry import HELPERS, has_trait, is_trusted
 from cgframe.compiler.objects.definitions import Definition
 from cgframe.compiler.objects.records import ABSENT
+from cgframe.compiler.order.trace import Trace
 
 Place = tuple[str, int]
 
@@ -97,6 +98,7 @@ class Scope:
         self.site, self.owner, self.called_at = site, owner, called_at
         self.is_trusted = is_trusted(routine.function)
         self.is_machine = has_trait(routine.function, "machine")
+        self.is_order_free = has_trait(routine.function, "order_free")
         self.start: Block | None = None
         self.node: ast.AST | None = None
         self.bindings: Bindings = {}
@@ -104,11 +106,28 @@ class Scope:
         self.tags: dict[str, Slot] = {}
         self.cleared: set[str] = set()
         self.slots: dict[tuple[str, Hashable], list[Slot]] = {}
+        self.given: dict[str, Type] = {}  # the parameters
         self.ever: dict[str, dict[Possibility, None]] = {}
         self.loops: list[Loop] = []
         self.returns: list[tuple[Point, Value]] = []
         self.yields: list[tuple[Block, Value, Block]] = []  # each with the block that follows it
         self.seen: Counter[Hashable] = Counter()
+
+    def types(self, name: str) -> list[Type]:
+        """Return the types that a variable has been given."""
+        return [
+            kind
+            for kind in (self.given.get(name), *self.ever.get(name, ()))
+            if isinstance(kind, Type)
+        ]
+
+    def is_builtin(self, name: str) -> bool:
+        function, scope = self.routine.function, self
+        while name not in scope.definition.variables:
+            if scope.routine.outer is None:
+                return name not in (*function.__globals__, *function.__code__.co_freevars)
+            scope = scope.routine.outer
+        return False
 
 
 class Context(Builder, ABC):
@@ -134,6 +153,7 @@ class Context(Builder, ABC):
         self.handlers: tuple[Handler, ...] = ()  # innermost first
         self._exceptions: dict[str, type] = {}
         self.marks: dict[Hashable, int] = {}
+        self.trace = Trace()
 
     @abstractmethod
     def evaluate(self, node: ast.expr) -> Value: ...

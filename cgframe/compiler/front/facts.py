@@ -39,6 +39,7 @@ class Facts:
         self.answers: dict[Hashable, object] = {}  # what Python has been asked, so it is asked once
         self.refusals: dict[tuple[str, int], str] = {}  # by file and line
         self.caches: dict[Hashable, int] = {}  # a number for each cached function
+        self.reached: set[int] = set()  # the sites where the order of a set calls for a check
         self._numbers: dict[Hashable, int] = {}
         self._cells: dict[int, Cell] = {}
         self._types: dict[Hashable, Type] = {}
@@ -82,14 +83,18 @@ class Facts:
 
     def carried(self, carried: Carried) -> list[Type | None]:
         """What is known to reach it so far. A reader must say what it has `allowed_for`."""
-        found: dict[Possibility, None] = {carried: None}
-        waiting = [carried]
+        return [kind for kind in self.reaching([carried]) if not isinstance(kind, Carried)]
+
+    def reaching(self, markers: Iterable[Carried]) -> list[Possibility]:
+        """Return the markers, and all that reaches any of them."""
+        waiting = list(markers)
+        found: dict[Possibility, None] = dict.fromkeys(waiting)
         for marker in waiting:
             for possibility in self._carried.get(marker, ()):
                 if possibility not in found:
                     found[possibility] = None
                     waiting += [possibility] if isinstance(possibility, Carried) else []
-        return [kind for kind in found if not isinstance(kind, Carried)]
+        return list(found)
 
     def allowed_for(self, carried: Carried, kinds: frozenset[Type | None]) -> None:
         self.rely_on((carried, kinds), lambda: frozenset(self.carried(carried)) - kinds)
@@ -97,6 +102,10 @@ class Facts:
     def is_recursive(self, function: Hashable) -> bool:
         self.rely_on(("recursive", function), lambda: function in self.recursive)
         return function in self.recursive
+
+    def is_reached(self, site: int) -> bool:
+        self.rely_on(("order", site), lambda: site in self.reached)
+        return site in self.reached
 
     def need_bits(self, bits: int) -> None:
         if bits > self.precision.bits:

@@ -15,6 +15,7 @@ from cgframe.compiler.form.types import WORD, Generator, Type, widths
 from cgframe.compiler.front import variables
 from cgframe.compiler.front.context import REFUSED, Context, Point, RefusalError, Scope, Value
 from cgframe.compiler.front.values import coerce, dispatch
+from cgframe.compiler.order.trace import CHANGE, MAKE
 
 PAUSE = object()  # yielded by an iterator that has no item now, but goes on if it is asked again
 _UNSTARTED, _EXHAUSTED = 0, -1  # any other state is the number of the last yield
@@ -32,7 +33,7 @@ class _Request(NamedTuple):
 
 class Coroutine:
     def __init__(self, t: Context, scope: Scope, translate: Callable[[], object]) -> None:
-        self.scope, self._translate, self._nest = scope, translate, t.nest
+        self.scope, self._translate, self.nest = scope, translate, t.nest
         self._state, self._asker = t.slots([WORD, WORD])
         self._start, self._yielded, self._ended = t.new_block(), t.new_block(), t.new_block()
         self._requests: list[_Request] = []
@@ -49,9 +50,10 @@ class Coroutine:
         if _catching(t) != self._catching:
             raise RefusalError("an iterator must be made and used within the same `try`")
         request = _Request(
-            t.new_block(), t.new_block(), t.new_block(), t.new_block(), t.nest is self._nest
+            t.new_block(), t.new_block(), t.new_block(), t.new_block(), t.nest is self.nest
         )
         t.block.jump(request.first)
+        t.trace.note(CHANGE, Generator(self.scope.site) if self._item is None else None)
         if self._item is None:
             self._write_body(t)
         elif types.is_fleeting(self._item):
@@ -68,7 +70,7 @@ class Coroutine:
 
     def _write_body(self, t: Context) -> None:
         nest, reads, bindings = t.nest, len(t.outer_reads), t.scope.bindings
-        self._item, t.nest, t.block = types.UNKNOWN, self._nest, self._start
+        self._item, t.nest, t.block = types.UNKNOWN, self.nest, self._start
         try:
             with suppress(UnreachableError), t.uncaught(StopIteration):
                 self._translate()
@@ -127,7 +129,14 @@ def _choose(t: Context, slot: Slot, cases: dict[int, Block]) -> None:
 
 def create(t: Context, scope: Scope, translate: Callable[[], object]) -> Value:
     t.generators[scope.site] = Coroutine(t, scope, translate)
+    t.trace.note(MAKE, Generator(scope.site))
     return Value(Generator(scope.site))
+
+
+def is_fresh(t: Context, iterator: Value) -> bool:
+    """Return whether the code here runs at most once for each time that the iterator is made."""
+    sites = [kind.site for kind in types.members_of(iterator.type) if isinstance(kind, Generator)]
+    return all(t.generators[site].nest is t.nest for site in sites)
 
 
 def give(t: Context, value: Value) -> None:

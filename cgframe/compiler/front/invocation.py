@@ -8,7 +8,7 @@ from typing import NamedTuple
 from cgframe.compiler.form import types, workspace
 from cgframe.compiler.form.blocks import Exit, Function, Op, Temp
 from cgframe.compiler.form.builder import UnreachableError
-from cgframe.compiler.form.types import WORD, Known, Type, widths
+from cgframe.compiler.form.types import WORD, Box, Known, Type, widths
 from cgframe.compiler.front import containers, generators, variables
 from cgframe.compiler.front.context import (
     NOTHING,
@@ -20,8 +20,9 @@ from cgframe.compiler.front.context import (
     Value,
 )
 from cgframe.compiler.front.keywords import gathered
-from cgframe.compiler.front.registry import has_trait, is_trusted
+from cgframe.compiler.front.registry import ACCUMULATORS, has_trait, is_trusted
 from cgframe.compiler.front.values import coerce, dispatch_all, each, gather, row
+from cgframe.compiler.order.trace import MAKE, UNKNOWN_EFFECT, Effect
 
 _MOST_NESTING = 120  # of calls, each translated within the last
 _BOTTOMLESS = (
@@ -36,6 +37,7 @@ class _Instance(NamedTuple):
     parameters: dict[str, Type]
     result: list[Type]  # empty while it is being translated
     outer_reads: list[tuple[Scope, str]]
+    effects: list[Effect]
 
 
 def invoke(t: Context, routine: Routine, arguments: Arguments) -> Value:
@@ -88,6 +90,10 @@ def _is_fixed(kind: Type) -> bool:
 
 def _run_trusted(t: Context, routine: Routine, arguments: Arguments) -> Value:
     kinds = {name: value.type for name, value in arguments.items()}
+    change, first = ACCUMULATORS.get(routine.function), next(iter(kinds.values()), None)
+    if change and isinstance(first, Box):
+        with t.trace.as_one(change, first.cell):
+            return _run_here(t, routine, arguments)
     if routine.outer is None and has_trait(routine.function, "indivisible"):
         with t.uncaught(Exception):
             return _run_here(t, routine, arguments)
@@ -100,11 +106,14 @@ def _run_trusted(t: Context, routine: Routine, arguments: Arguments) -> Value:
     instance = t.instances[key]
     if not instance.result:
         raise RefusalError(_BOTTOMLESS)
+    t.trace.effects += instance.effects
     return _call_instance(t, instance, arguments, instance.result[0])
 
 
 def _run_here(t: Context, routine: Routine, arguments: Arguments, call: Hashable = None) -> Value:
     scope = Scope(routine, t.site(routine.definition), t.function, t.place)
+    if routine.definition.shared:
+        t.trace.note(MAKE, scope)
 
     def translate() -> Value:
         t.running.append(call)
@@ -140,7 +149,10 @@ def _recurse(t: Context, routine: Routine, arguments: Arguments, key: Hashable) 
         if any(value.type is types.UNKNOWN for value in arguments.values()):
             return REFUSED
         raise UnreachableError  # the next pass allows for it
-    result = _call_instance(t, instance, arguments, t.facts.type_at((key, None)))
+    kinds = {**instance.parameters, "return": t.facts.type_at((key, None))}
+    if routine.outer or any(types.is_mutable(k) or types.is_fleeting(k) for k in kinds.values()):
+        t.trace.effects.append(UNKNOWN_EFFECT)
+    result = _call_instance(t, instance, arguments, kinds["return"])
     return t.use(iter, result) if routine.definition.is_generator else result
 
 
@@ -151,12 +163,12 @@ def _write_instance(
         routine.definition.name, tuple(b for k in kinds.values() for b in widths(k))
     )
     function.is_recursive = is_recursive
-    instance = t.instances[key] = _Instance(function, kinds, [], [])
+    instance = t.instances[key] = _Instance(function, kinds, [], [], [])
     parts = iter(function.parameters)
     arguments = {n: Value(k, tuple(next(parts) for _ in widths(k))) for n, k in kinds.items()}
     before, reads = (t.block, t.running, t.nest), len(t.outer_reads)
     t.block, t.running, t.nest = function.start, [], function
-    result = types.UNKNOWN
+    result, start = types.UNKNOWN, len(t.trace.effects)
     try:
         with t.inside(Scope(routine, t.facts.number(key), function, t.place)):
             result = _write_body(t, routine, arguments, key if is_recursive else None)
@@ -166,6 +178,7 @@ def _write_instance(
         t.block, t.running, t.nest = before
         instance.result.append(result)
         instance.outer_reads.extend(t.outer_reads[reads:])
+        instance.effects.extend(t.trace.effects[start:])
     function.result_bits = widths(t.facts.type_at((key, None)) if is_recursive else result)
 
 

@@ -76,6 +76,8 @@ def unary(t: Context, name: str, value: Value) -> Value:
 
 def binary(t: Context, name: str, left: Value, right: Value, *, in_place: bool = False) -> Value:
     def apply(left: Value, right: Value) -> Value:
+        if not (commute(name, left, right) or (in_place and left.type.cls is list)):
+            t.trace.ordered.add((t.scope, t.scope.node))
         if numbers.is_real(left) and numbers.is_real(right):
             return numbers.binary(t, name, left, right)
         if name == "or" and all(map(_is_class, things := (object_in(left), object_in(right)))):
@@ -94,6 +96,14 @@ def binary(t: Context, name: str, left: Value, right: Value, *, in_place: bool =
         )
 
     return dispatch_all(t, [left, right], apply)
+
+
+def commute(name: str, *operands: Value) -> bool:
+    """Return whether an operator is that of integers or of sets."""
+    classes = [operand.type.cls for operand in operands]
+    if any(overrides(cls, f"__{side}{name}__") for cls in classes for side in ("", "r", "i")):
+        return False
+    return all(issubclass(cls, int) for cls in classes) or {*classes} <= {set, frozenset}
 
 
 def _is_class(thing: object) -> bool:

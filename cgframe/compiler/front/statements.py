@@ -30,6 +30,7 @@ from cgframe.compiler.front.expressions import closure
 from cgframe.compiler.front.handlers import run_try
 from cgframe.compiler.front.values import integer, items_of, literal_of
 from cgframe.compiler.objects.definitions import assigned_in
+from cgframe.compiler.order.trace import UNKNOWN_EFFECT, LoopTrace
 
 _ADVICE = {
     ast.TryStar: "`except*` does not compile; use a plain `except`",
@@ -111,9 +112,11 @@ def _match(t: Context, node: ast.Match) -> None:
     t.meet(ends + waiting)
 
 
-def _loop(t: Context, node: ast.stmt, go_round: Callable[[list[Point], list[Block]], None]) -> None:
+def _loop(
+    t: Context, node: ast.stmt, site: int, go_round: Callable[[list[Point], list[Block]], None]
+) -> None:
     """`go_round` writes one round, and notes where the loop runs out and where it starts again."""
-    site, names, loop, nest = t.site("loop"), assigned_in(node), Loop(), t.nest
+    names, loop, nest = assigned_in(node), Loop(), t.nest
     variables.enter_loop(t, site, names)
     ends: list[Point] = []
     heads: list[Block] = []
@@ -128,7 +131,8 @@ def _loop(t: Context, node: ast.stmt, go_round: Callable[[list[Point], list[Bloc
     for point in loop.continues:
         variables.repeat_loop(t, site, names, point)
         point.block.jump(heads[0])
-    t.meet(_run_from(t, ends, getattr(node, "orelse", ())) + loop.breaks)
+    breaks = [variables.leave_loop(site, names, point) for point in loop.breaks]
+    t.meet(_run_from(t, ends, getattr(node, "orelse", ())) + breaks)
 
 
 def _while(t: Context, node: ast.While) -> None:
@@ -141,19 +145,31 @@ def _while(t: Context, node: ast.While) -> None:
         t.meet(holds)
         t.run(node.body)
 
-    _loop(t, node, go_round)
+    _loop(t, node, t.site("loop"), go_round)
 
 
 def _loop_over(t: Context, node: ast.stmt, source: Value, use: Callable[[Value], None]) -> None:
-    iterator = t.use(iter, source)
+    iterator, site, effects = t.use(iter, source), t.site("loop"), t.trace.effects
 
     def go_round(ends: list[Point], heads: list[Block]) -> None:
+        start, caught, is_fresh = len(effects), _caught(t), generators.is_fresh(t, iterator)
         item, t.nest = generators.next_item(t, iterator, ends)
+        getting, start = effects[start:], len(effects)
         heads.append(t.nest)
         t.mark(t.block, node)
-        use(item)
+        try:
+            use(item)
+        finally:
+            # An exception may cut the loop short, and the next run of it may get what was left.
+            getting += [] if is_fresh and _caught(t) == caught else [UNKNOWN_EFFECT]
+            loop = LoopTrace(iterator.type, node, t.scope, site, getting, effects[start:])
+            t.trace.loops.append(loop)
 
-    _loop(t, node, go_round)
+    _loop(t, node, site, go_round)
+
+
+def _caught(t: Context) -> int:
+    return sum(len(handler.arrivals or ()) for handler in t.handlers)
 
 
 def _for(t: Context, node: ast.For) -> None:

@@ -211,8 +211,9 @@ def _converted(t: Context, value: Value, item: Type, wanted: Type) -> tuple[Oper
     source, count = value.parts
     data = t.allocate(count, types.size_of(wanted))
     with t.counting(count) as index:
-        store_item(t, data, index, load_item(t, source, index, item), wanted)
-    return data, count
+        store_item(t, data, index, load_item(t, t.alias(source), index, item), wanted)
+    t.trace.flows.append((source, result := t.alias(data)))
+    return result, count
 
 
 def _is_laid_out_as(kind: Type, target: Type) -> bool:

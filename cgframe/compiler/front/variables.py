@@ -22,6 +22,7 @@ from cgframe.compiler.front.context import (
 )
 from cgframe.compiler.front.facts import Carried, Possibility
 from cgframe.compiler.front.values import gather, members_of
+from cgframe.compiler.order.trace import CHANGE, READ, Variable
 
 _CHANGED = "a variable changes its type while a generator reads it"
 _FLEETING = (
@@ -41,6 +42,7 @@ def owner_of(t: Context, name: str) -> tuple[Scope, Bindings] | None:
 
 
 def bind_parameter(t: Context, name: str, value: Value) -> None:
+    t.scope.given[name] = value.type
     if name in t.scope.definition.settled and not isinstance(value.type, Union):
         t.scope.bindings = {**t.scope.bindings, name: Binding((value.type,), value)}
     else:
@@ -62,6 +64,7 @@ def assign(t: Context, name: str, value: Value) -> None:
     scope.ever.setdefault(name, {}).update(dict.fromkeys(possibilities))
     if name in scope.definition.shared:
         t.facts.carry(Carried(scope.site, name), possibilities)
+        t.trace.note(CHANGE, Variable(scope, name))
     else:
         scope.bindings = {**scope.bindings, name: Binding(possibilities, value)}
     _require_no_reading_ahead(t, scope, name, is_steady=False)
@@ -73,6 +76,7 @@ def read(t: Context, name: str, scope: Scope, bindings: Bindings) -> Value:
         return _read_slots(t, scope, name, (None, Carried(scope.site, name)))
     binding = bindings.get(name, UNBOUND)
     if scope is t.scope:
+        _note_markers(t, binding.possibilities)
         return binding.value or _read_slots(t, scope, name, binding.possibilities)
     is_settled = name in scope.definition.settled
     value = binding.value if is_settled and binding.value else _read_outer(t, scope, name)
@@ -99,6 +103,15 @@ def repeat_loop(t: Context, site: int, names: Iterable[str], point: Point) -> No
         t.facts.carry(Carried(site, name), point.bindings[name].possibilities)
 
 
+def leave_loop(site: int, names: Iterable[str], point: Point) -> Point:
+    """Mark the variables at a `break`, so that a later read shows. The marker carries no type."""
+    bindings = dict(point.bindings)
+    for name in names:
+        possibilities, value = bindings[name]
+        bindings[name] = Binding((*possibilities, Carried(~site, name)), value)
+    return Point(point.block, bindings)
+
+
 def at_any_time(t: Context, before: Bindings, names: Iterable[str]) -> Bindings:
     """The variables, wherever code that assigns these names may have been broken off."""
     bindings = dict(before)
@@ -118,7 +131,7 @@ def result_of(t: Context, returned: Value) -> Value:
 def reread(t: Context, reads: Iterable[tuple[Scope, str]]) -> None:
     """Code that was translated earlier runs again here, and must allow for these types too."""
     for scope, name in list(reads):
-        t.facts.carry(Carried(scope.site, name), _possible_now(scope, name))
+        t.facts.carry(Carried(scope.site, name), _possible_now(t, scope, name))
         t.outer_reads.append((scope, name))
 
 
@@ -131,16 +144,23 @@ def unite_outer_reads(t: Context) -> None:
                 types.join(alike.setdefault(types.shape_of(kind), kind), kind)
 
 
-def _possible_now(scope: Scope, name: str) -> tuple[Possibility, ...]:
+def _possible_now(t: Context, scope: Scope, name: str) -> tuple[Possibility, ...]:
+    t.trace.note(READ, Variable(scope, name))
     if scope.is_running:
-        return scope.bindings.get(name, UNBOUND).possibilities
+        _note_markers(t, now := scope.bindings.get(name, UNBOUND).possibilities)
+        return now
+    _note_markers(t, [Carried(scope.site, name)])
     return tuple(scope.ever.get(name, ()))
+
+
+def _note_markers(t: Context, possibilities: Iterable[Possibility]) -> None:
+    t.trace.markers.update(each for each in possibilities if isinstance(each, Carried))
 
 
 def _read_outer(t: Context, scope: Scope, name: str) -> Value:
     """The code may run at any later time, so the tag is checked whatever is possible now."""
     t.outer_reads.append((scope, name))
-    now = _possible_now(scope, name)
+    now = _possible_now(t, scope, name)
     rereads = Carried(scope.site, name)
     later = [kind for kind in t.facts.carried(rereads) if kind and not types.is_fleeting(kind)]
     t.facts.allowed_for(rereads, frozenset(_expanded(t, name, (None, *now, *later))))

@@ -29,12 +29,10 @@ def _copy(t: Context, value: Value) -> Value:
             return row(kind.cls, [_copy(t, item) for item in items_of(each)])
         if not isinstance(kind, Seq | Box):
             return each
-        source, count = containers.view(t, each).parts
-        holder = Value(
-            Box(
-                kind.cls, cell := t.facts.cell(t.site("copy")), getattr(kind, "factory", types.NONE)
-            )
-        )
+        cell = t.facts.cell(t.site("copy"))
+        holder = Value(Box(kind.cls, cell, getattr(kind, "factory", types.NONE)))
+        items = containers.in_any_order(t, each, cell) if isinstance(kind, Box) else each
+        source, count = items.parts
         data = t.allocate(count, t.emit("size_of", WORD, detail=cell))
         with t.counting(count) as index:
             item = _copy(t, load_item(t, source, index, containers.item_type(t, each)))
@@ -83,7 +81,8 @@ def _table_of(t: Context, function: Value, arguments: Value) -> Value:
     if number >= workspace.MOST_CACHES:
         raise RefusalError(f"at most {workspace.MOST_CACHES} functions may be cached")
     address = t.op("advance", t.op("workspace"), workspace.CACHES + number * workspace.HEADER_WORDS)
-    return Value(Box(dict, t.facts.cell(t.facts.number(("cache", number)))), (address,))
+    t.trace.caches.append(cell := t.facts.cell(t.facts.number(("cache", number))))
+    return Value(Box(dict, cell), (address,))
 
 
 @intrinsic

@@ -17,8 +17,10 @@ from cgframe.compiler.library.intrinsics import (
     peek,
     picked,
     unsupported,
+    view,
 )
 from cgframe.compiler.library.iterating import heads_of
+from cgframe.compiler.library.set_order import in_any_order, is_from_set, ordered_as
 
 _MOST_FIXED = 4  # items, in a tuple that keeps a fixed length
 
@@ -86,14 +88,22 @@ def _size(count: int) -> Any:
     return as_word(count)
 
 
+def _choices(pool: Any, size: int, gap: int) -> Iterator[Any]:
+    """If the pool's order is arbitrary, so is that of the choices, and that within each."""
+    if not is_from_set(pool):
+        return _rising(pool, size, gap)
+    found = _rising(in_any_order(pool), size, gap)
+    return ordered_as(pool, (ordered_as(pool, view(tuple, choice)) for choice in found))
+
+
 @stands_for(itertools.combinations)
 def combinations(iterable: Any, r: int) -> Iterator[Any]:
-    return _rising(tuple(iterable), _size(r), 1)
+    return _choices(tuple(iterable), _size(r), 1)
 
 
 @stands_for(itertools.combinations_with_replacement)
 def combinations_with_replacement(iterable: Any, r: int) -> Iterator[Any]:
-    return _rising(tuple(iterable), _size(r), 0)
+    return _choices(tuple(iterable), _size(r), 0)
 
 
 @machine
@@ -118,7 +128,8 @@ def _arrangements(pool: Any, size: int) -> Iterator[Any]:
 @stands_for(itertools.permutations)
 def permutations(iterable: Any, r: Any = None) -> Iterator[Any]:
     pool = tuple(iterable)
-    return _arrangements(pool, length(pool) if r is None else _size(r))
+    size = length(pool) if r is None else _size(r)
+    return ordered_as(pool, _arrangements(in_any_order(pool), size))
 
 
 def _pairs(items: Any) -> Iterator[Any]:

@@ -10,6 +10,8 @@ from cgframe.compiler.library.intrinsics import (
     bare,
     is_literal,
     length,
+    may_change,
+    may_hold,
     may_override,
     peek,
     rank,
@@ -17,6 +19,7 @@ from cgframe.compiler.library.intrinsics import (
 )
 from cgframe.compiler.library.words import low_word, unsigned_shift
 from cgframe.compiler.objects.marshalling import MULTIPLIER
+from cgframe.compiler.objects.records import COMPARISONS
 
 ORDERS = ("lt", "le", "gt", "ge")
 
@@ -32,6 +35,16 @@ def matches(item: Any, other: Any) -> bool:
     if may_override(item, ("__eq__",)) and not item == item:
         raise NotImplementedError("an item is not equal to itself")
     return False
+
+
+def is_same(item: Any, other: Any) -> bool:
+    """Return whether either may stand for the other: they are equal, and cannot change."""
+    return not (may_change(item) or may_override(item, ("__eq__",))) and bool(item == other)
+
+
+def is_totally_ordered(value: Any) -> bool:
+    """Return whether, of two such values that differ, one is sure to be the less."""
+    return not (may_override(value, COMPARISONS) or may_hold(value, (set, frozenset)))
 
 
 def same_items(first: Any, second: Any) -> bool:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from cgframe.compiler.form.workspace import INDEX, INDEX_MASK, VERSION
-from cgframe.compiler.front.registry import helper, machine, method, shared, stands_for
-from cgframe.compiler.library.comparing import digest, matches
+from cgframe.compiler.front.registry import accumulates, helper, machine, method, shared, stands_for
+from cgframe.compiler.library.comparing import digest, is_same, matches
 from cgframe.compiler.library.intrinsics import (
     MISSING,
     factory_of,
@@ -24,9 +24,11 @@ from cgframe.compiler.library.intrinsics import (
 )
 from cgframe.compiler.library.lists import make_room
 from cgframe.compiler.library.sequences import append, each_item
+from cgframe.compiler.library.set_order import is_from_set, show_order, stop_for_order
 from cgframe.compiler.library.sets import ITEMS, KEYS, VALUES, guarded_items
 from cgframe.compiler.library.words import load, new_words, store
 from cgframe.compiler.objects.marshalling import SEARCHED_IN_TURN
+from cgframe.compiler.order.trace import APPEND
 
 
 @machine
@@ -146,6 +148,7 @@ def delete_item(pairs: Any, key: Any) -> None:
 def pop_item(pairs: Any) -> Any:
     if not pairs:
         raise KeyError
+    show_order(pairs)
     last = peek(pairs, length(pairs) - 1)
     _remove_at(pairs, length(pairs) - 1)
     return last
@@ -156,10 +159,19 @@ def clear(pairs: Any) -> None:
     resize(pairs, 0)
 
 
+@accumulates(APPEND)
+def _set_once(pairs: Any, key: Any, value: Any) -> None:
+    if (at := _find(pairs, key)) < 0:
+        add_pair(pairs, key, value)
+    elif not is_same(peek(pairs, at)[1], value):
+        stop_for_order()
+
+
 @helper
 def add_pairs(pairs: Any, source: Any) -> None:
-    for key, value in source:
-        set_item(pairs, key, value)
+    items = iter(source)
+    for key, value in items:
+        (_set_once if is_from_set(items) else set_item)(pairs, key, value)
 
 
 @helper

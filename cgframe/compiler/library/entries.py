@@ -2,7 +2,16 @@
 
 from cgframe.compiler.form import workspace
 from cgframe.compiler.form.builder import UnreachableError
-from cgframe.compiler.form.types import NEVER, POINTER, UNKNOWN, WORD, Type, widths
+from cgframe.compiler.form.types import (
+    NEVER,
+    POINTER,
+    UNKNOWN,
+    WORD,
+    Box,
+    Type,
+    contents_of,
+    widths,
+)
 from cgframe.compiler.front.constants import object_in, widest
 from cgframe.compiler.front.context import NOTHING, REFUSED, Context, Value
 from cgframe.compiler.front.registry import Intrinsic
@@ -63,5 +72,7 @@ def receive(t: Context, channel: Value, address: Value) -> Value:
 @Intrinsic
 def send(t: Context, channel: Value, address: Value, value: Value) -> Value:
     held = object_in(channel).held(t, value)
+    parts = contents_of(held.type, t.facts.item_of)
+    t.trace.uses += [part.cell for part in parts if isinstance(part, Box)]
     t.store_all(t.op("to_pointer", address.parts[0]), 0, held.parts, widths(held.type), None)
     return NOTHING

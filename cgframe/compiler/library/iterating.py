@@ -7,11 +7,14 @@ from collections.abc import Iterator
 from typing import Any
 
 from cgframe.compiler.form import types
+from cgframe.compiler.front import operators
 from cgframe.compiler.front.attributes import call_method
-from cgframe.compiler.front.context import Context, RefusalError, Value
+from cgframe.compiler.front.constants import object_in
+from cgframe.compiler.front.context import NOTHING, Context, RefusalError, Value
 from cgframe.compiler.front.generators import PAUSE
-from cgframe.compiler.front.registry import generic, machine, stands_for
+from cgframe.compiler.front.registry import generic, machine, order_free, stands_for
 from cgframe.compiler.front.values import integer
+from cgframe.compiler.library.comparing import is_same, is_totally_ordered
 from cgframe.compiler.library.intrinsics import (
     MISSING,
     all_laid_out,
@@ -27,7 +30,9 @@ from cgframe.compiler.library.intrinsics import (
     unsupported,
     word_of,
 )
+from cgframe.compiler.library.set_order import is_from_set, stop_for_order
 from cgframe.compiler.objects.records import has_own, hides_its_items, overrides
+from cgframe.compiler.order.trace import UNKNOWN_EFFECT
 
 
 @stands_for(iter)
@@ -106,29 +111,71 @@ def product_of(items: Any, /, *, start: Any = 1) -> Any:
     return reduced(operator.mul, items, start)
 
 
+_COMMUTING = {
+    operator.add: "add",
+    operator.mul: "mul",
+    operator.or_: "or",
+    operator.and_: "and",
+    operator.xor: "xor",
+    math.gcd: "mod",
+}
+
+
+@intrinsic
+def _note_operation(t: Context, function: Value, left: Value, right: Value) -> Value:
+    """Tell the analysis of set order if the steps of a reduction do not commute."""
+    names = [name for known, name in _COMMUTING.items() if known is object_in(function)]
+    if not any(operators.commute(name, left, right) for name in names):
+        t.trace.effects.append(UNKNOWN_EFFECT)
+    return NOTHING
+
+
 @stands_for(functools.reduce)
 @generic
+@order_free
 def reduced(function: Any, items: Any, initial: Any = MISSING, /) -> Any:
     result = initial
     for item in items:
-        result = item if result is MISSING else function(result, item)
+        if result is MISSING:
+            result = item
+        else:
+            _note_operation(function, result, item)
+            result = function(result, item)
     if result is MISSING:
         raise TypeError
     return result
 
 
 @generic
+def _require_one_winner(rivals: Any, best: Any, beats: Any) -> None:
+    """Stop unless the best beats each other item and none beats it. It then wins in any order."""
+    unbeaten = 0 if is_same(best[1], best[1]) else -1
+    for score, item in rivals:
+        if not is_same(item, best[1]) and (beats(score, best[0]) or not beats(best[0], score)):
+            unbeaten += 1
+    if unbeaten > 0:
+        stop_for_order()
+
+
+@generic
+@order_free
 def _extreme(given: Any, key: Any, default: Any, beats: Any) -> Any:
     if length(given) == 0 or (length(given) > 1 and default is not MISSING):
         raise TypeError
     if is_row(given) and length(given) == 2 and key is None:
         return given[1] if beats(given[1], given[0]) else given[0]
     best: Any = None
-    for item in given[0] if length(given) == 1 else given:
+    items = iter(given[0] if length(given) == 1 else given)
+    rivals: Any = [] if is_from_set(items) else None
+    for item in items:
         score = item if key is None else key(item)
+        if rivals is not None and (key is not None or not is_totally_ordered(item)):
+            rivals.append((score, item))
         if best is None or beats(score, best[0]):
             best = score, item
     if best is not None:
+        if rivals is not None:
+            _require_one_winner(rivals, best, beats)
         return best[1]
     if default is MISSING:
         raise ValueError

@@ -34,6 +34,7 @@ from cgframe.compiler.library.sequences import (
     repeated,
     slice_places,
 )
+from cgframe.compiler.library.set_order import listed, to_yield
 
 
 @stands_for(list)
@@ -152,7 +153,7 @@ def clear(items: Any) -> None:
 @method("extend", list, deque)
 def extend(items: Any, source: Any, /) -> None:
     if is_plain(source):
-        append_all(items, view(tuple, source))
+        append_all(items, view(tuple, listed(source)))
     else:
         for item in source:
             append(items, item)
@@ -198,7 +199,7 @@ def _deque_items(items: Any, version: int, count: int, backwards: bool) -> Itera
     for at in range(count):
         if header(items, VERSION) != version:
             raise RuntimeError
-        yield peek(items, count - 1 - at if backwards else at)
+        yield to_yield(items, count - 1 - at if backwards else at)
     if header(items, VERSION) != version and not backwards:
         raise RuntimeError
 

@@ -4,7 +4,15 @@ from collections import deque
 from collections.abc import Iterator
 from typing import Any
 
-from cgframe.compiler.front.registry import by_cases, helper, machine, method, stands_for
+from cgframe.compiler.front.registry import (
+    accumulates,
+    by_cases,
+    helper,
+    machine,
+    method,
+    order_free,
+    stands_for,
+)
 from cgframe.compiler.library.comparing import matches
 from cgframe.compiler.library.intrinsics import (
     as_word,
@@ -23,6 +31,8 @@ from cgframe.compiler.library.intrinsics import (
     view,
     window,
 )
+from cgframe.compiler.library.set_order import in_any_order, listed, to_yield
+from cgframe.compiler.order.trace import APPEND
 
 FIRST_CAPACITY = 24
 FAR = 1 << 62
@@ -32,6 +42,7 @@ method("__len__", tuple, str, list, deque, set, frozenset, dict)(length)
 
 
 @method("append", list, deque)
+@accumulates(APPEND)
 @machine
 def append(items: Any, item: Any, /) -> None:
     count = length(items)
@@ -39,30 +50,32 @@ def append(items: Any, item: Any, /) -> None:
     poke(items, count, item)
 
 
+@accumulates(APPEND)
 @machine
 def append_all(items: Any, source: Any) -> None:
     """The source is a view, which must be taken before the list grows."""
     count = length(items)
     resize(items, count + length(source))
-    paste(items, count, source)
+    paste(items, count, in_any_order(source, items))
 
 
 @machine
 def each_item(items: Any) -> Iterator[Any]:
     at = 0
     while at < length(items):
-        yield peek(items, at)
+        yield to_yield(items, at)
         at += 1
 
 
-method("__iter__", tuple, str, list, frozenset)(each_item)
+method("__iter__", tuple, str, list)(each_item)
+method("__iter__", frozenset)(lambda items: each_item(listed(items)))
 
 
 @machine
 def _backwards(items: Any, at: int) -> Iterator[Any]:
     while 0 < at <= length(items):
         at -= 1
-        yield peek(items, at)
+        yield to_yield(items, at)
 
 
 @method("__reversed__", tuple, str, list)
@@ -80,21 +93,28 @@ def is_plain(items: Any) -> bool:
 @by_cases
 def collected(cls: Any, items: Any) -> Any:
     if is_plain(items):
-        return joined(cls, items)
+        return joined(cls, listed(items))
     found = new(cls, FIRST_CAPACITY)
     for item in items:
         append(found, item)
     return found
 
 
+@accumulates(APPEND)
+@machine
+def _write_last(items: Any, at: int, item: Any) -> None:
+    resize(items, at + 1)
+    poke(items, at, item)
+
+
 @helper
+@order_free
 @machine
 def sifted(verdicts: Any) -> Any:
     """Each item is written, and one that is unwanted is written over by the next."""
     found, count = new(list, FIRST_CAPACITY), 0
     for item, is_unwanted in verdicts:
-        resize(found, count + 1)
-        poke(found, count, item)
+        _write_last(found, count, item)
         count += 1 - is_unwanted
     resize(found, count)
     return found
@@ -106,7 +126,7 @@ def to_tuple(items: Any = (), /) -> Any:
     if isinstance(items, (list, deque)):
         return joined(tuple, items)
     if is_plain(items):
-        return items if is_row(items) else view(tuple, items)
+        return items if is_row(items) else view(tuple, listed(items))
     return view(tuple, collected(list, items))
 
 
@@ -207,7 +227,7 @@ def repeated(items: Any, times: Any) -> Any:
 @method("__contains__", tuple, list, deque)
 def holds(items: Any, wanted: Any) -> bool:
     for at in unrolled(length(items)):  # noqa: SIM110
-        if matches(peek(items, at), wanted):
+        if matches(peek(in_any_order(items), at), wanted):
             return True
     return False
 

@@ -4,7 +4,14 @@ from collections.abc import Iterator
 from typing import Any
 
 from cgframe.compiler.form.workspace import VERSION
-from cgframe.compiler.front.registry import by_cases, machine, method, shared, stands_for
+from cgframe.compiler.front.registry import (
+    accumulates,
+    by_cases,
+    machine,
+    method,
+    shared,
+    stands_for,
+)
 from cgframe.compiler.library.comparing import order, same_items
 from cgframe.compiler.library.intrinsics import (
     header,
@@ -21,6 +28,8 @@ from cgframe.compiler.library.intrinsics import (
 )
 from cgframe.compiler.library.lists import make_room
 from cgframe.compiler.library.sequences import FIRST_CAPACITY, append, each_item
+from cgframe.compiler.library.set_order import order_may_show, stop_for_order, to_yield
+from cgframe.compiler.order.trace import ADD, DISCARD
 
 SETS = (set, frozenset)
 _ANY_DICT: dict[None, None] = {}
@@ -58,6 +67,7 @@ def holds(items: Any, wanted: Any) -> bool:
 
 
 @method("add", set)
+@accumulates(ADD)
 @machine
 def add(items: Any, item: Any, /) -> None:
     require_hashable(item)
@@ -70,12 +80,14 @@ def add(items: Any, item: Any, /) -> None:
 
 
 @method("discard", set)
+@accumulates(DISCARD)
 def discard(items: Any, item: Any, /) -> None:
     if (at := _find(items, item)) >= 0:
         make_room(items, at, 1, 0)
 
 
 @method("remove", set)
+@accumulates(DISCARD)
 def remove(items: Any, item: Any, /) -> None:
     if (at := _find(items, item)) < 0:
         raise KeyError
@@ -86,6 +98,8 @@ def remove(items: Any, item: Any, /) -> None:
 def pop(items: Any) -> Any:
     if not items:
         raise KeyError
+    if length(items) > 1:
+        stop_for_order()
     item = peek(items, 0)
     make_room(items, 0, 1, 0)
     return item
@@ -107,13 +121,16 @@ def guarded_items(items: Any, count: int, version: int, backwards: bool) -> Iter
             raise NotImplementedError("a set or dict is changed while it is looped over")
         if at == count:
             return
-        yield peek(items, count - 1 - at if backwards else at)
+        yield to_yield(items, count - 1 - at if backwards else at)
         at += 1
 
 
 @method("__iter__", set)
 def each_of_set(items: Any) -> Iterator[Any]:
-    return guarded_items(items, length(items), header(items, VERSION), False)
+    found = guarded_items(items, length(items), header(items, VERSION), False)
+    if order_may_show(found) and length(items) > 1:
+        stop_for_order()
+    return found
 
 
 @stands_for(set)
@@ -177,7 +194,7 @@ def intersection_update(items: Any, *sources: Any) -> None:
 
 @method("symmetric_difference_update", set)
 def symmetric_difference_update(items: Any, source: Any, /) -> None:
-    for item in to_frozenset(source):
+    for item in each_item(to_frozenset(source)):
         if holds(items, item):
             discard(items, item)
         else:

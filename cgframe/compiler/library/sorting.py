@@ -1,9 +1,11 @@
 """Sorting, and the `bisect` module."""
 
 import bisect
+import itertools
 from typing import Any
 
 from cgframe.compiler.front.registry import (
+    by_cases,
     generic,
     indivisible,
     machine,
@@ -11,10 +13,12 @@ from cgframe.compiler.front.registry import (
     shared,
     stands_for,
 )
+from cgframe.compiler.library.comparing import is_same, is_totally_ordered
 from cgframe.compiler.library.intrinsics import (
     MISSING,
     as_word,
     is_narrow,
+    joined,
     length,
     may_hold,
     may_override,
@@ -28,7 +32,13 @@ from cgframe.compiler.library.intrinsics import (
     window,
 )
 from cgframe.compiler.library.lists import reverse
-from cgframe.compiler.library.sequences import collected
+from cgframe.compiler.library.sequences import collected, is_plain
+from cgframe.compiler.library.set_order import (
+    in_any_order,
+    is_from_set,
+    order_may_show,
+    stop_for_order,
+)
 from cgframe.compiler.objects.records import COMPARISONS
 
 _SORTED_BY_INSERTION, _SORTED_BY_COUNTING = 16, 8
@@ -93,10 +103,9 @@ def _sort_in_direction(items: Any, is_keyed: Any, backwards: Any) -> None:
             reverse(items)
 
 
-@method("sort", list)
 @indivisible
 @machine
-def sort(items: Any, *, key: Any = None, reverse: Any = False) -> None:
+def _sort_by(items: Any, key: Any, reverse: Any) -> None:
     if key is None:
         _sort_in_direction(items, None, reverse)
         return
@@ -129,10 +138,43 @@ def _place_by_counting(items: Any, pairs: Any, flip: int) -> None:
         poke(items, place, item)
 
 
+def _sorted_from_set(items: Any, key: Any, reverse: Any) -> Any:
+    """Sort items whose order is arbitrary. Only that of tied items stays so."""
+    if key is None and is_totally_ordered(items):
+        found = joined(list, in_any_order(items))
+        _sort_by(found, None, reverse)
+        return found
+    pairs = joined(list, in_any_order([(x if key is None else key(x), x) for x in items]))
+    _sort_by(pairs, lambda pair: pair[0], reverse)
+    ranked = [item for _, item in pairs]
+    if order_may_show(ranked):
+        for one, other in itertools.pairwise(pairs):
+            is_apart = _goes_before(one, other, MISSING) or _goes_before(other, one, MISSING)
+            if not (is_apart or is_same(one[1], other[1])):
+                stop_for_order()
+    return ranked
+
+
+@method("sort", list)
+def sort(items: Any, *, key: Any = None, reverse: Any = False) -> None:
+    if is_from_set(items):
+        found = _sorted_from_set(items, key, reverse)
+        items.clear()
+        items.extend(found)
+    else:
+        _sort_by(items, key, reverse)
+
+
 @stands_for(sorted)
+@by_cases
 def sorted_list(items: Any, /, *, key: Any = None, reverse: Any = False) -> Any:
-    found = collected(list, items)
-    sort(found, key=key, reverse=reverse)
+    if isinstance(items, (set, frozenset)):
+        return _sorted_from_set(items if key is not None else view(tuple, items), key, reverse)
+    source = items if is_plain(items) else iter(items)
+    if is_from_set(source):
+        return _sorted_from_set(collected(list, source), key, reverse)
+    found = collected(list, source)
+    _sort_by(found, key, reverse)
     return found
 
 

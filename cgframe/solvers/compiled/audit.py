@@ -178,8 +178,7 @@ class Auditor:
 def disagreement(state: Any, how: str) -> DisagreementError:
     return DisagreementError(
         f"the compiled rules differ from the Python ones at the state {brief(state)}: {how}. "
-        "Rules must give the same answer every time, whatever the order of a set; if these do, "
-        "the fault is the compiler's",
+        "Rules must give the same answer every time; if these do, the fault is the compiler's",
         state,
     )
 

@@ -13,6 +13,7 @@ from cgframe.compiler.library.intrinsics import as_word, may_change, unsupported
 from cgframe.compiler.library.keeping import keep, kept
 from cgframe.compiler.library.packing import pack
 from cgframe.compiler.library.sampled_form import Form
+from cgframe.compiler.library.set_order import in_any_order
 from cgframe.compiler.library.words import gist
 from cgframe.game.model import Game, Step
 from cgframe.game.optional import find_optional
@@ -74,7 +75,7 @@ def list_moves(game: Methods, job_address: int, node_address: int) -> None:
 def _listed(moves: Any) -> Any:
     if isinstance(moves, range):
         return moves
-    return view(tuple, moves if isinstance(moves, list) else tuple(moves))
+    return in_any_order(view(tuple, moves if isinstance(moves, list) else tuple(moves)))
 
 
 @machine

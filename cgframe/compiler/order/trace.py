@@ -1,0 +1,107 @@
+"""What one pass of translation notes for the analysis of set order."""
+
+import ast
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
+from typing import NamedTuple, Protocol
+
+import attrs
+
+from cgframe.compiler.form.blocks import Operand, Slot
+from cgframe.compiler.form.types import Cell, Generator, Type
+from cgframe.compiler.objects.definitions import Definition
+
+# Something whose items have an order: a container, an iterator, or a pointer to a tuple's items.
+Holder = Cell | Generator | Operand | Slot
+
+MAKE, READ, CHANGE = "make", "read", "change"
+APPEND, ADD, DISCARD = "append", "add", "discard"  # the changes that commute with their own kind
+
+
+class Frame(Protocol):
+    """One translation of a function's body."""
+
+    site: int
+    definition: Definition
+    is_order_free: bool
+
+    def types(self, name: str) -> list[Type]: ...
+
+    def is_builtin(self, name: str) -> bool: ...
+
+
+@attrs.frozen
+class Variable:
+    frame: Frame
+    name: str
+
+
+class Store(NamedTuple):
+    """The kind of effect of a statement that assigns to an item."""
+
+    frame: Frame
+    statement: ast.AST | None
+    is_keyed: bool
+
+
+class Effect(NamedTuple):
+    """An action on a container's cell, an iterator, a frame or a variable."""
+
+    kind: str | Store
+    target: Hashable
+
+
+UNKNOWN_EFFECT = Effect(CHANGE, None)
+
+
+class LoopTrace(NamedTuple):
+    """A `for` or a `yield from`, with the effects of getting an item and those of using it."""
+
+    source: Type
+    node: ast.stmt
+    frame: Frame
+    site: int
+    getting: list[Effect]
+    using: list[Effect]
+
+
+class Trace:
+    """The notes of one pass.
+
+    Attributes:
+        sources: Each holder whose order is arbitrary, by its site.
+        questions: The holders of which the library asks whether such an order reaches them.
+        flows: Pairs of holders, of which the second takes on the order of the first.
+        uses: The holders whose order is used in a way that their operations do not show.
+        appending: The containers that are being appended to, which is no use of their order.
+        caches: The tables of cached functions, whose changes no rule can see.
+        markers: What stands for an earlier round of a loop, among the values that were read.
+        ordered: The operators, by frame and node, whose operands may not commute.
+    """
+
+    def __init__(self) -> None:
+        self.effects: list[Effect] = []
+        self.loops: list[LoopTrace] = []
+        self.sources: dict[int, Holder] = {}
+        self.questions: dict[int, list[Holder]] = {}
+        self.flows: list[tuple[Holder, Holder]] = []
+        self.uses: list[Holder] = []
+        self.appending: list[Cell] = []
+        self.caches: list[Cell] = []
+        self.markers: set[tuple[int, str]] = set()
+        self.ordered: set[tuple[Frame, ast.AST | None]] = set()
+
+    def note(self, kind: str | Store, target: Hashable) -> None:
+        self.effects.append(Effect(kind, target))
+
+    @contextmanager
+    def as_one(self, kind: str | Store, cell: Cell) -> Iterator[None]:
+        """Note all that is done to a container meanwhile as one effect."""
+        start, before = len(self.effects), self.appending
+        self.appending = [*before, cell] if kind == APPEND else before
+        try:
+            yield
+        finally:
+            self.appending = before
+            self.effects[start:] = [e for e in self.effects[start:] if e.target is not cell]
+            self.note(kind, cell)
