@@ -3,6 +3,7 @@
 import inspect
 
 import fine_points
+import own_operators
 import pytest
 
 from cgframe.compiler.functions import StoppedError, compile_function
@@ -15,22 +16,27 @@ REFUSED = """
     dataclass_with_setattr dataclass_with_descriptor metaclass_call namedtuple_field_overridden
     own_copy own_ne replace_with_own_iter reversed_with_own_getitem
     flag_as_index flag_as_text flag_bit_length
+    library_on_own_operators bool_or_int_plus_a_subclass nan_in_a_list few_least own_floor
+    text_with_own_length integer_with_own_index tuple_with_own_hash
 """.split()  # noqa: SIM905
 STOPPING = {
     "enum_with_missing": "_missing_ is not compiled",
     "endless_recursive_generator": "RecursionError",
     "stop_iteration_in_map": "StopIteration",
+    "sort_by_a_circular_order": "in one order",
+    "item_that_equals_nothing": "not equal to itself",
 }
-NAMES = [
-    name
-    for name, function in inspect.getmembers(fine_points, inspect.isfunction)
+FUNCTIONS = {
+    name: function
+    for module in (fine_points, own_operators)
+    for name, function in inspect.getmembers(module, inspect.isfunction)
     if function.__code__.co_varnames[:2] == ("a", "b")
-]
+}
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", FUNCTIONS)
 def test_a_fine_point(name):
-    function = getattr(fine_points, name)
+    function = FUNCTIONS[name]
 
     def run():
         bits = 128 if name.endswith("128") else 64

@@ -58,7 +58,8 @@ class Form(Channel):
             if isinstance(part, Row) and has_own(part.cls, "__eq__") and part.cls.__hash__:
                 raise RefusalError(
                     f"the {self.name} is or holds a {types.name_of(part)}, whose __eq__ does more "
-                    "than compare fields of one class; write `self.a == other.a and ...`"
+                    "than compare fields of one class; write `self.a == other.a and ...`, and "
+                    "hash those fields"
                 )
             raise RefusalError(
                 f"the {self.name} is or holds a {types.name_of(part)}; use integers, strings, "

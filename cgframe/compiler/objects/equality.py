@@ -2,11 +2,12 @@
 
 import ast
 import inspect
+from collections.abc import Set
 from functools import lru_cache
 from types import FunctionType
 from typing import Any
 
-from cgframe.compiler.objects.records import fields_of, has_own
+from cgframe.compiler.objects.records import fields_of, has_own, is_generated
 from cgframe.compiler.objects.sources import NoSourceError, node_of
 
 
@@ -16,14 +17,40 @@ class _UnclearError(Exception):
 
 @lru_cache(maxsize=256)
 def ignored_fields(cls: Any) -> frozenset[int] | None:
-    """Return the indexes of the fields that `==` ignores, or `None` if that cannot be told."""
+    """Return the indexes of the fields that a dict ignores, or `None` if that cannot be told.
+
+    A dict tells two keys apart by their hashes too, so a field that `__hash__` reads counts.
+    """
     if not has_own(cls, "__eq__"):
         return frozenset()
+    names = [field.name for field in fields_of(cls) or ()]
     try:
-        compared = _Reader(cls).compared()
+        ignored = set(names) - _Reader(cls).compared()
+        if ignored:
+            ignored -= _attributes_read(cls, cls.__hash__)
     except (_UnclearError, NoSourceError):
         return None
-    return frozenset(at for at, f in enumerate(fields_of(cls) or ()) if f.name not in compared)
+    return frozenset(map(names.index, ignored))
+
+
+def _attributes_read(cls: type, method: object, seen: Set[str] = frozenset()) -> set[str]:
+    """Return the attributes that a method reads of its instance, itself or by other methods."""
+    if isinstance(method, FunctionType) and is_generated(method):
+        return set(method.__code__.co_names)
+    parameters, body = _source_of(method)
+    nodes = [node for statement in body for node in ast.walk(statement)]
+    owners = {node.value: node.attr for node in nodes if isinstance(node, ast.Attribute)}
+    uses = [n for n in nodes if isinstance(n, ast.Name) and n.id in (*parameters, "super")]
+    found = {owners.get(use, "__dict__") for use in uses}
+    if "__dict__" in found:
+        raise _UnclearError
+    for name in found - seen:
+        member = inspect.getattr_static(cls, name, None)
+        if isinstance(
+            inner := getattr(member, "fget", getattr(member, "func", member)), FunctionType
+        ):
+            found |= _attributes_read(cls, inner, {*seen, *found})
+    return found
 
 
 def _source_of(function: object) -> tuple[list[str], list[ast.stmt]]:

@@ -1,8 +1,8 @@
 """Rules for containers and iterators.
 
-A `tally` is a `defaultdict(int)` and `groups` a `defaultdict(list)`. The order of a set is
-unspecified, so a set is never an `iterable`. A mutable constant has the type `constant[...]`,
-which only fills roles that read it.
+A `tally` is a `defaultdict(int)` and `groups` a `defaultdict(list)`. A set is an `iterable` only
+through `unordered`, which tells the check that the code may stop for its order. A mutable
+constant has the type `constant[...]`, which only fills roles that read it.
 """
 
 LITERALS = """
@@ -54,6 +54,8 @@ ROLES = """
 15 iterable[T] = `@iter[T]`
 5 iterable[T] = `@deque[T]`
 2 iterable[int] = `range`
+2 iterable[K] = unordered(`anyset[K]`)
+2 iterable[int] = unordered({`int`, 8, 1, 3})
 4 iterable[H] = `@dict[H,T]`
 2 iterable[H] = `@dict[H,T]`.keys()
 4 iterable[T] = `@dict[H,T]`.values()

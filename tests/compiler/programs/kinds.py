@@ -20,14 +20,16 @@ def several(text):
 
 
 KEYS = several("int " * 9 + "str str str bool pair[int,int] tuple[int] Point Rank Level")
-ORDERED = KEYS + several("list[int] pair[int,str] Cell Card")
+ORDERED = KEYS + several("list[int] pair[int,str] Cell Card Face Grade Span pair[Face,int]")
 IMMUTABLE = KEYS + several(
     "int int bool opt[int] opt[int] opt[str] opt[Point] move pair[int,bool] pair[str,tuple[int]] "
-    "tuple[int] tuple[tuple[int]] frozenset[int] Point Cell Shape Shape Purse Card Color"
+    "tuple[int] tuple[tuple[int]] frozenset[int] Point Cell Shape Shape Purse Card Color "
+    "Face Grade Span Bid Mark opt[Mark] pair[Mark,int]"
 )
 CONTAINERS = several(
     "list[int] " * 10 + "list[list[int]] list[list[int]] list[list[int]] list[str] list[bool] "
     "list[pair[int,int]] list[opt[int]] list[move] list[Point] list[Shape] list[Card] "
+    "list[Face] list[Span] list[Bid] list[Mark] "
     "pair[list[int],int] opt[list[int]] set[int] set[int] set[str] set[pair[int,int]] "
     "dict[int,int] dict[int,int] dict[str,int] dict[int,list[int]] dict[Point,str] "
     "dict[Color,int] counter[int] counter[str] tally[int] groups[int] deque[int] deque[int] range"
@@ -41,7 +43,8 @@ POOLS = {
     "C": CONTAINERS,
     "I": IMMUTABLE,
     "K": KEYS,
-    "H": [*KEYS, parse("Color")],
+    "H": KEYS + several("Color Face"),
+    "L": several("Face Grade Span Bid Card pair[Bid,int] tuple[Face]"),  # with their own `<`
     "O": ORDERED,
 }
 VALUE_HEADS = {kind[0] for kind in VALUES}

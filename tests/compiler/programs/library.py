@@ -3,9 +3,11 @@
 import re
 
 IMPORTS = {
+    "bisect": "bisect_left bisect_right",
     "collections": "Counter defaultdict deque namedtuple",
     "dataclasses": "dataclass replace",
-    "enum": "Enum IntEnum",
+    "enum": "Enum IntEnum StrEnum",
+    "heapq": "heapify heappop nlargest nsmallest",
     "itertools": "accumulate chain combinations pairwise permutations product",
     "math": "gcd isqrt prod",
     "typing": "NamedTuple",
@@ -21,6 +23,15 @@ def note(log, tag, value):
 def push(items, item):
     items.append(item)
     return item
+
+
+def unordered(items):
+    return items
+
+
+def drained(items):
+    heapify(heap := list(items))
+    return [heappop(heap) for _ in range(len(heap))]
 
 
 def lucky(n):
@@ -167,6 +178,69 @@ class Card:
         return self.face % 3 > other.face % 3
     def __le__(self, other):
         return not other < self
+
+
+class Face(IntEnum):
+    ACE = 1
+    TWO = 2
+    KING = 13
+    def __lt__(self, other):
+        return (int(self) - 2) % 13 < (int(other) - 2) % 13
+    def __ge__(self, other):
+        return NotImplemented if other == 2 else int(self) % 2 == 1
+    def __radd__(self, other):
+        return int(other) // 2 + self.value
+    def __sub__(self, other):
+        return NotImplemented if other == 2 else self.value ^ int(other)
+    def __rsub__(self, other):
+        return self.value * 3
+    def __rmul__(self, other):
+        return self.value + 7
+    def __neg__(self):
+        return self.value + 1
+    def __bool__(self):
+        return self is not Face.TWO
+
+
+class Grade(StrEnum):
+    GOOD = "a"
+    FAIR = "ab"
+    POOR = "12"
+    def __lt__(self, other):
+        return len(self) > len(other)
+    def __radd__(self, other):
+        return self.name
+
+
+class Span(NamedTuple):
+    low: int
+    high: int
+    def __lt__(self, other):
+        return self.high % 3 < other[1] % 3
+    def __radd__(self, other):
+        return self.low
+    def __bool__(self):
+        return self.low < self.high
+
+
+@dataclass(frozen=True)
+class Bid:
+    level: int
+    seat: int = 0
+    def __lt__(self, other):
+        return self.level % 2 < other.level % 2
+    def __index__(self):
+        return self.level % 2
+
+
+class Mark:
+    def __init__(self, at, ply=0):
+        self.at = at % 3
+        self.ply = ply
+    def __eq__(self, other):
+        return isinstance(other, Mark) and self.at == other.at
+    def __hash__(self):
+        return hash(self.at)
 """
 NAMED = {
     re.search(r"^(?:def |class )?(\w+)", text, re.MULTILINE)[1]: text

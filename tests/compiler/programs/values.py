@@ -28,6 +28,12 @@ LITERALS = """
 1 Card = Card(`int`, `int`)
 1 Color = Color.`RED|GREEN|BLUE|CRIMSON`
 1 Level = Level.`NONE|LOW|HIGH`
+1 Face = Face.`ACE|TWO|KING`
+2 Face = (Face.ACE, Face.TWO, Face.KING)[`int` % 3]
+1 Grade = (Grade.GOOD, Grade.FAIR, Grade.POOR)[`int` % 3]
+1 Span = Span(`int`, `int`)
+1 Bid = Bid(`int`, `int`)
+1 Mark = Mark(`int`, `int`)
 """
 
 # Roles that several types can fill. They do not count towards the depth of an expression.
@@ -239,6 +245,44 @@ NUMBERS = """
 1 opt[O] = max(`iterable[O]`, default=None)
 """
 
+# Classes with operators of their own, and one whose equality ignores a field.
+OPERATORS = """
+2 int = `int` `+|-|*` `Face`
+1 int = `bool` `+|-|*` `Face`
+1 int = `Level` `+|-|*` `Face`
+1 int = `Face` `+|-|*` `Face`
+1 int = `Face` `+|-|*` `int`
+.5 int = `-|+|~``Face`
+.5 int = sum(`iterable[Face]`)
+.5 int = `tuple[int]` * `Face`
+.5 int = `int` + `Span`
+.5 int = `pair[int,int]` + `Span`
+1 int = `Mark`.`at|ply`
+1 int = `Bid`.`level|seat`
+.5 int = `pair[int,int]`[`Bid`]
+1 int = `seq[Mark]`.count(`Mark`)
+1 int = `bisect_left|bisect_right`(sorted(`iterable[L]`), `L`)
+.5 int = `bisect_left|bisect_right`(`seq[int]`, `int`, `0|1`, `-1|-2|None`)
+2 bool = `Face` `<|<=|>|>=|==|!=` `Face`
+1 bool = `Face` `<|<=|>|>=|==` `int`
+1 bool = `int` `<|<=|>|>=|==` `Face`
+1 bool = `bool` `<|<=|>|>=` `Face`
+1 bool = `Level` `<|<=|>|>=` `Face`
+1 bool = `Grade` `<|<=|>|>=|==` `str`
+1 bool = `str` `<|<=|>|>=|==` `Grade`
+1 bool = `pair[int,int]` `<|>|>=|==` `Span`
+2 bool = `L` `<|>` `L`
+2 bool = `Mark` `==|!=` `Mark`
+1 bool = `Mark` in `iterable[Mark]`
+1 str = `str` + `Grade`
+1 str = `Grade` + `str`
+.5 str = `Grade` + `Grade`
+2 L = `min|max`(`L`, `L`, `L`)
+6 list[L] = sorted(`iterable[L]`, reverse=`bool`)
+4 list[L] = drained(`iterable[L]`)
+1 list[int] = `nsmallest|nlargest`(`small`, `iterable[int]`, key=lambda $x: $x % 3)
+"""
+
 STRINGS = """
 3 piece = `'a'|'b'|'ab'|','|' '|'aa'|''`
 1 piece = `str`
@@ -280,6 +324,7 @@ RECORDS = """
 3 Purse = `Purse`.added(`int`)
 2 Purse = attrs.evolve(`Purse`, open=`bool`)
 1 Card = attrs.evolve(`Card`, suit=`int`)
+1 Mark = Mark(`Mark`.at, `Mark`.ply)
 2 Color = `Color`.following()
 1 Color = Color(1 << `int` % 3)
 .1 Color = Color(`small`)

@@ -14,6 +14,7 @@ GENERIC = expression_rules(values.GENERIC)
 SPECIFIC = expression_rules(
     values.ROLES
     + values.NUMBERS
+    + values.OPERATORS
     + values.STRINGS
     + values.RECORDS
     + containers.ROLES
