@@ -124,6 +124,17 @@ def text_with_own_length(a, b):
     return "abcdef".find(Sized.ONE)
 
 
+class Never(enum.IntEnum):
+    FOUR = 4
+
+    def __bool__(self):
+        return False
+
+
+def number_with_own_truth(a, b):
+    return math.isqrt(Never.FOUR)
+
+
 class Shifted(int):
     def __index__(self):
         return 0

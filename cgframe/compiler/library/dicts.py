@@ -1,5 +1,6 @@
 """Dicts, Counters and defaultdicts: pairs in the order of their keys' arrival, and an index."""
 
+import heapq
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Any
@@ -242,7 +243,7 @@ def equal(pairs: Any, others: Any) -> Any:
 def _holds_pair(pairs: Any, pair: Any) -> Any:
     if not (isinstance(pair, tuple) and length(pair) == 2):
         return False
-    return (at := _find(pairs, pair[0])) >= 0 and matches(peek(pairs, at)[1], pair[1])
+    return (at := _find(pairs, peek(pair, 0))) >= 0 and matches(peek(pairs, at)[1], peek(pair, 1))
 
 
 def _parts(pairs: Any, cls: Any, backwards: bool) -> Iterator[Any]:
@@ -293,8 +294,9 @@ method("elements", Counter)(lambda counts: (key for key, n in counts.items() for
 
 @method("most_common", Counter)
 def most_common(counts: Any, n: Any = None) -> Any:
-    ranked = sorted(counts.items(), key=lambda pair: pair[1], reverse=True)
-    return ranked if n is None else ranked[: max(n, 0)]
+    if n is None:
+        return sorted(counts.items(), key=lambda pair: pair[1], reverse=True)
+    return heapq.nlargest(n, counts.items(), key=lambda pair: pair[1])
 
 
 def _combined(counts: Any, others: Any, sign: int) -> Any:

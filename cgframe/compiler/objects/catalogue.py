@@ -21,7 +21,7 @@ _MOST_MIXED_ITEMS = 12  # in a tuple that keeps a type for each
 # The library takes a member of an enum of integers or strings as its value for these.
 _AS_THE_VALUE = (
     *("__eq__", "__ne__", "__hash__", "__int__", "__index__", "__float__", "__trunc__"),
-    *("__abs__", "__floor__", "__ceil__", "__divmod__", "__rdivmod__"),
+    *("__bool__", "__abs__", "__floor__", "__ceil__", "__divmod__", "__rdivmod__"),
     *("__len__", "__iter__", "__getitem__", "__contains__"),
 )
 

@@ -198,8 +198,6 @@ class Face(IntEnum):
         return self.value + 7
     def __neg__(self):
         return self.value + 1
-    def __bool__(self):
-        return self is not Face.TWO
 
 
 class Grade(StrEnum):
