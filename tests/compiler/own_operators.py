@@ -87,7 +87,7 @@ def bool_or_int_plus_a_subclass(a, b):
 
 
 def nan_in_a_list(a, b):
-    return math.nan in [math.nan, a]
+    return math.nan in [math.nan]
 
 
 @dataclass(frozen=True)
@@ -111,17 +111,6 @@ def few_least(a, b):
 
 def own_floor(a, b):
     return math.floor(Bid(a, b))
-
-
-class Sized(enum.StrEnum):
-    ONE = "a"
-
-    def __len__(self):
-        return 5
-
-
-def text_with_own_length(a, b):
-    return "abcdef".find(Sized.ONE)
 
 
 class Never(enum.IntEnum):

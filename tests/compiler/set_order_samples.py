@@ -117,6 +117,9 @@ class Free:
         for x in s:
             moves.append(x)
             moves.extend([y for y in range(3) if x % 3 == y])
+        moves.insert(0, 7)
+        moves.remove(8)
+        moves.reverse()
         moves.sort(key=lambda x: x % 2)
         return sorted(tuple(moves + ["pass"]) or (), key=str)  # noqa: RUF005
 
@@ -126,6 +129,20 @@ class Free:
     def choices(s):
         triples = {frozenset(three) for three in combinations(s, 3) if sum(three) == 12}
         return triples, max(a - 2 * b for a, b in permutations(s, 2))
+
+    def recursion_within_a_round(s):
+        def group_size(start):
+            seen = set()
+
+            def visit(x):
+                if x in s and x not in seen:
+                    seen.add(x)
+                    visit(x + 5)
+
+            visit(start)
+            return len(seen)
+
+        return sum(map(group_size, s))
 
     def walrus(s):
         return sorted([y for x in s if x > 1 and (y := x % 5) > 0])
@@ -284,6 +301,17 @@ class Bound:
             return state
 
         return sum(step(x) for x in s)
+
+    def recursion_across_rounds(s):
+        seen = set()
+
+        def visit(x):
+            if x not in s or x in seen:
+                return 0
+            seen.add(x)
+            return 1 + visit(x + 5)
+
+        return visit(0) + max(map(visit, s))
 
     def running_walrus(s):
         y = 0

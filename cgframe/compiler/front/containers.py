@@ -25,7 +25,7 @@ def field(t: Context, box: Value, place: int) -> Operand:
     cell, bits = box.type.cell, POINTER if place == DATA else WORD
     word = t.load(box.parts[0], place, bits, _KINDS.get(place, "extra"))
     t.trace.note(READ, cell)
-    if place == DATA and issubclass(box.type.cls, Sequence) and cell not in t.trace.appending:
+    if place == DATA and issubclass(box.type.cls, Sequence) and cell not in t.trace.hidden:
         t.trace.flows.append((cell, word))
     return word
 

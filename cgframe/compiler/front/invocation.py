@@ -20,9 +20,9 @@ from cgframe.compiler.front.context import (
     Value,
 )
 from cgframe.compiler.front.keywords import gathered
-from cgframe.compiler.front.registry import ACCUMULATORS, has_trait, is_trusted
+from cgframe.compiler.front.registry import CHANGES, has_trait, is_trusted
 from cgframe.compiler.front.values import coerce, dispatch_all, each, gather, row
-from cgframe.compiler.order.trace import MAKE, UNKNOWN_EFFECT, Effect
+from cgframe.compiler.order.trace import CHANGE, MAKE, UNKNOWN_EFFECT, Effect
 
 _MOST_NESTING = 120  # of calls, each translated within the last
 _BOTTOMLESS = (
@@ -90,7 +90,7 @@ def _is_fixed(kind: Type) -> bool:
 
 def _run_trusted(t: Context, routine: Routine, arguments: Arguments) -> Value:
     kinds = {name: value.type for name, value in arguments.items()}
-    change, first = ACCUMULATORS.get(routine.function), next(iter(kinds.values()), None)
+    change, first = CHANGES.get(routine.function), next(iter(kinds.values()), None)
     if change and isinstance(first, Box):
         with t.trace.as_one(change, first.cell):
             return _run_here(t, routine, arguments)
@@ -112,7 +112,7 @@ def _run_trusted(t: Context, routine: Routine, arguments: Arguments) -> Value:
 
 def _run_here(t: Context, routine: Routine, arguments: Arguments, call: Hashable = None) -> Value:
     scope = Scope(routine, t.site(routine.definition), t.function, t.place)
-    if routine.definition.shared:
+    if not scope.is_trusted or routine.definition.shared:
         t.trace.note(MAKE, scope)
 
     def translate() -> Value:
@@ -150,8 +150,10 @@ def _recurse(t: Context, routine: Routine, arguments: Arguments, key: Hashable) 
             return REFUSED
         raise UnreachableError  # the next pass allows for it
     kinds = {**instance.parameters, "return": t.facts.type_at((key, None))}
-    if routine.outer or any(types.is_mutable(k) or types.is_fleeting(k) for k in kinds.values()):
+    if any(types.is_mutable(kind) or types.is_fleeting(kind) for kind in kinds.values()):
         t.trace.effects.append(UNKNOWN_EFFECT)
+    elif routine.outer:
+        t.trace.note(CHANGE, routine.outer)
     result = _call_instance(t, instance, arguments, kinds["return"])
     return t.use(iter, result) if routine.definition.is_generator else result
 

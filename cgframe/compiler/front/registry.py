@@ -11,7 +11,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 FUNCTIONS: dict[object, object] = {}  # by the real function or class
 METHODS: dict[tuple[object, str], object] = {}  # by class and name
 HELPERS: dict[str, object] = {}  # what the syntax needs, by name
-ACCUMULATORS: dict[object, str] = {}  # the kind of change that each function makes
+CHANGES: dict[object, str] = {}  # the kind of change that each function makes
 GENERATED = "generated"  # stands for the class in the methods that a record gets for free
 
 
@@ -89,11 +89,11 @@ order_free = _trait("order_free")
 """The variables of its loops come out the same in any order of the items, or else it stops."""
 
 
-def accumulates(kind: str) -> Callable[[Function], Function]:
-    """Mark a function that changes its first argument, in a way that commutes with its kind."""
+def changes(kind: str) -> Callable[[Function], Function]:
+    """Mark a function that changes its first argument, with the kind of the change."""
 
     def mark(function: Function) -> Function:
-        ACCUMULATORS[function] = kind
+        CHANGES[function] = kind
         return function
 
     return mark

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from cgframe.compiler.form.workspace import INDEX, INDEX_MASK, VERSION
-from cgframe.compiler.front.registry import accumulates, helper, machine, method, shared, stands_for
+from cgframe.compiler.front.registry import changes, helper, machine, method, shared, stands_for
 from cgframe.compiler.library.comparing import digest, is_same, matches
 from cgframe.compiler.library.intrinsics import (
     MISSING,
@@ -160,7 +160,7 @@ def clear(pairs: Any) -> None:
     resize(pairs, 0)
 
 
-@accumulates(APPEND)
+@changes(APPEND)
 def _set_once(pairs: Any, key: Any, value: Any) -> None:
     if (at := _find(pairs, key)) < 0:
         add_pair(pairs, key, value)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from cgframe.compiler.form.workspace import VERSION
-from cgframe.compiler.front.registry import machine, method, stands_for
+from cgframe.compiler.front.registry import changes, machine, method, stands_for
 from cgframe.compiler.library.intrinsics import (
     MISSING,
     as_word,
@@ -14,6 +14,7 @@ from cgframe.compiler.library.intrinsics import (
     header,
     joined,
     length,
+    may_override,
     new,
     paste,
     peek,
@@ -34,7 +35,8 @@ from cgframe.compiler.library.sequences import (
     repeated,
     slice_places,
 )
-from cgframe.compiler.library.set_order import listed, to_yield
+from cgframe.compiler.library.set_order import listed, show_order, to_yield
+from cgframe.compiler.order.trace import REARRANGE
 
 
 @stands_for(list)
@@ -109,6 +111,7 @@ def delete_item(items: Any, index: Any) -> None:
 
 
 @method("insert", list, deque)
+@changes(REARRANGE)
 @machine
 def insert(items: Any, index: int, item: Any, /) -> None:
     at, _, _ = slice_places(length(items), slice(as_word(index), None))
@@ -141,7 +144,10 @@ def pop_left(items: Any) -> Any:
 
 
 @method("remove", list, deque)
+@changes(REARRANGE)
 def remove(items: Any, item: Any, /) -> None:
+    if may_override((items, item), ("__eq__",)):  # the first match may differ from the others
+        show_order(items)
     make_room(items, index_of(items, item), 1, 0)
 
 
@@ -173,6 +179,7 @@ def multiplied(items: Any, times: Any) -> Any:
 
 
 @method("reverse", list, deque)
+@changes(REARRANGE)
 @machine
 def reverse(items: Any) -> None:
     low, high = 0, length(items) - 1

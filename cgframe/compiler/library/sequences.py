@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from cgframe.compiler.front.registry import (
-    accumulates,
     by_cases,
+    changes,
     helper,
     machine,
     method,
@@ -42,7 +42,7 @@ method("__len__", tuple, str, list, deque, set, frozenset, dict)(length)
 
 
 @method("append", list, deque)
-@accumulates(APPEND)
+@changes(APPEND)
 @machine
 def append(items: Any, item: Any, /) -> None:
     count = length(items)
@@ -50,7 +50,7 @@ def append(items: Any, item: Any, /) -> None:
     poke(items, count, item)
 
 
-@accumulates(APPEND)
+@changes(APPEND)
 @machine
 def append_all(items: Any, source: Any) -> None:
     """The source is a view, which must be taken before the list grows."""
@@ -100,7 +100,7 @@ def collected(cls: Any, items: Any) -> Any:
     return found
 
 
-@accumulates(APPEND)
+@changes(APPEND)
 @machine
 def _write_last(items: Any, at: int, item: Any) -> None:
     resize(items, at + 1)

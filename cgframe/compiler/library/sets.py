@@ -5,8 +5,8 @@ from typing import Any
 
 from cgframe.compiler.form.workspace import VERSION
 from cgframe.compiler.front.registry import (
-    accumulates,
     by_cases,
+    changes,
     machine,
     method,
     shared,
@@ -67,7 +67,7 @@ def holds(items: Any, wanted: Any) -> bool:
 
 
 @method("add", set)
-@accumulates(ADD)
+@changes(ADD)
 @machine
 def add(items: Any, item: Any, /) -> None:
     require_hashable(item)
@@ -80,14 +80,14 @@ def add(items: Any, item: Any, /) -> None:
 
 
 @method("discard", set)
-@accumulates(DISCARD)
+@changes(DISCARD)
 def discard(items: Any, item: Any, /) -> None:
     if (at := _find(items, item)) >= 0:
         make_room(items, at, 1, 0)
 
 
 @method("remove", set)
-@accumulates(DISCARD)
+@changes(DISCARD)
 def remove(items: Any, item: Any, /) -> None:
     if (at := _find(items, item)) < 0:
         raise KeyError

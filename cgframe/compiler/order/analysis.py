@@ -16,6 +16,7 @@ from cgframe.compiler.order.trace import (
     CHANGE,
     MAKE,
     READ,
+    REARRANGE,
     UNKNOWN_EFFECT,
     Holder,
     LoopTrace,
@@ -106,7 +107,7 @@ class Analysis:
         heirs: list[Hashable] = []
         for target, kinds in changed.items():
             named = {body.kind_of(k) if isinstance(k, Store) else k for k in kinds}
-            if body.exits or len(named) > 1 or named & {CHANGE, None}:
+            if body.exits or len(named) > 1 or named & {CHANGE, REARRANGE, None}:
                 return [_SHOWN]
             if any(k == APPEND or (isinstance(k, Store) and k.is_keyed) for k in kinds):
                 heirs.append(target)

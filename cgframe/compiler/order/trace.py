@@ -16,6 +16,7 @@ Holder = Cell | Generator | Operand | Slot
 
 MAKE, READ, CHANGE = "make", "read", "change"
 APPEND, ADD, DISCARD = "append", "add", "discard"  # the changes that commute with their own kind
+REARRANGE = "rearrange"  # a change after which a list's items do not depend on their old order
 
 
 class Frame(Protocol):
@@ -73,7 +74,7 @@ class Trace:
         questions: The holders of which the library asks whether such an order reaches them.
         flows: Pairs of holders, of which the second takes on the order of the first.
         uses: The holders whose order is used in a way that their operations do not show.
-        appending: The containers that are being appended to, which is no use of their order.
+        hidden: The containers that are being changed in a way that does not show their order.
         caches: The tables of cached functions, whose changes no rule can see.
         markers: What stands for an earlier round of a loop, among the values that were read.
         ordered: The operators, by frame and node, whose operands may not commute.
@@ -86,7 +87,7 @@ class Trace:
         self.questions: dict[int, list[Holder]] = {}
         self.flows: list[tuple[Holder, Holder]] = []
         self.uses: list[Holder] = []
-        self.appending: list[Cell] = []
+        self.hidden: list[Cell] = []
         self.caches: list[Cell] = []
         self.markers: set[tuple[int, str]] = set()
         self.ordered: set[tuple[Frame, ast.AST | None]] = set()
@@ -97,11 +98,11 @@ class Trace:
     @contextmanager
     def as_one(self, kind: str | Store, cell: Cell) -> Iterator[None]:
         """Note all that is done to a container meanwhile as one effect."""
-        start, before = len(self.effects), self.appending
-        self.appending = [*before, cell] if kind == APPEND else before
+        start, before = len(self.effects), self.hidden
+        self.hidden = [*before, cell] if kind in (APPEND, REARRANGE) else before
         try:
             yield
         finally:
-            self.appending = before
+            self.hidden = before
             self.effects[start:] = [e for e in self.effects[start:] if e.target is not cell]
             self.note(kind, cell)
