@@ -121,7 +121,7 @@ class Free:
         moves.remove(8)
         moves.reverse()
         moves.sort(key=lambda x: x % 2)
-        return sorted(tuple(moves + ["pass"]) or (), key=str)  # noqa: RUF005
+        return sorted(tuple(moves[:] + ["pass"])[::-1] or (), key=str)  # noqa: RUF005
 
     def helpers(s):
         return sum(odd_ones(s)), sum(len(divisors(x)) for x in s), max(depth(x) for x in s)

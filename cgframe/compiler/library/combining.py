@@ -93,7 +93,7 @@ def _choices(pool: Any, size: int, gap: int) -> Iterator[Any]:
     if not is_from_set(pool):
         return _rising(pool, size, gap)
     found = _rising(in_any_order(pool), size, gap)
-    return ordered_as(pool, (ordered_as(pool, view(tuple, choice)) for choice in found))
+    return iter(ordered_as(pool, (ordered_as(pool, view(tuple, each)) for each in found)))
 
 
 @stands_for(itertools.combinations)
@@ -129,7 +129,7 @@ def _arrangements(pool: Any, size: int) -> Iterator[Any]:
 def permutations(iterable: Any, r: Any = None) -> Iterator[Any]:
     pool = tuple(iterable)
     size = length(pool) if r is None else _size(r)
-    return ordered_as(pool, _arrangements(in_any_order(pool), size))
+    return iter(ordered_as(pool, _arrangements(in_any_order(pool), size)))
 
 
 def _pairs(items: Any) -> Iterator[Any]:

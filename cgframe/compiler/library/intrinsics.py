@@ -87,7 +87,8 @@ def all_laid_out(t: Context, sequences: Value) -> Value:
 
 @Intrinsic
 def may_hold(t: Context, value: Value, cls: Value) -> Value:
-    return flag(any(issubclass(part.cls, object_in(cls)) for part in types.parts_of(value.type)))
+    parts = types.contents_of(value.type, t.facts.item_of)
+    return flag(any(issubclass(part.cls, object_in(cls)) for part in parts))
 
 
 @Intrinsic

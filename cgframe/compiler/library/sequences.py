@@ -31,7 +31,7 @@ from cgframe.compiler.library.intrinsics import (
     view,
     window,
 )
-from cgframe.compiler.library.set_order import in_any_order, listed, to_yield
+from cgframe.compiler.library.set_order import in_any_order, is_from_set, listed, to_yield
 from cgframe.compiler.order.trace import APPEND
 
 FIRST_CAPACITY = 24
@@ -179,6 +179,12 @@ def _section(items: Any, cut: slice) -> Any:
     if cls is deque:
         raise TypeError
     start, step, count = slice_places(length(items), cut)
+    is_whole = cut.start is None and cut.stop is None and is_literal(step) and step * step == 1
+    if is_whole and is_from_set(items):
+        whole = joined(list, items)  # which does not show the order, as a part would
+        if step < 0:
+            whole.reverse()
+        return whole if cls is list else view(cls, whole)
     if is_row(items) and is_literal(start) and is_literal(step) and is_literal(count):
         return picked(items, start, step, count)
     if step == 1:

@@ -115,7 +115,7 @@ class Analysis:
 
     def _changed_by(self, loop: LoopTrace) -> dict[Hashable, set[str | Store]]:
         """Return all that a round changes and that outlasts it, with all that is done to each."""
-        own = {target for kind, target in loop.using if kind == MAKE}
+        own: set[object] = {target for kind, target in loop.using if kind == MAKE}
         caches = {*map(_root, self._trace.caches)}
 
         def is_lasting(target: Hashable) -> bool:
