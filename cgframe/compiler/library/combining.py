@@ -93,7 +93,9 @@ def _choices(pool: Any, size: int, gap: int) -> Iterator[Any]:
     if not is_from_set(pool):
         return _rising(pool, size, gap)
     found = _rising(in_any_order(pool), size, gap)
-    return iter(ordered_as(pool, (ordered_as(pool, view(tuple, each)) for each in found)))
+    choices = (ordered_as(pool, view(tuple, each)) for each in found)
+    ordered_as(pool, choices)
+    return choices
 
 
 @stands_for(itertools.combinations)
@@ -129,7 +131,9 @@ def _arrangements(pool: Any, size: int) -> Iterator[Any]:
 def permutations(iterable: Any, r: Any = None) -> Iterator[Any]:
     pool = tuple(iterable)
     size = length(pool) if r is None else _size(r)
-    return iter(ordered_as(pool, _arrangements(in_any_order(pool), size)))
+    found = _arrangements(in_any_order(pool), size)
+    ordered_as(pool, found)
+    return found
 
 
 def _pairs(items: Any) -> Iterator[Any]:

@@ -19,7 +19,7 @@ def in_any_order(t: Context, items: Value, heir: Value | None = None) -> Value:
 
 @intrinsic
 def ordered_as(t: Context, model: Value, items: Value) -> Value:
-    """Give a tuple or an iterator the order of the sequence that it was made from."""
+    """Give an iterator, or the tuple that is returned, the order of the sequence it came from."""
     items = containers.in_any_order(t, items, None)
     containers.in_any_order(t, model, containers.holder_of(items))
     return items
