@@ -144,6 +144,18 @@ class Free:
 
         return sum(map(group_size, s))
 
+    def flood_by_levels(s):
+        seen, frontier = set(), {3}
+        while frontier:
+            seen |= frontier
+            seen |= seen
+            new = set()
+            for x in frontier:
+                if x + 5 in s:
+                    new.add(x + 5)
+            frontier = new - seen if len(s) > 9 else new
+        return seen
+
     def walrus(s):
         return sorted([y for x in s if x > 1 and (y := x % 5) > 0])
 

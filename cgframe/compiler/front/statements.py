@@ -155,6 +155,8 @@ def _loop_over(t: Context, node: ast.stmt, source: Value, use: Callable[[Value],
         start, caught, is_fresh = len(effects), _caught(t), generators.is_fresh(t, iterator)
         item, t.nest = generators.next_item(t, iterator, ends)
         getting, start = effects[start:], len(effects)
+        if source.type.cls is set:  # which cannot change meanwhile, or the loop would stop
+            getting = []
         heads.append(t.nest)
         t.mark(t.block, node)
         try:

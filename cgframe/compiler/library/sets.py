@@ -164,11 +164,16 @@ def copied(items: Any) -> Any:
     return items if isinstance(items, frozenset) else joined(set, items)
 
 
+@by_cases
+def _add_all(items: Any, source: Any) -> None:
+    for item in each_item(source) if isinstance(source, SETS) else source:
+        add(items, item)
+
+
 @method("update", set)
 def update(items: Any, *sources: Any) -> None:
     for source in sources:
-        for item in source:
-            add(items, item)
+        _add_all(items, source)
 
 
 @method("difference_update", set)
