@@ -5,7 +5,8 @@ import operator
 from collections.abc import Iterator
 from typing import Any
 
-from cgframe.compiler.front.registry import machine, stands_for
+from cgframe.compiler.front.registry import generic, machine, stands_for
+from cgframe.compiler.library.comparing import matches
 from cgframe.compiler.library.intrinsics import (
     MISSING,
     as_word,
@@ -16,8 +17,10 @@ from cgframe.compiler.library.intrinsics import (
     peek,
     picked,
     unsupported,
+    view,
 )
 from cgframe.compiler.library.iterating import heads_of
+from cgframe.compiler.library.set_order import in_any_order, is_from_set, ordered_as
 
 _MOST_FIXED = 4  # items, in a tuple that keeps a fixed length
 
@@ -85,14 +88,24 @@ def _size(count: int) -> Any:
     return as_word(count)
 
 
+def _choices(pool: Any, size: int, gap: int) -> Iterator[Any]:
+    """If the pool's order is arbitrary, so is that of the choices, and that within each."""
+    if not is_from_set(pool):
+        return _rising(pool, size, gap)
+    found = _rising(in_any_order(pool), size, gap)
+    choices = (ordered_as(pool, view(tuple, each)) for each in found)
+    ordered_as(pool, choices)
+    return choices
+
+
 @stands_for(itertools.combinations)
 def combinations(iterable: Any, r: int) -> Iterator[Any]:
-    return _rising(tuple(iterable), _size(r), 1)
+    return _choices(tuple(iterable), _size(r), 1)
 
 
 @stands_for(itertools.combinations_with_replacement)
 def combinations_with_replacement(iterable: Any, r: int) -> Iterator[Any]:
-    return _rising(tuple(iterable), _size(r), 0)
+    return _choices(tuple(iterable), _size(r), 0)
 
 
 @machine
@@ -117,7 +130,10 @@ def _arrangements(pool: Any, size: int) -> Iterator[Any]:
 @stands_for(itertools.permutations)
 def permutations(iterable: Any, r: Any = None) -> Iterator[Any]:
     pool = tuple(iterable)
-    return _arrangements(pool, length(pool) if r is None else _size(r))
+    size = length(pool) if r is None else _size(r)
+    found = _arrangements(in_any_order(pool), size)
+    ordered_as(pool, found)
+    return found
 
 
 def _pairs(items: Any) -> Iterator[Any]:
@@ -128,6 +144,7 @@ def _pairs(items: Any) -> Iterator[Any]:
         previous = item
 
 
+@generic
 def _running(items: Any, function: Any, initial: Any) -> Iterator[Any]:
     total = MISSING if initial is None else initial
     if initial is not None:
@@ -207,13 +224,13 @@ def _groups(items: Any, key: Any) -> Iterator[Any]:
 
     def members(label: Any) -> Iterator[Any]:
         nonlocal waiting
-        while (waiting is not None or read()) and waiting[0] == label:
+        while (waiting is not None or read()) and matches(label, waiting[0]):
             item, waiting = waiting[1], None
             yield item
 
     last = MISSING
     while waiting is not None or read():
-        if last is not MISSING and waiting[0] == last:
+        if last is not MISSING and matches(last, waiting[0]):
             waiting = None
         else:
             last = waiting[0]

@@ -5,10 +5,21 @@ from collections import deque
 from collections.abc import Callable
 from typing import Any
 
-from cgframe.compiler.front.registry import GENERATED, by_cases, machine, method
-from cgframe.compiler.library.intrinsics import bare, is_literal, length, peek, rank, unrolled
+from cgframe.compiler.front.registry import GENERATED, by_cases, generic, machine, method
+from cgframe.compiler.library.intrinsics import (
+    bare,
+    is_literal,
+    length,
+    may_change,
+    may_hold,
+    may_override,
+    peek,
+    rank,
+    unrolled,
+)
 from cgframe.compiler.library.words import low_word, unsigned_shift
 from cgframe.compiler.objects.marshalling import MULTIPLIER
+from cgframe.compiler.objects.records import COMPARISONS
 
 ORDERS = ("lt", "le", "gt", "ge")
 
@@ -17,18 +28,38 @@ def _common_length(first: Any, second: Any) -> Any:
     return length(first) if length(first) < length(second) else length(second)
 
 
+def matches(item: Any, other: Any) -> bool:
+    """Compare as a container does. It takes an object as equal to itself, whatever `==` says."""
+    if item == other:
+        return True
+    if may_override(item, ("__eq__",)) and not item == item:
+        raise NotImplementedError("an item is not equal to itself")
+    return False
+
+
+def is_same(item: Any, other: Any) -> bool:
+    """Return whether either may stand for the other: they are equal, and cannot change."""
+    return not (may_change(item) or may_override(item, ("__eq__",))) and bool(item == other)
+
+
+def is_totally_ordered(value: Any) -> bool:
+    """Return whether, of two such values that differ, one is sure to be the less."""
+    return not (may_override(value, COMPARISONS) or may_hold(value, (set, frozenset)))
+
+
 def same_items(first: Any, second: Any) -> bool:
     if length(first) != length(second):
         return False
     for at in unrolled(length(first) if is_literal(length(first)) else length(second)):
-        if peek(first, at) != peek(second, at):
+        if not matches(peek(first, at), peek(second, at)):
             return False
     return True
 
 
+@generic
 def _in_order(first: Any, second: Any, holds: Callable[[Any, Any], Any]) -> Any:
     for at in unrolled(_common_length(first, second)):
-        if peek(first, at) != peek(second, at):
+        if not matches(peek(first, at), peek(second, at)):
             return holds(peek(first, at), peek(second, at))
     return holds(length(first), length(second))
 

@@ -1,12 +1,13 @@
 """Dicts, Counters and defaultdicts: pairs in the order of their keys' arrival, and an index."""
 
+import heapq
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Any
 
 from cgframe.compiler.form.workspace import INDEX, INDEX_MASK, VERSION
-from cgframe.compiler.front.registry import helper, machine, method, shared, stands_for
-from cgframe.compiler.library.comparing import digest
+from cgframe.compiler.front.registry import changes, helper, machine, method, shared, stands_for
+from cgframe.compiler.library.comparing import digest, is_same, matches
 from cgframe.compiler.library.intrinsics import (
     MISSING,
     factory_of,
@@ -24,9 +25,11 @@ from cgframe.compiler.library.intrinsics import (
 )
 from cgframe.compiler.library.lists import make_room
 from cgframe.compiler.library.sequences import append, each_item
+from cgframe.compiler.library.set_order import is_from_set, show_order, stop_for_order
 from cgframe.compiler.library.sets import ITEMS, KEYS, VALUES, guarded_items
 from cgframe.compiler.library.words import load, new_words, store
 from cgframe.compiler.objects.marshalling import SEARCHED_IN_TURN
+from cgframe.compiler.order.trace import APPEND
 
 
 @machine
@@ -146,6 +149,7 @@ def delete_item(pairs: Any, key: Any) -> None:
 def pop_item(pairs: Any) -> Any:
     if not pairs:
         raise KeyError
+    show_order(pairs)
     last = peek(pairs, length(pairs) - 1)
     _remove_at(pairs, length(pairs) - 1)
     return last
@@ -156,10 +160,19 @@ def clear(pairs: Any) -> None:
     resize(pairs, 0)
 
 
+@changes(APPEND)
+def _set_once(pairs: Any, key: Any, value: Any) -> None:
+    if (at := _find(pairs, key)) < 0:
+        add_pair(pairs, key, value)
+    elif not is_same(peek(pairs, at)[1], value):
+        stop_for_order()
+
+
 @helper
 def add_pairs(pairs: Any, source: Any) -> None:
-    for key, value in source:
-        set_item(pairs, key, value)
+    items = iter(source)
+    for key, value in items:
+        (_set_once if is_from_set(items) else set_item)(pairs, key, value)
 
 
 @helper
@@ -230,7 +243,7 @@ def equal(pairs: Any, others: Any) -> Any:
 def _holds_pair(pairs: Any, pair: Any) -> Any:
     if not (isinstance(pair, tuple) and length(pair) == 2):
         return False
-    return (at := _find(pairs, pair[0])) >= 0 and peek(pairs, at)[1] == pair[1]
+    return (at := _find(pairs, peek(pair, 0))) >= 0 and matches(peek(pairs, at)[1], peek(pair, 1))
 
 
 def _parts(pairs: Any, cls: Any, backwards: bool) -> Iterator[Any]:
@@ -281,8 +294,9 @@ method("elements", Counter)(lambda counts: (key for key, n in counts.items() for
 
 @method("most_common", Counter)
 def most_common(counts: Any, n: Any = None) -> Any:
-    ranked = sorted(counts.items(), key=lambda pair: pair[1], reverse=True)
-    return ranked if n is None else ranked[: max(n, 0)]
+    if n is None:
+        return sorted(counts.items(), key=lambda pair: pair[1], reverse=True)
+    return heapq.nlargest(n, counts.items(), key=lambda pair: pair[1])
 
 
 def _combined(counts: Any, others: Any, sign: int) -> Any:

@@ -4,7 +4,16 @@ from collections import deque
 from collections.abc import Iterator
 from typing import Any
 
-from cgframe.compiler.front.registry import by_cases, helper, machine, method, stands_for
+from cgframe.compiler.front.registry import (
+    by_cases,
+    changes,
+    helper,
+    machine,
+    method,
+    order_free,
+    stands_for,
+)
+from cgframe.compiler.library.comparing import matches
 from cgframe.compiler.library.intrinsics import (
     as_word,
     is_literal,
@@ -22,6 +31,8 @@ from cgframe.compiler.library.intrinsics import (
     view,
     window,
 )
+from cgframe.compiler.library.set_order import in_any_order, is_from_set, listed, to_yield
+from cgframe.compiler.order.trace import APPEND
 
 FIRST_CAPACITY = 24
 FAR = 1 << 62
@@ -31,6 +42,7 @@ method("__len__", tuple, str, list, deque, set, frozenset, dict)(length)
 
 
 @method("append", list, deque)
+@changes(APPEND)
 @machine
 def append(items: Any, item: Any, /) -> None:
     count = length(items)
@@ -38,30 +50,32 @@ def append(items: Any, item: Any, /) -> None:
     poke(items, count, item)
 
 
+@changes(APPEND)
 @machine
 def append_all(items: Any, source: Any) -> None:
     """The source is a view, which must be taken before the list grows."""
     count = length(items)
     resize(items, count + length(source))
-    paste(items, count, source)
+    paste(items, count, in_any_order(source, items))
 
 
 @machine
 def each_item(items: Any) -> Iterator[Any]:
     at = 0
     while at < length(items):
-        yield peek(items, at)
+        yield to_yield(items, at)
         at += 1
 
 
-method("__iter__", tuple, str, list, frozenset)(each_item)
+method("__iter__", tuple, str, list)(each_item)
+method("__iter__", frozenset)(lambda items: each_item(listed(items)))
 
 
 @machine
 def _backwards(items: Any, at: int) -> Iterator[Any]:
     while 0 < at <= length(items):
         at -= 1
-        yield peek(items, at)
+        yield to_yield(items, at)
 
 
 @method("__reversed__", tuple, str, list)
@@ -79,21 +93,28 @@ def is_plain(items: Any) -> bool:
 @by_cases
 def collected(cls: Any, items: Any) -> Any:
     if is_plain(items):
-        return joined(cls, items)
+        return joined(cls, listed(items))
     found = new(cls, FIRST_CAPACITY)
     for item in items:
         append(found, item)
     return found
 
 
+@changes(APPEND)
+@machine
+def _write_last(items: Any, at: int, item: Any) -> None:
+    resize(items, at + 1)
+    poke(items, at, item)
+
+
 @helper
+@order_free
 @machine
 def sifted(verdicts: Any) -> Any:
     """Each item is written, and one that is unwanted is written over by the next."""
     found, count = new(list, FIRST_CAPACITY), 0
     for item, is_unwanted in verdicts:
-        resize(found, count + 1)
-        poke(found, count, item)
+        _write_last(found, count, item)
         count += 1 - is_unwanted
     resize(found, count)
     return found
@@ -105,7 +126,7 @@ def to_tuple(items: Any = (), /) -> Any:
     if isinstance(items, (list, deque)):
         return joined(tuple, items)
     if is_plain(items):
-        return items if is_row(items) else view(tuple, items)
+        return items if is_row(items) else view(tuple, listed(items))
     return view(tuple, collected(list, items))
 
 
@@ -158,6 +179,12 @@ def _section(items: Any, cut: slice) -> Any:
     if cls is deque:
         raise TypeError
     start, step, count = slice_places(length(items), cut)
+    is_whole = cut.start is None and cut.stop is None and is_literal(step) and step * step == 1
+    if is_whole and is_from_set(items):
+        whole = joined(list, items)  # which does not show the order, as a part would
+        if step < 0:
+            whole.reverse()
+        return whole if cls is list else view(cls, whole)
     if is_row(items) and is_literal(start) and is_literal(step) and is_literal(count):
         return picked(items, start, step, count)
     if step == 1:
@@ -206,14 +233,14 @@ def repeated(items: Any, times: Any) -> Any:
 @method("__contains__", tuple, list, deque)
 def holds(items: Any, wanted: Any) -> bool:
     for at in unrolled(length(items)):  # noqa: SIM110
-        if peek(items, at) == wanted:
+        if matches(peek(in_any_order(items), at), wanted):
             return True
     return False
 
 
 @helper
 def is_yielded(wanted: Any, items: Any) -> bool:
-    return any(item == wanted for item in items)
+    return any(matches(item, wanted) for item in items)
 
 
 @method("count", tuple, list, deque)
@@ -221,7 +248,7 @@ def is_yielded(wanted: Any, items: Any) -> bool:
 def count_of(items: Any, wanted: Any, /) -> int:
     total = 0
     for item in each_item(items):
-        total += item == wanted
+        total += matches(item, wanted)
     return total
 
 
@@ -230,6 +257,6 @@ def count_of(items: Any, wanted: Any, /) -> int:
 def index_of(items: Any, wanted: Any, start: int = 0, stop: int = FAR, /) -> int:
     first, _, count = slice_places(length(items), slice(start, stop))
     for at in range(first, first + count):
-        if peek(items, at) == wanted:
+        if matches(peek(items, at), wanted):
             return at
     raise ValueError
