@@ -12,6 +12,7 @@ from hypothesis import HealthCheck, settings
 
 from cgframe import solve
 from cgframe.cli import app
+from cgframe.solvers.auto import schedule
 from games import CoinRow
 from helpers import ROOT, Ran
 
@@ -34,6 +35,7 @@ def code_cache(tmp_path_factory):
 def eager_auto(monkeypatch):
     """Make `auto` turn to the compiler at its first position, even in a tiny game."""
     monkeypatch.setattr("cgframe.solvers.tiers.COMPILE_AFTER", 0)
+    monkeypatch.setattr(schedule, "POLICY", [row for row in schedule.POLICY if not row.role])
     monkeypatch.setattr("cgframe.runtime.limits._CHECK_EVERY", 0)
     solve(CoinRow(), solver="compiled")
     assert solve(CoinRow()).stats.solver == "compiled"

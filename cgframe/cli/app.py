@@ -12,7 +12,14 @@ import click
 from cgframe import __version__
 from cgframe.cli import output
 from cgframe.cli.interrupts import keeping_interrupts
-from cgframe.errors import CgframeError, DisagreementError, GameError, LimitError, suggest
+from cgframe.errors import (
+    CgframeError,
+    DisagreementError,
+    GameError,
+    LimitError,
+    UnsupportedGameError,
+    suggest,
+)
 from cgframe.runtime import machine
 
 # Each is the module of that name, imported only when it is run.
@@ -78,7 +85,8 @@ def run(arguments: list[str]) -> int:
         output.warn(f"cgframe: {error}")
         if isinstance(error, LimitError):
             return 3
-        return 1 if isinstance(error, GameError | DisagreementError) else 2
+        is_fault = isinstance(error, GameError | DisagreementError)
+        return 1 if is_fault and not isinstance(error, UnsupportedGameError) else 2
     except MemoryError:
         output.warn("cgframe: the memory ran out")
         return 3

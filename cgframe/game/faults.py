@@ -3,10 +3,18 @@
 import linecache
 import os
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from types import CodeType
 from typing import TypeVar, TypeVarTuple
 
-from cgframe.errors import CgframeError, GameError, HintError, brief
+from cgframe.errors import (
+    CgframeError,
+    GameError,
+    HintError,
+    MemoryLimitError,
+    MutationError,
+    brief,
+)
 from cgframe.game.model import HINTS
 
 Answer = TypeVar("Answer")
@@ -74,3 +82,17 @@ def call(name: str, method: Callable[[*Arguments], Answer], *arguments: *Argumen
         return method(*arguments)
     except (Exception, SystemExit) as error:
         raise blame(error, name, *arguments)  # noqa: B904 (blame sets the cause)
+
+
+@contextmanager
+def ignoring_faults() -> Iterator[None]:
+    """Leave a block that only looks around, if it meets a fault where no search may ever go.
+
+    A hint's fault is what such a block looks for, and a changed state spoils all later work.
+    """
+    try:
+        yield
+    except (HintError, MutationError):
+        raise
+    except (GameError, MemoryLimitError):
+        pass

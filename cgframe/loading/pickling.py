@@ -6,7 +6,7 @@ import marshal
 import os
 import pickle
 import sys
-from types import CodeType
+from types import CodeType, FunctionType
 from typing import Any
 
 import cloudpickle
@@ -19,6 +19,16 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
     def reducer_override(self, thing: object) -> Any:
         if isinstance(thing, CodeType):  # cloudpickle drops the file's name, which errors need
             return marshal.loads, (marshal.dumps(thing),)
+        if sys.version_info >= (3, 14):  # an annotation may name what only a type checker imports
+            from annotationlib import Format, ForwardRef, get_annotations
+
+            if isinstance(thing, ForwardRef):
+                return str, (thing.__forward_arg__,)
+            if isinstance(thing, FunctionType):
+                try:
+                    get_annotations(thing)
+                except NameError:
+                    thing.__annotations__ = get_annotations(thing, format=Format.STRING)
         return super().reducer_override(thing)
 
 

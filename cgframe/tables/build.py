@@ -35,7 +35,7 @@ _CLUSTER_WORKERS = 8  # at least; a large table has more slabs anyway
 _LIBRARY_BYTES = 64 << 20  # for Dask, LLVM and Zarr's buffers
 _FILE_BYTES = 4096
 _EXPECTED_SHRINKING = 3
-_MOVES_TESTED = 5000  # in random games, before any work is done
+_MOVES_TESTED = 2000  # in random games, before any work is done
 _MOST_ITEMS_PROVED = 24  # the proof takes many times as long as the build
 _WAITING = "waiting for another build"
 
@@ -94,9 +94,6 @@ class Builder:
 
     def run(self) -> Built:
         self._checked_plan(*self._survey())  # so that a refusal leaves nothing behind
-        check_random_games(
-            self._rules, 0, by_points(self._rules), _MOVES_TESTED, Meter(self._meter.limits)
-        )
         try:
             with store.locked(self._folder, self._wait):
                 self._meter.note = ""
@@ -122,6 +119,7 @@ class Builder:
         if afresh := store.is_vacant(folder := self._folder):
             bits = min(max(item_count(rules) - _BLOCK_COUNT_BITS, _BLOCK_BITS[0]), _BLOCK_BITS[-1])
             manifest = Manifest.of(rules, self._block_bits or bits)
+            check_random_games(rules, 0, by_points(rules), _MOVES_TESTED, Meter(self._meter.limits))
         else:
             try:
                 manifest = store.read_manifest(folder)

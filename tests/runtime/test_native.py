@@ -62,9 +62,9 @@ def test_a_compiled_solver_declines_without_executable_memory(restricted, solver
 def test_auto_goes_on_in_python_without_executable_memory(restricted, write):
     rules = """
         from cgframe.runtime import limits
-        from cgframe.solvers import changeover
+        from cgframe.solvers import tiers
         from cgframe_kalah import Kalah
-        changeover.PLAIN_SECONDS = limits._CHECK_EVERY = 0
+        tiers.COMPILE_AFTER = limits._CHECK_EVERY = 0
         class Eager(Kalah): pass
     """
     write("eager.py", rules)

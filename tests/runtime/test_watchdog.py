@@ -25,6 +25,7 @@ RULES = """
     class Troubled(DotsAndBoxes):
         def {method}(self, *arguments):
             {trouble}
+        subset_points = DotsAndBoxes.subset_points
 """
 GROW = "while True: kept.append([0] * 1000)"
 MEMORY = "--memory-limit", "200M"

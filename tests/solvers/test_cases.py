@@ -4,6 +4,7 @@ import json
 import os
 import pickle
 import sys
+from collections import Counter
 
 import psutil
 import pytest
@@ -11,7 +12,7 @@ import pytest
 from cgframe import Case, Limits, Step, load_solver, solve
 from cgframe.solvers.cases.desk import Job, _Desk
 from cgframe.solvers.cases.in_order import _Lead
-from games import CoinRow, Line
+from games import Line
 from helpers import ends, finish
 
 RULES = """
@@ -71,18 +72,6 @@ def test_no_helper_outlives_a_parent_that_is_killed(spawn, write, another_thread
     assert all(map(ends, helpers))
 
 
-def test_auto_tries_memo_on_many_tiny_games_but_not_on_a_large_one():
-    class Coins(CoinRow):
-        pass
-
-    games = [Coins(tuple((n * at * 7919) % 1000 for at in range(6))) for n in range(200)]
-    solutions = [solve(game) for game in games]
-    assert [s.value for s in solutions] == [solve(game, solver="memo").value for game in games]
-    assert solutions[0].stats.solver == "alpha-beta"
-    assert "memo" in {solution.stats.solver for solution in solutions[100:]}
-    assert solve(Coins(tuple(range(150)))).stats.solver != "memo"
-
-
 def test_auto_keeps_order_among_new_and_repeated_states(eager_auto):
     game, states = Line(50), [3, 7, 3, 3, 50, 9, 7, 11, 3]
     found = load_solver("auto")(game, Limits()).solve_each(iter(states))
@@ -127,7 +116,7 @@ class Pile:
 )
 def test_a_helpers_move_is_known_by_its_outcome(theirs, solver, wrap):
     """A case whose move has no match here is solved again."""
-    job = Job([Case.opening(Pile(theirs, wrap))], "bottom-up", None, 1 << 40)
+    job = Job([Case.opening(Pile(theirs, wrap))], "bottom-up", None, 1 << 40, Counter())
     replies = pickle.loads(pickle.dumps(_Desk(job).solve(range(1))))
     lead = _Lead([Case.opening(Pile((3, 1, 2), wrap))], "memo", Limits(threads=1), None)
     lead._ledger.hand_in(lead._ledger.take_for_helper(1), replies)

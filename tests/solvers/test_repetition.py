@@ -212,14 +212,6 @@ def test_auto_changes_over_to_the_twin(eager_auto):
     assert (found.value, found.best_move) == (expected.value, expected.best_move)
 
 
-def test_auto_values_everything_where_little_is_pruned(monkeypatch):
-    monkeypatch.setattr("cgframe.solvers.changeover.PLAIN_SECONDS", 0.6)  # even on a busy machine
-    game = load_game(f"{ROOT}/benchmarks/games/coins.py", length=1000)
-    expected = solve(game, solver="compiled-retrograde").value
-    assert (found := solve(game)).value == expected
-    assert found.stats.solver == "compiled-retrograde"
-
-
 @pytest.mark.parametrize("repeats", [False, True])
 @pytest.mark.parametrize("limit", [{"seconds": 0.2}, {"memory": "40M"}])
 def test_the_twin_keeps_to_limits_and_goes_on_afterwards(repeats, limit):

@@ -11,7 +11,7 @@ from math import inf, sqrt
 from random import Random
 from typing import Any, Literal, NamedTuple, TypeAlias
 
-from cgframe.errors import GameError
+from cgframe.game.faults import ignoring_faults
 from cgframe.game.optional import hints_of, may_repeat
 from cgframe.game.rules import Rules
 from cgframe.runtime.limits import Meter
@@ -43,6 +43,10 @@ class Traits:
     def moves(self) -> int:
         return len(self._rules.moves(self.state))
 
+    @property
+    def is_long_job(self) -> bool:
+        return self.searched > 5000
+
     @cached_property
     def width(self) -> float:
         """Budgets are divided by this, since a position with many moves costs more."""
@@ -53,7 +57,7 @@ class Traits:
         items, meter = self.moves, self._meter
         if items > 26 or (meter.limits.memory and not self.has_swept):
             return meter.fits((2 << items) + _NUMPY_BYTES * (not self.has_swept))
-        return items > 6 or self.has_swept or self.searched > 5000
+        return items > 6 or self.has_swept or self.is_long_job
 
     def learn_from(self, table: dict[Any, Any]) -> None:
         """Tell from the start of a search whether valuing every state would be quicker.
@@ -62,7 +66,7 @@ class Traits:
         that it searches anyway. A very long game has to share its states too, to be solved at all.
         """
         rules, sample = self._rules, list(islice(table, 0, None, len(table) // _SAMPLED_STATES + 1))
-        with suppress(GameError, TypeError):  # which the search may never meet
+        with ignoring_faults(), suppress(TypeError):
             line = playout(rules, self.state, Random(0), self._meter)
             self.is_deep = len([*islice(line, _DEEP)]) == _DEEP
             some = ((s, (m := rules.moves(s))[:: len(m) // _SAMPLED_MOVES + 1]) for s in sample)
@@ -106,7 +110,9 @@ POLICY = (
     Stage("search", _may_beat_sweep, lambda it: 2**it.moves / 16_000, "trial"),
     Stage("sweep", lambda it: it.is_claim_game and it.suits_sweep()),
     # In a tiny game, pruning costs more than it spares.
-    Stage("memo", lambda it: not it.has_hints, lambda it: 150 / it.width, "trial"),
+    Stage(
+        "memo", lambda it: not (it.has_hints or it.is_long_job), lambda it: 150 / it.width, "trial"
+    ),
     Stage("search", lambda it: not it.guides_search, lambda it: 4000 / it.width, "probe"),
     *(stage for doublings in range(8) for stage in _turns(300_000 << doublings)),
     Stage("search", lambda it: not it.repeats),

@@ -6,7 +6,13 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from typing_extensions import override
 
-from cgframe.errors import GameError, HintError, MemoryLimitError, UnsupportedGameError
+from cgframe.errors import (
+    GameError,
+    HintError,
+    MemoryLimitError,
+    MutationError,
+    UnsupportedGameError,
+)
 from cgframe.game.model import SEARCH_HINTS, ExtraTurnGame, Move, State
 from cgframe.game.rules import Rules
 from cgframe.runtime.budget import Budget
@@ -31,6 +37,7 @@ _METHODS: dict[Method, tuple[str, str, str]] = {
     "memo": ("memo", "", ""),
     "layers": ("bottom-up", "", ""),
 }
+_ONLY_TRIED = "memo", "value all", "layers"
 _LONGEST_PROBE = 0.5  # seconds; very slow rules should not wait for their compile
 
 
@@ -84,7 +91,7 @@ class Schedule(Generic[State, Move]):
                 hint = _METHODS[stage.method][2]
                 if hint and isinstance(error, UnsupportedGameError):
                     raise HintError(str(error), hint, getattr(error, "state", None)) from None
-                if stage.method not in ("memo", "value all", "layers"):
+                if stage.method not in _ONLY_TRIED or isinstance(error, MutationError):
                     raise
                 self.tiers(stage.method).drop_table()  # the fault may lie where no search goes
                 failures[stage.method] = error

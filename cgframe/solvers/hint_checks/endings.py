@@ -1,11 +1,10 @@
 """Solve late states with no hint, and see that each search hint holds at every one of them."""
 
 from collections.abc import Callable, Collection, Generator, Hashable, Iterator
-from contextlib import contextmanager
 from random import Random
 from typing import Generic
 
-from cgframe.errors import GameError, HintError, MemoryLimitError
+from cgframe.game.faults import ignoring_faults
 from cgframe.game.model import ExtraTurnGame, Move, State
 from cgframe.game.rules import Edge, HashingRules, move_value
 from cgframe.runtime.budget import Budget
@@ -21,17 +20,6 @@ from cgframe.solvers.recursion import Call, recurse
 
 _MOST_VALUES = 30_000  # that are kept
 _MOVES_A_STATE = 3  # what listing a state's moves and asking its hints costs
-
-
-@contextmanager
-def ignoring_faults() -> Iterator[None]:
-    """A fault in the rules may lie where the search never goes. If it does go there, it reports."""
-    try:
-        yield
-    except HintError:
-        raise
-    except (GameError, MemoryLimitError):
-        pass
 
 
 class Endings(Generic[State, Move]):

@@ -8,13 +8,14 @@ from collections.abc import Iterable
 from typing import Any, Generic
 
 from cgframe.errors import FalseHintError, HintError
+from cgframe.game.faults import ignoring_faults
 from cgframe.game.model import SEARCH_HINTS, Move, State
 from cgframe.game.optional import without_hints
 from cgframe.game.rules import Rules
 from cgframe.runtime.budget import Budget
 from cgframe.runtime.limits import Meter
 from cgframe.solvers.hint_checks.allowance import Allowance
-from cgframe.solvers.hint_checks.endings import Endings, ignoring_faults
+from cgframe.solvers.hint_checks.endings import Endings
 from cgframe.solvers.hint_checks.lines import random_lines
 from cgframe.solvers.tiers import Tiers
 

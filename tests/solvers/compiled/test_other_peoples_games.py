@@ -1,5 +1,6 @@
 """Games written with no thought for the compiler, and games that turn on Python's fine points."""
 
+import math
 import re
 import runpy
 from fractions import Fraction
@@ -98,17 +99,19 @@ SLOW = """
         def initial_state(self): return 40
         def legal_moves(self, state): return [1] if state else []
         def play(self, state, move):
-            time.sleep({pause})
+            time.sleep(0)
             return Step(state - 1, len(re.findall("1", str(state))), True)
 """
 
 
-def test_solve_says_once_why_a_slow_run_is_not_compiled(cli, write):
-    ran = cli("solve", write("slow.py", SLOW.format(pause=0.01)), "--start")
+def test_solve_says_once_why_a_slow_run_is_not_compiled(cli, write, eager_auto, monkeypatch):
+    monkeypatch.setattr("cgframe.cli.output._SLOW_SECONDS", 0)
+    ran = cli("solve", write("slow.py", SLOW), "--start")
     assert (ran.status, ran.out) == (0, "14\n")
     (line,) = ran.err.splitlines()
     assert "`time.sleep` does not compile" in line and "(slow.py, line 7), and 1 more" in line
-    assert cli("solve", write("quick.py", SLOW.format(pause=0)), "--start") == (0, "14\n", "")
+    monkeypatch.setattr("cgframe.cli.output._SLOW_SECONDS", math.inf)
+    assert cli("solve", "slow.py", "--start") == (0, "14\n", "")
 
 
 class BlockedEverywhere:
