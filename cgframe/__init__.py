@@ -25,10 +25,10 @@ if TYPE_CHECKING:
     from cgframe.loading.input_text import Source, Words
     from cgframe.loading.registry import load_game, load_solver
     from cgframe.runtime.limits import Limits
-    from cgframe.solvers.base import Solver
-    from cgframe.solvers.everything import all_values, grundy_value
-    from cgframe.solvers.running import solve
-    from cgframe.trees.recording import search_tree
+    from cgframe.solvers.support.base import Solver
+    from cgframe.solving.all_values import all_values, grundy_value
+    from cgframe.solving.solve import solve
+    from cgframe.trees.search_tree import search_tree
     from cgframe.validation import cross_validate
 
 __version__ = "0.1.0"
@@ -80,10 +80,10 @@ _MODULES = {
     "loading.input_text": "Source Words",
     "loading.registry": "load_game load_solver",
     "runtime.limits": "Limits",
-    "solvers.base": "Solver",
-    "solvers.everything": "all_values grundy_value",
-    "solvers.running": "solve",
-    "trees.recording": "search_tree",
+    "solvers.support.base": "Solver",
+    "solving.all_values": "all_values grundy_value",
+    "solving.solve": "solve",
+    "trees.search_tree": "search_tree",
     "validation": "cross_validate",
 }
 _HOMES = {name: module for module, names in _MODULES.items() for name in names.split()}

@@ -23,9 +23,9 @@ from cgframe.game.rules import Rules, cycle_error, move_value
 from cgframe.game.solutions import Solution
 from cgframe.loading.registry import SolverSpec, independent_solvers
 from cgframe.runtime.limits import Limits, Meter
-from cgframe.solvers.guarded import Guarded
-from cgframe.solvers.running import Default, state_or_initial
-from cgframe.solvers.sampling import playout
+from cgframe.solvers.support.playouts import playout
+from cgframe.solving.checked_solver import CheckedSolver
+from cgframe.solving.solve import Default, state_or_initial
 
 
 @attrs.frozen
@@ -90,11 +90,11 @@ class Panel(Generic[State, Move]):
         self, game: ExtraTurnGame[State, Move], solvers: Iterable[SolverSpec] | None, limits: Limits
     ) -> None:
         self.rules, self._named = Rules(game), solvers is not None
-        self.members: dict[str, Guarded[State, Move]] = {}
+        self.members: dict[str, CheckedSolver[State, Move]] = {}
         self.declined: dict[str, str] = {}
         for solver in independent_solvers() if solvers is None else solvers:
             try:
-                member = Guarded(solver, game, limits)
+                member = CheckedSolver(solver, game, limits)
             except SolverCrashError:
                 raise
             except (UnsupportedGameError, PluginError) as error:

@@ -34,7 +34,7 @@ def code_cache(tmp_path_factory):
 @pytest.fixture
 def eager_auto(monkeypatch):
     """Make `auto` turn to the compiler at its first position, even in a tiny game."""
-    monkeypatch.setattr("cgframe.solvers.tiers.COMPILE_AFTER", 0)
+    monkeypatch.setattr("cgframe.solvers.support.tiers.COMPILE_AFTER", 0)
     monkeypatch.setattr(schedule, "POLICY", [row for row in schedule.POLICY if not row.role])
     monkeypatch.setattr("cgframe.runtime.limits._CHECK_EVERY", 0)
     solve(CoinRow(), solver="compiled")

@@ -17,7 +17,7 @@ from cgframe import (
     search_tree,
     solve,
 )
-from cgframe.analysis.guess import likely_move
+from cgframe.analysis.unproved_move import likely_move
 from cgframe.display.notation import parse_move
 from cgframe.game.moves import place_of
 from cgframe.solvers.memo import Memo

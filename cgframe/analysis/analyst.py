@@ -7,8 +7,8 @@ from typing import Generic
 import attrs
 
 from cgframe.analysis import explanation
+from cgframe.analysis.distance_to_win import Pace
 from cgframe.analysis.findings import Findings, MoveMargin, PlayedMove
-from cgframe.analysis.pace import Pace
 from cgframe.display.notation import format_move
 from cgframe.errors import LimitError, Proved
 from cgframe.game.cases import Case
@@ -21,9 +21,9 @@ from cgframe.loading.registry import SolverSpec
 from cgframe.runtime.budget import Budget
 from cgframe.runtime.clock import monotonic
 from cgframe.runtime.limits import Limits
-from cgframe.solvers.base import give_account
-from cgframe.solvers.running import Default, state_or_initial
-from cgframe.solvers.ties import TieBreaker
+from cgframe.solvers.support.base import give_account
+from cgframe.solving.solve import Default, state_or_initial
+from cgframe.solving.tie_breaking import TieBreaker
 
 REVIEW_SECONDS = 10  # earlier positions can be vastly harder than the one that was asked about
 
@@ -92,7 +92,7 @@ class Analyst(Generic[State, Move]):
         self._pace = Pace(self._solver)
 
     def analyze(self, case: Case[State, Move]) -> Analysis[State, Move]:
-        return self._solver.guarded.consistently(lambda: self._analysis(case))
+        return self._solver.checked.consistently(lambda: self._analysis(case))
 
     def _analysis(self, case: Case[State, Move]) -> Analysis[State, Move]:
         began, solution = monotonic(), self._solver.solve(case)
@@ -113,15 +113,15 @@ class Analyst(Generic[State, Move]):
 
     def solve(self, case: Case[State, Move]) -> Solution[Move]:
         """With any best move."""
-        return self._solver.guarded.solve(case.state)
+        return self._solver.checked.solve(case.state)
 
     def margin(self, case: Case[State, Move]) -> int:
-        return case.margin(self._solver.guarded.value_of(case.state))
+        return case.margin(self._solver.checked.value_of(case.state))
 
     def moves(self, case: Case[State, Move]) -> tuple[MoveMargin[Move], ...]:
         began = monotonic()
         self._pace.refresh()
-        moves = self._solver.guarded.consistently(lambda: self._margins(case))
+        moves = self._solver.checked.consistently(lambda: self._margins(case))
         return self._with_distances(case, moves, monotonic() - began)
 
     def reply(self, case: Case[State, Move]) -> Move | None:
@@ -161,7 +161,7 @@ class Analyst(Generic[State, Move]):
         return tuple(attrs.evolve(move, distance=lengths[at]) for at, move in enumerate(moves))
 
     def _quickest(self, case: Case[State, Move]) -> Move | None:
-        return self._solver.quickest(case, self._solver.guarded.value_of(case.state))[0]
+        return self._solver.quickest(case, self._solver.checked.value_of(case.state))[0]
 
     @contextmanager
     def _having_proved(self, case: Case[State, Move], solution: Solution[Move]) -> Iterator[None]:

@@ -20,7 +20,7 @@ from cgframe.errors import (
     UnsupportedGameError,
     suggest,
 )
-from cgframe.runtime import machine
+from cgframe.runtime import resources
 
 # Each is the module of that name, imported only when it is run.
 COMMANDS = (
@@ -107,7 +107,7 @@ def run(arguments: list[str]) -> int:
 
 def main() -> NoReturn:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # unused here, and slow to start
-    machine.tune_own_process()
+    resources.tune_own_process()
     output.reserve_stdout()
     status = run(sys.argv[1:])
     sys.stdout = sys.stderr  # for what the rules print as the process ends

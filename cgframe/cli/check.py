@@ -3,7 +3,7 @@ import click
 from cgframe.cli import common, output
 from cgframe.loading import options
 from cgframe.runtime.limits import Limits
-from cgframe.testing.kit import check_game
+from cgframe.testing.runner import check_game
 
 
 @click.command("check", epilog=common.GAME_HELP)

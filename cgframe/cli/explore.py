@@ -42,7 +42,7 @@ def command(
       cgframe explore triangle-war
       cgframe explore rules.py --set size=4 --no-browser
     """
-    from cgframe.web.desk import Desk
+    from cgframe.web.job_runner import Desk
     from cgframe.web.positions import Positions
     from cgframe.web.server import serve
 

@@ -7,7 +7,7 @@ import click
 
 from cgframe.analysis import explanation
 from cgframe.analysis.analyst import Analyst
-from cgframe.analysis.guess import likely_move
+from cgframe.analysis.unproved_move import likely_move
 from cgframe.cli import common, output
 from cgframe.display import notation
 from cgframe.errors import InputError, LimitError

@@ -8,7 +8,7 @@ from cgframe.display.notation import format_answer, result_record
 from cgframe.errors import LimitError, Proved
 from cgframe.game.cases import Case, margin_bounds
 from cgframe.game.optional import Ties
-from cgframe.solvers.cases.in_order import solve_cases
+from cgframe.solving.batch.scheduler import solve_cases
 
 
 @click.command("solve", epilog=common.FILE_HELP)

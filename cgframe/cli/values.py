@@ -9,8 +9,8 @@ import click
 
 from cgframe.cli import common, output
 from cgframe.display.notation import printable
-from cgframe.solvers.everything import Survey, in_order
 from cgframe.solvers.grundy import Grundy
+from cgframe.solving.all_values import Survey, in_order
 
 # What a spreadsheet keeps as it is: a number that it can hold, or text that starts as no formula,
 # date or number does.

@@ -5,7 +5,7 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from cgframe.runtime import machine
+from cgframe.runtime import resources
 
 
 class Peak:
@@ -19,11 +19,11 @@ class Peak:
         if sys.platform == "linux":
             with suppress(OSError):
                 Path("/proc/self/clear_refs").write_text("5")
-        self._before = self._highest = machine.resident_bytes()
+        self._before = self._highest = resources.resident_bytes()
         self._old_mark = _high_water_mark()
 
     def sample(self) -> None:
-        self._highest = max(self._highest, machine.resident_bytes())
+        self._highest = max(self._highest, resources.resident_bytes())
 
     def rise(self) -> int:
         self.sample()

@@ -11,7 +11,7 @@ import psutil
 from cgframe.comparison.measurements import Run
 from cgframe.comparison.worker import READY, Job
 from cgframe.loading.pickling import packed
-from cgframe.runtime import machine
+from cgframe.runtime import resources
 from cgframe.runtime.children import Child, start_python
 from cgframe.runtime.clock import monotonic
 from cgframe.runtime.watchdog import OverrunError
@@ -26,9 +26,9 @@ def supervise(job: Job, progress: Callable[[str], None]) -> list[Run]:
     reports: queue.Queue[Any] = queue.Queue()
     threading.Thread(target=_relay, args=(child, parcel, reports), daemon=True).start()
     # The worker's own watchdog comes first, since it can name the line.
-    slack = (128 + 8 * (job.threads or machine.core_count())) << 20
+    slack = (128 + 8 * (job.threads or resources.core_count())) << 20
     most_bytes = min(
-        int(1.2 * (job.memory or 1 << 60)) + slack, int(0.95 * machine.available_bytes())
+        int(1.2 * (job.memory or 1 << 60)) + slack, int(0.95 * resources.available_bytes())
     )
     runs: list[Run] = []
     pid = None  # the worker says, since on Windows the child may be only a launcher

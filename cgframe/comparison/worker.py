@@ -28,14 +28,14 @@ from cgframe.game.rules import Rules
 from cgframe.game.solutions import Solution
 from cgframe.loading.pickling import unpacked
 from cgframe.loading.registry import SolverSpec
-from cgframe.runtime import machine
+from cgframe.runtime import resources
 from cgframe.runtime.budget import Budget
 from cgframe.runtime.children import Parent
 from cgframe.runtime.clock import monotonic
 from cgframe.runtime.limits import Limits, Meter
-from cgframe.runtime.machine import release_memory
+from cgframe.runtime.resources import release_memory
 from cgframe.runtime.watchdog import OverrunError, Watchdog
-from cgframe.solvers.guarded import Guarded
+from cgframe.solving.checked_solver import CheckedSolver
 
 READY = "ready"  # sent when the first start-up is over, and the budget begins
 
@@ -58,7 +58,7 @@ class _Runner:
     def __init__(self, job: Job, last_words: Callable[[LimitError], object]) -> None:
         self._last_words = last_words
         self._job, self._deadline = job, float("inf")
-        self._solver: Guarded | None = None
+        self._solver: CheckedSolver | None = None
         self._positions: int | None = None
         self._peak = Peak()
         self._limits = Limits(None, job.memory, job.threads, progress=self._watch, memory_before=0)
@@ -102,7 +102,7 @@ class _Runner:
                 return
         self._solver = None
         release_memory()
-        self._solver = Guarded(job.solver, case.game, self._limits)
+        self._solver = CheckedSolver(job.solver, case.game, self._limits)
         if warm_up := find_optional(self._solver.solver, "warm_up"):
             warm_up()
 
@@ -158,7 +158,7 @@ def _turned_down(run: Run, error: CgframeError) -> Run:
 
 
 def main(parent: Parent) -> None:
-    machine.tune_own_process()
+    resources.tune_own_process()
     parent.send(os.getpid())
     try:
         for report in _Runner(unpacked(parent.receive()), parent.send).runs():

@@ -6,9 +6,9 @@ from typing import Any
 
 import attrs
 
-from cgframe.compiler.form.types import Int, Row, size_of
-from cgframe.compiler.front.facts import Precision
 from cgframe.compiler.front.registry import machine
+from cgframe.compiler.front.type_inference import Precision
+from cgframe.compiler.ir.types import Int, Row, size_of
 from cgframe.compiler.library.entries import Channel, begin, receive, send
 from cgframe.compiler.objects.catalogue import Catalogue
 from cgframe.compiler.objects.marshalling import Writer, read

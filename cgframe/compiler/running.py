@@ -2,7 +2,7 @@
 
 from array import array
 
-from cgframe.compiler.form import workspace as at
+from cgframe.compiler.ir import workspace as at
 from cgframe.compiler.translation import Module
 from cgframe.runtime.buffers import Buffer
 

@@ -9,25 +9,26 @@ from functools import partial
 from importlib import import_module
 from types import FunctionType
 
-from cgframe.compiler.form import workspace
-from cgframe.compiler.form.blocks import Exit, Function
-from cgframe.compiler.form.builder import UnreachableError
-from cgframe.compiler.form.llvm_text import Text
-from cgframe.compiler.form.types import WORD, Type
 from cgframe.compiler.front import calls, expressions, statements, variables
 from cgframe.compiler.front.context import Context, Place, RefusalError, Scope, Value
-from cgframe.compiler.front.facts import PRECISIONS, Carried, Facts, Precision
+from cgframe.compiler.front.type_inference import PRECISIONS, Carried, Facts, Precision
 from cgframe.compiler.front.values import integer
+from cgframe.compiler.ir import workspace
+from cgframe.compiler.ir.blocks import Exit, Function
+from cgframe.compiler.ir.builder import UnreachableError
+from cgframe.compiler.ir.llvm_text import Text
+from cgframe.compiler.ir.types import WORD, Type
 from cgframe.compiler.library.entries import Channel
 from cgframe.compiler.objects.catalogue import Catalogue
 from cgframe.compiler.objects.marshalling import Writer
 from cgframe.compiler.order.analysis import Analysis
-from cgframe.compiler.tailoring import UNTAILORED, Word, tailored
+from cgframe.compiler.specialization import UNTAILORED, Word, tailored
 from cgframe.runtime.forks import fork_safe
 
 for _name in (
-    *("arithmetic", "caching", "classes", "combining", "comparing", "dicts", "formatting", "heaps"),
-    *("iterating", "lists", "octets", "ranges", "sequences", "sets", "sorting", "strings"),
+    *("arithmetic", "functools_ops", "classes", "itertools_ops", "comparing", "dicts"),
+    *("formatting", "heapq_ops", "iteration_ops", "lists", "bytes_ops", "ranges", "sequences"),
+    *("sets", "sorting", "strings"),
 ):
     import_module(f"cgframe.compiler.library.{_name}")
 

@@ -9,7 +9,7 @@ from itertools import chain, islice
 from typing import BinaryIO, Self
 
 from cgframe.errors import InputError, InputWarning, LimitError, brief
-from cgframe.loading import typed
+from cgframe.loading import separators
 from cgframe.loading.decoding import decode, find_stray_byte, without_stray_bytes
 from cgframe.runtime.limits import Limits, Meter
 
@@ -49,7 +49,7 @@ class Source:
     def __init__(self, text: str, name: str = "input") -> None:
         for odd, plain in _MADE_PLAIN.items():
             text = text.replace(odd, plain)
-        text = typed.with_plain_gaps(text).rstrip().rstrip("\x1a")
+        text = separators.with_plain_gaps(text).rstrip().rstrip("\x1a")
         self.name, self.text = name, text
         self._reading, self._is_typed = _Reading(), False
         if not text or text.isspace():
@@ -105,7 +105,7 @@ class Source:
         """
         source, text = copy.copy(self), self._text
         if "#" in text:
-            text = "".join(map(typed.without_comments, self._pieces(text, _LINE_END)))
+            text = "".join(map(separators.without_comments, self._pieces(text, _LINE_END)))
             if not text or text.isspace():
                 raise self.error("the file holds only comments")
         if remarks and self._stray_byte:
@@ -143,10 +143,10 @@ class Source:
         """
         if len(text) > _LONGEST_MOVES:
             raise self.error(f"the line is over the limit of {_LONGEST_MOVES:,} characters")
-        text, first = typed.without_move_numbers(text)
+        text, first = separators.without_move_numbers(text)
         if first != 1 and not may_continue:
             raise self.error(f"the moves are numbered from {first}: put a game on one line, from 1")
-        return (typed.spaced(text) if self._is_typed else text).split()
+        return (separators.spaced(text) if self._is_typed else text).split()
 
     def require_few_lines(self) -> None:
         if self.text.count("\n") >= MOST_CASES and any(
@@ -190,23 +190,23 @@ class Source:
         return f"{self.name}, line {line or self.line}: {message}"
 
     def _require_words(self) -> None:
-        if self._is_typed and not typed.WORD.search(self.text):
+        if self._is_typed and not separators.WORD.search(self.text):
             raise self.error("the file holds only punctuation")
 
     def _parts(self, number: int, text: str) -> Iterable[tuple[int, str]]:
         """A line with only spaces between its words; in parts, if it is long."""
         if self._is_typed and "," in text:
             try:
-                typed.require_clear_commas(text)
+                separators.require_clear_commas(text)
             except InputError as error:
                 raise self.error(str(error), number) from None
         if len(text) > _PIECE:
             return ((number, piece) for piece in self._short_pieces(text))
-        return [(number, typed.spaced(text) if self._is_typed else text)]
+        return [(number, separators.spaced(text) if self._is_typed else text)]
 
     def _short_pieces(self, text: str) -> Iterator[str]:
         if self._is_typed:
-            return map(typed.spaced, self._pieces(text, typed.GAP))
+            return map(separators.spaced, self._pieces(text, separators.GAP))
         return self._pieces(text, _SPACE)
 
     def _pieces(self, text: str, boundary: re.Pattern[str]) -> Iterator[str]:

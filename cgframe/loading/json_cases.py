@@ -7,12 +7,12 @@ from typing import Any
 
 from cgframe.errors import InputError, brief
 from cgframe.game.cases import Case
-from cgframe.loading import options, typed
+from cgframe.loading import options, separators
 from cgframe.loading.input_text import Source
 
 _BETWEEN_OBJECTS = re.compile(r"[\s,;|]*")
 _ODD_SPACE = re.compile(r"[^\S \t\n]")
-_QUOTED_OR_ODD_SPACE = re.compile(f"({typed.QUOTED})|{_ODD_SPACE.pattern}")
+_QUOTED_OR_ODD_SPACE = re.compile(f"({separators.QUOTED})|{_ODD_SPACE.pattern}")
 
 
 def json_cases(source: Source, cls: type, given: Mapping[str, Any]) -> Iterator[Case]:

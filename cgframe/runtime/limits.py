@@ -10,7 +10,7 @@ from functools import cached_property
 import attrs
 
 from cgframe.errors import InputError, LimitError, MemoryLimitError, Proved, brief
-from cgframe.runtime import machine
+from cgframe.runtime import resources
 from cgframe.runtime.budget import enforce_budgets
 from cgframe.runtime.clock import monotonic
 
@@ -56,7 +56,7 @@ class Limits:
     threads: int | None = None
     progress: Callable[["Meter"], None] | None = attrs.field(default=None, kw_only=True, repr=False)
     deadline: float | None = attrs.field(default=None, kw_only=True, repr=False)
-    memory_before: int = attrs.field(factory=machine.resident_bytes, kw_only=True, repr=False)
+    memory_before: int = attrs.field(factory=resources.resident_bytes, kw_only=True, repr=False)
     # Shared by all the solvers of one run, so that a file's cases pay for some things only once.
     work_done: Counter[Hashable] = attrs.field(factory=Counter, kw_only=True, repr=False, eq=False)
 
@@ -95,7 +95,7 @@ class Meter:
 
     @cached_property
     def threads(self) -> int:
-        return self.limits.threads or machine.core_count()
+        return self.limits.threads or resources.core_count()
 
     def restart(self) -> None:
         self.positions = 0
@@ -142,10 +142,10 @@ class Meter:
             )
 
     def _used(self) -> int:
-        return machine.resident_bytes() - self.limits.memory_before
+        return resources.resident_bytes() - self.limits.memory_before
 
     def _allowance(self) -> int:
         if self._machine_ceiling is None:
-            free = int(machine.available_bytes() * SHARE_OF_AVAILABLE)
+            free = int(resources.available_bytes() * SHARE_OF_AVAILABLE)
             self._machine_ceiling = self._used() + free
         return min(self._machine_ceiling, self.limits.memory or self._machine_ceiling)

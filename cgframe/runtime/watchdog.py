@@ -19,7 +19,7 @@ from types import FrameType, TracebackType
 from typing import NoReturn
 
 from cgframe.errors import LimitError
-from cgframe.runtime import machine, memory_cap
+from cgframe.runtime import memory_cap, resources
 from cgframe.runtime.clock import monotonic
 from cgframe.runtime.forks import after_fork
 from cgframe.runtime.frames import Line, plugin_line
@@ -65,10 +65,10 @@ class Watchdog:
         caps: bool = True,
     ) -> None:
         self._limits, self._overdue, self._last_words = limits, overdue, last_words
-        self._caps, self._threads = caps, (limits.threads or machine.core_count()) + _OWN_THREADS
+        self._caps, self._threads = caps, (limits.threads or resources.core_count()) + _OWN_THREADS
         self._cleanup = ExitStack()
         self._break_ins, self._break_in_due = 0, inf
-        self._resident_at_first = self._resident_at_overrun = machine.resident_bytes()
+        self._resident_at_first = self._resident_at_overrun = resources.resident_bytes()
         self._allowance, self._allowance_expires = 0, -inf
         self.overrun: OverrunError | None = None
 
@@ -86,7 +86,7 @@ class Watchdog:
             if self in _active:
                 _active.remove(self)
         if _active:  # the outer block is not to blame for what this one has left
-            _active[-1]._resident_at_first = machine.resident_bytes()
+            _active[-1]._resident_at_first = resources.resident_bytes()
             _active[-1]._spare_bytes()
         if error is not None and not isinstance(error, Exception):
             return
@@ -101,9 +101,9 @@ class Watchdog:
 
     def _spare_bytes(self) -> int:
         """Return how far the process is from an overrun, and move the cap to just beyond that."""
-        resident, limits = machine.resident_bytes(), self._limits
+        resident, limits = resources.resident_bytes(), self._limits
         if monotonic() >= self._allowance_expires:  # other programs come and go
-            whole = resident - limits.memory_before + machine.available_bytes()
+            whole = resident - limits.memory_before + resources.available_bytes()
             self._allowance = int(min(SHARE_OF_AVAILABLE * whole, limits.memory or inf))
             self._allowance_expires = monotonic() + 1
         ceiling = max(limits.memory_before + self._allowance, self._resident_at_first)
@@ -119,7 +119,7 @@ class Watchdog:
         """Return the error to break in with now, if any."""
         now, is_too_large = monotonic(), self._spare_bytes() < 0
         if self.overrun:
-            growth = machine.resident_bytes() - self._resident_at_overrun
+            growth = resources.resident_bytes() - self._resident_at_overrun
             if is_too_large and growth > _LEAST_MARGIN:
                 self._end_process(self.overrun)
         elif is_too_large and (line := running_line()):
@@ -141,7 +141,7 @@ class Watchdog:
 
     def _note(self, error: LimitError, line: Line | None) -> None:
         self.overrun, self._break_in_due = _overrun(error, line), -inf
-        self._resident_at_overrun = machine.resident_bytes()
+        self._resident_at_overrun = resources.resident_bytes()
 
     def _end_process(self, error: LimitError) -> NoReturn:
         try:

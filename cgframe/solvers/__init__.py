@@ -1,1 +1,1 @@
-"""The bundled solvers. Ask for them by name, through `solve` or `load_solver`."""
+"""The solvers. Each loose file is a plain one, and each other solver has a folder."""

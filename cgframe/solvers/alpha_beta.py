@@ -10,9 +10,9 @@ from cgframe.game.model import SEARCH_HINTS, ExtraTurnGame, Move, State
 from cgframe.game.moves import is_legal
 from cgframe.game.rules import Edge, best_to_each_state, illegal_move_error, move_value
 from cgframe.runtime.limits import Limits, Meter
-from cgframe.solvers.base import Solver
-from cgframe.solvers.narrowing import narrow
-from cgframe.solvers.recursion import Call, recurse
+from cgframe.solvers.support.base import Solver
+from cgframe.solvers.support.null_window import narrow
+from cgframe.solvers.support.trampoline import Call, recurse
 
 # A state reached with many different scores could be searched once for each. After this many
 # searches in one pass it is solved exactly, so no pass costs more than a few times memo's work.

@@ -8,7 +8,7 @@ from typing_extensions import override
 from cgframe.errors import GameError
 from cgframe.game.model import Move, State
 from cgframe.game.rules import best_edge, cycle_error
-from cgframe.solvers.base import Solver
+from cgframe.solvers.support.base import Solver
 
 
 class BottomUp(Solver[State, Move]):

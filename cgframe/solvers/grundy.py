@@ -14,11 +14,11 @@ from cgframe.game.model import ExtraTurnGame, Move, State
 from cgframe.game.optional import find_optional, has_independent_parts, may_repeat
 from cgframe.game.rules import hashable
 from cgframe.runtime.limits import Limits, Meter
-from cgframe.solvers.base import DirectSolver, blaming_unhashable
 from cgframe.solvers.hint_checks import sums
 from cgframe.solvers.hint_checks.allowance import Allowance
 from cgframe.solvers.hint_checks.lines import random_line, random_lines
-from cgframe.solvers.recursion import Call, recurse
+from cgframe.solvers.support.base import DirectSolver, blaming_unhashable
+from cgframe.solvers.support.trampoline import Call, recurse
 
 
 class Grundy(DirectSolver[State, Move]):

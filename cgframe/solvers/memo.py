@@ -7,8 +7,8 @@ from typing_extensions import override
 from cgframe.game.model import ExtraTurnGame, Move, State
 from cgframe.game.rules import best_edge
 from cgframe.runtime.limits import Limits, Meter
-from cgframe.solvers.base import Solver
-from cgframe.solvers.recursion import Call, recurse
+from cgframe.solvers.support.base import Solver
+from cgframe.solvers.support.trampoline import Call, recurse
 
 
 class Memo(Solver[State, Move]):

@@ -15,8 +15,8 @@ from cgframe.game.model import ExtraTurnGame, Move, State
 from cgframe.game.optional import may_repeat
 from cgframe.game.rules import move_value
 from cgframe.runtime.limits import Limits, Meter
-from cgframe.solvers.recursion import Call, recurse
-from cgframe.solvers.valuing import Valuer, Verdict, scoring_cycle_error
+from cgframe.solvers.support.strong_solver import StrongSolver, Verdict, scoring_cycle_error
+from cgframe.solvers.support.trampoline import Call, recurse
 
 
 class _Node:
@@ -44,7 +44,7 @@ class _Node:
         return -abs(self.value), self.steps, self.place
 
 
-class Retrograde(Valuer[State, Move]):
+class Retrograde(StrongSolver[State, Move]):
     """Values every reachable state from the end backwards, for any game, even with repetition."""
 
     name = "retrograde"

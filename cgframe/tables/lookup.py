@@ -14,7 +14,7 @@ from cgframe.game.model import Game
 from cgframe.game.rules import Rules, best_edge
 from cgframe.loading.registry import SolverFactory
 from cgframe.runtime.limits import Limits, Meter
-from cgframe.solvers.base import Solver
+from cgframe.solvers.support.base import Solver
 from cgframe.tables.code_digest import code_digest
 from cgframe.tables.proof import Prover
 from cgframe.tables.provenance import Provenance

@@ -126,7 +126,7 @@ def _first_misfit(
 
 def _compile(rules: Rules, items: int) -> Callable[[int, int, int], int]:
     from cgframe.compiler.functions import compile_function
-    from cgframe.compiler.library.words import load
+    from cgframe.compiler.library.raw_memory import load
 
     game: Game = rules.game
     ending = rules.final_gain((1 << items) - 1)

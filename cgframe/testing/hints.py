@@ -12,10 +12,10 @@ from cgframe.solvers.grundy import Grundy
 from cgframe.solvers.hint_checks import claims, contracts
 from cgframe.solvers.hint_checks.endings import Endings
 from cgframe.solvers.hint_checks.failures import how_to_keep
-from cgframe.testing.extras import as_sentence, failing_as, in_time, require, sample_of
 from cgframe.testing.findings import HINTS, FindingError, SkipError
 from cgframe.testing.graph import Graph
 from cgframe.testing.nodes import Node
+from cgframe.testing.optional_checks import as_sentence, failing_as, in_time, require, sample_of
 
 _SECONDS = 2  # for a part of a check, should the rules be very slow
 _MOVES = 10_000  # for the solvers' own tests

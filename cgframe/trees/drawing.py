@@ -9,7 +9,7 @@ from cgframe.display.picture import Picture, Point
 from cgframe.game.optional import find_optional
 from cgframe.trees import nodes
 from cgframe.trees.nodes import TreeNode, Walk
-from cgframe.trees.writing import board_lines
+from cgframe.trees.text_and_dot import board_lines
 
 _MOST_COLUMNS, _MOST_ROWS, _MOST_PASSES = 24, 8, 3
 _WIDTH, _COLUMN, _GAP = 1.3, 1.42, 0.95  # a card's width, its column's, and the space above it

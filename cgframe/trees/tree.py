@@ -2,7 +2,7 @@
 
 import attrs
 
-from cgframe.trees import drawing, writing
+from cgframe.trees import drawing, text_and_dot
 from cgframe.trees.nodes import Walk
 
 
@@ -19,7 +19,7 @@ class Tree(Walk):
     """
 
     def __str__(self) -> str:
-        return writing.as_text(self)
+        return text_and_dot.as_text(self)
 
     def __repr__(self) -> str:
         return f"<Tree of {self.solver}, to depth {self.depth}>"
@@ -30,7 +30,7 @@ class Tree(Walk):
 
     def dot(self) -> str:
         """The tree in Graphviz's language."""
-        return writing.as_dot(self)
+        return text_and_dot.as_dot(self)
 
     def _repr_svg_(self) -> str:
         return self.svg()

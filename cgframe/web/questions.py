@@ -7,12 +7,12 @@ from functools import cache
 from cgframe.analysis import explanation
 from cgframe.analysis.analyst import REVIEW_SECONDS
 from cgframe.analysis.findings import Findings
-from cgframe.analysis.guess import likely_move
+from cgframe.analysis.unproved_move import likely_move
 from cgframe.display.notation import counted, signed
 from cgframe.errors import LimitError, Proved
 from cgframe.game.cases import Case, margin_bounds, player
 from cgframe.runtime.budget import Budget
-from cgframe.web.desk import Desk
+from cgframe.web.job_runner import Desk
 from cgframe.web.positions import Line, name_of, named_moves
 from cgframe.web.requests import Record
 

@@ -16,12 +16,12 @@ from starlette.routing import Route
 from starlette.types import Receive, Scope, Send
 from typing_extensions import override
 
-from cgframe.web.desk import Desk, Job
+from cgframe.web.job_runner import Desk, Job
 from cgframe.web.positions import Positions
 from cgframe.web.questions import margins, reply, review
 from cgframe.web.requests import Record, Request, failure, read_request
+from cgframe.web.tree_steps import walk
 from cgframe.web.view import view
-from cgframe.web.walks import walk
 
 _FILES = {path.name: path for path in Path(__file__).with_name("page").iterdir()}
 # Windows has its own list of these, in which a script may be plain text.

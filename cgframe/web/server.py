@@ -10,8 +10,8 @@ from typing import NoReturn
 import uvicorn
 
 from cgframe.errors import InputError
-from cgframe.web.desk import Desk
-from cgframe.web.guard import LOOPBACK, OwnPageOnly
+from cgframe.web.job_runner import Desk
+from cgframe.web.origin_check import LOOPBACK, OwnPageOnly
 from cgframe.web.positions import Positions
 from cgframe.web.routes import make_app
 

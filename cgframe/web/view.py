@@ -12,7 +12,7 @@ from cgframe.game.rules import Rules
 from cgframe.web.positions import Line, Positions, named_moves
 from cgframe.web.requests import Record, Request
 from cgframe.web.settings import fields
-from cgframe.web.walks import solvers_for
+from cgframe.web.tree_steps import solvers_for
 
 
 def view(positions: Positions, request: Request) -> Record:

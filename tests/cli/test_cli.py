@@ -47,7 +47,7 @@ def test_mistyped_names(cli, arguments, meant):
 
 def test_the_json_record(cli, monkeypatch):
     monkeypatch.setattr("cgframe.runtime.limits.monotonic", lambda: 10.0)
-    monkeypatch.setattr("cgframe.solvers.base.monotonic", lambda: 12.5)
+    monkeypatch.setattr("cgframe.solvers.support.base.monotonic", lambda: 12.5)
     record = json.loads(
         cli("solve", "dots-and-boxes", "--json", "--solver", "memo", stdin="1x1 a1-b1").out
     )

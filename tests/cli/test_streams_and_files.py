@@ -9,9 +9,9 @@ from helpers import finish, not_on_windows
 
 NOISY = """
     import atexit, ctypes, os, subprocess, sys
-    from cgframe.solvers.cases import in_order
+    from cgframe.solving.batch import scheduler
     from cgframe_dots_and_boxes import DotsAndBoxes
-    in_order._WORTH_FORKING = in_order._LEAST_SPENT = 0
+    scheduler._WORTH_FORKING = scheduler._LEAST_SPENT = 0
     atexit.register(print, "at exit")
     subprocess.run([sys.executable, "-c", "print('subprocess')"])
     if sys.platform != "win32":

@@ -3,7 +3,7 @@
 import pytest
 
 from cgframe.compiler.functions import compile_function
-from cgframe.compiler.library.emptiness import gives_items
+from cgframe.compiler.library.any_item import gives_items
 
 
 def comprehension(n):

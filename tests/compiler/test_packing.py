@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 
 from cgframe.compiler.front.registry import machine
 from cgframe.compiler.functions import StoppedError, compile_function
-from cgframe.compiler.library.keeping import OTHER_SIZE, keep, kept
+from cgframe.compiler.library.copy_out import OTHER_SIZE, keep, kept
 from cgframe.compiler.library.packing import pack
-from cgframe.compiler.library.sampled_form import Form
-from cgframe.compiler.library.words import load, new_words
+from cgframe.compiler.library.raw_memory import load, new_words
+from cgframe.compiler.library.value_profile import Form
 from cgframe.compiler.objects.catalogue import Catalogue
 
 

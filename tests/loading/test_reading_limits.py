@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from cgframe.runtime import limits, machine
+from cgframe.runtime import limits, resources
 
 RULES = """
     import spending
@@ -51,7 +51,7 @@ class Spending:
 def test_reading_stops(cli, write, monkeypatch, command, reader, limit, amount):
     monkeypatch.setitem(sys.modules, "spending", spending := Spending())
     monkeypatch.setattr(limits, "monotonic", lambda: 1 + spending.steps)
-    monkeypatch.setattr(machine, "resident_bytes", lambda: spending.steps << 20)
+    monkeypatch.setattr(resources, "resident_bytes", lambda: spending.steps << 20)
     names = {"GAME": f"{write('slow.py', RULES)}:{reader}", "FILE": write("in.txt", "1\n" * 100)}
     ran = cli(*(names.get(word, word) for word in command.split()), f"--{limit}-limit", amount)
     assert (ran.status, ran.out) == (3, "") and f"in.txt: the {limit} limit" in ran.err
@@ -59,7 +59,7 @@ def test_reading_stops(cli, write, monkeypatch, command, reader, limit, amount):
 
 
 def test_a_large_file_is_not_loaded_beyond_the_memory_limit(cli, monkeypatch):
-    monkeypatch.setattr(machine, "resident_bytes", lambda: 0)
+    monkeypatch.setattr(resources, "resident_bytes", lambda: 0)
     ran = cli("solve", "kalah", "--memory-limit", "2M", stdin=b" " * (4 << 20))
     assert ran.status == 3 and "reading standard input needs" in ran.err
 

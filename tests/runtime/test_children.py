@@ -76,10 +76,10 @@ FORKING = """
     from cgframe.compiler import translation
     from cgframe.runtime import children, native
     from cgframe.runtime.limits import Meter
-    from cgframe.solvers.compiled import building
+    from cgframe.solvers.compiled.bridge import code_cache
     from cgframe.solvers.sweep import vector_kernel
 
-    build = building.build_of("define i64 @seven() { ret i64 7 }", user=sys).start()
+    build = code_cache.build_of("define i64 @seven() { ret i64 7 }", user=sys).start()
     while not (marks := glob.glob("*.compiler")):
         time.sleep(0.01)
     compiler = psutil.Process(int(marks[0].split(".")[0]))

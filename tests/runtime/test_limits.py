@@ -7,7 +7,7 @@ import pytest
 
 from cgframe import InputError, LimitError, Limits, load_game, load_solver, solve
 from cgframe.runtime.limits import parse_size
-from cgframe.runtime.machine import container_room
+from cgframe.runtime.resources import container_room
 from games import PLAIN, Endless, Line
 from helpers import GAMES, finish, not_on_windows
 

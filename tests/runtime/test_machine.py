@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from cgframe.runtime import machine
+from cgframe.runtime import resources
 
 linux = pytest.mark.skipif(sys.platform != "linux", reason="only Linux has these limits")
 
@@ -16,7 +16,7 @@ def test_shared_memory_and_the_high_mark_count(write, tmp_path):
     write("new/memory.stat", "anon 300\nfile 500\nshmem 200\n")
     write("memory/old/memory.limit_in_bytes", "90\n")
     write("memory/old/memory.stat", "shmem 1\ntotal_cache 45\ntotal_rss 40\ntotal_shmem 30\n")
-    assert list(machine.container_room(tmp_path, tmp_path / "groups")) == [500, 300, 20]
+    assert list(resources.container_room(tmp_path, tmp_path / "groups")) == [500, 300, 20]
 
 
 def test_cpu_quotas_of_both_versions_at_every_level(write, tmp_path):
@@ -27,15 +27,15 @@ def test_cpu_quotas_of_both_versions_at_every_level(write, tmp_path):
     for folder, quota in (("cpu/docker", -1), ("cpu", 100000), ("cpu/other", 1)):
         write(f"{folder}/cpu.cfs_quota_us", f"{quota}\n")
         write(f"{folder}/cpu.cfs_period_us", "50000\n")
-    assert machine.container_cores(tmp_path, tmp_path / "groups") == (3, 1, 2)
-    assert machine.container_cores(tmp_path, tmp_path / "absent") == ()
+    assert resources.container_cores(tmp_path, tmp_path / "groups") == (3, 1, 2)
+    assert resources.container_cores(tmp_path, tmp_path / "absent") == ()
 
 
 @pytest.mark.parametrize(("quotas", "cores"), [((), 64), ((8, 2), 2), ((100,), 64)])
 def test_the_least_quota_bounds_the_cores(monkeypatch, quotas, cores):
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(64), raising=False)
-    monkeypatch.setattr(machine, "container_cores", lambda: quotas)
-    assert machine.core_count() == cores
+    monkeypatch.setattr(resources, "container_cores", lambda: quotas)
+    assert resources.core_count() == cores
 
 
 @linux
@@ -43,7 +43,7 @@ def test_the_least_quota_bounds_the_cores(monkeypatch, quotas, cores):
 def test_a_ulimit_bounds_the_memory(limit, taken):
     program = f"""if True:
         import psutil
-        from cgframe.runtime.machine import available_bytes
+        from cgframe.runtime.resources import available_bytes
         process = psutil.Process()
         process.rlimit(psutil.{limit}, [process.memory_info().{taken} + (32 << 20)] * 2)
         print(available_bytes() >> 20)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from cgframe.compiler.form.llvm_text import Text
+from cgframe.compiler.ir.llvm_text import Text
 from cgframe.runtime import native
 from helpers import ROOT, finish
 
@@ -62,7 +62,7 @@ def test_a_compiled_solver_declines_without_executable_memory(restricted, solver
 def test_auto_goes_on_in_python_without_executable_memory(restricted, write):
     rules = """
         from cgframe.runtime import limits
-        from cgframe.solvers import tiers
+        from cgframe.solvers.support import tiers
         from cgframe_kalah import Kalah
         tiers.COMPILE_AFTER = limits._CHECK_EVERY = 0
         class Eager(Kalah): pass

@@ -10,8 +10,8 @@ import psutil
 import pytest
 
 from cgframe import Case, Limits, Step, load_solver, solve
-from cgframe.solvers.cases.desk import Job, _Desk
-from cgframe.solvers.cases.in_order import _Lead
+from cgframe.solving.batch.scheduler import _Lead
+from cgframe.solving.batch.worker import Job, _Desk
 from games import Line
 from helpers import ends, finish
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from cgframe import LimitError, Limits, analyze, load_game, load_solver, solve
 from cgframe.runtime.limits import Meter
-from cgframe.solvers.narrowing import narrow
+from cgframe.solvers.support.null_window import narrow
 
 
 @given(st.integers(-(10**9), 10**9) | st.integers(-30, 30), st.data())

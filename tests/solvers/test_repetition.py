@@ -22,7 +22,7 @@ from cgframe import (
 )
 from cgframe.game.rules import best_edge
 from cgframe.solvers.retrograde import Retrograde
-from cgframe.solvers.ties import TieBreaker
+from cgframe.solving.tie_breaking import TieBreaker
 from cgframe.testing import check_game
 from games import HUGE, PLAIN, Endless, Line
 from helpers import ROOT, TESTS

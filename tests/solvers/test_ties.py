@@ -5,10 +5,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cgframe import Case, GameError, InputError, LimitError, Limits, analyze, load_game, solve
-from cgframe.analysis import pace
+from cgframe.analysis import distance_to_win
 from cgframe.analysis.analyst import Analyst
-from cgframe.solvers.distances import Distances
-from cgframe.solvers.ties import TieBreaker
+from cgframe.solving.distances import Distances
+from cgframe.solving.tie_breaking import TieBreaker
 from games import HUGE, PLAIN, SMALL, WIDE, Endless, Noughts, graphs, minimax
 from helpers import TESTS
 from loopy import best_moves, iterated_distances
@@ -95,7 +95,7 @@ def test_a_game_sets_its_default():
 @given(graphs(st.integers(-1, 1)), SMALL)
 def test_a_moment_finds_what_is_near(exact_search_finishes, game, lead):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(pace, "_FIRST_SECONDS", 100)
+        patch.setattr(distance_to_win, "_FIRST_SECONDS", 100)
         analyst, case = Analyst(game, "alpha-beta", Limits()), Case(game, 0, lead)
         if not exact_search_finishes:
             patch.setattr(analyst._solver.distances, "left", too_slow)
@@ -110,14 +110,14 @@ def test_a_moment_finds_what_is_near(exact_search_finishes, game, lead):
 
 
 def test_analysis_tells_how_long_and_follows_the_quickest_line(monkeypatch):
-    monkeypatch.setattr(pace, "_FIRST_SECONDS", 100)
+    monkeypatch.setattr(distance_to_win, "_FIRST_SECONDS", 100)
     found = analyze(Noughts(0o300, 0o011))
     assert (found.line, found.solution.best_move, found.solution.distance) == ((8,), 8, None)
     assert "best +1  8  (A wins in 1 move)" in str(found)
 
 
 def test_play_takes_a_win_in_one_with_no_time_to_spare(cli, monkeypatch):
-    monkeypatch.setattr(pace, "_FURTHEST", 0)
+    monkeypatch.setattr(distance_to_win, "_FURTHEST", 0)
     monkeypatch.setattr(Distances, "left", too_slow)
     ran = cli("play", NOUGHTS, "--set", "mine=192", "--set", "theirs=9", "--as", "second")
     assert "A plays 8.\n" in ran.out and "You lose" in ran.out

@@ -227,7 +227,7 @@ def test_a_helper_is_not_a_near_miss():
 
 def test_a_fault_at_the_end_of_a_huge_game_is_found_and_the_run_repeats(monkeypatch):
     monkeypatch.setattr("cgframe.testing.graph._PHASE_SECONDS", math.inf)
-    monkeypatch.setattr("cgframe.testing.extras._SECONDS_A_CHECK", math.inf)
+    monkeypatch.setattr("cgframe.testing.optional_checks._SECONDS_A_CHECK", math.inf)
     huge = type(load_game("dots-and-boxes"))
     game = broken(
         huge, 5, 5, value_bounds=lambda self, state: (-25, 25 if state.bit_count() < 57 else 1)

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cgframe import Case, InputError, Step, UnsupportedGameError, load_game, search_tree, solve
-from cgframe.trees import recorder
+from cgframe.trees import tracer
 from games import SMALL, CoinRow, Noughts, graphs, minimax
 from helpers import GAMES
 from loopy import Tug
@@ -45,8 +45,8 @@ def test_a_whole_tree_is_true_and_is_what_the_solver_counted(solver, game):
 def test_a_tree_that_is_too_large_loses_whole_levels(solver, most):
     game = CoinRow((3, 9, 1, 2, 7))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(recorder, "MOST_NODES", most)
-        patch.setattr("cgframe.trees.recording.MOST_NODES", most)
+        patch.setattr(tracer, "MOST_NODES", most)
+        patch.setattr("cgframe.trees.search_tree.MOST_NODES", most)
         tree = search_tree(game, solver=solver, depth=5)
     assert len(nodes_of(tree)) <= most + len(tree.passes)
     assert ("cut at depth" in str(tree)) == (tree.depth < 5)

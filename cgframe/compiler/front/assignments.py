@@ -3,11 +3,11 @@
 import ast
 from contextlib import AbstractContextManager, nullcontext
 
-from cgframe.compiler.form.types import Box, members_of
 from cgframe.compiler.front import displays, numbers, operators, variables
 from cgframe.compiler.front.attributes import attribute, call_method, set_attribute, with_field
 from cgframe.compiler.front.context import Context, RefusalError, Value
 from cgframe.compiler.front.expressions import OPERATORS
+from cgframe.compiler.ir.types import Box, members_of
 from cgframe.compiler.order.trace import Store
 
 

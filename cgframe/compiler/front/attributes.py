@@ -6,13 +6,13 @@ from functools import cached_property, lru_cache
 from types import FunctionType, MethodType, ModuleType, WrapperDescriptorType
 from typing import Any
 
-from cgframe.compiler.form import types
-from cgframe.compiler.form.types import WORD, Address, Known, Member, Row
 from cgframe.compiler.front import containers
 from cgframe.compiler.front.constants import ask_python, constant, object_in
 from cgframe.compiler.front.context import Context, RefusalError, Value
 from cgframe.compiler.front.registry import GENERATED, METHODS, is_library_method
 from cgframe.compiler.front.values import dispatch, items_of, row
+from cgframe.compiler.ir import types
+from cgframe.compiler.ir.types import WORD, Address, Known, Member, Row
 from cgframe.compiler.objects.catalogue import BOXES, members_in
 from cgframe.compiler.objects.records import ABSENT, fields_of, is_generated, overrides
 from cgframe.compiler.objects.structs import layout_of

@@ -11,8 +11,6 @@ from itertools import takewhile
 from types import FunctionType, MethodType
 from typing import Any
 
-from cgframe.compiler.form import types
-from cgframe.compiler.form.types import Address, Closure, Known
 from cgframe.compiler.front import invocation
 from cgframe.compiler.front.attributes import CACHED, attribute, find
 from cgframe.compiler.front.constants import ask_python, constant, object_in
@@ -26,6 +24,8 @@ from cgframe.compiler.front.registry import (
     is_trusted,
 )
 from cgframe.compiler.front.values import dispatch, items_of, row
+from cgframe.compiler.ir import types
+from cgframe.compiler.ir.types import Address, Closure, Known
 from cgframe.compiler.objects import sources
 from cgframe.compiler.objects.catalogue import is_enum
 from cgframe.compiler.objects.definitions import Definition, definition_of

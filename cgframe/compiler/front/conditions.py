@@ -3,11 +3,11 @@
 import ast
 from contextlib import suppress
 
-from cgframe.compiler.form import types
-from cgframe.compiler.form.builder import UnreachableError
 from cgframe.compiler.front import operators, variables
 from cgframe.compiler.front.context import Context, Point, RefusalError, Value
 from cgframe.compiler.front.values import split
+from cgframe.compiler.ir import types
+from cgframe.compiler.ir.builder import UnreachableError
 
 Outcome = tuple[list[Point], list[Point]]
 

@@ -9,13 +9,13 @@ from collections.abc import Callable, Hashable
 from types import BuiltinMethodType, FunctionType, MethodType, MethodWrapperType
 from typing import Any
 
-from cgframe.compiler.form import types, workspace
-from cgframe.compiler.form.blocks import Operand
-from cgframe.compiler.form.builder import is_within
-from cgframe.compiler.form.types import Int, Known, Member, Row, Seq, Type
 from cgframe.compiler.front.context import Context, RefusalError, Value
 from cgframe.compiler.front.registry import Intrinsic
 from cgframe.compiler.front.values import literal_of, row
+from cgframe.compiler.ir import types, workspace
+from cgframe.compiler.ir.blocks import Operand
+from cgframe.compiler.ir.builder import is_within
+from cgframe.compiler.ir.types import Int, Known, Member, Row, Seq, Type
 from cgframe.compiler.objects.catalogue import BOXES, MisfitError, fields_in, members_in
 from cgframe.compiler.objects.marshalling import Pointer, float_bits
 from cgframe.compiler.objects.records import ABSENT

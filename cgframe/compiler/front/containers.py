@@ -2,10 +2,6 @@
 
 from collections.abc import Sequence
 
-from cgframe.compiler.form import types, workspace
-from cgframe.compiler.form.blocks import Operand
-from cgframe.compiler.form.types import CHAR, POINTER, WORD, Box, Row, Seq, Type, size_of, widths
-from cgframe.compiler.form.workspace import CAPACITY, DATA, LENGTH, VERSION
 from cgframe.compiler.front.context import Context, RefusalError, Value
 from cgframe.compiler.front.values import (
     coerce,
@@ -14,6 +10,10 @@ from cgframe.compiler.front.values import (
     require_lasting,
     store_item,
 )
+from cgframe.compiler.ir import types, workspace
+from cgframe.compiler.ir.blocks import Operand
+from cgframe.compiler.ir.types import CHAR, POINTER, WORD, Box, Row, Seq, Type, size_of, widths
+from cgframe.compiler.ir.workspace import CAPACITY, DATA, LENGTH, VERSION
 from cgframe.compiler.order.trace import CHANGE, MAKE, READ, Holder
 
 _MOST_SELECTED = 4  # a longer row is put in memory to be indexed

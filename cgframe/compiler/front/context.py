@@ -14,12 +14,12 @@ from typing import Any, NamedTuple
 
 from typing_extensions import override
 
-from cgframe.compiler.form import types, workspace
-from cgframe.compiler.form.blocks import Block, Exit, Function, Op, Operand, Slot
-from cgframe.compiler.form.builder import Builder, UnreachableError
-from cgframe.compiler.form.types import Cell, Type
-from cgframe.compiler.front.facts import Facts, Possibility
 from cgframe.compiler.front.registry import HELPERS, has_trait, is_trusted
+from cgframe.compiler.front.type_inference import Facts, Possibility
+from cgframe.compiler.ir import types, workspace
+from cgframe.compiler.ir.blocks import Block, Exit, Function, Op, Operand, Slot
+from cgframe.compiler.ir.builder import Builder, UnreachableError
+from cgframe.compiler.ir.types import Cell, Type
 from cgframe.compiler.objects.definitions import Definition
 from cgframe.compiler.objects.records import ABSENT
 from cgframe.compiler.order.trace import Trace

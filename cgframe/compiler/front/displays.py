@@ -4,14 +4,14 @@ import ast
 from collections import deque
 from collections.abc import Callable, Sequence
 
-from cgframe.compiler.form import types
-from cgframe.compiler.form.types import Box, Row, Seq
 from cgframe.compiler.front import containers, invocation
 from cgframe.compiler.front.attributes import find
 from cgframe.compiler.front.constants import constant
 from cgframe.compiler.front.context import REFUSED, Context, RefusalError, Value
 from cgframe.compiler.front.registry import is_library_method
 from cgframe.compiler.front.values import dispatch, integer, items_of, row
+from cgframe.compiler.ir import types
+from cgframe.compiler.ir.types import Box, Row, Seq
 
 
 def is_laid_out(value: Value) -> bool:

@@ -5,9 +5,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from cgframe.compiler.form import types
-from cgframe.compiler.form.blocks import Block
-from cgframe.compiler.form.builder import UnreachableError
 from cgframe.compiler.front import (
     calls,
     conditions,
@@ -30,6 +27,9 @@ from cgframe.compiler.front.context import (
 )
 from cgframe.compiler.front.keywords import spread
 from cgframe.compiler.front.values import gather, integer, row, split
+from cgframe.compiler.ir import types
+from cgframe.compiler.ir.blocks import Block
+from cgframe.compiler.ir.builder import UnreachableError
 from cgframe.compiler.objects.definitions import (
     OUTER_ITERATOR,
     Comprehension,

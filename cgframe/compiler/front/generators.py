@@ -8,13 +8,13 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
-from cgframe.compiler.form import types
-from cgframe.compiler.form.blocks import Block, Slot
-from cgframe.compiler.form.builder import UnreachableError
-from cgframe.compiler.form.types import WORD, Generator, Type, widths
 from cgframe.compiler.front import variables
 from cgframe.compiler.front.context import REFUSED, Context, Point, RefusalError, Scope, Value
 from cgframe.compiler.front.values import coerce, dispatch
+from cgframe.compiler.ir import types
+from cgframe.compiler.ir.blocks import Block, Slot
+from cgframe.compiler.ir.builder import UnreachableError
+from cgframe.compiler.ir.types import WORD, Generator, Type, widths
 from cgframe.compiler.order.trace import CHANGE, MAKE
 
 PAUSE = object()  # yielded by an iterator that has no item now, but goes on if it is asked again

@@ -3,10 +3,10 @@
 import ast
 from collections.abc import Callable, Sequence
 
-from cgframe.compiler.form.blocks import Block
 from cgframe.compiler.front import variables
 from cgframe.compiler.front.constants import object_in
 from cgframe.compiler.front.context import REFUSED, Context, Handler, Point, RefusalError
+from cgframe.compiler.ir.blocks import Block
 from cgframe.compiler.objects.definitions import assigned_in
 
 RunFrom = Callable[[Context, list[Point], Sequence[ast.stmt]], list[Point]]

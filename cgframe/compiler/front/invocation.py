@@ -5,10 +5,6 @@ from contextlib import suppress
 from itertools import takewhile
 from typing import NamedTuple
 
-from cgframe.compiler.form import types, workspace
-from cgframe.compiler.form.blocks import Exit, Function, Op, Temp
-from cgframe.compiler.form.builder import UnreachableError
-from cgframe.compiler.form.types import WORD, Box, Known, Type, widths
 from cgframe.compiler.front import containers, generators, variables
 from cgframe.compiler.front.context import (
     NOTHING,
@@ -22,6 +18,10 @@ from cgframe.compiler.front.context import (
 from cgframe.compiler.front.keywords import gathered
 from cgframe.compiler.front.registry import CHANGES, has_trait, is_trusted
 from cgframe.compiler.front.values import coerce, dispatch_all, each, gather, row
+from cgframe.compiler.ir import types, workspace
+from cgframe.compiler.ir.blocks import Exit, Function, Op, Temp
+from cgframe.compiler.ir.builder import UnreachableError
+from cgframe.compiler.ir.types import WORD, Box, Known, Type, widths
 from cgframe.compiler.order.trace import CHANGE, MAKE, UNKNOWN_EFFECT, Effect
 
 _MOST_NESTING = 120  # of calls, each translated within the last

@@ -4,9 +4,9 @@ import ast
 from collections.abc import Mapping
 from functools import cache
 
-from cgframe.compiler.form import types
 from cgframe.compiler.front.context import Context, RefusalError, Value
 from cgframe.compiler.front.values import items_of, row
+from cgframe.compiler.ir import types
 
 
 class _Keywords:

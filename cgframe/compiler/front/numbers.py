@@ -1,12 +1,12 @@
 """Arithmetic with Python's meaning: floors, any shift, and a stop where a result overflows."""
 
-from cgframe.compiler.form import types
-from cgframe.compiler.form.blocks import Operand
-from cgframe.compiler.form.builder import is_within
-from cgframe.compiler.form.primitives import OVERFLOW
-from cgframe.compiler.form.types import BOOL, FLOAT, WORD, Int, widths
 from cgframe.compiler.front.context import Context, RefusalError, Value
 from cgframe.compiler.front.values import flag, gather, integer, literal_of
+from cgframe.compiler.ir import types
+from cgframe.compiler.ir.blocks import Operand
+from cgframe.compiler.ir.builder import is_within
+from cgframe.compiler.ir.primitives import OVERFLOW
+from cgframe.compiler.ir.types import BOOL, FLOAT, WORD, Int, widths
 
 _FAR = 1 << 62  # beyond any length, and safe to add to one
 _EXACT_IN_A_FLOAT = 1 << 53

@@ -3,8 +3,14 @@
 from collections.abc import Callable, Sequence
 from types import GenericAlias, NoneType
 
-from cgframe.compiler.form import types
-from cgframe.compiler.form.types import (
+from cgframe.compiler.front import containers, numbers
+from cgframe.compiler.front.attributes import call_method, find, from_table, plain
+from cgframe.compiler.front.constants import ask_python, constant, object_in
+from cgframe.compiler.front.context import Context, RefusalError, Value
+from cgframe.compiler.front.registry import has_trait, is_library_method
+from cgframe.compiler.front.values import dispatch, dispatch_all, flag, integer
+from cgframe.compiler.ir import types
+from cgframe.compiler.ir.types import (
     BOOL,
     CHAR,
     FLOAT,
@@ -16,12 +22,6 @@ from cgframe.compiler.form.types import (
     Row,
     Seq,
 )
-from cgframe.compiler.front import containers, numbers
-from cgframe.compiler.front.attributes import call_method, find, from_table, plain
-from cgframe.compiler.front.constants import ask_python, constant, object_in
-from cgframe.compiler.front.context import Context, RefusalError, Value
-from cgframe.compiler.front.registry import has_trait, is_library_method
-from cgframe.compiler.front.values import dispatch, dispatch_all, flag, integer
 from cgframe.compiler.objects.records import ABSENT, overrides
 
 _MIRRORED = {"lt": "gt", "le": "ge", "gt": "lt", "ge": "le", "eq": "eq"}

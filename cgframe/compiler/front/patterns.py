@@ -6,14 +6,14 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 
-from cgframe.compiler.form import types
-from cgframe.compiler.form.builder import UnreachableError
 from cgframe.compiler.front import displays, operators, variables
 from cgframe.compiler.front.attributes import attribute, call_method, find
 from cgframe.compiler.front.conditions import Outcome, branch
 from cgframe.compiler.front.constants import constant, object_in
 from cgframe.compiler.front.context import REFUSED, Context, Point, RefusalError, Value
 from cgframe.compiler.front.values import integer, split
+from cgframe.compiler.ir import types
+from cgframe.compiler.ir.builder import UnreachableError
 from cgframe.compiler.objects.definitions import assigned_in
 from cgframe.compiler.objects.records import hides_its_items
 

@@ -6,8 +6,6 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
 
-from cgframe.compiler.form.blocks import Block
-from cgframe.compiler.form.builder import UnreachableError
 from cgframe.compiler.front import (
     assignments,
     conditions,
@@ -29,6 +27,8 @@ from cgframe.compiler.front.context import (
 from cgframe.compiler.front.expressions import closure
 from cgframe.compiler.front.handlers import run_try
 from cgframe.compiler.front.values import integer, items_of, literal_of
+from cgframe.compiler.ir.blocks import Block
+from cgframe.compiler.ir.builder import UnreachableError
 from cgframe.compiler.objects.definitions import assigned_in
 from cgframe.compiler.order.trace import UNKNOWN_EFFECT, LoopTrace
 

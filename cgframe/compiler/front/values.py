@@ -3,11 +3,11 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
-from cgframe.compiler.form import types
-from cgframe.compiler.form.blocks import Operand
-from cgframe.compiler.form.builder import UnreachableError
-from cgframe.compiler.form.types import BOOL, CHAR, WORD, Box, Int, Row, Seq, Type, Union, widths
 from cgframe.compiler.front.context import REFUSED, Context, Point, RefusalError, Value
+from cgframe.compiler.ir import types
+from cgframe.compiler.ir.blocks import Operand
+from cgframe.compiler.ir.builder import UnreachableError
+from cgframe.compiler.ir.types import BOOL, CHAR, WORD, Box, Int, Row, Seq, Type, Union, widths
 
 _MOST_PARTS = 2000  # machine values in one type
 

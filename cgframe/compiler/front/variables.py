@@ -6,9 +6,6 @@ no code, and a read needs only to know which types are possible there.
 
 from collections.abc import Iterable, Sequence
 
-from cgframe.compiler.form import types
-from cgframe.compiler.form.blocks import Op, Slot
-from cgframe.compiler.form.types import WORD, Closure, Int, Type, Union, widths
 from cgframe.compiler.front.context import (
     REFUSED,
     UNBOUND,
@@ -20,8 +17,11 @@ from cgframe.compiler.front.context import (
     Scope,
     Value,
 )
-from cgframe.compiler.front.facts import Carried, Possibility
+from cgframe.compiler.front.type_inference import Carried, Possibility
 from cgframe.compiler.front.values import gather, members_of
+from cgframe.compiler.ir import types
+from cgframe.compiler.ir.blocks import Op, Slot
+from cgframe.compiler.ir.types import WORD, Closure, Int, Type, Union, widths
 from cgframe.compiler.order.trace import CHANGE, READ, Variable
 
 _CHANGED = "a variable changes its type while a generator reads it"

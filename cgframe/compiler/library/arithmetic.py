@@ -4,13 +4,13 @@ import math
 import operator
 from typing import Any
 
-from cgframe.compiler.form.types import FLOAT, NONE, WORD, Address
 from cgframe.compiler.front import numbers, operators
 from cgframe.compiler.front.attributes import call_method, plain
 from cgframe.compiler.front.constants import ask_python, constant, object_in
 from cgframe.compiler.front.context import Context, RefusalError, Value
 from cgframe.compiler.front.registry import Intrinsic, by_cases, helper, method, stands_for
 from cgframe.compiler.front.values import integer
+from cgframe.compiler.ir.types import FLOAT, NONE, WORD, Address
 from cgframe.compiler.library.formatting import parsed
 from cgframe.compiler.library.intrinsics import (
     MISSING,

@@ -9,14 +9,14 @@ from typing import Any
 
 import attrs
 
-from cgframe.compiler.form import types
-from cgframe.compiler.form.types import Known, Row
 from cgframe.compiler.front import calls, displays, operators
 from cgframe.compiler.front.attributes import attribute, find, from_table
 from cgframe.compiler.front.constants import ask_python, constant, object_in
 from cgframe.compiler.front.context import Context, RefusalError, Value
 from cgframe.compiler.front.registry import GENERATED, Intrinsic, helper, method, stands_for
 from cgframe.compiler.front.values import dispatch, flag, items_of, row
+from cgframe.compiler.ir import types
+from cgframe.compiler.ir.types import Known, Row
 from cgframe.compiler.library.intrinsics import intrinsic, unsupported
 from cgframe.compiler.objects.catalogue import is_enum, members_in
 from cgframe.compiler.objects.records import ABSENT, fields_of, has_own, is_hand_made

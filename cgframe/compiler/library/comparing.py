@@ -17,7 +17,7 @@ from cgframe.compiler.library.intrinsics import (
     rank,
     unrolled,
 )
-from cgframe.compiler.library.words import low_word, unsigned_shift
+from cgframe.compiler.library.raw_memory import low_word, unsigned_shift
 from cgframe.compiler.objects.marshalling import MULTIPLIER
 from cgframe.compiler.objects.records import COMPARISONS
 

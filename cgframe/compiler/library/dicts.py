@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from cgframe.compiler.form.workspace import INDEX, INDEX_MASK, VERSION
 from cgframe.compiler.front.registry import changes, helper, machine, method, shared, stands_for
+from cgframe.compiler.ir.workspace import INDEX, INDEX_MASK, VERSION
 from cgframe.compiler.library.comparing import digest, is_same, matches
 from cgframe.compiler.library.intrinsics import (
     MISSING,
@@ -24,10 +24,10 @@ from cgframe.compiler.library.intrinsics import (
     unsupported,
 )
 from cgframe.compiler.library.lists import make_room
+from cgframe.compiler.library.raw_memory import load, new_words, store
 from cgframe.compiler.library.sequences import append, each_item
 from cgframe.compiler.library.set_order import is_from_set, show_order, stop_for_order
 from cgframe.compiler.library.sets import ITEMS, KEYS, VALUES, guarded_items
-from cgframe.compiler.library.words import load, new_words, store
 from cgframe.compiler.objects.marshalling import SEARCHED_IN_TURN
 from cgframe.compiler.order.trace import APPEND
 

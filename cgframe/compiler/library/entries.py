@@ -1,8 +1,12 @@
 """What an entry needs: a fresh arena, and values passed by address."""
 
-from cgframe.compiler.form import workspace
-from cgframe.compiler.form.builder import UnreachableError
-from cgframe.compiler.form.types import (
+from cgframe.compiler.front.constants import object_in, widest
+from cgframe.compiler.front.context import NOTHING, REFUSED, Context, Value
+from cgframe.compiler.front.registry import Intrinsic
+from cgframe.compiler.front.values import coerce, require_lasting
+from cgframe.compiler.ir import workspace
+from cgframe.compiler.ir.builder import UnreachableError
+from cgframe.compiler.ir.types import (
     NEVER,
     POINTER,
     UNKNOWN,
@@ -12,10 +16,6 @@ from cgframe.compiler.form.types import (
     contents_of,
     widths,
 )
-from cgframe.compiler.front.constants import object_in, widest
-from cgframe.compiler.front.context import NOTHING, REFUSED, Context, Value
-from cgframe.compiler.front.registry import Intrinsic
-from cgframe.compiler.front.values import coerce, require_lasting
 
 
 class Channel:

@@ -4,10 +4,10 @@ import enum
 import operator
 from typing import Any
 
-from cgframe.compiler.form.types import Member
 from cgframe.compiler.front.attributes import from_table
 from cgframe.compiler.front.context import Context, RefusalError, Value
 from cgframe.compiler.front.registry import by_cases, method, stands_for
+from cgframe.compiler.ir.types import Member
 from cgframe.compiler.library.intrinsics import (
     bare,
     from_code,

@@ -4,9 +4,6 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
-from cgframe.compiler.form import types, workspace
-from cgframe.compiler.form.blocks import Operand
-from cgframe.compiler.form.types import CHAR, INT, Box, Member, Row, Seq
 from cgframe.compiler.front import containers, displays, numbers, values
 from cgframe.compiler.front.attributes import call_method, plain
 from cgframe.compiler.front.constants import object_in
@@ -14,6 +11,9 @@ from cgframe.compiler.front.context import NOTHING, Context, RefusalError, Value
 from cgframe.compiler.front.registry import Intrinsic
 from cgframe.compiler.front.statements import Unrolled
 from cgframe.compiler.front.values import dispatch, dispatch_all, flag, integer, literal_of, row
+from cgframe.compiler.ir import types, workspace
+from cgframe.compiler.ir.blocks import Operand
+from cgframe.compiler.ir.types import CHAR, INT, Box, Member, Row, Seq
 from cgframe.compiler.objects.catalogue import part_without_key
 from cgframe.compiler.objects.records import overrides
 

@@ -5,8 +5,8 @@ from collections import deque
 from collections.abc import Iterator
 from typing import Any
 
-from cgframe.compiler.form.workspace import VERSION
 from cgframe.compiler.front.registry import changes, machine, method, stands_for
+from cgframe.compiler.ir.workspace import VERSION
 from cgframe.compiler.library.intrinsics import (
     MISSING,
     as_word,

@@ -6,9 +6,6 @@ a misfit, whose words may be those of another value.
 
 from typing import Any
 
-from cgframe.compiler.form import types
-from cgframe.compiler.form.blocks import Operand
-from cgframe.compiler.form.types import CHAR, WORD, Int, Member, Row, Seq, Union
 from cgframe.compiler.front.constants import object_in, pointer_to
 from cgframe.compiler.front.context import Context, Value
 from cgframe.compiler.front.registry import Intrinsic, machine, shared
@@ -23,8 +20,12 @@ from cgframe.compiler.front.values import (
     row,
     split,
 )
-from cgframe.compiler.library.keeping import FULL, OTHER_SIZE
-from cgframe.compiler.library.sampled_form import (
+from cgframe.compiler.ir import types
+from cgframe.compiler.ir.blocks import Operand
+from cgframe.compiler.ir.types import CHAR, WORD, Int, Member, Row, Seq, Union
+from cgframe.compiler.library.copy_out import FULL, OTHER_SIZE
+from cgframe.compiler.library.raw_memory import store, unsigned_shift
+from cgframe.compiler.library.value_profile import (
     FIELD_WORDS,
     ITEM,
     LENGTH,
@@ -32,7 +33,6 @@ from cgframe.compiler.library.sampled_form import (
     Path,
     bits_to_choose,
 )
-from cgframe.compiler.library.words import store, unsigned_shift
 from cgframe.compiler.objects.catalogue import members_in
 from cgframe.compiler.objects.equality import ignored_fields
 

@@ -4,10 +4,10 @@ import operator
 from collections.abc import Iterator
 from typing import Any
 
-from cgframe.compiler.form.types import INT
 from cgframe.compiler.front.context import Context, Value
 from cgframe.compiler.front.registry import Intrinsic, machine, method, stands_for
 from cgframe.compiler.front.values import flag, items_of, literal_of
+from cgframe.compiler.ir.types import INT
 from cgframe.compiler.library.intrinsics import MISSING, as_word, bare, is_narrow, make
 from cgframe.compiler.library.sequences import slice_places
 

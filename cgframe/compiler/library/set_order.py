@@ -3,11 +3,11 @@
 import os
 from typing import Any
 
-from cgframe.compiler.form.types import Box, Generator, Seq
 from cgframe.compiler.front import containers
 from cgframe.compiler.front.context import NOTHING, Context, Value
 from cgframe.compiler.front.registry import Intrinsic
 from cgframe.compiler.front.values import flag, members_of
+from cgframe.compiler.ir.types import Box, Generator, Seq
 from cgframe.compiler.library.intrinsics import intrinsic, length, view, word_of
 
 

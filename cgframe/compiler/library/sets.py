@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import Any
 
-from cgframe.compiler.form.workspace import VERSION
 from cgframe.compiler.front.registry import (
     by_cases,
     changes,
@@ -12,6 +11,7 @@ from cgframe.compiler.front.registry import (
     shared,
     stands_for,
 )
+from cgframe.compiler.ir.workspace import VERSION
 from cgframe.compiler.library.comparing import order, same_items
 from cgframe.compiler.library.intrinsics import (
     header,

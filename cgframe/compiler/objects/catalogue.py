@@ -6,8 +6,8 @@ from collections.abc import Collection, Hashable
 from functools import lru_cache
 from typing import Any
 
-from cgframe.compiler.form import types
-from cgframe.compiler.form.types import Box, Cell, Int, Known, Member, Row, Seq, Type, Union
+from cgframe.compiler.ir import types
+from cgframe.compiler.ir.types import Box, Cell, Int, Known, Member, Row, Seq, Type, Union
 from cgframe.compiler.objects.equality import ignored_fields
 from cgframe.compiler.objects.records import fields_of, has_own, overrides
 

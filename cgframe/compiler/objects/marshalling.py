@@ -8,8 +8,8 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
-from cgframe.compiler.form import types, workspace
-from cgframe.compiler.form.types import WORD, Box, Int, Known, Member, Row, Seq, Type, Union
+from cgframe.compiler.ir import types, workspace
+from cgframe.compiler.ir.types import WORD, Box, Int, Known, Member, Row, Seq, Type, Union
 from cgframe.compiler.objects.catalogue import (
     DICTS,
     Catalogue,

@@ -5,7 +5,7 @@ import inspect
 from functools import cache
 from typing import ClassVar
 
-from cgframe.compiler.form.types import INT, Address, Type
+from cgframe.compiler.ir.types import INT, Address, Type
 
 
 class Struct:

@@ -7,8 +7,8 @@ that. A loop whose rounds commute passes it on or ends it. Anything else counts 
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterable, Sequence
 
-from cgframe.compiler.form.blocks import Function, Slot, Temp
-from cgframe.compiler.form.types import POINTER, Cell, Generator, members_of
+from cgframe.compiler.ir.blocks import Function, Slot, Temp
+from cgframe.compiler.ir.types import POINTER, Cell, Generator, members_of
 from cgframe.compiler.objects.definitions import assigned_in
 from cgframe.compiler.order.statements import Body, is_private
 from cgframe.compiler.order.trace import (

@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 
-from cgframe.compiler.form import types
+from cgframe.compiler.ir import types
 from cgframe.compiler.objects.definitions import Comprehension, assigned_in, own_nodes
 from cgframe.compiler.order.trace import LoopTrace, Store, Trace, Variable
 

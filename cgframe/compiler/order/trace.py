@@ -7,8 +7,8 @@ from typing import NamedTuple, Protocol
 
 import attrs
 
-from cgframe.compiler.form.blocks import Operand, Slot
-from cgframe.compiler.form.types import Cell, Generator, Type
+from cgframe.compiler.ir.blocks import Operand, Slot
+from cgframe.compiler.ir.types import Cell, Generator, Type
 from cgframe.compiler.objects.definitions import Definition
 
 # Something whose items have an order: a container, an iterator, or a pointer to a tuple's items.

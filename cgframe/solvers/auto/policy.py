@@ -15,7 +15,7 @@ from cgframe.game.faults import ignoring_faults
 from cgframe.game.optional import hints_of, may_repeat
 from cgframe.game.rules import Rules
 from cgframe.runtime.limits import Meter
-from cgframe.solvers.sampling import playout
+from cgframe.solvers.support.playouts import playout
 
 Method: TypeAlias = Literal[
     "grundy", "retrograde", "sweep", "search", "memo", "value all", "layers"

@@ -18,9 +18,9 @@ from cgframe.game.rules import Rules
 from cgframe.runtime.budget import Budget
 from cgframe.runtime.limits import Meter
 from cgframe.solvers.auto.policy import POLICY, Method, Stage, Traits
-from cgframe.solvers.base import DirectSolver, Solver
-from cgframe.solvers.tiers import PythonTime, Tiers
-from cgframe.solvers.valuing import Valuer, Verdict
+from cgframe.solvers.support.base import DirectSolver, Solver
+from cgframe.solvers.support.strong_solver import StrongSolver, Verdict
+from cgframe.solvers.support.tiers import PythonTime, Tiers
 
 if TYPE_CHECKING:
     from cgframe.solvers.hint_checks.search import SearchHintTests
@@ -130,7 +130,7 @@ class Schedule(Generic[State, Move]):
         self._stages = [other for other in self._stages if other is not stage]
 
 
-class TieredValuer(Valuer[State, Move]):
+class TieredStrongSolver(StrongSolver[State, Move]):
     """Values every state by `retrograde`, and by its compiled twin once that proves slow."""
 
     name = "retrograde"
@@ -153,7 +153,7 @@ class TieredValuer(Valuer[State, Move]):
     def verdicts_from(self, state: State) -> Iterator[tuple[State, Verdict]]:
         return self._ask(state, lambda valuer: valuer.verdicts_from(state))
 
-    def _ask(self, state: State, question: Callable[[Valuer[State, Move]], Answer]) -> Answer:
+    def _ask(self, state: State, question: Callable[[StrongSolver[State, Move]], Answer]) -> Answer:
         answer = self._tiers.run(question, state)
         assert answer is not None
         self.steps_reach_the_end = self._tiers.solver.steps_reach_the_end

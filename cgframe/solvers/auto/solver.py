@@ -17,11 +17,11 @@ from cgframe.game.model import ExtraTurnGame, Move, State
 from cgframe.game.optional import without_hints
 from cgframe.game.solutions import Solution, Stats
 from cgframe.runtime.limits import Limits
-from cgframe.solvers.auto.schedule import Schedule, TieredValuer
-from cgframe.solvers.base import BulkSolver, DirectSolver, is_parallel
+from cgframe.solvers.auto.schedule import Schedule, TieredStrongSolver
 from cgframe.solvers.hint_checks.failures import failed_hints, report_failure, unused_hints
-from cgframe.solvers.tiers import COMPILED_SPEED
-from cgframe.solvers.valuing import Valuer
+from cgframe.solvers.support.base import BulkSolver, DirectSolver, is_parallel
+from cgframe.solvers.support.strong_solver import StrongSolver
+from cgframe.solvers.support.tiers import COMPILED_SPEED
 
 _MOST_ANSWERS = 20_000  # that are kept, since a long file often asks the same again
 
@@ -60,9 +60,9 @@ class Auto(BulkSolver[State, Move], DirectSolver[State, Move]):
     def table_size(self) -> int:
         return self._at_work.table_size() if self._at_work else 0
 
-    def strong_solver(self) -> Valuer[State, Move]:
+    def strong_solver(self) -> StrongSolver[State, Move]:
         """A solver that values every state. It shares its table with this one."""
-        return TieredValuer(self._game, self.meter, self._schedule.tiers("retrograde"))
+        return TieredStrongSolver(self._game, self.meter, self._schedule.tiers("retrograde"))
 
     @override
     def may_use_all_cores(self) -> bool:

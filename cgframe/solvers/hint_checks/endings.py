@@ -16,7 +16,7 @@ from cgframe.solvers.hint_checks.contracts import (
     require_key,
 )
 from cgframe.solvers.hint_checks.lines import random_lines
-from cgframe.solvers.recursion import Call, recurse
+from cgframe.solvers.support.trampoline import Call, recurse
 
 _MOST_VALUES = 30_000  # that are kept
 _MOVES_A_STATE = 3  # what listing a state's moves and asking its hints costs

@@ -17,7 +17,7 @@ from cgframe.runtime.limits import Meter
 from cgframe.solvers.hint_checks.allowance import Allowance
 from cgframe.solvers.hint_checks.endings import Endings
 from cgframe.solvers.hint_checks.lines import random_lines
-from cgframe.solvers.tiers import Tiers
+from cgframe.solvers.support.tiers import Tiers
 
 _MOVES_A_POSITION = 4  # of a search in Python
 _MOVES_A_CALL, _MOVES_A_COMPILED_CALL = 3, 60

@@ -11,11 +11,11 @@ from cgframe.errors import brief
 from cgframe.game.claims import free_items, not_a_claim_game, require_claim_game, require_moves
 from cgframe.game.model import Game
 from cgframe.game.rules import move_value
-from cgframe.runtime import machine
+from cgframe.runtime import resources
 from cgframe.runtime.limits import Limits, Meter
-from cgframe.solvers.base import Solver
 from cgframe.solvers.hint_checks.allowance import Allowance
 from cgframe.solvers.hint_checks.claims import check_best_line, check_random_games
+from cgframe.solvers.support.base import Solver
 from cgframe.solvers.sweep.blocks import (
     SETS_BEFORE_VECTORS,
     Layout,
@@ -165,7 +165,7 @@ class Sweep(Solver):
         return self._is_warm or work_done["sets swept"] > SETS_BEFORE_VECTORS
 
     def _has_room_for_vectors(self, layout: Layout) -> bool:
-        cost = machine.cost_of_llvm()
+        cost = resources.cost_of_llvm()
         return not (cost and self.meter.limits.memory) or self.meter.fits(
             self._bytes_for(layout) + cost
         )

@@ -5,7 +5,6 @@ import sys
 
 import pytest
 
-from cgframe.compiler.form.types import Box
 from cgframe.compiler.front import (
     assignments,
     attributes,
@@ -18,6 +17,7 @@ from cgframe.compiler.front import (
 )
 from cgframe.compiler.front.constants import constant
 from cgframe.compiler.front.registry import FUNCTIONS, METHODS, is_library_method
+from cgframe.compiler.ir.types import Box
 from cgframe.compiler.objects.records import ABSENT
 
 from .check import Failure, check_program

@@ -17,7 +17,7 @@ import pytest
 from cgframe import Limits, UnsupportedGameError, solve
 from cgframe.runtime import children, native
 from cgframe.runtime.limits import Meter
-from cgframe.solvers.compiled import building
+from cgframe.solvers.compiled.bridge import code_cache
 from games import CoinRow
 
 SEVEN = "define i64 @seven() { ret i64 7 }"
@@ -26,9 +26,9 @@ SEVEN = "define i64 @seven() { ret i64 7 }"
 @pytest.fixture
 def empty_cache(monkeypatch, tmp_path):
     monkeypatch.setenv("CGFRAME_CACHE_DIR", str(tmp_path))
-    monkeypatch.setattr(building, "_builds", weakref.WeakValueDictionary())
-    monkeypatch.setattr(building, "_recent", deque(maxlen=building._recent.maxlen))
-    until(lambda: not building._running)  # those of earlier tests
+    monkeypatch.setattr(code_cache, "_builds", weakref.WeakValueDictionary())
+    monkeypatch.setattr(code_cache, "_recent", deque(maxlen=code_cache._recent.maxlen))
+    until(lambda: not code_cache._running)  # those of earlier tests
 
 
 def until(condition):
@@ -77,11 +77,11 @@ def compilers(empty_cache, monkeypatch):
     yield started
     for compiler in started:
         compiler.end()
-    until(lambda: not building._running)
+    until(lambda: not code_cache._running)
 
 
 def test_eight_threads_start_one_compiler_for_each_piece(empty_cache, monkeypatch):
-    monkeypatch.setattr("cgframe.solvers.compiled.linking.Linked.tailor", lambda _: False)
+    monkeypatch.setattr("cgframe.solvers.compiled.bridge.linking.Linked.tailor", lambda _: False)
     monkeypatch.setattr(children, "start_python", starter := Mock(wraps=children.start_python))
     together = threading.Barrier(8)
 
@@ -99,11 +99,11 @@ def test_an_interrupt_anywhere_leaves_a_build_usable(empty_cache, monkeypatch):
     monkeypatch.setattr(children, "start_python", starter := Mock(return_value=compiler))
 
     def seven(text):
-        return building.build_of(text).start().code(Meter(Limits(60))).function("seven", 0)()
+        return code_cache.build_of(text).start().code(Meter(Limits(60))).function("seven", 0)()
 
     def interrupt(frame, event, _):
         """Python looks for signals as a function starts, and as a built-in one returns."""
-        is_watched = frame.f_code.co_filename in (building.__file__, threading.__file__)
+        is_watched = frame.f_code.co_filename in (code_cache.__file__, threading.__file__)
         if is_watched and event in ("call", "c_return") and next(events) == moment:
             raise KeyboardInterrupt
 
@@ -118,14 +118,14 @@ def test_an_interrupt_anywhere_leaves_a_build_usable(empty_cache, monkeypatch):
 
 def test_a_failed_compile_says_why(empty_cache):
     with pytest.raises(UnsupportedGameError, match=r"compiler failed: .*(\^|parsing)"):
-        building.build_of("nonsense").code(Meter(Limits()))
-    assert not building._builds
+        code_cache.build_of("nonsense").code(Meter(Limits()))
+    assert not code_cache._builds
 
 
 def test_few_compile_at_once_and_tailored_code_leaves_room_for_general_code(compilers):
     user = User()
-    tailored = [building.build_of(f"{n}", "search", [n], user=user) for n in range(4)]
-    general = [building.build_of(f"{n}", user=user) for n in range(4)]
+    tailored = [code_cache.build_of(f"{n}", "search", [n], user=user) for n in range(4)]
+    general = [code_cache.build_of(f"{n}", user=user) for n in range(4)]
     for count, builds in enumerate((tailored, general), 1):
         for build in builds:
             build.start()
@@ -133,43 +133,43 @@ def test_few_compile_at_once_and_tailored_code_leaves_room_for_general_code(comp
     assert not any(build._may_start() for build in (*tailored, *general))
     compilers[1].replies.put(native.compiled(SEVEN))
     until(lambda: general[1].start() and len(compilers) == 3)
-    assert building._running == {tailored[0], general[1]}
+    assert code_cache._running == {tailored[0], general[1]}
 
 
 def test_a_compile_that_nobody_needs_is_ended_and_can_begin_again(compilers, monkeypatch):
-    monkeypatch.setattr(building, "_GENERAL_LINGER", 0)
+    monkeypatch.setattr(code_cache, "_GENERAL_LINGER", 0)
     stays, leaves = User(), User()
-    building.build_of("kept", user=stays).start()
+    code_cache.build_of("kept", user=stays).start()
     until(lambda: len(compilers) == 1)
-    dropped = building.build_of(SEVEN, user=leaves).start()
+    dropped = code_cache.build_of(SEVEN, user=leaves).start()
     until(lambda: len(compilers) == 2)
     del leaves
-    until(lambda: dropped not in building._running)
+    until(lambda: dropped not in code_cache._running)
     assert [each.has_ended for each in compilers] == [False, True] and not dropped.is_ready()
-    building.build_of(SEVEN, user=stays).start()
+    code_cache.build_of(SEVEN, user=stays).start()
     until(lambda: len(compilers) == 3)
     compilers[2].replies.put(native.compiled(SEVEN))
     assert dropped.code(Meter(Limits(60))).function("seven", 0)() == 7
 
 
 def test_a_later_game_finds_the_compile_that_an_earlier_one_began(compilers, monkeypatch):
-    monkeypatch.setattr(building, "_GENERAL_LINGER", 600)
-    building.build_of(SEVEN, user=User()).start()
+    monkeypatch.setattr(code_cache, "_GENERAL_LINGER", 600)
+    code_cache.build_of(SEVEN, user=User()).start()
     until(lambda: compilers)
-    later = building.build_of(SEVEN, user=(_user := User())).start()
+    later = code_cache.build_of(SEVEN, user=(_user := User())).start()
     compilers[0].replies.put(native.compiled(SEVEN))
     assert later.code(Meter(Limits(60))).function("seven", 0)() == 7 and len(compilers) == 1
 
 
 def test_only_recent_builds_and_those_in_use_stay_in_memory(empty_cache):
-    in_use = building.build_of("in use")
+    in_use = code_cache.build_of("in use")
     for number in range(200):
-        building.build_of(str(number))
-    assert len(building._builds) <= 65 and building.build_of("in use") is in_use
+        code_cache.build_of(str(number))
+    assert len(code_cache._builds) <= 65 and code_cache.build_of("in use") is in_use
 
 
 def test_code_is_not_cached_under_the_name_of_other_sources(empty_cache, monkeypatch, tmp_path):
     monkeypatch.setattr(native, "source_digest", lambda: "as they were at the start")
     with pytest.raises(UnsupportedGameError, match="own files have changed"):
-        building.build_of(SEVEN).code(Meter(Limits(60)))
+        code_cache.build_of(SEVEN).code(Meter(Limits(60)))
     assert not os.listdir(tmp_path)

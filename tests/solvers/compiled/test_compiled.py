@@ -16,7 +16,7 @@ from cgframe import (
     replace_item,
     solve,
 )
-from cgframe.solvers.compiled.solver import Compiled
+from cgframe.solvers.compiled.alpha_beta.solver import Compiled
 from games import CoinRow, Graph, assert_exact
 from helpers import finish
 

@@ -8,9 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cgframe import GameError, Limits, Step, load_game, load_solver, solve
-from cgframe.solvers.compiled import layout, team, threads, worker
-from cgframe.solvers.compiled.linking import Linked
-from cgframe.solvers.compiled.solver import Compiled
+from cgframe.solvers.compiled.alpha_beta import driver
+from cgframe.solvers.compiled.alpha_beta.solver import Compiled
+from cgframe.solvers.compiled.bridge import abi, thread_memory, threads
+from cgframe.solvers.compiled.bridge.linking import Linked
 from games import Line, worth
 
 
@@ -83,7 +84,7 @@ def test_random_games(cls, seed, shape, stake, threads):
 
 
 def test_trials_change_no_answer(monkeypatch):
-    monkeypatch.setattr(worker, "_FIRST_TRIAL", 0)
+    monkeypatch.setattr(thread_memory, "_FIRST_TRIAL", 0)
     game = Maze(5, 30, 1500, 5, 1)
     assert_solved_like_memo(solver := Compiled(game, Limits(threads=1)), game, [(0, 0), (1, 7)])
     assert solver._team._workers[0].job.trial.count > 0
@@ -99,7 +100,7 @@ def test_the_order_that_pays_is_kept(name, options, most_positions, counts_repli
     game = load_game(path, **options or {"weights": weights})
     solver = Compiled(game, Limits(threads=1))
     assert solver.solve(game.initial_state()).stats.positions < most_positions
-    assert bool(solver._team._workers[0].job.order & layout.BY_REPLIES) == counts_replies
+    assert bool(solver._team._workers[0].job.order & abi.BY_REPLIES) == counts_replies
 
 
 def test_a_search_is_the_same_whatever_memory_is_free():
@@ -177,8 +178,8 @@ def test_a_fault_in_a_new_branch_comes_after_the_answers_before_it(name, eager_a
 
 
 def test_the_audit_log_is_used_again(monkeypatch):
-    monkeypatch.setattr(worker, "_FIRST_LOG_BYTES", 4000)
-    monkeypatch.setattr(team, "AUDIT_SHARE", 1)
+    monkeypatch.setattr(thread_memory, "_FIRST_LOG_BYTES", 4000)
+    monkeypatch.setattr(driver, "AUDIT_SHARE", 1)
     monkeypatch.setattr(threads, "_WATCH_EVERY", 0.0005)
     assert solve(load_game("kalah", seeds=3), solver="compiled", threads=1).value == 2
 

@@ -1,0 +1,112 @@
+"""How long wins and losses take, as far as that can be proved in a moment."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext, suppress
+from itertools import islice
+from math import inf
+from typing import Generic
+
+from cgframe.errors import CgframeError
+from cgframe.game.cases import Case
+from cgframe.game.model import Move, State
+from cgframe.game.optional import may_repeat
+from cgframe.game.rules import Edge, Rules
+from cgframe.game.solutions import Solution
+from cgframe.runtime.budget import Budget
+from cgframe.runtime.clock import monotonic
+from cgframe.solving.tie_breaking import TieBreaker, mover_wins
+
+_FIRST_SECONDS = 0.5
+_SECONDS_A_QUESTION = 0.01
+_SHARE = 0.1  # of the time that values have taken
+_EXACT_SHARE = 0.7  # of a moment; the rest is for looking a few moves ahead
+_FURTHEST = 12  # moves
+
+
+class Pace(Generic[State, Move]):
+    """A moment is paid for from a credit, so that a long file is not made much slower either."""
+
+    def __init__(self, solver: TieBreaker[State, Move]) -> None:
+        self._solver, self._rules = solver, Rules(solver.game)
+        self._credit = _FIRST_SECONDS
+        self._ends: dict[tuple[State, bool, int], bool] = {}
+
+    def earn(self, seconds_on_values: float) -> None:
+        self._credit += _SECONDS_A_QUESTION + _SHARE * seconds_on_values
+
+    def refresh(self) -> None:
+        """For a player who waits for one answer only."""
+        self._credit = _FIRST_SECONDS / 2
+
+    @contextmanager
+    def moment(self, share: float = 1) -> Iterator[None]:
+        """Leave a block when the time is up, or at a fault that finding values never met."""
+        began = monotonic()
+        try:
+            with suppress(CgframeError), Budget(seconds=share * self._credit):
+                yield
+        finally:
+            self._credit = max(self._credit - (monotonic() - began), 0)
+            self._ends = {}
+
+    def distances(
+        self, cases: Sequence[tuple[Case[State, Move], int]], *, in_full: bool
+    ) -> list[int | None]:
+        """For cases with their values; `None` for a draw, endless play, or one not found."""
+        found: dict[int, float] = {}
+        decided = {at: pair for at, pair in enumerate(cases) if pair[0].margin(pair[1])}
+        found |= {at: 0 for at, (case, _) in decided.items() if not self._rules.moves(case.state)}
+        with nullcontext() if in_full else self.moment(_EXACT_SHARE):
+            for at, (case, value) in decided.items():
+                self._solver.distances.meter.tick(0)
+                found[at] = self._solver.distances.left(case.state, mover_wins(case, value), value)
+        with self.moment():
+            for moves in range(1, _FURTHEST if len(found) < len(decided) else 0):
+                for at, (case, value) in decided.items():
+                    if at not in found and self._ends_in(
+                        case.state, mover_wins(case, value), moves
+                    ):
+                        found[at] = moves
+        return [None if found.get(at, inf) == inf else int(found[at]) for at in range(len(cases))]
+
+    def strongest(self, case: Case[State, Move], solution: Solution[Move]) -> Move | None:
+        """The quickest win or the longest defence that is found; or else the solution's move."""
+        value, move = solution.value, solution.best_move
+        if move is None or not case.margin(value):
+            return move
+        hurries, edges = mover_wins(case, value), self._rules.edges(case.state)
+
+        def first_best(quick: bool, moves: int) -> Move | None:
+            fitting = (edge for edge in edges if self._ends_after(edge, hurries, moves) == quick)
+            return next((edge[0] for edge in fitting if self._solver.is_best(edge, value)), None)
+
+        if hurries and (at_once := first_best(True, 0)) is not None:
+            return at_once
+        with self.moment(_EXACT_SHARE):
+            return self._solver.quickest(case, value)[0]
+        with self.moment():
+            for moves in range(_FURTHEST):
+                found = first_best(hurries, moves)
+                if hurries and found is not None:
+                    return found
+                if not hurries and (found is None or (value > 0 and may_repeat(case.game))):
+                    break
+                move = move if hurries else found
+        return move
+
+    def _ends_in(self, state: State, hurries: bool, moves: int) -> bool:
+        """Whether best play ends within so many moves. Values are asked for only where needed."""
+        if not (legal := self._rules.moves(state)) or not moves:
+            return not legal
+        if (key := (state, hurries, moves)) not in self._ends:
+            self._solver.distances.meter.tick()
+            edges = self._rules.edges(state, legal)
+            telling = [e for e in edges if self._ends_after(e, hurries, moves - 1) == hurries]
+            if telling and len(telling) < len(edges):
+                value = self._solver.checked.value_of(state)
+                telling = list(islice((e for e in telling if self._solver.is_best(e, value)), 1))
+            self._ends[key] = bool(telling) == hurries
+        return self._ends[key]
+
+    def _ends_after(self, edge: Edge[Move, State], hurries: bool, moves: int) -> bool:
+        return self._ends_in(edge[1], hurries == bool(edge[3]), moves)

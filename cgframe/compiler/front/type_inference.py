@@ -1,0 +1,113 @@
+"""What translating has found out about types. It is repeated until it finds out no more."""
+
+from collections.abc import Callable, Hashable, Iterable
+from typing import NamedTuple
+
+from cgframe.compiler.ir.types import NEVER, Cell, Type, join
+from cgframe.compiler.objects.catalogue import Catalogue
+
+
+class Precision(NamedTuple):
+    """How wide integers may grow. Unless `everywhere`, only `<<` and `**` widen narrow ones."""
+
+    bits: int
+    everywhere: bool
+
+
+PRECISIONS = Precision(64, True), Precision(128, False), Precision(128, True), Precision(256, True)
+
+
+def at_least(precision: Precision, bits: int) -> Precision:
+    return next(wider for wider in (precision, *PRECISIONS) if wider.bits >= bits)
+
+
+class Carried(NamedTuple):
+    """Stands for all the types that reach a variable from later in a loop, or from inside."""
+
+    site: int
+    name: str
+
+
+Possibility = Type | Carried | None  # None: the variable may have no value
+
+
+class Facts:
+    def __init__(self, catalogue: Catalogue, precision: Precision) -> None:
+        self.catalogue, self.precision = catalogue, precision
+        self.recursive: set[Hashable] = set()
+        self.constant_types: dict[tuple[int, bool], tuple[object, Type]] = {}
+        self.answers: dict[Hashable, object] = {}  # what Python has been asked, so it is asked once
+        self.refusals: dict[tuple[str, int], str] = {}  # by file and line
+        self.caches: dict[Hashable, int] = {}  # a number for each cached function
+        self.reached: set[int] = set()  # the sites where the order of a set calls for a check
+        self._numbers: dict[Hashable, int] = {}
+        self._cells: dict[int, Cell] = {}
+        self._types: dict[Hashable, Type] = {}
+        self._carried: dict[Carried, dict[Possibility, None]] = {}
+        self._relied_on: dict[Hashable, tuple[Callable[[], object], object]] = {}
+
+    def begin_pass(self) -> None:
+        self._relied_on.clear()
+
+    def is_settled(self) -> bool:
+        """Whether all that this pass relied on still stands."""
+        return all(ask() == answer for ask, answer in self._relied_on.values())
+
+    def rely_on(self, key: Hashable, ask: Callable[[], object]) -> None:
+        if key not in self._relied_on:
+            self._relied_on[key] = ask, ask()
+
+    def number(self, key: Hashable) -> int:
+        return self._numbers.setdefault(key, len(self._numbers))
+
+    def cell(self, site: int) -> Cell:
+        return self._cells.setdefault(site, Cell())
+
+    def item_of(self, cell: Cell) -> Type:
+        self.rely_on(cell, lambda: cell.root.item)
+        return cell.root.item
+
+    def is_constant(self, cell: Cell) -> bool:
+        self.rely_on((cell, "constant"), lambda: cell.root.is_constant)
+        return cell.root.is_constant
+
+    def widen(self, key: Hashable, kind: Type) -> None:
+        self._types[key] = join(self._types.get(key, NEVER), kind)
+
+    def type_at(self, key: Hashable) -> Type:
+        self.rely_on(key, lambda: self._types.get(key, NEVER))
+        return self._types.get(key, NEVER)
+
+    def carry(self, carried: Carried, possibilities: Iterable[Possibility]) -> None:
+        self._carried.setdefault(carried, {}).update(dict.fromkeys(possibilities))
+
+    def carried(self, carried: Carried) -> list[Type | None]:
+        """What is known to reach it so far. A reader must say what it has `allowed_for`."""
+        return [kind for kind in self.reaching([carried]) if not isinstance(kind, Carried)]
+
+    def reaching(self, markers: Iterable[Carried]) -> list[Possibility]:
+        """Return the markers, and all that reaches any of them."""
+        waiting = list(markers)
+        found: dict[Possibility, None] = dict.fromkeys(waiting)
+        for marker in waiting:
+            for possibility in self._carried.get(marker, ()):
+                if possibility not in found:
+                    found[possibility] = None
+                    waiting += [possibility] if isinstance(possibility, Carried) else []
+        return list(found)
+
+    def allowed_for(self, carried: Carried, kinds: frozenset[Type | None]) -> None:
+        self.rely_on((carried, kinds), lambda: frozenset(self.carried(carried)) - kinds)
+
+    def is_recursive(self, function: Hashable) -> bool:
+        self.rely_on(("recursive", function), lambda: function in self.recursive)
+        return function in self.recursive
+
+    def is_reached(self, site: int) -> bool:
+        self.rely_on(("order", site), lambda: site in self.reached)
+        return site in self.reached
+
+    def need_bits(self, bits: int) -> None:
+        if bits > self.precision.bits:
+            self.rely_on("precision", lambda: self.precision)
+            self.precision = at_least(self.precision, bits)

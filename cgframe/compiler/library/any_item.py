@@ -1,0 +1,200 @@
+"""Whether a function's result has any item, found without making all of it.
+
+The function is rewritten to return at its first item. What it would have done after that is left
+undone, which nothing can notice unless it would have raised.
+"""
+
+import ast
+import builtins
+import dataclasses
+from types import FunctionType, MethodType
+from typing import Any
+
+from cgframe.compiler.front import calls, invocation
+from cgframe.compiler.front.constants import object_in
+from cgframe.compiler.front.context import Context, Value
+from cgframe.compiler.front.registry import Intrinsic, is_trusted
+from cgframe.compiler.front.values import items_of
+from cgframe.compiler.ir import types
+from cgframe.compiler.objects.definitions import Definition, own_nodes
+from cgframe.compiler.objects.records import is_generated
+from cgframe.compiler.objects.sources import is_standard
+
+_KEEP_EVERY_ITEM = ("list", "tuple", "sorted", "set", "frozenset", "reversed")
+_ADD_ONE = ("append", "add")
+_NEVER_REMOVE = (*_ADD_ONE, "extend", "update", "insert", "sort", "reverse")
+
+
+def has_items(items: Any) -> bool:
+    for _ in items:
+        return True
+    return False
+
+
+@Intrinsic
+def gives_items(t: Context, callee: Value, /, *given: Value, **keywords: Value) -> Value:
+    """`has_items(callee(...))`."""
+    is_method = callee.type.cls is MethodType and callee.items is not None
+    function, *receiver = items_of(callee) if is_method else (callee,)
+    thing = object_in(function)
+    is_written = isinstance(thing, FunctionType) and not (
+        is_trusted(thing) or is_standard(thing) or is_generated(thing)
+    )
+    may_change = any(types.is_mutable(value.type) for value in (callee, *given, *keywords.values()))
+    if (
+        may_change
+        or not is_written
+        or (routine := calls.routine_of(t, thing)).definition.is_generator
+    ):
+        return t.use(has_items, calls.call(t, callee, given, keywords))
+    if (key := ("emptiness", thing)) not in t.facts.answers:
+        t.facts.answers[key] = _Rewriter(routine.definition, thing).rewritten()
+    routine = dataclasses.replace(routine, definition=t.facts.answers[key])  # type: ignore[arg-type]
+    return invocation.invoke(
+        t, routine, invocation.bind(t, routine, [*receiver, *given], keywords, None)
+    )
+
+
+def _call(function: object, model: ast.expr, *arguments: ast.expr) -> ast.expr:
+    named = ast.copy_location(ast.Constant(function), model)  # type: ignore[arg-type]
+    return ast.copy_location(ast.Call(named, list(arguments), []), model)
+
+
+class _Rewriter:
+    """It makes new statements, and shares their expressions with the original."""
+
+    def __init__(self, definition: Definition, function: FunctionType) -> None:
+        self._definition, self._function = definition, function
+        self._growing = next(filter(self._only_grows, definition.body), None)
+
+    def rewritten(self) -> Definition:
+        old = self._definition
+        return Definition(old.name, old.signature, self._block(old.body))
+
+    def _block(self, body: list[ast.stmt]) -> list[ast.stmt]:
+        return [self._statement(node) for node in body]
+
+    def _statement(self, node: ast.stmt) -> ast.stmt:
+        match node:
+            case ast.Return(ast.expr() as value):
+                return ast.copy_location(ast.Return(self._test(value)), node)
+            case ast.Expr(ast.Call(ast.Attribute(ast.Name(name), method), [_]) as adding):
+                if self._growing and name == _name_of(self._growing) and method in _ADD_ONE:
+                    yes = ast.copy_location(ast.Constant(True), adding)
+                    return ast.copy_location(ast.Return(yes), node)
+            case ast.If(test, body, orelse):
+                return ast.copy_location(ast.If(test, self._block(body), self._block(orelse)), node)
+            case ast.While(test, body, orelse):
+                return ast.copy_location(
+                    ast.While(test, self._block(body), self._block(orelse)), node
+                )
+            case ast.For(target, source, body, orelse):
+                loop = ast.For(target, source, self._block(body), self._block(orelse))
+                return ast.copy_location(loop, node)
+            case ast.Match(subject, cases):
+                arms = [ast.match_case(c.pattern, c.guard, self._block(c.body)) for c in cases]
+                return ast.copy_location(ast.Match(subject, arms), node)
+        return node
+
+    def _test(self, node: ast.expr) -> ast.expr:
+        """An expression for whether this one has items."""
+        match node := self._unwrapped(node):
+            case ast.ListComp(item, clauses) | ast.SetComp(item, clauses):
+                return _call(
+                    has_items, node, ast.copy_location(ast.GeneratorExp(item, clauses), node)
+                )
+            case ast.IfExp(test, body, orelse):
+                return ast.copy_location(
+                    ast.IfExp(test, self._test(body), self._test(orelse)), node
+                )
+            case ast.BoolOp(ast.Or(), [ast.ListComp() as first, second]):
+                either = ast.BoolOp(ast.Or(), [self._test(first), self._test(second)])
+                return ast.copy_location(either, node)
+            case ast.Call(ast.Name() | ast.Attribute() as callee, given, []) if not any(
+                isinstance(each, ast.Starred) for each in given
+            ):
+                return _call(gives_items, node, callee, *given)
+        return _call(has_items, node, node)
+
+    def _unwrapped(self, node: ast.expr) -> ast.expr:
+        match node:
+            case ast.Call(ast.Name(name), [inner]) if self._is_builtin(name, _KEEP_EVERY_ITEM):
+                return node if isinstance(inner, ast.Starred) else self._unwrapped(inner)
+        return node
+
+    def _is_builtin(self, name: str, names: tuple[str, ...]) -> bool:
+        own = {*self._definition.variables, *self._function.__code__.co_freevars}
+        meant = self._function.__globals__.get(name, vars(builtins).get(name))
+        return name in names and name not in own and meant is vars(builtins)[name]
+
+    def _only_grows(self, node: ast.stmt) -> bool:
+        """Whether this makes an empty list or set, which only grows and is then returned."""
+        if (name := _name_of(node)) not in self._definition.settled:
+            return False
+        match getattr(node, "value", None):
+            case ast.List([]):
+                pass
+            case ast.Call(ast.Name(maker), []) if self._is_builtin(maker, ("list", "set")):
+                pass
+            case _:
+                return False
+        later = self._definition.body[self._definition.body.index(node) + 1 :]
+        harmless = {id(use) for part in own_nodes(later) for use in self._harmless_uses(part)}
+        uses = [n for s in self._definition.body if s is not node for n in ast.walk(s)]
+        return (
+            all(id(n) in harmless for n in uses if isinstance(n, ast.Name) and n.id == name)
+            and bool(later) and isinstance(later[-1], ast.Return)
+            and self._always_returns(later, name)
+        )  # fmt: skip
+
+    def _harmless_uses(self, node: ast.AST) -> list[ast.expr]:
+        match node:
+            case ast.Expr(ast.Call(ast.Attribute(owner, method))) if method in _NEVER_REMOVE:
+                return [owner]
+            case ast.UnaryOp(ast.Not(), use) | ast.If(use) | ast.IfExp(use):
+                return [use]
+            case ast.Compare(_, [ast.In() | ast.NotIn()], [use]):
+                return [use]
+            case ast.Return(ast.expr() as value):
+                return [self._result_once_filled(value)]
+        return []
+
+    def _result_once_filled(self, node: ast.expr) -> ast.expr:
+        match node := self._unwrapped(node):
+            case ast.BoolOp(ast.Or(), [first, *_]):
+                return self._unwrapped(first)
+            case ast.IfExp(ast.Name(tested), ast.Name(name) as body) if tested == name:
+                return body
+        return node
+
+    def _always_returns(self, body: list[Any], name: str) -> bool:
+        """Whether, once the container has an item, every return gives the container."""
+        for node in body:
+            match node:
+                case ast.If(ast.UnaryOp(ast.Not(), ast.Name(tested)), then, orelse) if (
+                    tested == name and not _mentions(then, name)
+                ):
+                    inner: list[Any] = orelse
+                case ast.Return(value):
+                    result = value and self._result_once_filled(value)
+                    if not (isinstance(result, ast.Name) and result.id == name):
+                        return False
+                    inner = []
+                case ast.FunctionDef():
+                    inner = []
+                case _:
+                    inner = [*ast.iter_child_nodes(node)]
+            if not self._always_returns(inner, name):
+                return False
+        return True
+
+
+def _mentions(body: list[ast.stmt], name: str) -> bool:
+    return any(getattr(node, "id", None) == name for part in body for node in ast.walk(part))
+
+
+def _name_of(node: ast.stmt) -> str:
+    match node:
+        case ast.Assign([ast.Name(name)]) | ast.AnnAssign(ast.Name(name)):
+            return name
+    return ""

@@ -1,0 +1,1 @@
+"""The solver `compiled`: alpha-beta as machine code, and the Python that drives it."""

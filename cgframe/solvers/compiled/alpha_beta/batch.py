@@ -1,0 +1,89 @@
+"""States that are handed to the kernel together, as its tasks."""
+
+from array import array
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from cgframe.compiler.objects.catalogue import MisfitError
+from cgframe.compiler.objects.marshalling import Writer
+from cgframe.runtime.buffers import Buffer
+from cgframe.solvers.compiled.bridge.abi import INFINITY, Job, Node, Task
+from cgframe.solvers.compiled.bridge.audit import Outcome, StoppedRulesError
+from cgframe.solvers.compiled.bridge.compiled_rules import OTHER_FORM, Program
+
+MOST_TASKS = 500
+_WORDS = Task.SIZE // 8
+_STATE, _LOW, _POSITIONS, _LEAVES, _BEST, _IS_DONE = (
+    Task.offset_of(name) // 8 for name in ("state", "low", "positions", "leaves", "best", "is_done")
+)
+_NOTHING = array("q", [0] * (_WORDS - _STATE - 1))
+
+
+class Answer(NamedTuple):
+    value: int
+    best: Outcome
+    positions: int
+    seconds: float  # its share of the time, by its positions
+
+
+class Batch:
+    """It ends before the first state that the compiled code cannot hold.
+
+    Attributes:
+        given: How many answers have been taken from it.
+    """
+
+    def __init__(self, program: Program, states: Sequence[Any]) -> None:
+        self._program, self._writer, self.states = program, Writer(program.module.catalogue), states
+        self._memory = Buffer(Task.SIZE * len(states) + 8)  # and then the next task's address
+        self.count = self.given = 0
+        for state in states:
+            try:
+                address = program.laid_out(state, self._writer)
+            except MisfitError:
+                if not self.count:
+                    raise StoppedRulesError(state, OTHER_FORM) from None
+                break
+            self._memory.words[_WORDS * self.count + _STATE] = address
+            self.count += 1
+        self.hand_out_again()
+
+    def start_over(self) -> None:
+        """Forget what was proved of the unanswered states, which points into the threads' logs."""
+        for at in range(_WORDS * self.given, _WORDS * self.count, _WORDS):
+            self._memory.words[at + _STATE + 1 : at + _WORDS] = _NOTHING
+
+    def hand_out_again(self) -> None:
+        self._memory.words[-1] = int(self._task(self.given))
+
+    def describe_in(self, job: Job) -> None:
+        job.first_task, job.last_task = (int(self._task(at)) for at in (self.given, self.count - 1))
+        job.next_task = self._memory.end - 8
+
+    def number_of(self, task: Task) -> int:
+        return (int(task) - self._memory.address) // Task.SIZE
+
+    def has_answer(self) -> bool:
+        return self.given < self.count and bool(self._memory.words[_WORDS * self.given + _IS_DONE])
+
+    def take_answer(self, seconds_a_position: float) -> Answer:
+        words, at = self._memory.words, _WORDS * self.given
+        self.given += 1
+        best = Outcome.of(Node(words[at + _BEST]), self._program)
+        positions = words[at + _POSITIONS] + words[at + _LEAVES]
+        return Answer(words[at + _LOW], best, positions, positions * seconds_a_position)
+
+    def bounds(self) -> tuple[int | None, int | None]:
+        """Those of the first unanswered state."""
+        if self.given == self.count or not (task := self._task(self.given)).tests:
+            return None, None
+        low, high = max(task.low, task.floor), task.high
+        return low if low > -INFINITY else None, high if high < INFINITY else None
+
+    def best_so_far(self) -> Outcome | None:
+        """The move that achieves that lower bound."""
+        best = self._task(self.given).best if self.given < self.count else None
+        return Outcome.of(best, self._program) if best else None
+
+    def _task(self, number: int) -> Task:
+        return Task(self._memory.address + Task.SIZE * number)

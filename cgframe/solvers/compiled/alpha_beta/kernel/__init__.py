@@ -1,0 +1,1 @@
+"""The alpha-beta kernel, written in the Python that compiles."""

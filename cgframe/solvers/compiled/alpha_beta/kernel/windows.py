@@ -1,0 +1,51 @@
+"""What a child's bounds mean to its parent. The sign of a value flips only here."""
+
+from cgframe.compiler.front.registry import machine
+from cgframe.solvers.compiled.alpha_beta.kernel.transposition_table import size_in
+from cgframe.solvers.compiled.bridge.abi import INFINITY, Job, Node
+
+
+@machine
+def window(parent: Node, child: Node) -> tuple[int, int]:
+    """A parent's window as its child sees it."""
+    low = min(max(max(parent.alpha, parent.best) - child.gain, -INFINITY), INFINITY - 1)
+    high = min(max(parent.beta - child.gain, 1 - INFINITY), INFINITY)
+    return (low, high) if child.extra_turn else (-high, -low)
+
+
+@machine
+def _worth(child: Node, value: int) -> int:
+    return child.gain + (value if child.extra_turn else -value)
+
+
+@machine
+def count(parent: Node, child: Node) -> None:
+    """Count a child that has been searched."""
+    _take(parent, child, _worth(child, child.best), child.size)
+
+
+@machine
+def _take(parent: Node, child: Node, worth: int, size: int) -> None:
+    parent.size += size
+    if worth > parent.best:
+        parent.best, parent.best_index, parent.best_gist = worth, child.index, child.move_hash
+
+
+@machine
+def settles_at_sight(job: Job, parent: Node, child: Node) -> bool:
+    """For a child that has just been made, and not yet looked up."""
+    is_settled = settles(parent, child)
+    job.leaves += is_settled
+    return is_settled
+
+
+@machine
+def settles(parent: Node, child: Node) -> bool:
+    """Whether what is known of a child makes searching it needless. If so, count it."""
+    worst, best = _worth(child, child.low), _worth(child, child.high)
+    worst, best = min(worst, best), max(worst, best)
+    is_enough = worst >= parent.beta
+    if not is_enough | (best <= max(parent.alpha, parent.best)) | (child.low >= child.high):
+        return False
+    _take(parent, child, worst if is_enough else best, size_in(child.facts))
+    return True

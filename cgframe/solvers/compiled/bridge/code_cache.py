@@ -1,0 +1,143 @@
+"""Get machine code from the cache, or else from a compiling process that can be stopped.
+
+Only a few compilers run at once. There is no queue: whoever wants a build keeps calling `start`.
+A compile outlives its last user for a while, since the next game of a file may want the same code.
+"""
+
+import _thread
+import subprocess  # noqa: F401 (a fork must not find a compile's thread importing it)
+import threading
+from collections import deque
+from collections.abc import MutableMapping, Sequence
+from time import sleep
+from weakref import WeakSet, WeakValueDictionary
+
+from cgframe.errors import UnsupportedGameError
+from cgframe.runtime import children, disk_cache, native
+from cgframe.runtime.clock import monotonic
+from cgframe.runtime.forks import after_fork, fork_safe
+from cgframe.runtime.limits import Meter
+from cgframe.solvers.compiled.bridge.compile_process import Kernel, Order
+
+MOST_COMPILERS = 2  # of which one at most makes tailored code, since nobody waits for that
+_GENERAL_LINGER, _TAILORED_LINGER = 5.0, 2.0  # the seconds that a compile goes on with no user
+
+_builds: MutableMapping[str, "Build"] = WeakValueDictionary()
+_recent: deque["Build"] = deque(maxlen=64)  # these stay in memory even with no user
+_running: set["Build"] = set()
+_lock = fork_safe(threading.RLock())
+after_fork(_running.clear)  # a fork has none of their threads, so it starts them afresh
+
+
+def build_of(
+    rules: str = "",
+    kernel: Kernel | None = None,
+    plan: Sequence[int | str] = (),
+    *,
+    user: object = None,
+) -> "Build":
+    """Return the build of what `builder` makes of these. It is done, or waits to be started.
+
+    They and cgframe's sources are all that the code is made from, and they name the cache file, so
+    edited rules cannot be answered from stale code. The build is needed while `user` lives.
+    """
+    native.require_executable_memory()
+    name = native.code_name(rules, repr((kernel, plan)))
+    with _lock:
+        if (build := _builds.get(name)) is None:
+            order = Order(rules, kernel, [*plan], native.source_digest())
+            build = _builds[name] = Build(name, order)
+        _recent.append(build)
+    if user is not None:
+        build.users.add(user)
+    return build
+
+
+class Build:
+    """One piece of machine code. Any threads may share it, and be interrupted anywhere.
+
+    The compiler is started and heard in a thread of its own, where Ctrl-C never lands.
+    """
+
+    def __init__(self, name: str, order: Order) -> None:
+        self._name, self._complaint = name, ""
+        self._code: native.Code | None = None
+        self._object_file = disk_cache.read(name)
+        self._order, self._is_tailored = order, bool(order.plan)
+        self._last_needed, self._is_abandoned = monotonic(), False
+        self.users: WeakSet[object] = WeakSet()
+
+    def start(self) -> "Build":
+        """Start the compiler, if it is needed and there is room for one more."""
+        self._last_needed = monotonic()
+        if self._may_start():
+            try:
+                _thread.start_new_thread(self._compile_in_turn, ())
+            except RuntimeError as error:
+                self._complaint = f"the compiler cannot be started: {error}"
+        return self
+
+    def is_ready(self) -> bool:
+        """Return whether `code` would return at once."""
+        return bool(self._object_file or self._complaint)
+
+    def code(self, meter: Meter) -> native.Code:
+        """Return the machine code, waiting for it within the limits if need be."""
+        while not self.start().is_ready():
+            meter.note = "compiling the rules"
+            meter.tick(0)
+            sleep(0.002)
+        meter.note = ""
+        if not self._object_file:
+            _builds.pop(self._name, None)  # it may only have been interrupted
+            raise UnsupportedGameError(self._complaint)
+        self._code = code = self._code or native.Code(self._object_file)
+        return code
+
+    def _may_start(self) -> bool:
+        running = [*_running]
+        if self in running or self.is_ready() or len(running) >= MOST_COMPILERS:
+            return False
+        return not (self._is_tailored and any(build._is_tailored for build in running))
+
+    def _compile_in_turn(self) -> None:
+        with _lock:
+            if not self._may_start():  # another thread was first
+                return
+            _running.add(self)
+        try:
+            # Another process may have made the code while this build waited for its turn.
+            self._object_file = disk_cache.read(self._name) or self._compile()
+        except Exception as error:  # whoever is waiting must hear of it
+            self._complaint = f"the compiler cannot be started: {error}"
+        finally:
+            _running.discard(self)
+
+    def _compile(self) -> bytes | None:
+        child = children.start_python(
+            "cgframe.solvers.compiled.bridge.compile_process", captures_errors=True
+        )
+        self._is_abandoned, done = False, threading.Event()
+        try:
+            _thread.start_new_thread(self._end_if_unneeded, (child, done))
+            child.send(self._order)
+            object_file: bytes = child.receive()
+        except EOFError:
+            if not self._is_abandoned:
+                why = child.last_words or f"it ended with status {child.end()}"
+                self._complaint = f"the compiler failed: {why}"
+            return None
+        finally:
+            done.set()
+            child.close()
+        disk_cache.write(self._name, object_file)
+        return object_file
+
+    def _end_if_unneeded(self, child: children.Child, done: threading.Event) -> None:
+        linger = _TAILORED_LINGER if self._is_tailored else _GENERAL_LINGER
+        while not done.wait(0.05):
+            if self.users:
+                self._last_needed = monotonic()
+            elif monotonic() > self._last_needed + linger:
+                self._is_abandoned = True
+                child.end()

@@ -1,0 +1,39 @@
+"""States and keys that show the compiler what a game's values look like."""
+
+from itertools import islice
+from random import Random
+from typing import Any
+
+from cgframe.game.optional import has_table_key
+from cgframe.game.rules import Rules
+from cgframe.runtime.limits import Meter
+from cgframe.solvers.support.playouts import playout
+
+_PLAYOUTS, _PLAYOUT_STEPS, _KEPT = 3, 100, 48
+
+
+class Samples:
+    def __init__(self, rules: Rules, hinted: bool) -> None:
+        self._rules, self.has_keys = rules, hinted and has_table_key(rules.game)
+        self.states: list[Any] = []
+        self.keys: list[Any] = []
+
+    def add_games_from(self, state: Any, meter: Meter) -> None:
+        random = Random(0)
+        found: list[Any] = []
+        for _ in range(_PLAYOUTS):
+            found += islice(playout(self._rules, state, random, meter), _PLAYOUT_STEPS)
+        for sample in (state, found[-1], *random.sample(found, min(len(found), _KEPT))):
+            self.add(sample)
+
+    def add(self, state: Any) -> None:
+        self.states.append(plain(state))
+        if self.has_keys and self._rules.moves(state):
+            self.keys.append(plain(self._rules.key(state)))
+
+
+def plain(state: Any) -> Any:
+    """With Python's integers for NumPy's, which a state made from an array may hold."""
+    if type(state) is tuple:
+        return tuple([item if type(item) is int else plain(item) for item in state])
+    return int(state) if type(state).__name__ == "int64" else state

@@ -1,0 +1,1 @@
+"""The solver `compiled-retrograde`: its kernel, and the Python that drives it."""

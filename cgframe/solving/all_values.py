@@ -1,0 +1,120 @@
+"""The values of all reachable states at once, and Grundy values."""
+
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from functools import cached_property
+from itertools import pairwise, starmap
+from math import inf
+from operator import lt
+from typing import Generic
+
+from cgframe.game.model import ExtraTurnGame, Move, State
+from cgframe.game.rules import HashingRules, Rules, hashable
+from cgframe.loading.registry import SolverSpec
+from cgframe.runtime.limits import Limits, Meter
+from cgframe.solvers.grundy import Grundy
+from cgframe.solvers.support.base import blaming_unhashable
+from cgframe.solvers.support.strong_solver import StrongSolver, strong_solver_of
+from cgframe.solving.checked_solver import CheckedSolver
+from cgframe.solving.distances import LookedUpDistances
+from cgframe.solving.solve import Default, state_or_initial
+
+
+def all_values(
+    game: ExtraTurnGame[State, Move],
+    state: State | Default = Default.INITIAL_STATE,
+    *,
+    solver: SolverSpec = "auto",
+    time_limit: float | None = None,
+    memory_limit: int | str | None = None,
+    threads: int | None = None,
+) -> Mapping[State, int]:
+    """The value of a state and of every state that it leads to, in the order of the states.
+
+    States that cannot be compared are in the order of their `repr`. The arguments are those of
+    `solve`.
+    """
+    limits = Limits(time_limit, memory_limit, threads).started()
+    return Survey(game, state_or_initial(game, state), solver, limits).values
+
+
+def grundy_value(
+    game: ExtraTurnGame[State, Move],
+    state: State | Default = Default.INITIAL_STATE,
+    *,
+    time_limit: float | None = None,
+    memory_limit: int | str | None = None,
+) -> int:
+    """The Sprague-Grundy value of a state: the size of the heap of Nim that it is worth.
+
+    Raises:
+        UnsupportedGameError: If a move gains or keeps the turn, or a player with no move does not
+            lose.
+    """
+    solver = Grundy(game, Limits(time_limit, memory_limit).started())
+    return solver.checked_grundy_value(state_or_initial(game, state))
+
+
+class Survey(Generic[State, Move]):
+    """All that a state leads to.
+
+    Attributes:
+        values: Each state's, in order.
+    """
+
+    def __init__(
+        self, game: ExtraTurnGame[State, Move], root: State, solver: SolverSpec, limits: Limits
+    ) -> None:
+        self._rules, self._limits, self.meter = Rules(game), limits, Meter(limits)
+        self._steps: dict[State, int] = {}  # where they are distances
+        hashable(root, "the state")
+        checked = CheckedSolver(solver, game, limits)
+        if valuer := strong_solver_of(checked.solver):
+            values = self._from_valuer(valuer, root)
+        else:
+            checked.solve(root)
+            values = {state: checked.value_of(state) for state in self._reachable(root)}
+        del checked, valuer
+        self.values = {state: values[state] for state in in_order(values)}
+
+    def distance(self, state: State) -> int | None:
+        """As `solve` gives it with `ties="quickest"`."""
+        self.meter.tick(0)
+        if not (value := self.values[state]):
+            return None
+        if (steps := self._steps.get(state)) is not None:
+            return steps
+        left = self._distances.left(state, value > 0)
+        return None if left == inf else int(left)
+
+    @cached_property
+    def _distances(self) -> LookedUpDistances[State]:
+        return LookedUpDistances(self._rules, self.values.__getitem__, self._limits)
+
+    def _from_valuer(self, valuer: StrongSolver[State, Move], root: State) -> dict[State, int]:
+        values: dict[State, int] = {}
+        self.meter.note = "listing the states"
+        for state, (value, steps) in blaming_unhashable(valuer, valuer.verdicts_from, root):
+            self.meter.tick()
+            values[state] = value
+            if value and valuer.steps_reach_the_end:
+                self._steps[state] = steps
+        return values
+
+    def _reachable(self, root: State) -> list[State]:
+        rules, seen, states = HashingRules(self._rules.game), {root}, [root]
+        for state in states:
+            self.meter.tick()
+            for _, child, _, _ in rules.edges(state):
+                if child not in seen:
+                    seen.add(child)
+                    states.append(child)
+        return states
+
+
+def in_order(states: Iterable[State]) -> list[State]:
+    with suppress(TypeError):
+        ordered = sorted(states)  # type: ignore[type-var]
+        if all(starmap(lt, pairwise(ordered))):  # sets compare, but only in part
+            return ordered
+    return sorted(states, key=repr)

@@ -1,0 +1,184 @@
+"""Give a file's results in order, whoever finds them.
+
+The main process solves cases from the front, and consecutive ones of one game share its solver.
+Where that would leave cores idle, helpers take some of the cases. A helper that meets any trouble
+gives its cases back, so every error and limit is the main process's to report.
+"""
+
+import sys
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing
+from functools import partial
+from typing import TYPE_CHECKING
+
+from cgframe.errors import CgframeError
+from cgframe.game.cases import Case, Result
+from cgframe.game.model import Move, State
+from cgframe.game.optional import Ties
+from cgframe.game.solutions import Solution
+from cgframe.loading.registry import SolverSpec, load_solver, runs_other_solvers
+from cgframe.runtime.clock import monotonic
+from cgframe.runtime.limits import Limits, Meter
+from cgframe.solvers.hint_checks.failures import count_failures, may_fail
+from cgframe.solvers.support.base import BulkSolver
+from cgframe.solving.batch.work_queue import Ledger, Reply, States
+from cgframe.solving.tie_breaking import TieBreaker
+
+if TYPE_CHECKING:
+    from cgframe.solving.batch.pool import Helper
+
+# The seconds of work that must be left. A process that is not forked is sent all the cases.
+_WORTH_FORKING, _WORTH_STARTING, _SENDING_A_CASE = 0.05, 1.0, 2e-4
+_LEAST_SPENT = 0.005  # seconds, before the pace is believed
+
+
+def solve_cases(
+    cases: Sequence[Case[State, Move]],
+    solver: SolverSpec,
+    limits: Limits,
+    ties: Ties | None = None,
+    on_case: Callable[[int], object] = lambda _: None,
+) -> Generator[Result[Move], None, None]:
+    """Each case's result. Close the generator if it is not run to its end, to dismiss the helpers.
+
+    `on_case` is told the number of each case that is waited for.
+    """
+    in_order = partial(_in_order, cases, solver, limits, ties, on_case)
+    if len(cases) < 2 or not (runs_other_solvers(load_solver(solver)) and may_fail(cases[0].game)):
+        yield from in_order()
+        return
+    # Any case may show a hint to be false, and then the earlier ones must be solved again.
+    held: list[Result[Move]] = []
+    failures = count_failures(limits)
+    try:
+        while len(held) < len(cases):
+            held.clear()
+            with closing(in_order()) as results:
+                for result in results:
+                    if failures != (failures := count_failures(limits)):
+                        break
+                    held.append(result)
+    except BaseException:
+        yield from held if failures == count_failures(limits) else ()
+        raise
+    yield from held
+
+
+def _in_order(
+    cases: Sequence[Case[State, Move]],
+    solver: SolverSpec,
+    limits: Limits,
+    ties: Ties | None,
+    on_case: Callable[[int], object],
+) -> Generator[Result[Move], None, None]:
+    lead = _Lead(cases, solver, limits, ties)
+    try:
+        for number, case in enumerate(cases):
+            on_case(number + 1)
+            solution = lead.solution(number)
+            yield Result(number + 1, case.margin(solution.value), solution)
+    finally:
+        for helper in lead.helpers:
+            helper.dismiss()
+
+
+class _Lead:
+    def __init__(
+        self, cases: Sequence[Case], solver: SolverSpec, limits: Limits, ties: Ties | None
+    ) -> None:
+        self._ledger, self._solver, self._meter = Ledger(cases), solver, Meter(limits)
+        self._limits, self._ties = limits.watched_by(self._watch), ties
+        self.helpers: list[Helper] = []
+        self._may_recruit = self._meter.threads > 1 and not limits.memory and type(solver) is str
+        self._current: TieBreaker | None = None
+        self._work: Iterator[None] = iter(())
+        self._has_failed = False
+        self._began, self._solved = monotonic(), 0  # the pace is measured from here
+        self._last_solved = self._began
+
+    def solution(self, number: int) -> Solution:
+        ledger = self._ledger
+        while number not in ledger.solved:
+            if next(self._work, True) is None or number in ledger.solved:
+                continue
+            with ledger.change:
+                free = ledger.next_free()
+                if free is None or (self._has_failed and free > number):
+                    ledger.change.wait_for(lambda: number in ledger.solved, 0.02)
+                    self._meter.tick(0)
+                else:
+                    self._work = self._solve_from(free)
+        if isinstance(found := ledger.solved.pop(number), Exception):
+            raise found
+        return self._adopted(number, found) if isinstance(found, Reply) else found
+
+    def _adopted(self, number: int, reply: Reply) -> Solution:
+        """The move is found in this thread, since rules need not be safe to share with another."""
+        from cgframe.solving.batch.outcomes import move_with
+
+        move = reply.best_move and move_with(self._ledger.cases[number], reply.best_move)
+        if reply.best_move and move is None:
+            self._ledger.hand_in([number], [])
+            return self.solution(number)
+        return Solution(reply.value, move, reply.stats, reply.distance)
+
+    def _solve_from(self, first: int) -> Iterator[None]:
+        """Solve free cases for as long as they are of one game, and pause after each."""
+        ledger, done = self._ledger, 0
+        states = States(ledger, game := ledger.cases[first].game)
+        try:
+            if self._current is None or self._current.game is not game:
+                self._current = None  # free its tables before the next solver measures the memory
+                self._current = TieBreaker(self._solver, game, self._limits, self._ties)
+            if self._current.ties == "any":
+                solutions = self._current.checked.solve_each(states)
+            else:
+                solutions = map(
+                    self._current.solve, (ledger.cases[states.numbers[-1]] for _ in states)
+                )
+            for solution in solutions:
+                ledger.solved[states.numbers[done]] = solution
+                done += 1
+                self._keep_pace()
+                yield None
+        except CgframeError as error:  # an earlier case may still be with a helper
+            self._has_failed = True
+            ledger.solved[states.numbers[done] if states.numbers[done:] else first] = error
+            ledger.hand_in(states.numbers[done + 1 :], [])
+
+    def _watch(self, meter: Meter) -> None:
+        if progress := self._meter.limits.progress:
+            progress(meter)
+        if self._may_recruit and monotonic() - self._last_solved >= _WORTH_STARTING:
+            self._consider_helpers()
+
+    def _keep_pace(self) -> None:
+        self._solved += 1
+        if not self._may_recruit or (self._solved > 64 and self._solved % 64):
+            return
+        self._last_solved = monotonic()
+        if self._solved == 1:  # the first case pays for the start, and fills the table
+            self._began = self._last_solved
+        elif self._last_solved - self._began >= _LEAST_SPENT:
+            self._consider_helpers()
+
+    def _consider_helpers(self) -> None:
+        cases, untaken = self._ledger.cases, self._ledger.untaken
+        if untaken == len(cases):
+            return
+        # A fork is quick and starts warm, but is safe only with no other thread.
+        fork = sys.platform == "linux" and len(sys._current_frames()) == 1
+        worth = _WORTH_FORKING if fork else _WORTH_STARTING + _SENDING_A_CASE * len(cases)
+        if cases[untaken].game is cases[untaken - 1].game:  # a helper would miss the shared table
+            solver = self._current and self._current.checked.solver
+            if not self._solved or (isinstance(solver, BulkSolver) and solver.may_use_all_cores()):
+                return
+            worth = max(worth, _WORTH_STARTING)
+        pace = (monotonic() - self._began) / max(self._solved - 1, 1)
+        if pace * (len(cases) - untaken) >= worth:
+            from cgframe.solving.batch.pool import recruit
+            from cgframe.solving.batch.worker import Job
+
+            self._may_recruit, count = False, min(self._meter.threads - 1, len(cases) - untaken)
+            job = Job(cases, str(self._solver), self._ties, 0, self._limits.work_done)
+            recruit(self.helpers, count, self._ledger, job, fork=fork)

@@ -1,0 +1,48 @@
+"""Solve one position, from cold."""
+
+import enum
+
+from cgframe.game.cases import Case
+from cgframe.game.model import ExtraTurnGame, Move, State
+from cgframe.game.optional import Ties
+from cgframe.game.rules import Rules
+from cgframe.game.solutions import Solution
+from cgframe.loading.registry import SolverSpec
+from cgframe.runtime.limits import Limits
+from cgframe.solving.tie_breaking import TieBreaker
+
+
+class Default(enum.Enum):
+    """`None` can be a state, so it cannot stand for a missing one."""
+
+    INITIAL_STATE = enum.auto()
+
+
+def state_or_initial(game: ExtraTurnGame[State, Move], state: State | Default) -> State:
+    return Rules(game).initial_state() if state is Default.INITIAL_STATE else state
+
+
+def solve(
+    game: ExtraTurnGame[State, Move],
+    state: State | Default = Default.INITIAL_STATE,
+    *,
+    solver: SolverSpec = "auto",
+    ties: Ties | None = None,
+    time_limit: float | None = None,
+    memory_limit: int | str | None = None,
+    threads: int | None = None,
+) -> Solution[Move]:
+    """The exact value of a state for the player to move, with a best move. It starts cold.
+
+    Args:
+        game: The rules.
+        state: The position; by default the opening one.
+        solver: A solver's name or class.
+        ties: Which best move: `"any"`, the `"first"` of `legal_moves`, or the `"quickest"` win and
+            longest defence. By default it is the game's `break_ties`, or else any.
+        time_limit: Seconds before a `LimitError`.
+        memory_limit: Bytes, or a size such as `"4G"`, that the process may grow by.
+        threads: How many threads the solver may run; by default one a core.
+    """
+    limits = Limits(time_limit, memory_limit, threads).started()
+    return TieBreaker(solver, game, limits, ties).solve(Case(game, state_or_initial(game, state)))

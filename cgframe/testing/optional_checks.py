@@ -1,0 +1,152 @@
+"""Checks of the optional methods, and of the solvers, against the explored graph."""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from cgframe.analysis.explanation import board_picture
+from cgframe.display import notation
+from cgframe.display.notation import counted
+from cgframe.errors import CgframeError, FalseHintError, LimitError, brief
+from cgframe.game.cases import Case, Example
+from cgframe.game.moves import find_move
+from cgframe.game.optional import (
+    find_optional,
+)
+from cgframe.loading import options
+from cgframe.loading.case_files import cases_in
+from cgframe.loading.input_text import Source
+from cgframe.runtime.clock import monotonic
+from cgframe.runtime.limits import Limits
+from cgframe.solving.batch.scheduler import solve_cases
+from cgframe.testing.findings import HINTS, FindingError, SkipError
+from cgframe.testing.graph import Graph
+from cgframe.testing.inheritance import from_other_rules
+from cgframe.testing.nodes import Node
+from cgframe.validation import Panel
+
+_SECONDS_A_CHECK = 2
+_SOLVER_SECONDS = 20  # for one call, which may include compiling
+_SOLVED_BY_ALL = 8
+_MOST_MOVES_READ = 100
+
+
+@contextmanager
+def failing_as(check: str, node: Node | None = None) -> Iterator[None]:
+    try:
+        yield
+    except LimitError:
+        raise
+    except CgframeError as error:
+        raise FindingError(check, as_sentence(error), node) from None
+    if node and hash(node.state) != node.state_hash:
+        culprit = HINTS.get(check, f"A method in the {check} check")
+        raise FindingError(
+            "unchanged-input", f"{culprit} changed the state that it was given.", node
+        )
+
+
+def as_sentence(error: CgframeError) -> str:
+    """A false hint's message is a clause, which a report shows on a line of its own."""
+    text = str(error)
+    if not isinstance(error, FalseHintError):
+        return text
+    return (text if text.startswith(error.hint or " ") else text[0].upper() + text[1:]) + "."
+
+
+def require(graph: Graph, *methods: str) -> None:
+    if not any(map(graph.rules.has, methods)):
+        raise SkipError(f"no {' or '.join(methods)}")
+
+
+def in_time(nodes: list[Node]) -> Iterator[Node]:
+    deadline = monotonic() + _SECONDS_A_CHECK
+    return (node for node in nodes if monotonic() < deadline)
+
+
+def sample_of(graph: Graph, count: int) -> list[Node]:
+    """The opening, a whole game, and some others."""
+    nodes = list(graph.nodes.values())
+    line = graph.playouts[0] if graph.playouts else []
+    others = graph.random.sample(nodes, min(count, len(nodes)))
+    return list(dict.fromkeys([graph.root, *line[-count:], *others]))
+
+
+def move_notation(graph: Graph) -> str:
+    game, count = graph.rules.game, 0
+    for node in in_time(sample_of(graph, 100)):
+        for move in _moves_to_name(graph, node):
+            with failing_as("notation", node):
+                name = notation.format_move(game, node.state, move)
+                parsed = notation.parse_move(game, node.state, name.strip())
+            if find_move(graph.rules, node.state, parsed, [move]) is None:
+                detail = (
+                    f"The move {brief(move)} is written {name!r}, which reads as {brief(parsed)}."
+                )
+                raise FindingError("notation", detail, node)
+            count += 1
+    return f"{counted(count, 'move')} written and read back"
+
+
+def _moves_to_name(graph: Graph, node: Node) -> list[Any]:
+    """Reading a move may cost as much as listing them all, so of very many only some are read."""
+    if len(node.moves) <= _MOST_MOVES_READ:
+        return node.moves
+    with failing_as("notation", node):
+        names = [notation.format_move(graph.rules.game, node.state, move) for move in node.moves]
+    counts, moves = Counter(names), node.moves
+    alike = [move for move, name in zip(moves, names, strict=True) if counts[name] > 1]
+    return [*alike[:2], moves[0], moves[-1], *graph.random.sample(moves, 4)]
+
+
+def drawings(graph: Graph) -> str:
+    require(graph, "draw_text", "draw_picture")
+    count = 0
+    for node in in_time(sample_of(graph, 3)):
+        case = Case.opening(graph.rules.game).after(*(move for _, move in graph.path_to(node)))
+        with failing_as("drawings", node):
+            notation.draw_text(case)
+            board_picture(case).svg()
+        count += 1
+    return f"{counted(count, 'position')} drawn"
+
+
+def examples(graph: Graph) -> str:
+    cls = type(graph.rules.game)
+    if not (listed := find_optional(graph.rules.game, "examples")):
+        raise SkipError("no examples")
+    if origin := from_other_rules(graph.rules.game, "examples"):
+        raise SkipError(origin)
+    if not isinstance(listed, tuple | list) or not all(isinstance(x, Example) for x in listed):
+        raise FindingError("examples", f"examples must be a tuple of Example, not {brief(listed)}.")
+    for number, example in enumerate(listed, 1):
+        with failing_as("examples"):
+            source = Source(example.input, f"example {number}")
+            cases = cases_in(source, cls, options.convert(cls, example.options))
+            results = solve_cases(cases, "auto", Limits(_SOLVER_SECONDS))
+            printed = "\n".join(map(notation.format_answer, cases, results))
+        if printed.strip() != example.output.strip():
+            wanted = example.output.strip()
+            detail = f"Example {number} expects {wanted!r}, but gets {printed.strip()!r}."
+            raise FindingError("examples", detail)
+    return counted(len(listed), "example")
+
+
+def solvers(graph: Graph, notes: list[str]) -> str:
+    roots = [node for node in dict.fromkeys(graph.solved_roots) if node.moves][:_SOLVED_BY_ALL]
+    if graph.root.is_closed:
+        roots += sample_of(graph, _SOLVED_BY_ALL)[1:]
+    if not roots:
+        raise SkipError("no unfinished state is near enough to the end")
+    with failing_as("solvers"):
+        panel = Panel(graph.rules.game, None, Limits(_SOLVER_SECONDS))
+    for node in roots:
+        with failing_as("solvers", node):
+            panel.examine(node.state)
+    for why in dict.fromkeys(panel.declined.values()):
+        names = [name for name, reason in panel.declined.items() if reason == why]
+        notes.append(f"Not for the solver{'s' * (len(names) > 1)} {', '.join(names)}: {why}")
+    if len(panel.members) == 1:
+        return f"only {', '.join(panel.members)} ran; its moves collect its values"
+    return f"{', '.join(panel.members)} agree on {counted(len(roots), 'state')}"

@@ -1,0 +1,144 @@
+"""Run a plain solver, and keep the top of the tree that it walks."""
+
+from cgframe.errors import InputError, UnsupportedGameError, brief
+from cgframe.game.cases import Case
+from cgframe.game.model import ExtraTurnGame, Move, State
+from cgframe.game.moves import find_move
+from cgframe.game.optional import may_repeat
+from cgframe.game.rules import Rules
+from cgframe.game.solutions import Solution
+from cgframe.loading.registry import SolverSpec, solver_label
+from cgframe.runtime.limits import Limits
+from cgframe.solvers.alpha_beta import AlphaBeta
+from cgframe.solvers.bottom_up import BottomUp
+from cgframe.solvers.memo import Memo
+from cgframe.solvers.retrograde import Retrograde
+from cgframe.solving.checked_solver import CheckedSolver
+from cgframe.solving.solve import Default, state_or_initial
+from cgframe.trees.nodes import TreeNode
+from cgframe.trees.tracer import MOST_NODES, Recorder, add_child
+from cgframe.trees.tree import Tree
+
+DEFAULT_DEPTH = 2
+_TEXTBOOK = "alpha-beta:null_window=false"
+_RECURSIVE = {Memo: "_value", AlphaBeta: "_search", Retrograde: "_visit"}
+
+
+def search_tree(
+    game: ExtraTurnGame[State, Move] | Case[State, Move],
+    state: State | Default = Default.INITIAL_STATE,
+    *,
+    solver: SolverSpec | None = None,
+    depth: int = DEFAULT_DEPTH,
+    time_limit: float | None = None,
+    memory_limit: int | str | None = None,
+) -> Tree:
+    """Solve a case, or a state of a game, and give the tree that the solver walked.
+
+    Args:
+        game: The rules, or a case.
+        state: The position; by default the opening one.
+        solver: `memo`, `bottom-up`, `alpha-beta` or `retrograde`, with any options. By default it
+            is `alpha-beta:null_window=false`, or `retrograde` where positions may repeat.
+        depth: How many moves down to record. The solver goes on to the end of the game.
+        time_limit: Seconds before a `LimitError`.
+        memory_limit: Bytes, or a size such as `"4G"`, that the process may grow by.
+    """
+    case = game if isinstance(game, Case) else Case(game, state_or_initial(game, state))
+    return record_tree(case, solver, depth, Limits(time_limit, memory_limit).started())
+
+
+def record_tree(case: Case, solver: SolverSpec | None, depth: int, limits: Limits) -> Tree:
+    if type(depth) is not int or depth < 0:
+        raise InputError(f"the depth must be 0 or more, not {brief(depth)}")
+    solver = solver or ("retrograde" if may_repeat(case.game) else _TEXTBOOK)
+    if solver_label(solver).partition(":")[0] in ("auto", "compiled", "compiled-retrograde"):
+        raise _not_plain(solver)
+    checked, notes = CheckedSolver(solver, case.game, limits), []
+    if isinstance(checked.solver, BottomUp):
+        solution = checked.solve(case.state)
+        root, kept = _breadth_first(case, depth)
+        roots, left_out = [root], 0
+    else:
+        solution, recorder = _depth_first(checked, case, depth)
+        roots, kept, left_out = recorder.roots, recorder.depth, recorder.left_out
+    if kept < depth:
+        notes.append(f"The tree is cut at depth {kept}, to keep it within {MOST_NODES:,} nodes.")
+    if left_out:
+        notes.append(f"The tree is cut after {MOST_NODES:,} nodes; {left_out:,} more are left out.")
+    for node in (node for root in roots for node in root.walk()):
+        if node.value is None and node.kind not in ("cut", "dropped"):
+            node.value = checked.value_of(node.case.state)  # it is in the table
+    _mark_best_line(roots, solution, checked)
+    return Tree(checked.label, solution, tuple(roots), kept, tuple(notes))
+
+
+def _depth_first(checked: CheckedSolver, case: Case, depth: int) -> tuple[Solution, Recorder]:
+    solver = checked.solver
+    if not isinstance(solver, Memo | AlphaBeta | Retrograde):
+        raise _not_plain(checked.label)
+    name = next(name for cls, name in _RECURSIVE.items() if isinstance(solver, cls))
+    solver.rules = recorder = Recorder(solver, case, depth)
+    setattr(solver, name, recorder.watching(getattr(solver, name)))
+    has_own_root = isinstance(solver, Memo) and not solver.remembers
+    if has_own_root := has_own_root or not recorder.moves(case.state):
+        recorder.enter(case.state)
+    solution = checked.solve(case.state)
+    if has_own_root:
+        recorder.leave(solution.value)
+    delattr(solver, name)
+    solver.rules = Rules(case.game)
+    return solution, recorder
+
+
+def _breadth_first(case: Case, depth: int) -> tuple[TreeNode, int]:
+    """`bottom-up` lists each state under the first that leads to it, level by level."""
+    rules, root = Rules(case.game), TreeNode(case, left=1)
+    level, numbers, size = [root], {case.state: 0}, 0
+    for reached in range(depth + 1):
+        edges = [(node, rules.edges(node.case.state)) for node in level]
+        for node, own in edges:
+            node.kind = "searched" if own else "finished"
+        size += sum(len(own) for _, own in edges)
+        if reached == depth or size > MOST_NODES or not level:
+            break
+        level = []
+        for node, own in edges:
+            for edge in own:
+                child = add_child(node, edge, "table", len(numbers))
+                if edge[1] not in numbers:
+                    numbers[edge[1]] = len(numbers)
+                    child.left += 1
+                    level.append(child)
+    return root, reached if level else depth
+
+
+def _mark_best_line(roots: list[TreeNode], solution: Solution, checked: CheckedSolver) -> None:
+    """In the pass that proved the best move. A bound may only look best, so values are asked."""
+    node = [root for root in roots if root.bound != "upper"][-1]
+    value, node.is_best = solution.value, True
+    choices = _reached_by(node, solution.best_move)
+    while True:
+        for child in choices:
+            rest = value - child.gain if child.extra_turn else child.gain - value
+            if child.value == rest == checked.value_of(child.case.state):
+                break
+        else:
+            return
+        child.is_best, value, choices = True, rest, child.children
+        if may_repeat(checked.game):  # where the right value is not enough
+            choices = _reached_by(child, checked.solve(child.case.state).best_move)
+
+
+def _reached_by(node: TreeNode, move: object) -> list[TreeNode]:
+    """Return a list of the child that a move leads to, if the tree has it."""
+    moves = [child.case.moves[-1] for child in node.children]
+    at = find_move(Rules(node.case.game), node.case.state, move, moves)
+    return [] if at is None else [node.children[at]]
+
+
+def _not_plain(solver: SolverSpec) -> UnsupportedGameError:
+    return UnsupportedGameError(
+        f"there is no tree to show for {solver_label(solver)}; "
+        "choose memo, bottom-up, alpha-beta or retrograde"
+    )
