@@ -10,6 +10,7 @@ from pathlib import Path
 
 import click
 
+import auto
 import inputs
 import natural
 from measuring import Program, ours, race, under, warm_up
@@ -152,20 +153,6 @@ WORKS: dict[str, Work] = {
         *(rook, morris, coins, kayles),
     )
 }
-# Each job, with the solvers that could be the best choice for it.
-AUTO_JOBS = (
-    ("gems-fight --start", "", "alpha-beta sweep"),
-    ("gems-fight", inputs.gems_fight(), "sweep"),
-    ("gems-fight", inputs.gems_fight(1, 28), "sweep"),
-    ("triangle-war --start", "", "alpha-beta sweep compiled"),
-    ("triangle-war", inputs.triangle_war(1000), "alpha-beta sweep compiled"),
-    ("triangle-war --start --set rows=5", "", "sweep compiled"),
-    ("dots-and-boxes", "3x3", "sweep compiled"),
-    ("dots-and-boxes", "3x4", "sweep compiled"),
-    ("kalah --start --set pits=3", "", "alpha-beta compiled"),
-    ("kalah --start --set seeds=3", "", "compiled"),
-    (f"{PLUGIN} --start", "", "compiled"),
-)
 
 
 def warm_the_cache(python: str) -> None:
@@ -202,9 +189,12 @@ def warm_the_cache(python: str) -> None:
     metavar="PYTHON",
     help="Also run each of our programs with the cgframe that this interpreter has installed.",
 )
+@click.option(
+    "--only", default="", metavar="TEXT", help="For auto: the jobs whose names hold this."
+)
 @click.option("--runs", default=5, show_default=True, type=click.IntRange(1))
 def main(
-    work: str, peers: tuple[str, ...], file: Path | None, against: str | None, runs: int
+    work: str, peers: tuple[str, ...], file: Path | None, against: str | None, only: str, runs: int
 ) -> None:
     """Run WORK with a warm compile cache, check that all agree, and print time and memory."""
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
@@ -219,11 +209,7 @@ def main(
     elif work == "order":
         natural.measure_order(runs, against)
     elif work == "auto":
-        for job, stdin, rivals in AUTO_JOBS:
-            print(f"\n{job}  {stdin[:12]!r}")
-            solvers = ("auto", *rivals.split())
-            programs = [ours(name, f"solve {job} --solver {name}", stdin) for name in solvers]
-            race([*programs, *under(against, programs[:1])], runs)
+        auto.measure(runs, against, only)
     else:
         programs, stdin = WORKS[work](file.read_text() if file else None)
         programs += under(against, programs)

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from cgframe.solvers.support.base import Solver
     from cgframe.solving.all_values import all_values, grundy_value
     from cgframe.solving.solve import solve
-    from cgframe.trees.search_tree import search_tree
+    from cgframe.trees.tree_builder import search_tree
     from cgframe.validation import cross_validate
 
 __version__ = "0.1.0"
@@ -83,7 +83,7 @@ _MODULES = {
     "solvers.support.base": "Solver",
     "solving.all_values": "all_values grundy_value",
     "solving.solve": "solve",
-    "trees.search_tree": "search_tree",
+    "trees.tree_builder": "search_tree",
     "validation": "cross_validate",
 }
 _HOMES = {name: module for module, names in _MODULES.items() for name in names.split()}

@@ -5,7 +5,7 @@ import click
 
 from cgframe.cli import common, output, pictures
 from cgframe.errors import InputError
-from cgframe.trees.search_tree import DEFAULT_DEPTH, record_tree
+from cgframe.trees.tree_builder import DEFAULT_DEPTH, record_tree
 
 
 @click.command("tree", epilog=common.FILE_HELP)

@@ -3,7 +3,7 @@
 import operator
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import islice
-from typing import Any, Generic, TypeAlias
+from typing import Any, Generic, TypeAlias, TypeVar
 
 from typing_extensions import override
 
@@ -14,6 +14,7 @@ from cgframe.game.mutation import UNCHANGING, Watch
 from cgframe.game.optional import find_optional, has_final_gain
 
 MOST_MOVES = 1_000_000
+Function = TypeVar("Function", bound=Callable[..., Any])
 
 Edge: TypeAlias = tuple[Move, State, int, bool]
 """A move, the state that it leads to, its gain, and whether it keeps the turn."""
@@ -89,6 +90,10 @@ class Rules(Generic[State, Move]):
 
     def has(self, method: str) -> bool:
         return find_optional(self.game, method) is not None
+
+    def traced(self, recursion: Function) -> Function:
+        """A solver's recursive function. Rules that record a search put their own around it."""
+        return recursion
 
     def initial_state(self) -> State:
         return hashable(call("initial_state", self.game.initial_state), "the initial state")

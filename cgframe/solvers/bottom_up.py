@@ -15,7 +15,7 @@ class BottomUp(Solver[State, Move]):
     """Lists the reachable states, then values them children first."""
 
     name = "bottom-up"
-    _rank = 2
+    _rank, _tree = 2, "breadth first"
 
     @override
     def search(self, state: State) -> tuple[int, Move]:

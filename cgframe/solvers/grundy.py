@@ -18,13 +18,14 @@ from cgframe.solvers.hint_checks import sums
 from cgframe.solvers.hint_checks.allowance import Allowance
 from cgframe.solvers.hint_checks.lines import random_line, random_lines
 from cgframe.solvers.support.base import DirectSolver, blaming_unhashable
-from cgframe.solvers.support.trampoline import Call, recurse
+from cgframe.solvers.support.trampoline import Call
 
 
 class Grundy(DirectSolver[State, Move]):
     """Sprague-Grundy values, part by part, for impartial games that the last mover wins."""
 
     name = "grundy"
+    _tree = None
     allows_repetition = True  # so that it declines with a cycle to show
 
     def __init__(
@@ -73,7 +74,7 @@ class Grundy(DirectSolver[State, Move]):
         try:
             for part in parts:
                 if part not in self.table:
-                    recurse(self._least_excluded, (part,), self.meter)
+                    self.recurse(self._least_excluded, part)
         except CycleError as error:
             if may_repeat(self.rules.game):
                 raise _declined(f"play can go on for ever: {error.cycle}") from None

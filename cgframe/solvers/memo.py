@@ -1,14 +1,15 @@
 """Memoized recursion: the definition of a state's value, with each state valued once."""
 
 from collections.abc import Generator
+from typing import Any
 
 from typing_extensions import override
 
 from cgframe.game.model import ExtraTurnGame, Move, State
-from cgframe.game.rules import best_edge
 from cgframe.runtime.limits import Limits, Meter
 from cgframe.solvers.support.base import Solver
-from cgframe.solvers.support.trampoline import Call, recurse
+from cgframe.solvers.support.trampoline import Call
+from cgframe.solvers.support.transposition_table import NoTable
 
 
 class Memo(Solver[State, Move]):
@@ -25,31 +26,24 @@ class Memo(Solver[State, Move]):
         table: bool = True,
     ) -> None:
         super().__init__(game, limits)
-        self.remembers = table
+        self.table = self.table if table else NoTable()
 
     @override
     def search(self, state: State) -> tuple[int, Move]:
-        if not self.remembers:
-            self.meter.positions += 1
-            return best_edge(
-                self.rules.edges(state), lambda s: recurse(self._value, (s,), self.meter)
-            )
-        if state not in self.table:
-            recurse(self._value, (state,), self.meter)
-        return best_edge(self.rules.edges(state), self.table.__getitem__)
+        return self.recurse(self._minimax, state)
 
-    def _value(self, state: State) -> Generator[Call, int, int]:
+    def _minimax(self, state: State) -> Generator[Call, tuple[int, Any], tuple[int, Any]]:
+        """Return a state's value and its first best move. Each `yield` is a recursive call."""
         self.meter.positions += 1
-        best, known = None, self.table.get
-        for _, child, gain, extra_turn in self.rules.edges(state):
+        best, best_move, known = None, None, self.table.get
+        for move, child, gain, extra_turn in self.rules.edges(state):
             rest = known(child)
             if rest is None:
-                rest = yield (child,)
+                rest, _ = yield (child,)
             value = gain + rest if extra_turn else gain - rest
             if best is None or value > best:
-                best = value
+                best, best_move = value, move
         if best is None:
             best = self.rules.final_gain(state)
-        if self.remembers:
-            self.table[state] = best
-        return best
+        self.table[state] = best
+        return best, best_move

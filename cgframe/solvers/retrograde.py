@@ -5,6 +5,7 @@ first, so all the moves out of one are valued before it is settled. Moves within
 """
 
 from collections.abc import Generator, Iterator
+from functools import partial
 from heapq import heapify, heappop, heappush
 from math import inf
 from typing import Any
@@ -16,7 +17,7 @@ from cgframe.game.optional import may_repeat
 from cgframe.game.rules import move_value
 from cgframe.runtime.limits import Limits, Meter
 from cgframe.solvers.support.strong_solver import StrongSolver, Verdict, scoring_cycle_error
-from cgframe.solvers.support.trampoline import Call, recurse
+from cgframe.solvers.support.trampoline import Call
 
 
 class _Node:
@@ -62,7 +63,7 @@ class Retrograde(StrongSolver[State, Move]):
         if state not in self.table:
             unsettled: dict[State, _Node] = {}
             self.reserve_growth_of(self.table, unsettled)
-            recurse(lambda each: self._visit(each, unsettled), (state,), self.meter)
+            self.recurse(partial(self._visit, stack=unsettled), state)
             self.reserve_growth_of(self.table)
         return self.table[state]  # type: ignore[no-any-return]
 

@@ -1,20 +1,21 @@
 """Watch a solver from outside: its calls of itself, and the moves that it plays."""
 
 from collections.abc import Callable, Generator, Iterable
-from typing import Any
+from typing import Any, cast
 
 from typing_extensions import override
 
 from cgframe.display.notation import format_move
+from cgframe.errors import UnsupportedGameError, brief
 from cgframe.game.cases import Case
+from cgframe.game.model import Step
 from cgframe.game.moves import find_move
 from cgframe.game.optional import has_candidate_moves
-from cgframe.game.rules import Edge, Rules
+from cgframe.game.rules import Edge, Function, Rules
 from cgframe.solvers.support.base import Solver
 from cgframe.trees.nodes import Kind, TreeNode
 
 MOST_NODES = 2000
-Search = Callable[..., Generator[Any, Any, Any]]
 
 
 class _Visit:
@@ -26,12 +27,13 @@ class _Visit:
         self.taken = 0
 
 
-class Recorder(Rules):
-    """It stands in for the solver's rules. A tree that grows too large loses its deepest level.
+class Tracer(Rules):
+    """Rules that record a search as a tree. One that grows too large loses its deepest level.
 
     Attributes:
         roots: One for each pass.
         depth: How deep the tree now goes.
+        has_recursed: Whether any recursive call was seen.
         left_out: How many moves of a root there was no room for.
     """
 
@@ -41,53 +43,84 @@ class Recorder(Rules):
         self.depth, self.left_out = depth, 0
         self._meter, self._case, self._size = solver.meter, case, 0
         self._path: list[_Visit | None] = []  # with `None` below the depth
+        self._last_step: Step[Any] | None = None
+        self._has_passes = self.has_recursed = False
 
     @override
     def edges(self, state: Any, moves: Iterable[Any] | None = None) -> list[Edge]:
-        edges = super().edges(state, moves)
-        if self._path and (visit := self._path[-1]):
+        edges, self._last_step = super().edges(state, moves), None
+        if (
+            self._path
+            and (visit := self._path[-1])
+            and not visit.taken
+            and visit.node.case.state == state
+        ):
             visit.edges = edges  # which the solver may yet put in order
         return edges
 
-    def watching(self, search: Search) -> Search:
-        """A solver's recursive function, whose arguments are a state and perhaps a window."""
+    @override
+    def play(self, state: Any, move: Any) -> Step[Any]:
+        self._last_step = step = super().play(state, move)
+        return step
 
-        def watched(state: Any, *rest: Any) -> Generator[Any, Any, Any]:
-            if self.roots and not self._path and len(rest) < 2:  # it is only choosing its move
-                return (yield from search(state, *rest))
-            self.enter(state, rest[:2] if len(rest) > 1 else None)
-            found = yield from search(state, *rest)
-            self.leave(found[0] if isinstance(found, tuple) else found)
+    @override
+    def traced(self, recursion: Function) -> Function:
+        def traced(state: Any, *rest: Any) -> Generator[Any, Any, Any]:
+            self.has_recursed = True
+            if not self._has_passes and len(self._path) == 1 and state == self._case.state:
+                self._has_passes, self._path, self.roots = True, [], []  # it does the root too
+            elif not self._path and not _window_in(rest):  # it is only choosing its move
+                return (yield from recursion(state, *rest))
+            self.enter(state, _window_in(rest))
+            found = yield from recursion(state, *rest)
+            self.leave(found)
             return found
 
-        return watched
+        return cast(Function, traced)
+
+    def around(self, search: Callable[..., Any]) -> Callable[..., Any]:
+        """Trace a solver's `search` method, which may call itself."""
+
+        def traced(state: Any, *rest: Any, **named: Any) -> Any:
+            self.has_recursed |= bool(self._path)
+            self.enter(state, _window_in(rest))
+            found = search(state, *rest, **named)
+            if self._path:
+                self.leave(found)
+            return found
+
+        return traced
 
     def enter(self, state: Any, window: Any = None) -> None:
         node = None
         if not self._path:
             self.roots.append(node := TreeNode(self._case))
         elif (parent := self._path[-1]) and len(self._path) <= self.depth:
-            assert parent.edges
-            while parent.edges[parent.taken][1] != state:
-                self._take(parent, len(self._path), "table")
+            self._turn_to(parent, state, skips_table_hits=window is None)
             node = self._take(parent, len(self._path), "searched")
         if node:
             node.window, node.entered = window, self._meter.positions
         self._path.append(_Visit(node) if node else None)
+        self._last_step = None
 
-    def leave(self, value: int | None) -> None:
-        if not (visit := self._path.pop()):
-            return
-        node = visit.node
+    def leave(self, found: Any) -> None:
+        """End the visit that is open, given its value, or a tuple that begins with that."""
+        if visit := self._path.pop():
+            self._close(visit, found)
+        self._last_step = None
+
+    def _close(self, visit: _Visit, found: Any) -> None:
+        node, value = visit.node, found[0] if isinstance(found, tuple) else found
         node.value, node.left = value, self._meter.positions
         if not (moves := self.moves(node.case.state)):
             node.kind = "finished"
             return
         if visit.edges is None:
-            node.kind = "hint" if node.left > node.entered else "table"
+            node.kind = "hint" if node.left > node.entered and node.window else "table"
         elif len(self._path) < self.depth:
+            prunes = any(each.window for each in (node, *node.children))
             while visit.taken < len(visit.edges):
-                self._take(visit, len(self._path) + 1, "cut" if node.window else "table")
+                self._take(visit, len(self._path) + 1, "cut" if prunes else "table")
             if len(visit.edges) < len(moves) <= MOST_NODES:
                 state = node.case.state
                 played = {find_move(self, state, edge[0], moves) for edge in visit.edges}
@@ -98,6 +131,29 @@ class Recorder(Rules):
         if node.window and value is not None:
             alpha, beta = node.window
             node.bound = "upper" if value <= alpha else "lower" if value >= beta else "exact"
+
+    def _turn_to(self, visit: _Visit, state: Any, *, skips_table_hits: bool) -> None:
+        """Make the next edge one that leads to a state, in whatever order the solver takes them."""
+        played = self._last_step  # by a solver that plays its moves one at a time
+        edges = visit.edges = visit.edges or self.edges(visit.node.case.state)
+        taken, children = visit.taken, visit.node.children
+        if taken < len(edges) and edges[taken][1] == state and played is None:
+            return
+        places = [at for at in range(taken, len(edges)) if edges[at][1] == state]
+        places.sort(key=lambda at: edges[at][1:] != played)
+        edges = visit.edges = [*edges]  # the solver may be going through its own list
+        if not places:  # it was taken for a table hit, or is searched again
+            earlier = [child for child in children if child.case.state == state]
+            if not (child := min(earlier, key=lambda each: each.kind != "table", default=None)):
+                raise UnsupportedGameError(f"no move leads to {brief(state)}, so there is no tree")
+            if child.kind == "table":
+                children.remove(child)
+            edges.insert(taken, (child.case.moves[-1], state, child.gain, child.extra_turn))
+        elif skips_table_hits and played is None:
+            while visit.taken < places[0]:
+                self._take(visit, len(self._path), "table")
+        else:
+            edges.insert(taken, edges.pop(places[0]))
 
     def _take(self, visit: _Visit, depth: int, kind: Kind) -> TreeNode | None:
         assert visit.edges
@@ -125,6 +181,13 @@ class Recorder(Rules):
         for node in levels[self.depth]:
             node.children.clear()
         self._size = sum(map(len, levels[1 : self.depth + 1]))
+
+
+def _window_in(arguments: tuple[Any, ...]) -> Any:
+    """Alpha and beta, if the arguments after the state begin with two such numbers."""
+    window = arguments[:2]
+    is_window = len(window) == 2 and all(type(end) in (int, float) for end in window)
+    return window if is_window and window[0] < window[1] else None
 
 
 def add_child(parent: TreeNode, edge: Edge, kind: Kind, positions: int) -> TreeNode:

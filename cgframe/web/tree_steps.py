@@ -10,9 +10,9 @@ from cgframe.game.cases import Case, margin_bounds
 from cgframe.game.optional import find_optional, may_repeat
 from cgframe.trees import nodes
 from cgframe.trees.nodes import KIND_WORDS, TreeNode
-from cgframe.trees.search_tree import record_tree
 from cgframe.trees.text_and_dot import board_lines
 from cgframe.trees.tree import Tree
+from cgframe.trees.tree_builder import record_tree
 from cgframe.web.job_runner import Desk
 from cgframe.web.requests import Record, Request
 

@@ -53,7 +53,7 @@ def test_a_state_may_keep_a_cache():
     assert solve(Cached(), solver="memo").value == 0
 
 
-@pytest.mark.parametrize(("solver", "kind"), [("memo", "states"), ("alpha-beta", "moves")])
+@pytest.mark.parametrize(("solver", "kind"), [("bottom-up", "states"), ("alpha-beta", "moves")])
 def test_what_does_not_compare_by_value_is_named(solver, kind):
     class Fresh:
         def initial_state(self):

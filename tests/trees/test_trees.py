@@ -1,10 +1,22 @@
+import math
+from operator import itemgetter
 from xml.etree import ElementTree
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cgframe import Case, InputError, Step, UnsupportedGameError, load_game, search_tree, solve
+from cgframe import (
+    Case,
+    InputError,
+    Solver,
+    Step,
+    UnsupportedGameError,
+    load_game,
+    search_tree,
+    solve,
+)
+from cgframe.game.rules import move_value
 from cgframe.trees import tracer
 from games import SMALL, CoinRow, Noughts, graphs, minimax
 from helpers import GAMES
@@ -21,6 +33,10 @@ def nodes_of(tree):
 @pytest.mark.parametrize("solver", SOLVERS)
 @given(graphs(SMALL))
 def test_a_whole_tree_is_true_and_is_what_the_solver_counted(solver, game):
+    assert_true_tree(solver, game)
+
+
+def assert_true_tree(solver, game):
     tree = search_tree(game, solver=solver, depth=10)
     worked = [node for node in nodes_of(tree) if node.kind in ("searched", "finished", "hint")]
     assert len(worked) == solve(game, solver=solver).stats.positions or tree.notes
@@ -46,7 +62,7 @@ def test_a_tree_that_is_too_large_loses_whole_levels(solver, most):
     game = CoinRow((3, 9, 1, 2, 7))
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(tracer, "MOST_NODES", most)
-        patch.setattr("cgframe.trees.search_tree.MOST_NODES", most)
+        patch.setattr("cgframe.trees.tree_builder.MOST_NODES", most)
         tree = search_tree(game, solver=solver, depth=5)
     assert len(nodes_of(tree)) <= most + len(tree.passes)
     assert ("cut at depth" in str(tree)) == (tree.depth < 5)
@@ -130,3 +146,45 @@ def test_the_command(cli, tmp_path):
     assert ran.out == f"{search_tree(CoinRow(), depth=1)}\n"
     assert (tmp_path / "t.dot").read_text().count("->") == 2
     assert ElementTree.parse(tmp_path / "t.svg").getroot().tag.endswith("svg")
+
+
+class Minimax(Solver):
+    """It calls its own `search`, and takes the moves in an order of its own."""
+
+    def search(self, state):
+        self.meter.tick()
+        edges = sorted(self.rules.edges(state), key=lambda edge: -edge[2])
+        worths = [(move_value(g, e, self.search(child)[0]), m) for m, child, g, e in edges]
+        return max(worths, default=None) or (self.rules.final_gain(state), None)
+
+
+class Negamax(Solver):
+    """It uses `recurse` with a window, and never asks for a list of edges."""
+
+    def search(self, state):
+        return self.recurse(self.negamax, state, -math.inf, math.inf)
+
+    def negamax(self, state, alpha, beta):
+        self.meter.tick()
+        best = None
+        for move in reversed(self.rules.moves(state)):
+            child, gain, extra = self.rules.play(state, move)
+            low, high = alpha - gain, beta - gain
+            rest, _ = yield (child, low, high) if extra else (child, -high, -low)
+            best = max(
+                best or (-math.inf,), (move_value(gain, extra, rest), move), key=itemgetter(0)
+            )
+            if (alpha := max(alpha, best[0])) >= beta:
+                break
+        return best or (self.rules.final_gain(state), None)
+
+
+@pytest.mark.parametrize("solver", [Minimax, Negamax])
+@given(graphs(SMALL))
+def test_a_plugins_solver_is_drawn(solver, game):
+    assert_true_tree(solver, game)
+
+
+def test_a_solver_whose_recursion_is_hidden_is_refused():
+    with pytest.raises(UnsupportedGameError, match="calls its own"):
+        search_tree(CoinRow(), solver=type("Flat", (Solver,), {"search": lambda *_: (-3, 0)}))

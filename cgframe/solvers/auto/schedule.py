@@ -109,7 +109,7 @@ class Schedule(Generic[State, Move]):
             self._retire(stage)
             with Budget(seconds=_LONGEST_PROBE):
                 answer = tiers.run(ask, state, positions(traits), compiles=False)
-            if answer is None and not tiers.is_compiled:
+            if answer is None and tiers.solver and not tiers.is_compiled:
                 traits.learn_from(tiers.solver.table)
         else:
             answer = tiers.run(ask, state, positions(traits))

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator
+from typing import Any
 
 from typing_extensions import override
 
@@ -30,6 +31,7 @@ class Auto(BulkSolver[State, Move], DirectSolver[State, Move]):
     """Picks a solver for each position, and tests the hints that it uses."""
 
     allows_repetition = _runs_other_solvers = True
+    _tree = None
 
     def __init__(self, game: ExtraTurnGame[State, Move], limits: Limits | None = None) -> None:
         super().__init__(game, limits)
@@ -66,16 +68,28 @@ class Auto(BulkSolver[State, Move], DirectSolver[State, Move]):
 
     @override
     def may_use_all_cores(self) -> bool:
-        """Any table but the search's counts, since a helper would have to fill it again."""
-        traits = self._schedule.traits
-        return traits.is_sum or traits.repeats or traits.has_swept or self._may_compile()
-
-    def _may_compile(self) -> bool:
-        return bool(self._schedule.tiers("search").twin)
+        """Any table but a plain search's counts, since a helper would have to fill it again."""
+        traits, may_compile = self._schedule.traits, self._schedule.tiers("search").twin
+        return bool(traits.is_sum or traits.repeats or traits.has_swept or may_compile)
 
     @override
     def solve(self, state: State) -> Solution[Move]:
-        return self._known(state) or self._kept(state, super().solve(state))
+        return self._known(state) or self._swept(state) or self._kept(state, super().solve(state))
+
+    def _swept(self, state: State) -> Solution[Move] | None:
+        """Look in a sweep's table, which costs less than going through the stages."""
+        with self._one_at_a_time:
+            sweep: Any = self._schedule.traits.has_swept and self._schedule.tiers("sweep").solver
+            try:
+                if sweep and sweep.covers(state):
+                    self.meter.restart()
+                    self.meter.tick(0)
+                    if found := sweep.look_up(state):
+                        stats = Stats(sweep.name, 0, 0.0, sweep.table_size())
+                        return Solution(found[0], found[1], stats)
+            except HintError as error:
+                self._drop_hint(error)
+            return None
 
     @override
     def search(self, state: State) -> tuple[int, Move]:
@@ -122,9 +136,8 @@ class Auto(BulkSolver[State, Move], DirectSolver[State, Move]):
             for solved, state in enumerate(states):
                 self._schedule.time.solved, self._schedule.time.to_come = solved, states
                 yield self.solve(state)
-                if not self._schedule.traits.is_claim_game and isinstance(
-                    self._at_work, BulkSolver
-                ):
+                is_claim_game = self._schedule.traits.is_claim_game  # a later case may be swept
+                if not is_claim_game and isinstance(self._at_work, BulkSolver):
                     yield from self._in_bulk(states)
         finally:
             self._schedule.time.solved, self._schedule.time.to_come = 0, iter(())

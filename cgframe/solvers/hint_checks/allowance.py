@@ -21,7 +21,8 @@ _USUAL = _Terms(savings=160_000, least=200, share=0.25)
 _SPOT_CHECK = _Terms(savings=1200, least=0, share=0.01)
 _WORTH_STARTING = 100
 _FOR_SECOND_SEARCHES = 1_000_000
-_SAVED, _SEARCHED = "moves saved for testing hints", "moves saved for second searches"
+# The entries of the run's `work_done`, in moves.
+_WORK, _TESTED, _SEARCHED = "solved with hints", "spent on tests", "spent on second searches"
 
 
 class TestedHints:
@@ -44,19 +45,20 @@ class Allowance:
     def grant(self, work: float = 0) -> int:
         """The moves for a test of an answer that cost this many; or 0, if none is due."""
         savings, least, share = self._terms
-        saved, earned = savings + self._account[_SAVED], round(share * work)
-        self._account[_SAVED] += earned
-        moves = max(min(saved, savings) // 8 + earned, least)
+        saved = savings + share * self._account[_WORK] - self._account[_TESTED]
+        self._account[_WORK] += int(work)
+        moves = max(int(min(saved, savings) / 8 + share * work), least)
         return moves if moves >= _WORTH_STARTING else 0
 
     @contextmanager
     def second_search(self, moves: float) -> Iterator[float]:
         """As many of these moves as may go on solving a case again. That has its own savings."""
         with self.spending(_SEARCHED):
-            yield min(moves, (_FOR_SECOND_SEARCHES + self._account[_SEARCHED]) // 2)
+            moves = min(moves, (_FOR_SECOND_SEARCHES - self._account[_SEARCHED]) // 2)
+            yield moves if moves >= _WORTH_STARTING else 0
 
     @contextmanager
-    def spending(self, savings: str = _SAVED) -> Iterator[Meter]:
+    def spending(self, entry: str = _TESTED) -> Iterator[Meter]:
         """Charge the moves that are counted in a block."""
         meter = self.meter
         meter.restart()
@@ -64,7 +66,7 @@ class Allowance:
         try:
             yield meter
         finally:
-            self._account[savings] -= meter.positions
+            self._account[entry] += meter.positions
 
 
 def has_bundled_hints(game: object) -> bool:

@@ -5,6 +5,7 @@ gives each of them must still follow from the values that it gives their moves.
 """
 
 from collections.abc import Iterable
+from functools import cached_property
 from typing import Any, Generic
 
 from cgframe.errors import FalseHintError, HintError
@@ -111,12 +112,15 @@ class SearchHintTests(Generic[State, Move]):
 
     def _search_all_moves(self, state: State, value: int, moves: float) -> None:
         """A dropped move may be needed at only a few states, which no sample is likely to hold."""
-        game = without_hints(self._rules.game, ["candidate_moves"])
         with self._allowance.second_search(moves) as allowed, ignoring_faults():
-            answer = self._run(self._search.for_game(game), state, allowed, compiles=True)
+            answer = allowed and self._run(self._unpruned, state, allowed, compiles=True)
             if answer and answer[0] != value:
                 problem = f"if no move is dropped, the value is {answer[0]}, not {value}"
                 raise FalseHintError(problem, "candidate_moves", state)
+
+    @cached_property
+    def _unpruned(self) -> Tiers:
+        return self._search.for_game(without_hints(self._rules.game, ["candidate_moves"]))
 
     def _value_of(self, state: State) -> int:
         if (value := self._endings.values.get(state)) is not None:

@@ -3,9 +3,9 @@
 import sys
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterator, Sized
+from collections.abc import Callable, Collection, Generator, Iterator, Sized
 from math import inf
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Literal, TypeVar
 
 from cgframe.display.notation import format_move
 from cgframe.errors import LimitError, MemoryLimitError, Proved, UnsupportedGameError
@@ -15,6 +15,7 @@ from cgframe.game.rules import HashingRules, Rules, hashable
 from cgframe.game.solutions import Solution, Stats
 from cgframe.runtime.clock import monotonic
 from cgframe.runtime.limits import Limits, Meter
+from cgframe.solvers.support.trampoline import recurse
 
 Question = TypeVar("Question")
 Answer = TypeVar("Answer")
@@ -36,6 +37,7 @@ class Solver(ABC, Generic[State, Move]):
     _hints_used: Collection[str] = ()
     _is_parallel = False
     _rank: float = inf  # its place in a comparison
+    _tree: Literal["depth first", "breadth first"] | None = "depth first"  # that it walks
 
     def __init__(
         self, game: ExtraTurnGame[State, Move], limits: Limits | Meter | None = None
@@ -75,12 +77,26 @@ class Solver(ABC, Generic[State, Move]):
         stats = Stats(name, meter.positions, monotonic() - meter.began, self.table_size())
         return Solution(value, move, stats)
 
+    def recurse(
+        self, function: Callable[..., Generator[Any, Answer, Answer]], *call: Any
+    ) -> Answer:
+        """Run `function(state, ...)`, a generator that calls itself by `yield (state, ...)`.
+
+        Only memory bounds the depth, a cycle is reported, and `cgframe tree` can draw the calls.
+        """
+        return recurse(self.rules.traced(function), call, self.meter)
+
     def table_size(self) -> int:
         return len(self.table)
 
     def reserve_growth_of(self, *tables: Sized) -> None:
         """Keep room for these to grow: a dict or set is copied whole when it does."""
         self.meter.imminent_bytes = lambda: max(map(sys.getsizeof, tables)) * 3 // 2
+
+
+def tree_walked_by(solver: object) -> str | None:
+    """The order in which a solver, or its class, walks the game's tree, if it does so in Python."""
+    return getattr(solver, "_tree", None)
 
 
 class DirectSolver(Solver[State, Move]):

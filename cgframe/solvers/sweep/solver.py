@@ -29,14 +29,14 @@ BLOCK_BITS = 21
 _SMALL_BLOCK_BITS = 14  # when memory is tight, or the integers are Python's own and slow
 _LEAST_COST = 1 << 16  # what any sweep costs, in sets, however small it is
 _SETS_A_MOVE = 3000  # that are swept in the time that Python takes to play a move
-_MOVES_A_LOOK_UP = 5
+_MOVES_A_LOOK_UP = 5  # its work, of which the tests get a share
 
 
 class Sweep(Solver):
     """Bottom-up over a dense table, with vector instructions and threads, for claim games."""
 
     name = "sweep"
-    _hints_used, _is_parallel = ("subset_points",), True
+    _hints_used, _is_parallel, _tree = ("subset_points",), True, None
 
     def __init__(self, game: Game, limits: Limits | Meter | None = None) -> None:
         super().__init__(game, limits)
@@ -66,29 +66,31 @@ class Sweep(Solver):
 
     @override
     def search(self, state: Any) -> tuple[int, Any]:
-        if self.covers(state):
-            return self.look_up(state)
-        self._build(*self._root_for(state))
-        self._check(int(state), self._allowance.grant(len(self._values) / _SETS_A_MOVE))
-        return self._best_move(state)
+        if not self.covers(state):
+            self._build(*self._root_for(state))
+            self._check(int(state), self._allowance.grant(len(self._values) / _SETS_A_MOVE))
+            found = self._best_move(state)
+        else:
+            found = self.look_up(state)
+        if found is None:
+            problem = f"subset_points disagrees with play about the value of {brief(state)}"
+            raise not_a_claim_game(state, problem)
+        return found
 
-    def look_up(self, state: Any) -> tuple[int, Any]:
-        """The value and a best move of an unfinished state that the table covers."""
+    def look_up(self, state: Any) -> tuple[int, Any] | None:
+        """The value and a best move of a state that the table covers, if it has such a move."""
         if moves := self._allowance.grant(_MOVES_A_LOOK_UP):
             self._check(int(state), moves)
         return self._best_move(state)
 
-    def _best_move(self, state: Any) -> tuple[int, Any]:
+    def _best_move(self, state: Any) -> tuple[int, Any] | None:
+        """The first move of the state's value, unless one before it seems better still."""
         value = self._value_of(state)
         for move in self.rules.moves(state):
             child, gain, extra_turn = self.rules.play(state, move)
-            if (worth := move_value(gain, extra_turn, self._value_of(child))) == value:
-                return value, move
-            if worth > value:
-                break
-        raise not_a_claim_game(
-            state, f"subset_points disagrees with play about the value of {brief(state)}"
-        )
+            if (worth := move_value(gain, extra_turn, self._value_of(child))) >= value:
+                return (value, move) if worth == value else None
+        return None
 
     def _check(self, state: int, moves: int) -> None:
         """Compare the table with the rules, along games from a state."""
@@ -186,6 +188,8 @@ class Sweep(Solver):
         return (layout.bytes_per_set << len(layout.items)) + scratch
 
     def _value_of(self, state: Any) -> int:
+        if self._is_whole and type(state) is int and not state & self._fixed:
+            return int(self._values.item(state))
         return int(self._values.item(self._index_of(state)))
 
     def _gain_of(self, before: int, after: int) -> int:
@@ -198,8 +202,6 @@ class Sweep(Solver):
         return (gain + half) % (2 * half) - half
 
     def _index_of(self, state: Any) -> int:
-        if self._is_whole and type(state) is int and not state & self._fixed:
-            return state
         if self._layout is None or not self.covers(state):
             problem = f"play leads to {brief(state)}, which is not a set of the items"
             raise not_a_claim_game(state, problem)

@@ -31,7 +31,7 @@ _RESTLESS = "the states keep changing their form; keep them flat"
 
 class CompiledSolver(Solver[State, Move]):
     kernel: Kernel
-    _is_parallel = True
+    _is_parallel, _tree = True, None
     _code: tuple[Program, Auditor] | None = None
 
     def __init__(

@@ -8,7 +8,6 @@ The largest survey all at once, as does every node of a game that does not order
 
 from cgframe.compiler.front.registry import machine
 from cgframe.compiler.library.raw_memory import load_acquire
-from cgframe.solvers.alpha_beta import MOST_SEARCHES
 from cgframe.solvers.compiled.alpha_beta.kernel import (
     abdada,
     history,
@@ -26,6 +25,7 @@ from cgframe.solvers.compiled.alpha_beta.kernel.windows import (
 from cgframe.solvers.compiled.bridge import abi
 from cgframe.solvers.compiled.bridge.abi import INFINITY, LARGEST, SHALLOW, Job, Node
 from cgframe.solvers.compiled.bridge.rule_calls import child_of, halt, list_moves, log, plan_of
+from cgframe.solvers.support.transposition_table import MOST_SEARCHES
 
 _LOOK_AROUND_EVERY = 256  # positions
 

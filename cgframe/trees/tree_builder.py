@@ -7,21 +7,17 @@ from cgframe.game.moves import find_move
 from cgframe.game.optional import may_repeat
 from cgframe.game.rules import Rules
 from cgframe.game.solutions import Solution
-from cgframe.loading.registry import SolverSpec, solver_label
+from cgframe.loading.registry import SolverSpec, load_solver, solver_label
 from cgframe.runtime.limits import Limits
-from cgframe.solvers.alpha_beta import AlphaBeta
-from cgframe.solvers.bottom_up import BottomUp
-from cgframe.solvers.memo import Memo
-from cgframe.solvers.retrograde import Retrograde
+from cgframe.solvers.support.base import Solver, tree_walked_by
 from cgframe.solving.checked_solver import CheckedSolver
 from cgframe.solving.solve import Default, state_or_initial
 from cgframe.trees.nodes import TreeNode
-from cgframe.trees.tracer import MOST_NODES, Recorder, add_child
+from cgframe.trees.tracer import MOST_NODES, Tracer, add_child
 from cgframe.trees.tree import Tree
 
 DEFAULT_DEPTH = 2
 _TEXTBOOK = "alpha-beta:null_window=false"
-_RECURSIVE = {Memo: "_value", AlphaBeta: "_search", Retrograde: "_visit"}
 
 
 def search_tree(
@@ -39,7 +35,8 @@ def search_tree(
         game: The rules, or a case.
         state: The position; by default the opening one.
         solver: `memo`, `bottom-up`, `alpha-beta` or `retrograde`, with any options. By default it
-            is `alpha-beta:null_window=false`, or `retrograde` where positions may repeat.
+            is `alpha-beta:null_window=false`, or `retrograde` where positions may repeat. A
+            plugin's solver is drawn too, if it calls its own `search` or `recurse`.
         depth: How many moves down to record. The solver goes on to the end of the game.
         time_limit: Seconds before a `LimitError`.
         memory_limit: Bytes, or a size such as `"4G"`, that the process may grow by.
@@ -52,16 +49,17 @@ def record_tree(case: Case, solver: SolverSpec | None, depth: int, limits: Limit
     if type(depth) is not int or depth < 0:
         raise InputError(f"the depth must be 0 or more, not {brief(depth)}")
     solver = solver or ("retrograde" if may_repeat(case.game) else _TEXTBOOK)
-    if solver_label(solver).partition(":")[0] in ("auto", "compiled", "compiled-retrograde"):
+    build = load_solver(solver)
+    if isinstance(cls := getattr(build, "func", build), type) and not tree_walked_by(cls):
         raise _not_plain(solver)
     checked, notes = CheckedSolver(solver, case.game, limits), []
-    if isinstance(checked.solver, BottomUp):
+    if tree_walked_by(checked.solver) == "breadth first":
         solution = checked.solve(case.state)
         root, kept = _breadth_first(case, depth)
         roots, left_out = [root], 0
     else:
-        solution, recorder = _depth_first(checked, case, depth)
-        roots, kept, left_out = recorder.roots, recorder.depth, recorder.left_out
+        solution, tracer = _depth_first(checked, case, depth)
+        roots, kept, left_out = tracer.roots, tracer.depth, tracer.left_out
     if kept < depth:
         notes.append(f"The tree is cut at depth {kept}, to keep it within {MOST_NODES:,} nodes.")
     if left_out:
@@ -73,22 +71,21 @@ def record_tree(case: Case, solver: SolverSpec | None, depth: int, limits: Limit
     return Tree(checked.label, solution, tuple(roots), kept, tuple(notes))
 
 
-def _depth_first(checked: CheckedSolver, case: Case, depth: int) -> tuple[Solution, Recorder]:
+def _depth_first(checked: CheckedSolver, case: Case, depth: int) -> tuple[Solution, Tracer]:
     solver = checked.solver
-    if not isinstance(solver, Memo | AlphaBeta | Retrograde):
+    if not (isinstance(solver, Solver) and tree_walked_by(solver)):
         raise _not_plain(checked.label)
-    name = next(name for cls, name in _RECURSIVE.items() if isinstance(solver, cls))
-    solver.rules = recorder = Recorder(solver, case, depth)
-    setattr(solver, name, recorder.watching(getattr(solver, name)))
-    has_own_root = isinstance(solver, Memo) and not solver.remembers
-    if has_own_root := has_own_root or not recorder.moves(case.state):
-        recorder.enter(case.state)
+    rules, solver.rules = solver.rules, (tracer := Tracer(solver, case, depth))
+    vars(solver)["search"] = tracer.around(solver.search)
     solution = checked.solve(case.state)
-    if has_own_root:
-        recorder.leave(solution.value)
-    delattr(solver, name)
-    solver.rules = Rules(case.game)
-    return solution, recorder
+    del vars(solver)["search"]
+    solver.rules = rules
+    if not tracer.roots:  # the game is over
+        tracer.enter(case.state)
+        tracer.leave(solution.value)
+    elif not tracer.has_recursed:
+        raise _not_plain(checked.label)
+    return solution, tracer
 
 
 def _breadth_first(case: Case, depth: int) -> tuple[TreeNode, int]:
@@ -140,5 +137,6 @@ def _reached_by(node: TreeNode, move: object) -> list[TreeNode]:
 def _not_plain(solver: SolverSpec) -> UnsupportedGameError:
     return UnsupportedGameError(
         f"there is no tree to show for {solver_label(solver)}; "
-        "choose memo, bottom-up, alpha-beta or retrograde"
+        "choose memo, bottom-up, alpha-beta or retrograde, or a solver that calls its own "
+        "`search` or `recurse`"
     )
