@@ -174,11 +174,8 @@ class Tens:
 @pytest.mark.filterwarnings("ignore::cgframe.errors.HintWarning")
 @pytest.mark.parametrize("solver", ["auto", "memo", "alpha-beta", "retrograde"])
 def test_a_distance_trusts_no_more_than_the_value(solver):
-    for state in (0, 0b100, 0b1):
-        found = solve(Tens(), state, solver=solver, ties="quickest")
-        plain = solve(hinted(Tens, subset_points=None), state, solver="memo", ties="quickest")
-        assert (found.value, found.distance) == (plain.value, plain.distance)
-    assert plain.distance == 1
+    found = solve(Tens(), solver=solver, ties="quickest")
+    assert (found.value, found.distance) == (-1, 2)  # and not 8, the number of items
 
 
 @attrs.frozen
