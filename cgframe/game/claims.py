@@ -111,7 +111,8 @@ def require_claim(state: int, edge: Edge, untaken: int, gain_of: GainOf) -> None
     added = int(child) - state if hasattr(child, "__index__") else 0
     if added <= 0 or added.bit_count() != 1 or not added & untaken:
         raise not_a_claim_game(state, f"play({state}, {brief(move)}) leads to {brief(child)}")
-    if (gain, bool(extra_turn)) != (expected := gain_of(state, int(child)), expected != 0):
+    expected, is_last = gain_of(state, int(child)), added == untaken
+    if gain != expected or not (is_last or bool(extra_turn) == (expected != 0)):
         raise not_a_claim_game(
             state,
             f"subset_points disagrees with play({state}, {brief(move)}): play gives gain={gain}, "

@@ -1,7 +1,8 @@
 """Tell whether something that a game inherits, such as a hint, was written for other rules."""
 
-from collections.abc import Iterable, Iterator
-from functools import lru_cache
+import dis
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache, partial
 from types import FunctionType, MethodType
 
 from cgframe.game.faults import nested_code
@@ -11,6 +12,7 @@ RULES = ("legal_moves", "play", "final_gain")
 # A constructor may build the tables that the rules read, and so does attrs' `__getattr__`.
 _BUILDERS = ("__init__", "__post_init__", "__attrs_post_init__", "__getattr__")
 _WRAPPED = ("__func__", "__wrapped__", "fget", "func")
+_PLAIN_DATA = (int, float, str, bytes, tuple, list, set, frozenset, dict, range, type(None))
 _ABSENT = object()
 
 
@@ -23,11 +25,17 @@ def foreign_origin(game: object, name: str) -> str:
     cls: type = type(game)
     if name in (own := getattr(game, "__dict__", {})):
         return ""
-    if replaced := [rule for rule in RULES if rule in own and _is_game(cls)]:
+    if replaced := [rule for rule in RULES if rule in own and _is_replaced(cls, rule, own[rule])]:
         return f"from {cls.__name__}, but this game replaces {', '.join(replaced)}"
     if name in vars(cls):
         return ""
     return inherited_origin(cls, name) if hasattr(cls, name) else _forwarded_origin(game, name)
+
+
+def _is_replaced(cls: type, rule: str, own: object) -> bool:
+    """A rule that is only wrapped, as by `functools.cache`, is still the class's."""
+    inner = getattr(getattr(own, "__wrapped__", None), "__func__", None)
+    return _is_game(cls) and inner is not _member(cls, rule)
 
 
 def _forwarded_origin(game: object, name: str) -> str:
@@ -47,19 +55,26 @@ def inherited_origin(cls: type, name: str) -> str:
     original = holders[0]
     if not _is_game(original):  # a mixin is taken to belong to the first game among the bases
         original = next((base for base in reversed(cls.__mro__) if _is_game(base)), cls)
-    # What the member's author left to subclasses, as a board, is no change of rules.
+    # What the member's author left for subclasses to fill in, as a board, is no change of rules.
     author = [base for base in holders if vars(base)[name] is vars(holders[0])[name]][-1]
-    left_open = {*getattr(author, "__abstractmethods__", ()), *_options(cls)}
-    used, changes = names_used_by(cls, (*RULES, *_BUILDERS)) - left_open, []
-    for member, new in _added_members(cls, original).items():
+    settings = {
+        *_options(cls),
+        *_options(original),
+        *filter(partial(_is_stub, author), dir(author)),
+    }
+    used, changes = names_used_by(cls, (*RULES, *_BUILDERS)) - settings, []
+    for member, new in _added_members(cls, (*original.__mro__, *holders[0].__mro__)).items():
         old = _member(original, member)
         if member in RULES:
             is_change = new is not old and (new is not None or old is not _ABSENT)
+        elif member in _BUILDERS[:-1]:
+            is_change = bool(_attributes_set_by(new) & names_used_by(cls, RULES) - settings)
         elif old is _ABSENT or member not in used or member.startswith("__"):
             is_change = False
-        else:  # a constant that the member reads as well is just another setting
-            is_code = callable(new) or hasattr(new, "__get__")
-            is_change = is_code or (new is not old and member not in names_used_by(cls, [name]))
+        elif isinstance(new, _PLAIN_DATA):  # if the member reads it too, it is just a setting
+            is_change = new is not old and member not in names_used_by(cls, [name])
+        else:
+            is_change = True
         changes += [member] * is_change
     if not changes:
         return ""
@@ -96,14 +111,25 @@ def _functions_in(member: object) -> Iterator[FunctionType]:
                 yield from _functions_in(inner)
 
 
-def _added_members(cls: type, original: type) -> dict[str, object]:
-    """What the classes that the original does not have put in front of it."""
-    added = (name for base in cls.__mro__ if base not in original.__mro__ for name in vars(base))
-    return {
-        name: _member(cls, name)
-        for name in added
-        if next(base for base in cls.__mro__ if name in vars(base)) not in original.__mro__
-    }
+def _added_members(cls: type, known: Sequence[type]) -> dict[str, object]:
+    """The members that a class has from any but these classes."""
+    owners = {name: base for base in reversed(cls.__mro__) for name in vars(base)}
+    return {name: vars(base)[name] for name, base in owners.items() if base not in known}
+
+
+def _is_stub(cls: type, name: str) -> bool:
+    member = _member(cls, name)
+    raises = any("NotImplementedError" in f.__code__.co_names for f in _functions_in(member))
+    return raises or getattr(member, "__isabstractmethod__", False) is True
+
+
+def _attributes_set_by(constructor: object) -> set[str]:
+    """The attributes that a constructor mentions, if it sets any."""
+    code = getattr(constructor, "__code__", None)
+    steps = list(dis.get_instructions(code)) if code else []
+    sets = any(s.opname == "STORE_ATTR" or s.argval in ("setattr", "__setattr__") for s in steps)
+    named = (s.argval for s in steps if s.opname.endswith("_ATTR") or s.opname == "LOAD_CONST")
+    return {name for name in named if sets and isinstance(name, str)}
 
 
 def _member(cls: type, name: str) -> object:

@@ -7,7 +7,7 @@ import re
 import sys
 import types
 from collections.abc import Callable, Sequence
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from math import inf
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
@@ -53,6 +53,7 @@ def installed_name(cls: type) -> str | None:
     return None
 
 
+@lru_cache(maxsize=64)
 def is_bundled(cls: type) -> bool:
     """Whether a game class was installed with cgframe itself."""
     name = installed_name(cls)

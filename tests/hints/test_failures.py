@@ -247,7 +247,68 @@ class Turns:
         return -1
 
 
-def test_a_partizan_game_has_no_grundy_value(cli):
-    assert grundy_value(Turns(2)) == 0
-    ran = cli("values", f"{__file__}:Turns", "--start", "--grundy")
+@attrs.frozen
+class Plies(Turns):
+    """The same, with a count of the moves. A record of who took what makes no difference."""
+
+    def initial_state(self):
+        return 9, 0, ""
+
+    def legal_moves(self, state):
+        return super().legal_moves((state[0], ("first", "second")[state[1] % 2]))
+
+    def play(self, state, take):
+        return Step((state[0] - take, state[1] + 1, state[2] + "XO"[state[1] % 2] * take))
+
+
+@pytest.mark.parametrize("cls", [Turns, Plies])
+def test_a_partizan_game_has_no_grundy_value(cli, cls):
+    assert grundy_value(cls(2)) == 0
+    ran = cli("values", f"{__file__}:{cls.__name__}", "--start", "--grundy")
     assert (ran.status, ran.out) == (2, "") and "partizan" in ran.err
+
+
+@attrs.frozen
+class Misere(Nim):
+    heaps: tuple[int, ...] = (1,)
+    misere: bool = False
+    independent_parts = Nim.independent_parts
+
+    def initial_state(self):
+        return self.heaps
+
+    def final_gain(self, heaps):
+        return 1 if self.misere else -1
+
+
+def test_a_game_of_another_kind_does_not_cost_the_others_their_hint(cli):
+    cases = '{"heaps": [20, 30, 40]}' + '{"heaps": [1, 1, 1], "misere": true}{"heaps": [9, 9]}' * 2
+    ran = cli("solve", f"{__file__}:Misere", "--json", stdin=cases)
+    found = [(each["value"], each["solver"]) for each in map(json.loads, ran.out.splitlines())]
+    assert found == [(1, "grundy"), *[(-1, "memo"), (-1, "grundy")] * 2]
+    assert len(ran.err.splitlines()) == 1
+
+
+@attrs.frozen
+class FewMoves:
+    """Take any number of stones, for a point each. The candidates are only the first twenty."""
+
+    stones: int = 5
+
+    def initial_state(self):
+        return self.stones
+
+    def legal_moves(self, left):
+        return range(1, left + 1)
+
+    def play(self, left, take):
+        return Step(left - take, take)
+
+    def candidate_moves(self, left):
+        return self.legal_moves(left)[:20]
+
+
+def test_a_case_is_tested_however_many_came_before(cli, monkeypatch):
+    monkeypatch.setattr("cgframe.solvers.hint_checks.allowance._RUN_SAVINGS", 0)
+    cases = "".join(json.dumps({"stones": stones}) for stones in (*range(1, 21), 25))
+    assert cli("solve", f"{__file__}:FewMoves", stdin=cases).out.split()[-1] == "25"

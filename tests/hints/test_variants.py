@@ -1,7 +1,7 @@
 """A hint that was written for other rules is not used, and one for the same rules is kept."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import attrs
 import pytest
@@ -93,6 +93,37 @@ class Envelope(LineGame):
         return Board({"a": (0, 0), "b": (1, 0), "c": (0, 1)}, ["abc"])
 
 
+class NoDiagonals(ConnectFour):
+    def __init__(self):
+        super().__init__(4, 4)
+        self.grid.steps = (1, 5)
+
+
+class Cached(Pile):
+    def __init__(self):
+        super().__init__()
+        self.legal_moves = cache(self.legal_moves)
+
+
+class LastMoverWins:
+    def final_gain(self, left):
+        return -1
+
+    def independent_parts(self, left):
+        return [left]
+
+
+class Template:
+    def takes(self):
+        raise NotImplementedError
+
+    def legal_moves(self, left):
+        return [take for take in self.takes() if take <= left]
+
+    def play(self, left, take):
+        return Step(left - take)
+
+
 def variant(base, *arguments, **members):
     return type("Variant", (base,), members)(*arguments)
 
@@ -117,6 +148,8 @@ OTHER_RULES = [
     variant(Pile, bonus=3),
     variant(Pile, play=lambda self, left, take: Step(left - take, 9)),
     with_own_ending(),
+    NoDiagonals(),
+    variant(ConnectFour, grid=Grid(4, 4)),
 ]
 
 
@@ -141,11 +174,20 @@ class Small(ConnectFour):
         (variant(TriangleWar, board=Envelope().board), TriangleWar()),
         (Envelope(), TriangleWar()),
         (variant(Pile, title="Heap", final_gain=None), Pile()),
+        (Cached(), Pile()),
+        (type("Mixed", (LastMoverWins, Template), {})(), LastMoverWins()),
+        (
+            variant(
+                type("Sum", (Template,), {"independent_parts": LastMoverWins.independent_parts}),
+                takes=lambda self: (1,),
+            ),
+            LastMoverWins(),
+        ),
     ],
     ids=lambda game: type(game).__name__,
 )
 def test_the_same_rules_keep_their_hints(game, original):
-    assert hints_of(game) == hints_of(original) == tuple(h for h in HINTS if hasattr(original, h))
+    assert hints_of(game) == tuple(h for h in HINTS if hasattr(original, h))
 
 
 def test_a_constant_is_a_setting_for_the_hints_that_read_it():

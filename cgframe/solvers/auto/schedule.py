@@ -8,7 +8,6 @@ from typing_extensions import override
 
 from cgframe.errors import (
     GameError,
-    HintError,
     MemoryLimitError,
     MutationError,
     UnsupportedGameError,
@@ -18,6 +17,7 @@ from cgframe.game.rules import Rules
 from cgframe.runtime.budget import Budget
 from cgframe.runtime.limits import Meter
 from cgframe.solvers.auto.policy import POLICY, Method, Stage, Traits
+from cgframe.solvers.hint_checks.failures import WrongKindError
 from cgframe.solvers.support.base import DirectSolver, Solver
 from cgframe.solvers.support.strong_solver import StrongSolver, Verdict
 from cgframe.solvers.support.tiers import PythonTime, Tiers
@@ -89,8 +89,8 @@ class Schedule(Generic[State, Move]):
                 failures[stage.method] = error
             except (GameError, UnsupportedGameError) as error:
                 hint = _METHODS[stage.method][2]
-                if hint and isinstance(error, UnsupportedGameError):
-                    raise HintError(str(error), hint, getattr(error, "state", None)) from None
+                if hint and not isinstance(error, GameError):
+                    raise WrongKindError(str(error), hint) from None
                 if stage.method not in _ONLY_TRIED or isinstance(error, MutationError):
                     raise
                 self.tiers(stage.method).drop_table()  # the fault may lie where no search goes
@@ -104,7 +104,6 @@ class Schedule(Generic[State, Move]):
         self.last, answer = tiers, None
         if tests := stage.method == "search" and self.hint_tests:
             tests.before_search(state)
-            self.hints.update(tests.hints)
         if stage.role == "probe":
             self._retire(stage)
             with Budget(seconds=_LONGEST_PROBE):
@@ -121,6 +120,7 @@ class Schedule(Generic[State, Move]):
             traits.suits_valuing = False
             if tests:
                 tests.after_search(state, answer[0], tiers.cost)
+                self.hints.update(tests.hints)
         elif hint := _METHODS[stage.method][2]:
             self.hints.add(hint)
             traits.has_swept |= stage.method == "sweep"

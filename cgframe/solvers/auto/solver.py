@@ -114,7 +114,8 @@ class Auto(BulkSolver[State, Move], DirectSolver[State, Move]):
             error = tests.traced(error)
         if not (suspects := [error.hint] if error.hint else tests and tests.hints):
             raise error
-        report_failure(error, suspects, self.rules.game, self.meter.limits)
+        game, has_answered = self.rules.game, bool(self._schedule.hints)
+        report_failure(error, suspects, game, self.meter.limits, has_answered=has_answered)
         self.meter.proved = Proved()
         self._start_afresh()
 

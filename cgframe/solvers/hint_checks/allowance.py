@@ -2,27 +2,22 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cached_property, lru_cache
-from typing import NamedTuple
+from functools import cached_property
 
 from cgframe.game.model import HINTS
 from cgframe.loading.registry import is_bundled
 from cgframe.runtime.limits import Meter
 
-
-class _Terms(NamedTuple):
-    savings: int  # for a whole run; a test may draw an eighth of what is left
-    least: int  # that a test gets, however long the file
-    share: float  # of the solver's own work, which is added to that
-
-
-_USUAL = _Terms(savings=160_000, least=200, share=0.25)
-# For the bundled games, whose hints the project's own tests check at every state of small boards.
-_SPOT_CHECK = _Terms(savings=1200, least=0, share=0.01)
+# A test may draw an eighth of what is left of the savings, and gets a share of the solver's work.
+_RUN_SAVINGS, _GAME_SAVINGS, _SHARE = 160_000, 24_000, 0.25
+# The project's own tests check the bundled games' hints at every state of small boards.
+_SPOT_SAVINGS, _SPOT_SHARE = 1200, 0.01
+_LEAST, _CASES_WITH_LEAST = 300, 1000  # however little is left, for so many cases of one game
 _WORTH_STARTING = 100
 _FOR_SECOND_SEARCHES = 1_000_000
 # The entries of the run's `work_done`, in moves.
-_WORK, _TESTED, _SEARCHED = "solved with hints", "spent on tests", "spent on second searches"
+_WORK, _LARGEST = "solved with hints", "in the largest case"
+_TESTED, _SEARCHED = "spent on tests", "spent on second searches"
 
 
 class TestedHints:
@@ -30,12 +25,16 @@ class TestedHints:
 
 
 class Allowance:
-    """The moves that one solver's tests may play. All the solvers of a run share the savings."""
+    """The moves that one solver's tests may play.
+
+    The run has savings, so that a long file pays in full only for its first and largest cases.
+    Each game has smaller savings of its own, so that no case's rules go untested.
+    """
 
     def __init__(self, game: object, solver_meter: Meter) -> None:
         self.is_spot_check = has_bundled_hints(game) or isinstance(game, TestedHints)
-        self._terms = _SPOT_CHECK if self.is_spot_check else _USUAL
         self._solver_meter, self._account = solver_meter, solver_meter.limits.work_done
+        self._cases = self._spent = 0
 
     @cached_property
     def meter(self) -> Meter:
@@ -44,18 +43,27 @@ class Allowance:
 
     def grant(self, work: float = 0) -> int:
         """The moves for a test of an answer that cost this many; or 0, if none is due."""
-        savings, least, share = self._terms
-        saved = savings + share * self._account[_WORK] - self._account[_TESTED]
-        self._account[_WORK] += int(work)
-        moves = max(int(min(saved, savings) / 8 + share * work), least)
+        account = self._account
+        savings, share = (
+            (_SPOT_SAVINGS, _SPOT_SHARE) if self.is_spot_check else (_RUN_SAVINGS, _SHARE)
+        )
+        left = min(savings + share * account[_WORK] - account[_TESTED], savings)
+        account[_WORK] += int(work)
+        if not self.is_spot_check:
+            self._cases += 1
+            if work > 2 * account[_LARGEST]:
+                left, account[_LARGEST] = savings, int(work)
+            least = _LEAST * (self._cases <= _CASES_WITH_LEAST)
+            left = max(left, _GAME_SAVINGS - self._spent, 8 * least)
+        moves = int(left / 8 + share * work)
         return moves if moves >= _WORTH_STARTING else 0
 
     @contextmanager
     def second_search(self, moves: float) -> Iterator[float]:
         """As many of these moves as may go on solving a case again. That has its own savings."""
         with self.spending(_SEARCHED):
-            moves = min(moves, (_FOR_SECOND_SEARCHES - self._account[_SEARCHED]) // 2)
-            yield moves if moves >= _WORTH_STARTING else 0
+            left = _FOR_SECOND_SEARCHES - self._account[_SEARCHED]
+            yield min(moves, max(left // 2, _GAME_SAVINGS - self._spent, 0))
 
     @contextmanager
     def spending(self, entry: str = _TESTED) -> Iterator[Meter]:
@@ -67,19 +75,10 @@ class Allowance:
             yield meter
         finally:
             self._account[entry] += meter.positions
+            self._spent += meter.positions
 
 
 def has_bundled_hints(game: object) -> bool:
-    """Whether all the hints that a game has are those of a bundled game."""
+    """Whether a game is a bundled one, just as it was installed."""
     cls: type = type(game)
-    return _inherits_bundled_hints(cls) and not any(map(getattr(game, "__dict__", {}).get, HINTS))
-
-
-@lru_cache(maxsize=256)
-def _inherits_bundled_hints(cls: type) -> bool:
-    for base in cls.__mro__:
-        if is_bundled(base):
-            return True
-        if any(map(vars(base).get, HINTS)):
-            break
-    return False
+    return is_bundled(cls) and not any(map(getattr(game, "__dict__", {}).get, HINTS))

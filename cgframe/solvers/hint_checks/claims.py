@@ -33,11 +33,12 @@ def check_random_games(rules: Rules, start: int, gain_of: GainOf, moves: int, me
 def check_best_line(
     rules: Rules, state: int, gain_of: GainOf, value_of: Callable[[int], int], meter: Meter
 ) -> None:
-    """Try every move of every state along a line of best play."""
+    """Try every move along a line of best play, and list the moves that follow each."""
     untaken = sum(1 << item for item in free_items(rules, state))
     while edges := rules.edges(state, require_moves(rules, state, untaken)):
         for edge in edges:
             require_claim(state, edge, untaken, gain_of)
+            require_moves(rules, int(edge[1]), untaken & ~int(edge[1]))
         meter.tick(_MOVES_A_STATE * len(edges))
         state = int(rules.play(state, best_edge(edges, value_of)[1]).state)
         untaken &= ~state

@@ -34,8 +34,8 @@ def require_candidates(
     state: State,
     edges: Sequence[Edge[Move, State]],
     worths: Sequence[int] = (),
-) -> None:
-    """Each candidate must be legal; and, if the edges' worths are given, one must be best.
+) -> int:
+    """Count the candidates. Each must be legal, and one must be best if the worths are given.
 
     Moves are told apart by what they do, since different ones may compare equal.
     """
@@ -53,3 +53,4 @@ def require_candidates(
         names = " ".join(format_move(rules.game, state, move) for move in best[:10])
         problem = f"every optimal move is dropped: {names}"
         raise FalseHintError(problem, "candidate_moves", state)
+    return len(kept)

@@ -28,6 +28,7 @@ class Endings(Generic[State, Move]):
     Attributes:
         values: Each state's exact value. Every hint holds at and below each of them.
         twins: States that share a key with another, but were too early to be solved.
+        has_seen_a_drop: Whether `candidate_moves` has left out a legal move.
     """
 
     def __init__(
@@ -37,6 +38,7 @@ class Endings(Generic[State, Move]):
         self.values: dict[State, int] = {}
         self.twins: list[State] = []
         self._holders: Holders = {}
+        self.has_seen_a_drop = False
 
     def sample(self, state: State, moves: int, seed: int = 0) -> None:
         """Solve the endings of random games, and of pairs of games that keep to the same keys."""
@@ -90,7 +92,9 @@ class Endings(Generic[State, Move]):
         if "table_key" in self._hints:
             require_key(self._rules, state, max(worths), self._holders)
         if "candidate_moves" in self._hints:
-            require_candidates(self._rules, state, edges, worths)
+            self.has_seen_a_drop |= require_candidates(self._rules, state, edges, worths) < len(
+                edges
+            )
         return max(worths)
 
     def _twin_lines(self, root: State) -> Iterator[list[State]]:

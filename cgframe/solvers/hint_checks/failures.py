@@ -23,7 +23,11 @@ MENDS = {
 }
 
 
-_FAILURES = "hints that have failed"
+_FAILURES, _WARNED = "hints that have failed", "warnings"
+
+
+class WrongKindError(HintError):
+    """The solver that a hint is for has declined the game, which is not of its kind."""
 
 
 def may_fail(game: object) -> bool:
@@ -37,13 +41,26 @@ def count_failures(limits: Limits) -> int:
 
 
 def failed_hints(game: object, limits: Limits) -> list[str]:
-    """The hints of a game's class that have failed in this run, with any options."""
-    return [hint for hint in HINTS if (type(game).__qualname__, hint) in limits.work_done]
+    """The hints that have failed in this run, for this game or for its whole class."""
+    owners, done = (type(game).__qualname__, id(game)), limits.work_done
+    return [hint for hint in HINTS for owner in owners if (owner, hint) in done]
 
 
-def report_failure(error: HintError, suspects: Sequence[str], game: object, limits: Limits) -> None:
-    """Warn that one of these hints is wrong, and note them all for `failed_hints`."""
-    limits.work_done.update([_FAILURES, *((type(game).__qualname__, hint) for hint in suspects)])
+def report_failure(
+    error: HintError, suspects: Sequence[str], game: object, limits: Limits, *, has_answered: bool
+) -> None:
+    """Warn once that one of these hints is wrong, and note them all for `failed_hints`.
+
+    A hint that is false with one choice of options is not trusted with any. But if the game is
+    only of another kind, as with an option for misère play, that says nothing about other games.
+    """
+    name, done = type(game).__qualname__, limits.work_done
+    owner = id(game) if isinstance(error, WrongKindError) else name
+    done.update((owner, hint) for hint in suspects)
+    done[_FAILURES] += owner == name or has_answered
+    done[warning := (_WARNED, name, *suspects)] += 1
+    if done[warning] > 1:
+        return
     which = "which" if len(suspects) == 1 else "one of which"
     where = "" if error.state is None else f" at the state {brief(error.state)}"
     warnings.warn(

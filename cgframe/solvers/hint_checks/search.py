@@ -54,17 +54,20 @@ class SearchHintTests(Generic[State, Move]):
                 self._endings.sample(state, moves, seed=1)
                 return
             line, seen = [state], set[State]()
-            with Budget(positions=moves, meter=meter):
+            with Budget(positions=moves + work, meter=meter):
                 self._follow_best_moves(line, value)
+            with Budget(positions=moves, meter=meter):
                 with Budget(positions=moves // 6, meter=meter):
                     self._endings.solve_backwards(line)
-                for states, part in ((line, 2), (self._endings.twins, 8)):
+                for states, part in ((line[:1], 4), (line, 2), (self._endings.twins, 8)):
                     with Budget(positions=moves // part, meter=meter):
                         self._compare_with_moves(reversed(states), seen)
                 for other, budget in random_lines(self._rules, state, moves, meter, seed=1):
                     with budget:
                         self._compare_with_moves(reversed(other), seen)
-        if "candidate_moves" in self.hints and any(map(self._drops_a_move, (*line, *seen))):
+        if "candidate_moves" in self.hints and (
+            self._endings.has_seen_a_drop or any(map(self._drops_a_move, line))
+        ):
             self._search_all_moves(state, value, _DEARER_WITH_ALL_MOVES * work + moves)
 
     def traced(self, error: HintError) -> HintError:

@@ -95,7 +95,7 @@ class Sweep(Solver):
     def _check(self, state: int, moves: int) -> None:
         """Compare the table with the rules, along games from a state."""
         with self._allowance.spending() as meter:
-            if moves > 5 * len(self.rules.moves(state)) ** 2:
+            if not self._allowance.is_spot_check:
                 check_best_line(self.rules, state, self._gain_of, self._value_of, meter)
             check_random_games(self.rules, state, self._gain_of, moves - meter.positions, meter)
 
