@@ -7,8 +7,10 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from importlib import import_module
+from pkgutil import iter_modules
 from types import FunctionType
 
+from cgframe.compiler import library
 from cgframe.compiler.front import calls, expressions, statements, variables
 from cgframe.compiler.front.context import Context, Place, RefusalError, Scope, Value
 from cgframe.compiler.front.type_inference import PRECISIONS, Carried, Facts, Precision
@@ -25,12 +27,8 @@ from cgframe.compiler.order.analysis import Analysis
 from cgframe.compiler.specialization import UNTAILORED, Word, tailored
 from cgframe.runtime.forks import fork_safe
 
-for _name in (
-    *("arithmetic", "functools_ops", "classes", "itertools_ops", "comparing", "dicts"),
-    *("formatting", "heapq_ops", "iteration_ops", "lists", "bytes_ops", "ranges", "sequences"),
-    *("sets", "sorting", "strings"),
-):
-    import_module(f"cgframe.compiler.library.{_name}")
+for _module in iter_modules(library.__path__):  # each registers what it implements
+    import_module(f"{library.__name__}.{_module.name}")
 
 NOWHERE: Place = "", 0
 _MOST_PASSES = 60

@@ -15,8 +15,8 @@ def assign(t: Context, target: ast.expr, value: Value) -> None:
     match target:
         case ast.Name(name):
             variables.assign(t, name, value)
-        case ast.Subscript(container, index):
-            box, key = t.evaluate(container), t.evaluate(index)
+        case ast.Subscript(owner, index):
+            box, key = t.evaluate(owner), t.evaluate(index)
             with _storing(t, box, key):
                 call_method(t, box, "__setitem__", key, value)
         case ast.Attribute(owner, name):
@@ -25,9 +25,8 @@ def assign(t: Context, target: ast.expr, value: Value) -> None:
             assign(t, inner, value)
         case ast.Tuple(targets) | ast.List(targets):
             star = next((at for at, n in enumerate(targets) if isinstance(n, ast.Starred)), None)
-            for each, item in zip(
-                targets, displays.unpack(t, value, len(targets), star), strict=True
-            ):
+            items = displays.unpack(t, value, len(targets), star)
+            for each, item in zip(targets, items, strict=True):
                 assign(t, each, item)
 
 

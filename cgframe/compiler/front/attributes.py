@@ -14,7 +14,7 @@ from cgframe.compiler.front.values import dispatch, items_of, row
 from cgframe.compiler.ir import types
 from cgframe.compiler.ir.types import WORD, Address, Known, Member, Row
 from cgframe.compiler.objects.catalogue import BOXES, members_in
-from cgframe.compiler.objects.records import ABSENT, fields_of, is_generated, overrides
+from cgframe.compiler.objects.records import ABSENT, field_names, fields_of, is_generated, overrides
 from cgframe.compiler.objects.structs import layout_of
 
 CACHED = type(lru_cache(int))
@@ -192,8 +192,8 @@ def _is_built_on(value: Value) -> bool:
 def with_field(t: Context, record: Value, name: str, value: Value) -> Value:
     if record.type is types.UNKNOWN:
         return record
-    pairs = zip(fields_of(record.type.cls) or (), items_of(record), strict=True)
-    return row(record.type.cls, [value if field.name == name else item for field, item in pairs])
+    pairs = zip(field_names(record.type.cls), items_of(record), strict=True)
+    return row(record.type.cls, [value if field == name else item for field, item in pairs])
 
 
 def set_attribute(t: Context, owner: Value, name: str, value: Value) -> None:
@@ -205,6 +205,5 @@ def set_attribute(t: Context, owner: Value, name: str, value: Value) -> None:
             "replace or evolve, and remember results with @functools.cache"
         )
     word = t.resize(value.parts[0], types.widths(value.type)[0], WORD)
-    t.store(
-        t.op("to_pointer", owner.parts[0]), layout_of(owner.type.cls)[name][0], word, WORD, None
-    )
+    offset, _ = layout_of(owner.type.cls)[name]
+    t.store(t.op("to_pointer", owner.parts[0]), offset, word, WORD, None)

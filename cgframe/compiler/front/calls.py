@@ -11,31 +11,18 @@ from itertools import takewhile
 from types import FunctionType, MethodType
 from typing import Any
 
-from cgframe.compiler.front import invocation
+from cgframe.compiler.front import binding, invocation, registry
 from cgframe.compiler.front.attributes import CACHED, attribute, find
 from cgframe.compiler.front.constants import ask_python, constant, object_in
 from cgframe.compiler.front.context import REFUSED, Context, RefusalError, Routine, Value
-from cgframe.compiler.front.registry import (
-    FUNCTIONS,
-    GENERATED,
-    METHODS,
-    Intrinsic,
-    is_library_method,
-    is_trusted,
-)
+from cgframe.compiler.front.registry import Intrinsic, is_library_method, is_trusted
 from cgframe.compiler.front.values import dispatch, items_of, row
 from cgframe.compiler.ir import types
 from cgframe.compiler.ir.types import Address, Closure, Known
-from cgframe.compiler.objects import sources
+from cgframe.compiler.objects import records, sources
 from cgframe.compiler.objects.catalogue import is_enum
 from cgframe.compiler.objects.definitions import Definition, definition_of
-from cgframe.compiler.objects.records import (
-    ABSENT,
-    fields_of,
-    is_generated,
-    is_hand_made,
-    objection_to,
-)
+from cgframe.compiler.objects.records import ABSENT, fields_of
 from cgframe.compiler.objects.structs import Struct
 from cgframe.runtime.signatures import signature_of
 
@@ -96,15 +83,15 @@ def routine_of(t: Context, function: FunctionType) -> Routine:
 def _invoke(
     t: Context, routine: Routine, given: Sequence[Value], keywords: Keywords, rest: Value | None
 ) -> Value:
-    return invocation.invoke(t, routine, invocation.bind(t, routine, given, keywords, rest))
+    return invocation.invoke(t, routine, binding.bind(t, routine, given, keywords, rest))
 
 
 def _stand_in(thing: Any) -> Any:
     if isinstance(thing, type) or inspect.isroutine(thing):
-        if thing in FUNCTIONS:
-            return FUNCTIONS[thing]
-        if is_generated(thing):
-            return METHODS.get((GENERATED, thing.__name__), thing)
+        if thing in registry.FUNCTIONS:
+            return registry.FUNCTIONS[thing]
+        if records.is_generated(thing):
+            return registry.METHODS.get((registry.GENERATED, thing.__name__), thing)
     return thing
 
 
@@ -113,7 +100,7 @@ def _call_object(
 ) -> Value:
     thing = thing if type(thing) is Intrinsic else _stand_in(typing.get_origin(thing) or thing)
     if isinstance(thing, FunctionType) and not sources.is_standard(thing):
-        if not is_generated(thing):
+        if not records.is_generated(thing):
             return _invoke(t, routine_of(t, thing), given, keywords, rest)
     elif any(value.type is types.UNKNOWN for value in (*given, *keywords.values())):
         if isinstance(thing, Intrinsic | CACHED) or (isinstance(thing, type) and fields_of(thing)):
@@ -183,7 +170,7 @@ def _call_cached(t: Context, cached: Any, given: Sequence[Value], keywords: Keyw
         if t.facts.is_recursive(routine.definition):
             raise RefusalError("a cached recursive function takes plain parameters only, with no *")
         return result
-    arguments = invocation.bind(t, routine, given, keywords, None)
+    arguments = binding.bind(t, routine, given, keywords, None)
     return t.use("remembered", function, row(tuple, list(arguments.values())))
 
 
@@ -204,8 +191,8 @@ def _construct(
     if (fields := fields_of(cls)) is None:
         if cls.__module__.partition(".")[0] in sys.stdlib_module_names:
             raise _not_in_the_library(cls)
-        raise RefusalError(f"{cls.__name__} {objection_to(cls)}")
-    if is_hand_made(cls):
+        raise RefusalError(f"{cls.__name__} {records.objection_to(cls)}")
+    if records.is_hand_made(cls):
         routine = dataclasses.replace(routine_of(t, cls.__init__), builds="self")
         definition = routine.definition
         if definition.parameters[:1] != ["self"] or not definition.only_uses_attributes_of("self"):
@@ -215,7 +202,7 @@ def _construct(
     if rest:
         wanted = takewhile(lambda field: field.parameter not in keywords, fields[len(given) :])
         defaults = [None if f.default is ABSENT else constant(t, f.default) for f in wanted]
-        taken, rest = invocation.fill_from(t, rest, defaults)
+        taken, rest = binding.fill_from(t, rest, defaults)
         t.stop_if(t.op("gt", rest.parts[1], 0), "TypeError")
         given = [*given, *taken]
     try:

@@ -67,15 +67,11 @@ def branch(t: Context, value: Value, node: ast.AST) -> Outcome:
 def _subject(t: Context, node: ast.expr) -> ast.Name | None:
     """The variable that a condition starts by reading, if it may have several types."""
     match node:
-        case ast.Compare(ast.Name() as name, [ast.Is() | ast.IsNot() | ast.Eq() | ast.NotEq()]):
-            pass
-        case ast.Call(ast.Name("isinstance"), [ast.Name() as name, _]):
-            pass
-        case ast.Name() as name:
-            pass
-        case _:
-            return None
-    definition = t.scope.definition
-    if name.id not in definition.variables or name.id in definition.shared:
+        case ast.Compare(name, [ast.Is() | ast.IsNot() | ast.Eq() | ast.NotEq()]):
+            node = name
+        case ast.Call(ast.Name("isinstance"), [name, _]):
+            node = name
+    local, shared = t.scope.definition.variables, t.scope.definition.shared
+    if not isinstance(node, ast.Name) or node.id not in local or node.id in shared:
         return None
-    return name if isinstance(t.evaluate(name).type, types.Union) else None
+    return node if isinstance(t.evaluate(node).type, types.Union) else None

@@ -2,15 +2,10 @@
 
 from collections.abc import Sequence
 
+from cgframe.compiler.front import values
 from cgframe.compiler.front.context import Context, RefusalError, Value
-from cgframe.compiler.front.values import (
-    coerce,
-    items_of,
-    load_item,
-    require_lasting,
-    store_item,
-)
-from cgframe.compiler.ir import types, workspace
+from cgframe.compiler.front.values import coerce, items_of
+from cgframe.compiler.ir import joins, types, workspace
 from cgframe.compiler.ir.blocks import Operand
 from cgframe.compiler.ir.types import CHAR, POINTER, WORD, Box, Row, Seq, Type, size_of, widths
 from cgframe.compiler.ir.workspace import CAPACITY, DATA, LENGTH, VERSION
@@ -75,7 +70,7 @@ def item_type(t: Context, value: Value) -> Type:
         case Box(_, cell):
             return t.facts.item_of(cell)
         case Row(_, items):
-            return types.join_all(items)
+            return joins.join_all(items)
         case types.CHAR:
             return CHAR
     raise _not_held(value)
@@ -127,16 +122,15 @@ def peek(t: Context, value: Value, index: Operand) -> Value:
     if value.type is CHAR:
         return value
     if isinstance(value.type, Row) and isinstance(index, int):
-        return (
-            items_of(value)[index] if 0 <= index < len(value.type.items) else t.stop("IndexError")
-        )
+        t.stop_if(not 0 <= index < len(value.type.items), "IndexError")
+        return items_of(value)[index]
     item = item_type(t, value)
     if isinstance(value.type, Row) and (items := items_of(value)):
         is_written = all(isinstance(part, int) for part in value.parts)
         if types.is_fleeting(item) or (len(items) <= _MOST_SELECTED and not is_written):
             return _selected(t, [coerce(t, each, item) for each in items], index)
     data = field(t, value, DATA) if isinstance(value.type, Box) else view(t, value).parts[0]
-    return load_item(t, data, index, item)
+    return values.load_item(t, data, index, item)
 
 
 def _selected(t: Context, items: list[Value], index: Operand) -> Value:
@@ -153,8 +147,8 @@ def _selected(t: Context, items: list[Value], index: Operand) -> Value:
 def admit(t: Context, box: Value, item: Type) -> Type:
     """Make the container's type hold this item too, and give the type that its items have."""
     assert isinstance(box.type, Box)
-    require_lasting(item)
-    box.type.cell.admit(item)
+    values.require_lasting(item)
+    joins.widen_items(box.type.cell, item)
     return t.facts.item_of(box.type.cell)
 
 
@@ -168,7 +162,7 @@ def note_change(t: Context, box: Value) -> None:
 def poke(t: Context, box: Value, index: Operand, value: Value) -> None:
     note_change(t, box)
     held = coerce(t, value, item := admit(t, box, value.type))
-    store_item(t, field(t, box, DATA), index, held, item)
+    values.store_item(t, field(t, box, DATA), index, held, item)
 
 
 def paste(t: Context, box: Value, index: Operand, source: Value) -> None:
@@ -206,7 +200,7 @@ def new_box(t: Context, cls: type, capacity: Operand, factory: Type = types.NONE
 def boxed(t: Context, cls: type, pieces: Sequence[Value]) -> Value:
     """A new container of the items of all the pieces."""
     kind = Box(cls, t.facts.cell(t.site("container")))
-    item = types.join_all([item_type(t, piece) for piece in pieces])
+    item = joins.join_all([item_type(t, piece) for piece in pieces])
     data, count = joined(t, tuple, pieces, admit(t, Value(kind), item)).parts
     return with_header(t, kind, data, count, count)
 
@@ -222,8 +216,8 @@ def with_header(t: Context, kind: Box, data: Operand, count: Operand, capacity: 
 
 def joined(t: Context, cls: type, pieces: Sequence[Value], item: Type | None = None) -> Value:
     """A new sequence of the items of all the pieces."""
-    item = item or (CHAR if cls is str else types.join_all([item_type(t, p) for p in pieces]))
-    require_lasting(item)
+    item = item or (CHAR if cls is str else joins.join_all([item_type(t, p) for p in pieces]))
+    values.require_lasting(item)
     starts: list[Operand] = [0]
     for piece in pieces:
         starts.append(t.op("add", starts[-1], length(t, piece)))
@@ -232,11 +226,10 @@ def joined(t: Context, cls: type, pieces: Sequence[Value], item: Type | None = N
     for start, piece in zip(starts, pieces, strict=False):
         if isinstance(piece.type, Row) or piece.type is CHAR:
             for offset, value in enumerate([piece] if piece.type is CHAR else items_of(piece)):
-                store_item(t, data, t.op("add", start, offset), value, item)
+                values.store_item(t, data, t.op("add", start, offset), value, item)
         else:
-            source, count = coerce(
-                t, view(t, in_any_order(t, piece, result)), Seq(tuple, item)
-            ).parts
+            viewed = view(t, in_any_order(t, piece, result))
+            source, count = coerce(t, viewed, Seq(tuple, item)).parts
             target = t.op("advance", data, t.op("mul", start, size))
             t.copy(target, source, t.op("mul", count, size))
     return Value(Seq(cls, item), (result, starts[-1]))

@@ -115,11 +115,8 @@ class Scope:
 
     def types(self, name: str) -> list[Type]:
         """Return the types that a variable has been given."""
-        return [
-            kind
-            for kind in (self.given.get(name), *self.ever.get(name, ()))
-            if isinstance(kind, Type)
-        ]
+        assigned = (self.given.get(name), *self.ever.get(name, ()))
+        return [kind for kind in assigned if isinstance(kind, Type)]
 
     def is_builtin(self, name: str) -> bool:
         function, scope = self.routine.function, self
@@ -210,10 +207,9 @@ class Context(Builder, ABC):
 
     def handler_of(self, reason: str) -> Handler | None:
         cls = self._exceptions.get(reason) or getattr(builtins, reason, None)
-        catching = (
-            h for h in self.handlers if isinstance(cls, type) and issubclass(cls, h.classes)
-        )
-        return next(catching, None)
+        if not isinstance(cls, type):
+            return None
+        return next((each for each in self.handlers if issubclass(cls, each.classes)), None)
 
     @contextmanager
     def uncaught(self, cls: type) -> Iterator[None]:

@@ -4,7 +4,7 @@ import ast
 from collections import deque
 from collections.abc import Callable, Sequence
 
-from cgframe.compiler.front import containers, invocation
+from cgframe.compiler.front import containers
 from cgframe.compiler.front.attributes import find
 from cgframe.compiler.front.constants import constant
 from cgframe.compiler.front.context import REFUSED, Context, RefusalError, Value
@@ -34,7 +34,7 @@ def pieces(t: Context, nodes: Sequence[ast.expr]) -> list[Value]:
             value = row(tuple, [value])
         elif not is_laid_out(value):
             found = _copied(t, found)
-            value = t.use("items_in", value)
+            value = t.use(tuple, value)
         found.append(value)
     return found
 
@@ -105,7 +105,7 @@ def arguments(
         case [ast.Starred(lone)]:  # Python reads its items only after the keywords
             value = t.evaluate(lone)
             evaluate_keywords()
-            found = [value if is_laid_out(value) else t.use("items_in", value)]
+            found = [value if is_laid_out(value) else t.use(tuple, value)]
         case _:
             found = _copied(t, pieces(t, nodes))
             evaluate_keywords()
@@ -126,7 +126,8 @@ def unpack(t: Context, value: Value, count: int, star: int | None) -> list[Value
             if (source := t.use("first_items", iterator, limit)).type is types.UNKNOWN:
                 return REFUSED
         if star is None:
-            return row(tuple, invocation.spread(t, source, count, "ValueError"))
+            t.stop_if(t.op("ne", containers.length(t, source), count), "ValueError")
+            return row(tuple, [containers.peek(t, source, index) for index in range(count)])
         spare = t.op("sub", containers.length(t, source), count - 1)
         t.stop_if(t.op("lt", spare, 0), "ValueError")
         if isinstance(source.type, Row):

@@ -15,6 +15,7 @@ from cgframe.compiler.front import (
     variables,
 )
 from cgframe.compiler.front.attributes import attribute
+from cgframe.compiler.front.binding import unpack_keywords
 from cgframe.compiler.front.constants import constant, object_in, outside_name
 from cgframe.compiler.front.context import (
     NOTHING,
@@ -25,18 +26,12 @@ from cgframe.compiler.front.context import (
     Routine,
     Value,
 )
-from cgframe.compiler.front.keywords import spread
 from cgframe.compiler.front.values import gather, integer, row, split
 from cgframe.compiler.ir import types
 from cgframe.compiler.ir.blocks import Block
 from cgframe.compiler.ir.builder import UnreachableError
-from cgframe.compiler.objects.definitions import (
-    OUTER_ITERATOR,
-    Comprehension,
-    FunctionNode,
-    definition_of,
-    with_verdicts,
-)
+from cgframe.compiler.objects import definitions
+from cgframe.compiler.objects.definitions import Comprehension, FunctionNode
 
 OPERATORS = {
     ast.Add: "add",
@@ -166,7 +161,7 @@ def _call(t: Context, node: ast.Call) -> Value:
     def evaluate_keywords() -> None:
         for keyword in node.keywords:
             name, value = keyword.arg, keyword.value
-            found = {name: t.evaluate(value)} if name else spread(t, value)
+            found = {name: t.evaluate(value)} if name else unpack_keywords(t, value)
             t.stop_if(bool(found.keys() & keywords.keys()), "TypeError")
             keywords.update(found)
 
@@ -205,7 +200,9 @@ def closure(t: Context, node: FunctionNode) -> Value:
     )
     defaults = {arg.arg: t.evaluate(default) for arg, default in pairs if default}
     scope, site = t.scope, t.site("closure")
-    routine = Routine(definition_of(node), scope.routine.function, defaults, scope, scope.bindings)
+    routine = Routine(
+        definitions.definition_of(node), scope.routine.function, defaults, scope, scope.bindings
+    )
     t.closures[site] = routine
     return Value(types.Closure(site))
 
@@ -214,10 +211,10 @@ def _comprehension(t: Context, node: Comprehension) -> Value:
     if any(clause.is_async for clause in node.generators):
         raise RefusalError("`async for` does not compile")
     iterator, scope = t.use(iter, t.evaluate(node.generators[0].iter)), t.scope
-    verdicts = with_verdicts(node)
-    definition = definition_of(verdicts or node)
+    verdicts = definitions.with_verdicts(node)
+    definition = definitions.definition_of(verdicts or node)
     routine = Routine(definition, scope.routine.function, None, scope, scope.bindings)
-    generator = invocation.invoke(t, routine, {OUTER_ITERATOR: iterator})
+    generator = invocation.invoke(t, routine, {definitions.OUTER_ITERATOR: iterator})
     if verdicts:
         return t.use("sifted", generator)
     return t.use(_COLLECTED_AS[type(node)], generator) if type(node) in _COLLECTED_AS else generator

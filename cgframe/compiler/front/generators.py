@@ -11,7 +11,7 @@ from typing import NamedTuple
 from cgframe.compiler.front import variables
 from cgframe.compiler.front.context import REFUSED, Context, Point, RefusalError, Scope, Value
 from cgframe.compiler.front.values import coerce, dispatch
-from cgframe.compiler.ir import types
+from cgframe.compiler.ir import joins, types
 from cgframe.compiler.ir.blocks import Block, Slot
 from cgframe.compiler.ir.builder import UnreachableError
 from cgframe.compiler.ir.types import WORD, Generator, Type, widths
@@ -79,7 +79,7 @@ class Coroutine:
         finally:
             t.nest, t.scope.bindings = nest, bindings
         self._outer_reads = t.outer_reads[reads:]
-        self._item = types.join_all(
+        self._item = joins.join_all(
             [v.type for _, v, _ in self.scope.yields if v.origin is not PAUSE]
         )
         self._slots = t.slots(widths(self._item))

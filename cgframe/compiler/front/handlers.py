@@ -7,7 +7,7 @@ from cgframe.compiler.front import variables
 from cgframe.compiler.front.constants import object_in
 from cgframe.compiler.front.context import REFUSED, Context, Handler, Point, RefusalError
 from cgframe.compiler.ir.blocks import Block
-from cgframe.compiler.objects.definitions import assigned_in
+from cgframe.compiler.objects.definitions import assigned_in, uses_of
 
 RunFrom = Callable[[Context, list[Point], Sequence[ast.stmt]], list[Point]]
 
@@ -26,18 +26,17 @@ def run_try(t: Context, node: ast.Try, run_from: RunFrom) -> None:
     names = [name for statement in node.body for name in assigned_in(statement)]
     bindings = variables.at_any_time(t, before, names)
     for clause, handler in zip(node.handlers, handlers, strict=True):
-        if any(isinstance(n, ast.Name) and n.id == clause.name for n in ast.walk(clause)):
+        if clause.name and uses_of(clause.name, [clause]):
             t.scope.node = clause
             t.note(RefusalError(f"an exception cannot be looked at; leave out `as {clause.name}`"))
             t.resume(Point(Block(t.scope.owner), bindings))
-            variables.assign(t, str(clause.name), REFUSED)
+            variables.assign(t, clause.name, REFUSED)
         if clause.name in names or clause.name in before:
             raise RefusalError(f"`except` would delete `{clause.name}`; give it another name")
-        for block in handler.arrivals or ():
-            t.mark(block, clause)
-        ends += run_from(
-            t, [Point(block, bindings) for block in handler.arrivals or ()], clause.body
-        )
+        points = [Point(block, bindings) for block in handler.arrivals or ()]
+        for point in points:
+            t.mark(point.block, clause)
+        ends += run_from(t, points, clause.body)
     t.meet(ends)
 
 

@@ -1,11 +1,10 @@
 """Run a Python function's body: in place, or as a function of its own where it is recursive."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Mapping
 from contextlib import suppress
-from itertools import takewhile
 from typing import NamedTuple
 
-from cgframe.compiler.front import containers, generators, variables
+from cgframe.compiler.front import generators, variables
 from cgframe.compiler.front.context import (
     NOTHING,
     REFUSED,
@@ -15,10 +14,9 @@ from cgframe.compiler.front.context import (
     Scope,
     Value,
 )
-from cgframe.compiler.front.keywords import gathered
 from cgframe.compiler.front.registry import CHANGES, has_trait, is_trusted
-from cgframe.compiler.front.values import coerce, dispatch_all, each, gather, row
-from cgframe.compiler.ir import types, workspace
+from cgframe.compiler.front.values import coerce, dispatch_all, gather
+from cgframe.compiler.ir import joins, types, workspace
 from cgframe.compiler.ir.blocks import Exit, Function, Op, Temp
 from cgframe.compiler.ir.builder import UnreachableError
 from cgframe.compiler.ir.types import WORD, Box, Known, Type, widths
@@ -129,9 +127,8 @@ def _run_here(t: Context, routine: Routine, arguments: Arguments, call: Hashable
         finally:
             t.running.pop()
 
-    return (
-        generators.create(t, scope, translate) if routine.definition.is_generator else translate()
-    )
+    is_lazy = routine.definition.is_generator
+    return generators.create(t, scope, translate) if is_lazy else translate()
 
 
 def _recurse(t: Context, routine: Routine, arguments: Arguments, key: Hashable) -> Value:
@@ -145,7 +142,7 @@ def _recurse(t: Context, routine: Routine, arguments: Arguments, key: Hashable) 
         kinds = {name: t.facts.type_at((key, name)) for name in arguments}
         _write_instance(t, routine, kinds, key, is_recursive=True)
     instance = t.instances[key]
-    if not all(types.fits(arguments[n].type, kind) for n, kind in instance.parameters.items()):
+    if not all(joins.fits(arguments[n].type, kind) for n, kind in instance.parameters.items()):
         if any(value.type is types.UNKNOWN for value in arguments.values()):
             return REFUSED
         raise UnreachableError  # the next pass allows for it
@@ -161,9 +158,8 @@ def _recurse(t: Context, routine: Routine, arguments: Arguments, key: Hashable) 
 def _write_instance(
     t: Context, routine: Routine, kinds: dict[str, Type], key: Hashable, *, is_recursive: bool
 ) -> None:
-    function = Function(
-        routine.definition.name, tuple(b for k in kinds.values() for b in widths(k))
-    )
+    parameter_bits = tuple(bits for kind in kinds.values() for bits in widths(kind))
+    function = Function(routine.definition.name, parameter_bits)
     function.is_recursive = is_recursive
     instance = t.instances[key] = _Instance(function, kinds, [], [], [])
     parts = iter(function.parameters)
@@ -223,62 +219,3 @@ def _call_instance(t: Context, instance: _Instance, arguments: Arguments, result
     if result is types.NEVER:
         raise UnreachableError
     return Value(result, results)
-
-
-def bind(
-    t: Context,
-    routine: Routine,
-    positional: Sequence[Value],
-    keywords: Mapping[str, Value],
-    rest: Value | None,
-) -> dict[str, Value]:
-    """Each parameter's value. `rest` is a tuple of further arguments, of unknown length."""
-    definition, signature = routine.definition, routine.definition.signature
-    named = [arg.arg for arg in signature.args + signature.kwonlyargs]
-    others = {name: value for name, value in keywords.items() if name not in named}
-    if signature.kwarg and not definition.only_passes_on(signature.kwarg.arg):
-        raise RefusalError(f"{definition.name} may only pass **{signature.kwarg.arg} on to a call")
-    names = [arg.arg for arg in (*signature.posonlyargs, *signature.args)]
-    defaults = routine.defaults or {}
-    if rest and (len(positional) < len(names) or not signature.vararg):
-        wanted = [*takewhile(lambda name: name not in keywords, names[len(positional) :])]
-        taken, rest = fill_from(t, rest, [defaults.get(name) for name in wanted])
-        positional = [*positional, *taken]
-        if not signature.vararg or len(positional) < len(names):
-            t.stop_if(t.op("gt", rest.parts[1], 0), "TypeError")
-            rest = None
-    bound = dict(zip(names, positional, strict=False))
-    extra = row(tuple, positional[len(names) :])
-    if signature.vararg:
-        bound[signature.vararg.arg] = containers.joined(t, tuple, [extra, rest]) if rest else extra
-    elif len(positional) > len(names):
-        raise RefusalError(f"{definition.name} does not compile with {len(positional)} arguments")
-    if signature.kwarg:
-        bound[signature.kwarg.arg] = gathered(others)
-        keywords = {name: value for name, value in keywords.items() if name in named}
-    for name, value in keywords.items():
-        if name in bound or name not in named:
-            raise RefusalError(f"{definition.name} does not compile with the argument `{name}`")
-        bound[name] = value
-    for name in definition.parameters:
-        if name not in bound and name not in defaults:
-            raise RefusalError(f"{definition.name} needs the argument `{name}`")
-    return {name: bound.get(name) or defaults[name] for name in definition.parameters}
-
-
-def fill_from(t: Context, source: Value, defaults: list[Value | None]) -> tuple[list[Value], Value]:
-    """The first items of a sequence, or the defaults where it runs out; and the rest of it."""
-    count, taken = containers.length(t, source), []
-    for at, default in enumerate(defaults):
-        has_it, lacks_it = t.fork(t.op("gt", count, at))
-        arms = each(t, [(p, source) for p in has_it], lambda s: containers.peek(t, s, at))  # noqa: B023
-        arms += each(t, [(p, source) for p in lacks_it], lambda _: default or t.stop("TypeError"))  # noqa: B023
-        taken.append(gather(t, arms))
-    used = t.op("select", t.op("lt", count, len(defaults)), count, len(defaults))
-    return taken, containers.window(t, source, used, t.op("sub", count, used), tuple)
-
-
-def spread(t: Context, sequence: Value, count: int, reason: str = "TypeError") -> list[Value]:
-    """The items of a sequence that must have just so many."""
-    t.stop_if(t.op("ne", containers.length(t, sequence), count), reason)
-    return [containers.peek(t, sequence, index) for index in range(count)]

@@ -32,9 +32,8 @@ def clamped(t: Context, value: Value) -> Operand:
         return at_width(t, value, WORD)
     number = value.parts[0]
     for comparison, limit in (("gt", _FAR), ("lt", -_FAR)):
-        number = t.op(
-            "select", t.op(comparison, number, limit, bits=bits), limit, number, bits=bits
-        )
+        is_beyond = t.op(comparison, number, limit, bits=bits)
+        number = t.op("select", is_beyond, limit, number, bits=bits)
     return t.resize(number, bits, WORD) if not isinstance(number, int) else number
 
 
@@ -86,23 +85,20 @@ def unary(t: Context, name: str, value: Value) -> Value:
     return integer(t.op("xor", number, -1, bits=bits) if name == "invert" else number, bits)
 
 
-def _widened(t: Context, value: Value, bits: int) -> Value:
-    return integer(at_width(t, value, bits), bits)
-
-
-def _fitted(t: Context, number: int) -> Value | None:
+def _literal(t: Context, number: int) -> Value:
+    """Return a number as the narrowest integer that holds it, or stop if none does."""
     for bits in (WORD, 128, 256):
         if is_within(number, bits):
             t.facts.need_bits(bits)
             return integer(number, bits)
-    return None
+    return t.stop(OVERFLOW)
 
 
 def _checked(t: Context, name: str, left: Value, right: Value) -> Value:
     first, second = literal_of(left), literal_of(right)
     if first is not None and second is not None:
         exact = {"add": first + second, "sub": first - second, "mul": first * second}[name]
-        return _fitted(t, exact) or t.stop(OVERFLOW)
+        return _literal(t, exact)
     precision = t.facts.precision
     bits = max(bits_of(left, right), precision.bits if precision.everywhere else WORD)
     a, b = at_width(t, left, bits), at_width(t, right, bits)
@@ -131,7 +127,7 @@ def _bitwise(t: Context, name: str, left: Value, right: Value) -> Value:
 def _shift(t: Context, name: str, left: Value, right: Value) -> Value:
     count, number = clamped(t, right), literal_of(left)
     if name == "lshift" and number is not None and isinstance(count, int) and 0 <= count < 256:
-        return _fitted(t, number << count) or t.stop(OVERFLOW)
+        return _literal(t, number << count)
     t.stop_if(t.op("lt", count, 0), "ValueError")
     bits = max(bits_of(left), t.facts.precision.bits if name == "lshift" else WORD)
     is_far = t.op("ge", count, bits)
@@ -153,13 +149,11 @@ def _divide(t: Context, name: str, left: Value, right: Value) -> Value:
     a, b = at_width(t, left, bits), at_width(t, right, bits)
     t.stop_if(t.op("eq", b, 0, bits=bits), "ZeroDivisionError")
     if isinstance(a, int) and divisor:
-        return _fitted(t, a % divisor if name == "mod" else a // divisor) or t.stop(OVERFLOW)
+        return _literal(t, a % divisor if name == "mod" else a // divisor)
     if divisor and divisor > 0 and divisor.bit_count() == 1:
-        result = (
-            t.op("and", a, divisor - 1, bits=bits)
-            if name == "mod"
-            else t.op("shr", a, divisor.bit_length() - 1, bits=bits)
-        )
+        shift = divisor.bit_length() - 1
+        operation, operand = ("and", divisor - 1) if name == "mod" else ("shr", shift)
+        result = t.op(operation, a, operand, bits=bits)
     else:
         negating, dividing = t.fork(t.op("eq", b, -1, bits=bits))
         arms = []
@@ -192,13 +186,9 @@ def _floored(t: Context, name: str, a: Operand, b: Operand, bits: int) -> Operan
 def _floored_with_signs(t: Context, name: str, a: Operand, b: Operand, bits: int) -> Operand:
     quotient = t.op("quotient", a, b) if bits == WORD else _wide_quotient(t, a, b, bits)
     rest = t.op("sub", a, t.op("mul", quotient, b, bits=bits), bits=bits)
-    is_off = t.op(
-        "select",
-        t.op("gt", b, 0, bits=bits),
-        t.op("lt", rest, 0, bits=bits),
-        t.op("gt", rest, 0, bits=bits),
-        bits=1,
-    )
+    is_positive = t.op("gt", b, 0, bits=bits)
+    is_below, is_above = t.op("lt", rest, 0, bits=bits), t.op("gt", rest, 0, bits=bits)
+    is_off = t.op("select", is_positive, is_below, is_above, bits=1)
     if name == "mod":
         return t.op("select", is_off, t.op("add", rest, b, bits=bits), rest, bits=bits)
     return t.op("sub", quotient, t.resize(is_off, 1, bits), bits=bits)
@@ -206,9 +196,8 @@ def _floored_with_signs(t: Context, name: str, a: Operand, b: Operand, bits: int
 
 def _wide_quotient(t: Context, a: Operand, b: Operand, bits: int) -> Operand:
     low = [t.resize(number, bits, WORD) for number in (a, b)]
-    fit = [
-        t.op("eq", t.resize(w, WORD, bits), n, bits=bits) for w, n in zip(low, (a, b), strict=True)
-    ]
+    pairs = zip(low, (a, b), strict=True)
+    fit = [t.op("eq", t.resize(word, WORD, bits), number, bits=bits) for word, number in pairs]
     (slot,) = t.slots([bits])
     with t.either(t.op("and", *fit, bits=1)) as otherwise:
         t.set(slot, t.resize(t.op("quotient", *low), WORD, bits))
@@ -220,14 +209,14 @@ def _wide_quotient(t: Context, a: Operand, b: Operand, bits: int) -> Operand:
 def _power(t: Context, left: Value, right: Value) -> Value:
     base, exponent = literal_of(left), literal_of(right)
     if base is not None and exponent is not None and 0 <= exponent < 256:
-        return _fitted(t, base**exponent) or t.stop(OVERFLOW)
+        return _literal(t, base**exponent)
     if exponent is not None and exponent < 0:
         raise RefusalError("a negative power does not compile; divide instead")
     t.stop_if(t.op("lt", clamped(t, right), 0), "a power is negative")
     if exponent == 2:
         return _checked(t, "mul", left, left)
-    wide = _widened(t, left, max(bits_of(left), t.facts.precision.bits))
-    return t.use("power", wide, right)
+    bits = max(bits_of(left), t.facts.precision.bits)
+    return t.use("power", integer(at_width(t, left, bits), bits), right)
 
 
 def _as_float(t: Context, value: Value) -> tuple[Operand, Operand]:

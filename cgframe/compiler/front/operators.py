@@ -10,18 +10,7 @@ from cgframe.compiler.front.context import Context, RefusalError, Value
 from cgframe.compiler.front.registry import has_trait, is_library_method
 from cgframe.compiler.front.values import dispatch, dispatch_all, flag, integer
 from cgframe.compiler.ir import types
-from cgframe.compiler.ir.types import (
-    BOOL,
-    CHAR,
-    FLOAT,
-    POINTER,
-    Address,
-    Box,
-    Known,
-    Member,
-    Row,
-    Seq,
-)
+from cgframe.compiler.ir.types import BOOL, Box, Known, Row, Seq
 from cgframe.compiler.objects.records import ABSENT, overrides
 
 _MIRRORED = {"lt": "gt", "le": "ge", "gt": "lt", "ge": "le", "eq": "eq"}
@@ -46,11 +35,11 @@ def _truth(t: Context, value: Value) -> Value:
     kind, cls = value.type, value.type.cls
     if numbers.is_real(value):
         return numbers.compare(t, "ne", value, integer(0))
-    if isinstance(kind, Address):
+    if isinstance(kind, types.Address):
         return flag(t.op("ne", value.parts[0], 0))
     if isinstance(kind, Seq | Box):
         return flag(t.op("ne", containers.length(t, value), 0))
-    if isinstance(kind, Member):
+    if isinstance(kind, types.Member):
         return from_table(t, value, "__bool__", bool)
     if isinstance(kind, Known):
         return flag(int(ask_python(t, (kind, "__bool__"), lambda: bool(kind.thing))))
@@ -138,7 +127,7 @@ def _first_implemented(
     (receiver, name, other), *rest = tries
     cls = receiver.type.cls
     if _is_number(receiver) and not overrides(cls, name):
-        takes_it = _is_number(other) and (cls is float or other.type is not FLOAT)
+        takes_it = _is_number(other) and (cls is float or other.type is not types.FLOAT)
         if takes_it and hasattr(int, name):
             return on_numbers()
         return _first_implemented(t, rest, on_numbers, last)
@@ -157,7 +146,7 @@ def _first_implemented(
 
 
 def _is_number(value: Value) -> bool:
-    is_member = isinstance(value.type, Member) and issubclass(value.type.cls, int)
+    is_member = isinstance(value.type, types.Member) and issubclass(value.type.cls, int)
     return is_member or numbers.is_real(value)
 
 
@@ -176,7 +165,7 @@ def compare(t: Context, name: str, left: Value, right: Value) -> Value:
         a, b = plain(t, left, f"__{name}__"), plain(t, right, mirrored)
         if numbers.is_real(a) and numbers.is_real(b):
             return numbers.compare(t, name, a, b)
-        if a.type is CHAR and b.type is CHAR:
+        if a.type is types.CHAR and b.type is types.CHAR:
             return flag(t.op(name, a.parts[0], b.parts[0]))
         if name == "ne":
             if any(overrides(each.type.cls, "__ne__") for each in (a, b)):
@@ -218,8 +207,8 @@ def identical(t: Context, left: Value, right: Value) -> Value:
         # A container that outlives the call may be held as several copies.
         cells = [each.type.cell for each in (a, b) if isinstance(each.type, Box)]
         if cells and not all(map(t.facts.is_constant, cells)):
-            return flag(t.op("eq", a.parts[0], b.parts[0], bits=POINTER))
-        if isinstance(a.type, Known | Member | Address) or a.type is types.NONE:
+            return flag(t.op("eq", a.parts[0], b.parts[0], bits=types.POINTER))
+        if isinstance(a.type, Known | types.Member | types.Address) or a.type is types.NONE:
             return _same_object(t, a, b)
         raise RefusalError(f"`is` does not compile on a {types.name_of(a.type)}; compare with ==")
 

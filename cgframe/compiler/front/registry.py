@@ -104,13 +104,10 @@ def has_trait(function: FunctionType, name: str) -> bool:
 
 
 def is_library_method(member: object) -> bool:
-    return isinstance(member, Intrinsic) or (
-        isinstance(member, FunctionType) and is_trusted(member)
-    )
+    return is_trusted(member) if isinstance(member, FunctionType) else isinstance(member, Intrinsic)
 
 
 def is_trusted(function: FunctionType) -> bool:
     """Whether it is our own code, whose faults are told as those of the line that called it."""
-    return has_trait(function, "machine") or str(function.__module__).startswith(
-        "cgframe.compiler.library."
-    )
+    is_in_library = str(function.__module__).startswith("cgframe.compiler.library.")
+    return is_in_library or has_trait(function, "machine")

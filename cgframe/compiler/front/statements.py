@@ -6,13 +6,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
 
-from cgframe.compiler.front import (
-    assignments,
-    conditions,
-    generators,
-    patterns,
-    variables,
-)
+from cgframe.compiler.front import assignments, conditions, generators, patterns, variables
 from cgframe.compiler.front.attributes import attribute
 from cgframe.compiler.front.constants import ask_python, object_in
 from cgframe.compiler.front.context import (

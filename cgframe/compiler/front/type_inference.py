@@ -3,7 +3,8 @@
 from collections.abc import Callable, Hashable, Iterable
 from typing import NamedTuple
 
-from cgframe.compiler.ir.types import NEVER, Cell, Type, join
+from cgframe.compiler.ir.joins import join
+from cgframe.compiler.ir.types import NEVER, Cell, Type
 from cgframe.compiler.objects.catalogue import Catalogue
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from cgframe.compiler.front.context import REFUSED, Context, Point, RefusalError, Value
-from cgframe.compiler.ir import types
+from cgframe.compiler.ir import joins, types
 from cgframe.compiler.ir.blocks import Operand
 from cgframe.compiler.ir.builder import UnreachableError
 from cgframe.compiler.ir.types import BOOL, CHAR, WORD, Box, Int, Row, Seq, Type, Union, widths
@@ -68,7 +68,7 @@ def gather(t: Context, arms: Sequence[tuple[Point, Value]]) -> Value:
     if len(arms) <= 1:
         t.meet([point for point, _ in arms])
         return arms[0][1]
-    kind, first = types.join_all([value.type for _, value in arms]), arms[0][1]
+    kind, first = joins.join_all([value.type for _, value in arms]), arms[0][1]
     is_same = all(v.type == kind and v.parts == first.parts for _, v in arms)
     if kind is types.UNKNOWN or (is_same and all(isinstance(p, int) for p in first.parts)):
         t.meet([point for point, _ in arms])
@@ -127,7 +127,7 @@ def coerce(t: Context, value: Value, target: Type) -> Value:
         case Union(), _:
             return Value(target, dispatch(t, value, lambda v: coerce(t, v, target)).parts)
         case _, Union(members):
-            fitting = (member for member in members if types.fits(kind, member))
+            fitting = (member for member in members if joins.fits(kind, member))
             chosen = kind if kind in members else next(fitting)
             parts: list[Operand] = [t.catalogue.tag(chosen)]
             for member in members:
@@ -137,7 +137,7 @@ def coerce(t: Context, value: Value, target: Type) -> Value:
         case _, Int(bits):
             return Value(target, (t.resize(value.parts[0], widths(kind)[0], bits),))
         case Box(), Box():
-            kind.cell.unite(target.cell)
+            joins.unify(kind.cell, target.cell)
             return Value(target, value.parts)
         case Row(), Row(_, wanted):
             pairs = zip(items_of(value), wanted, strict=True)
@@ -152,7 +152,7 @@ def coerce(t: Context, value: Value, target: Type) -> Value:
 
 def hashable(t: Context, value: Value) -> Value:
     """Stop where Python could not hash a value, whose rows may be lists first and tuples later."""
-    kind = types.hashable_part(value.type)
+    kind = joins.hashable_part(value.type)
     if kind == value.type:
         return value
 
@@ -164,7 +164,7 @@ def hashable(t: Context, value: Value) -> Value:
                 return row(cls, [hashable(t, item) for item in items_of(each)])
             case Seq(cls, item):
                 source, count = each.parts
-                data = t.allocate(count, types.size_of(kept := types.hashable_part(item)))
+                data = t.allocate(count, types.size_of(kept := joins.hashable_part(item)))
                 with t.counting(count) as index:
                     store_item(t, data, index, hashable(t, load_item(t, source, index, item)), kept)
                 return Value(Seq(cls, kept), (data, count))
@@ -206,7 +206,7 @@ def _stored(t: Context, listed: Sequence[Value], item: Type) -> Operand:
 
 def _converted(t: Context, value: Value, item: Type, wanted: Type) -> tuple[Operand, ...]:
     if _is_laid_out_as(item, wanted):
-        types.join(item, wanted)  # for the containers within
+        joins.join(item, wanted)  # for the containers within
         return value.parts
     source, count = value.parts
     data = t.allocate(count, types.size_of(wanted))

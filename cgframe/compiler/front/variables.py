@@ -19,7 +19,7 @@ from cgframe.compiler.front.context import (
 )
 from cgframe.compiler.front.type_inference import Carried, Possibility
 from cgframe.compiler.front.values import gather, members_of
-from cgframe.compiler.ir import types
+from cgframe.compiler.ir import joins, types
 from cgframe.compiler.ir.blocks import Op, Slot
 from cgframe.compiler.ir.types import WORD, Closure, Int, Type, Union, widths
 from cgframe.compiler.order.trace import CHANGE, READ, Variable
@@ -87,7 +87,7 @@ def read(t: Context, name: str, scope: Scope, bindings: Bindings) -> Value:
 def narrow(t: Context, name: str, value: Value) -> None:
     """A branch has shown which of its types a variable has."""
     kinds = _expanded(t, name, t.scope.bindings[name].possibilities)
-    fitting = tuple(kind for kind in kinds if kind and types.fits(kind, value.type))
+    fitting = tuple(kind for kind in kinds if kind and joins.fits(kind, value.type))
     t.scope.bindings = {**t.scope.bindings, name: Binding(fitting, value)}
 
 
@@ -116,9 +116,8 @@ def at_any_time(t: Context, before: Bindings, names: Iterable[str]) -> Bindings:
     """The variables, wherever code that assigns these names may have been broken off."""
     bindings = dict(before)
     for name in names:
-        bindings[name] = Binding(
-            (*before.get(name, UNBOUND).possibilities, *t.scope.ever.get(name, ()))
-        )
+        earlier = before.get(name, UNBOUND).possibilities
+        bindings[name] = Binding((*earlier, *t.scope.ever.get(name, ())))
     return bindings
 
 
@@ -141,7 +140,7 @@ def unite_outer_reads(t: Context) -> None:
         alike: dict[object, Type] = {}
         for kind in scope.ever.get(name, ()):
             if isinstance(kind, Type):
-                types.join(alike.setdefault(types.shape_of(kind), kind), kind)
+                joins.join(alike.setdefault(types.shape_of(kind), kind), kind)
 
 
 def _possible_now(t: Context, scope: Scope, name: str) -> tuple[Possibility, ...]:
@@ -213,9 +212,8 @@ def _expanded(t: Context, name: str, possibilities: Sequence[Possibility]) -> li
         else:
             kinds[possibility] = None
     for marker in markers:  # one that comes round again is refused in the next pass
-        t.facts.allowed_for(
-            marker, frozenset(k for k in kinds if not k or not types.is_fleeting(k))
-        )
+        storable = frozenset(kind for kind in kinds if not (kind and types.is_fleeting(kind)))
+        t.facts.allowed_for(marker, storable)
     return list(kinds)
 
 
@@ -226,15 +224,14 @@ def _read_slots(t: Context, scope: Scope, name: str, possibilities: Sequence[Pos
         return REFUSED
     if not kinds:
         t.stop("NameError")
-    number = types.join_all([kind for kind in kinds if types.is_number(kind)])
+    number = joins.join_all([kind for kind in kinds if types.is_number(kind)])
     groups: dict[object, list[Type]] = {}
     for kind in kinds:
-        groups.setdefault(number if types.is_number(kind) else types.shape_of(kind), []).append(
-            kind
-        )
+        shape = number if types.is_number(kind) else types.shape_of(kind)
+        groups.setdefault(shape, []).append(kind)
 
     def load(group: list[Type]) -> Value:
-        kind = types.join_all(group)
+        kind = joins.join_all(group)
         return Value(kind, tuple(map(t.get, _slots(scope, name, kind))))
 
     if len(groups) == 1 and None not in possible:

@@ -232,22 +232,18 @@ class _Writer:
                 self._say("unreachable")
 
     def _write_return(self, operands: tuple[Operand, ...]) -> None:
-        self._report_all_marks()
+        for word in self._module.live.mark_words[self._function]:
+            self._report_marks(word)
         if self._function.is_entry:
             self._say("ret i64 0")
             return
         kind, so_far = _result_type(self._function), "zeroinitializer"
-        for at, (operand, bits) in enumerate(
-            zip(operands, self._function.result_bits, strict=True)
-        ):
+        results = zip(operands, self._function.result_bits, strict=True)
+        for at, (operand, bits) in enumerate(results):
             value, name = self._use(operand, bits), self._fresh()
             self._say(f"{name} = insertvalue {kind} {so_far}, {type_name(bits)} {value}, {at + 1}")
             so_far = name
         self._say(f"ret {kind} {so_far}")
-
-    def _report_all_marks(self) -> None:
-        for word in self._module.live.mark_words[self._function]:
-            self._report_marks(word)
 
     def _report_marks(self, word: int) -> None:
         name = self._fresh()

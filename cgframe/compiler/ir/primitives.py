@@ -52,6 +52,13 @@ def _effect(text: str, result: int | None = None) -> Primitive:
     return Primitive(text, result, has_effect=True)
 
 
+def _block_transfer(function: str) -> Primitive:
+    arguments = "(ptr align 8 {0}, ptr align 8 {1}, i64 {r}.bytes, i1 0){d}"
+    return _effect(
+        f"{{r}}.bytes = shl i64 {{2}}, 3\n        call void @llvm.{function}.p0.p0.i64{arguments}"
+    )
+
+
 _AT = "{r}.at = getelementptr inbounds i64, ptr {0}, i64 {1}\n"
 _RAW = "{r}.at = inttoptr i64 {0} to ptr\n"
 _ORDERS = {"lt": operator.lt, "le": operator.le, "gt": operator.gt, "ge": operator.ge}
@@ -99,19 +106,13 @@ PRIMITIVES = {
     "from_float": Primitive("{r}.a = bitcast i64 {0} to double\n{r} = fptosi double {r}.a to i64"),
     # Memory, by a pointer and a count of words. The detail says what kind of word it is.
     "workspace": Primitive("{r} = getelementptr i64, ptr %workspace, i64 0", POINTER),
-    "fixed": Primitive("{r} = call ptr @fixed(ptr {0})", POINTER),  # see `tailoring`
+    "fixed": Primitive("{r} = call ptr @fixed(ptr {0})", POINTER),  # see `specialization`
     "table": Primitive("{r} = getelementptr i64, ptr @table{d}, i64 0", POINTER),
     "advance": Primitive("{r} = getelementptr i64, ptr {0}, i64 {1}", POINTER),
     "load": Primitive(_AT + "{r} = load {t}, ptr {r}.at, align 8{d}"),
     "store": _effect(_AT + "store {t} {2}, ptr {r}.at, align 8{d}"),
-    "copy": _effect(
-        """{r}.bytes = shl i64 {2}, 3
-        call void @llvm.memcpy.p0.p0.i64(ptr align 8 {0}, ptr align 8 {1}, i64 {r}.bytes, i1 0){d}"""  # noqa: E501
-    ),
-    "move": _effect(
-        """{r}.bytes = shl i64 {2}, 3
-        call void @llvm.memmove.p0.p0.i64(ptr align 8 {0}, ptr align 8 {1}, i64 {r}.bytes, i1 0){d}"""  # noqa: E501
-    ),
+    "copy": _block_transfer("memcpy"),
+    "move": _block_transfer("memmove"),
     # No access to memory moves across it, so that the arena can be used afresh.
     "barrier": _effect('fence syncscope("singlethread") seq_cst'),
     "load_acquire": _effect(_RAW + "{r} = load atomic {t}, ptr {r}.at acquire, align {d}", SAME),

@@ -10,13 +10,13 @@ import dataclasses
 from types import FunctionType, MethodType
 from typing import Any
 
-from cgframe.compiler.front import calls, invocation
+from cgframe.compiler.front import binding, calls, invocation
 from cgframe.compiler.front.constants import object_in
 from cgframe.compiler.front.context import Context, Value
 from cgframe.compiler.front.registry import Intrinsic, is_trusted
 from cgframe.compiler.front.values import items_of
 from cgframe.compiler.ir import types
-from cgframe.compiler.objects.definitions import Definition, own_nodes
+from cgframe.compiler.objects.definitions import Definition, own_nodes, uses_of
 from cgframe.compiler.objects.records import is_generated
 from cgframe.compiler.objects.sources import is_standard
 
@@ -41,18 +41,14 @@ def gives_items(t: Context, callee: Value, /, *given: Value, **keywords: Value) 
         is_trusted(thing) or is_standard(thing) or is_generated(thing)
     )
     may_change = any(types.is_mutable(value.type) for value in (callee, *given, *keywords.values()))
-    if (
-        may_change
-        or not is_written
-        or (routine := calls.routine_of(t, thing)).definition.is_generator
-    ):
+    routine = calls.routine_of(t, thing) if is_written and not may_change else None
+    if routine is None or routine.definition.is_generator:
         return t.use(has_items, calls.call(t, callee, given, keywords))
     if (key := ("emptiness", thing)) not in t.facts.answers:
         t.facts.answers[key] = _Rewriter(routine.definition, thing).rewritten()
     routine = dataclasses.replace(routine, definition=t.facts.answers[key])  # type: ignore[arg-type]
-    return invocation.invoke(
-        t, routine, invocation.bind(t, routine, [*receiver, *given], keywords, None)
-    )
+    arguments = binding.bind(t, routine, [*receiver, *given], keywords, None)
+    return invocation.invoke(t, routine, arguments)
 
 
 def _call(function: object, model: ast.expr, *arguments: ast.expr) -> ast.expr:
@@ -82,15 +78,10 @@ class _Rewriter:
                 if self._growing and name == _name_of(self._growing) and method in _ADD_ONE:
                     yes = ast.copy_location(ast.Constant(True), adding)
                     return ast.copy_location(ast.Return(yes), node)
-            case ast.If(test, body, orelse):
-                return ast.copy_location(ast.If(test, self._block(body), self._block(orelse)), node)
-            case ast.While(test, body, orelse):
-                return ast.copy_location(
-                    ast.While(test, self._block(body), self._block(orelse)), node
-                )
-            case ast.For(target, source, body, orelse):
-                loop = ast.For(target, source, self._block(body), self._block(orelse))
-                return ast.copy_location(loop, node)
+            case ast.If() | ast.While() | ast.For():
+                fields = dict(ast.iter_fields(node))
+                fields.update(body=self._block(node.body), orelse=self._block(node.orelse))
+                return ast.copy_location(type(node)(**fields), node)
             case ast.Match(subject, cases):
                 arms = [ast.match_case(c.pattern, c.guard, self._block(c.body)) for c in cases]
                 return ast.copy_location(ast.Match(subject, arms), node)
@@ -100,13 +91,11 @@ class _Rewriter:
         """An expression for whether this one has items."""
         match node := self._unwrapped(node):
             case ast.ListComp(item, clauses) | ast.SetComp(item, clauses):
-                return _call(
-                    has_items, node, ast.copy_location(ast.GeneratorExp(item, clauses), node)
-                )
+                lazy = ast.copy_location(ast.GeneratorExp(item, clauses), node)
+                return _call(has_items, node, lazy)
             case ast.IfExp(test, body, orelse):
-                return ast.copy_location(
-                    ast.IfExp(test, self._test(body), self._test(orelse)), node
-                )
+                choice = ast.IfExp(test, self._test(body), self._test(orelse))
+                return ast.copy_location(choice, node)
             case ast.BoolOp(ast.Or(), [ast.ListComp() as first, second]):
                 either = ast.BoolOp(ast.Or(), [self._test(first), self._test(second)])
                 return ast.copy_location(either, node)
@@ -140,12 +129,9 @@ class _Rewriter:
                 return False
         later = self._definition.body[self._definition.body.index(node) + 1 :]
         harmless = {id(use) for part in own_nodes(later) for use in self._harmless_uses(part)}
-        uses = [n for s in self._definition.body if s is not node for n in ast.walk(s)]
-        return (
-            all(id(n) in harmless for n in uses if isinstance(n, ast.Name) and n.id == name)
-            and bool(later) and isinstance(later[-1], ast.Return)
-            and self._always_returns(later, name)
-        )  # fmt: skip
+        uses = uses_of(name, [other for other in self._definition.body if other is not node])
+        is_returned = bool(later) and isinstance(later[-1], ast.Return)
+        return harmless >= {*map(id, uses)} and is_returned and self._always_returns(later, name)
 
     def _harmless_uses(self, node: ast.AST) -> list[ast.expr]:
         match node:
@@ -172,7 +158,7 @@ class _Rewriter:
         for node in body:
             match node:
                 case ast.If(ast.UnaryOp(ast.Not(), ast.Name(tested)), then, orelse) if (
-                    tested == name and not _mentions(then, name)
+                    tested == name and not uses_of(name, then)
                 ):
                     inner: list[Any] = orelse
                 case ast.Return(value):
@@ -187,10 +173,6 @@ class _Rewriter:
             if not self._always_returns(inner, name):
                 return False
         return True
-
-
-def _mentions(body: list[ast.stmt], name: str) -> bool:
-    return any(getattr(node, "id", None) == name for part in body for node in ast.walk(part))
 
 
 def _name_of(node: ast.stmt) -> str:

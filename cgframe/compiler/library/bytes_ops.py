@@ -57,11 +57,9 @@ def set_item(octets: Any, index: Any, item: Any) -> None:
 
 @method("__add__", *_BOTH)
 def concatenated(octets: Any, others: Any) -> Any:
-    return (
-        _like(octets, joined(tuple, octets, others))
-        if isinstance(others, _BOTH)
-        else NotImplemented
-    )
+    if not isinstance(others, _BOTH):
+        return NotImplemented
+    return _like(octets, joined(tuple, octets, others))
 
 
 def _single(wanted: Any) -> Any:

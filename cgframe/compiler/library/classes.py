@@ -19,7 +19,7 @@ from cgframe.compiler.ir import types
 from cgframe.compiler.ir.types import Known, Row
 from cgframe.compiler.library.intrinsics import intrinsic, unsupported
 from cgframe.compiler.objects.catalogue import is_enum, members_in
-from cgframe.compiler.objects.records import ABSENT, fields_of, has_own, is_hand_made
+from cgframe.compiler.objects.records import ABSENT, field_names, fields_of, has_own, is_hand_made
 
 
 def _written(value: Value, what: str) -> Any:
@@ -75,8 +75,7 @@ def has_attribute(t: Context, value: Value, name: Value) -> Value:
         return from_table(t, value, f"has {text}", lambda member: hasattr(member, text))
     if isinstance(find(cls, text), property):
         raise RefusalError(f"`{text}` is a property, which may raise; test the class instead")
-    is_field = any(field.name == text for field in fields_of(cls) or ())
-    return flag(is_field or any(text in vars(base) for base in cls.__mro__))
+    return flag(text in field_names(cls) or any(text in vars(base) for base in cls.__mro__))
 
 
 @stands_for(getattr)
@@ -100,12 +99,8 @@ def _changed(t: Context, record: Value, changes: dict[str, Value], is_tuple: boo
         raise RefusalError(
             f"this {cls.__name__} cannot be copied in compiled rules; pass its fields"
         )
-    if (
-        not isinstance(record.type, Row)
-        or issubclass(cls, tuple) != is_tuple
-        or not fields_of(cls)
-        or is_hand_made(cls)
-    ):
+    is_generated = isinstance(record.type, Row) and fields_of(cls) and not is_hand_made(cls)
+    if not is_generated or issubclass(cls, tuple) != is_tuple:
         t.stop("TypeError")
     if has_own(cls, "__iter__") and is_tuple:
         raise RefusalError(
@@ -134,7 +129,7 @@ def replaced(t: Context, record: Value, /, **changes: Value) -> Value:
 @method("_make", GENERATED)
 @intrinsic
 def from_items(t: Context, cls: Value, items: Value) -> Value:
-    count = len(fields_of(object_in(cls)) or ())
+    count = len(field_names(object_in(cls)))
     return row(object_in(cls), displays.unpack(t, t.use(tuple, items), count, None))
 
 

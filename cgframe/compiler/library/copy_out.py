@@ -1,17 +1,10 @@
 """Copy values out of the arena, so that later calls can read them where they lie."""
 
+from cgframe.compiler.front import values
 from cgframe.compiler.front.constants import object_in
 from cgframe.compiler.front.context import REFUSED, Context, Value
 from cgframe.compiler.front.registry import Intrinsic
-from cgframe.compiler.front.values import (
-    coerce,
-    dispatch,
-    hashable,
-    integer,
-    items_of,
-    load_item,
-    store_item,
-)
+from cgframe.compiler.front.values import dispatch, integer, items_of
 from cgframe.compiler.ir import types
 from cgframe.compiler.ir.blocks import Operand
 from cgframe.compiler.ir.types import POINTER, WORD, Int, Row, Seq, Union, size_of, widths
@@ -65,13 +58,13 @@ class _Keeper:
             case Row():
                 return Value(kind, tuple(p for v in items_of(value) for p in self.moved(v).parts))
             case Union():
-                return dispatch(t, value, lambda member: coerce(t, self.moved(member), kind))
+                return dispatch(t, value, lambda member: values.coerce(t, self.moved(member), kind))
         assert isinstance(kind, Seq)
         source, count = value.parts
         data = self.room(t.op("mul", count, size_of(kind.item)))
         with t.counting(count) as index:  # most are too short to repay a call of `memcpy`
-            item = self.moved(load_item(t, source, index, kind.item))
-            store_item(t, data, index, item, kind.item)
+            item = self.moved(values.load_item(t, source, index, kind.item))
+            values.store_item(t, data, index, item, kind.item)
         return Value(kind, (data, count))
 
 
@@ -79,7 +72,7 @@ class _Keeper:
 def keep(t: Context, form: Value, value: Value, start: Value, end: Value) -> Value:
     """Copy a value that cannot change to an address, and give the address after it."""
     sampled: Form = object_in(form)
-    held = sampled.held(t, hashable(t, value))
+    held = sampled.held(t, values.hashable(t, value))
     keeper = _Keeper(t, start.parts[0], end.parts[0])
     place = keeper.room(size_of(held.type))
     kept = keeper.moved(_as_sampled(t, sampled, held, (), check=True))

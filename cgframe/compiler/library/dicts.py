@@ -1,6 +1,5 @@
 """Dicts, Counters and defaultdicts: pairs in the order of their keys' arrival, and an index."""
 
-import heapq
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Any
@@ -19,7 +18,6 @@ from cgframe.compiler.library.intrinsics import (
     peek,
     poke,
     require_hashable,
-    resize,
     set_header,
     unsupported,
 )
@@ -155,11 +153,6 @@ def pop_item(pairs: Any) -> Any:
     return last
 
 
-@method("clear", dict)
-def clear(pairs: Any) -> None:
-    resize(pairs, 0)
-
-
 @changes(APPEND)
 def _set_once(pairs: Any, key: Any, value: Any) -> None:
     if (at := _find(pairs, key)) < 0:
@@ -265,47 +258,3 @@ method("__iter__", dict)(lambda pairs: _parts(pairs, KEYS, False))
 method("__reversed__", dict)(lambda pairs: _parts(pairs, KEYS, True))
 method("__contains__", KEYS)(lambda view, key: holds(peek(view, 0), key))
 method("__contains__", ITEMS)(lambda view, pair: _holds_pair(peek(view, 0), pair))
-
-
-def _count(counts: Any, source: Any, sign: int) -> None:
-    if isinstance(source, dict):
-        for key, count in source.items():
-            counts[key] += sign * count
-    elif source is not None:
-        for key in source:
-            counts[key] += sign
-
-
-@stands_for(Counter)
-def to_counter(source: Any = None, /) -> Any:
-    counts = new(Counter, SEARCHED_IN_TURN)
-    if isinstance(source, dict):
-        add_mapping(counts, source)
-    else:
-        _count(counts, source, 1)
-    return counts
-
-
-method("update", Counter)(lambda counts, source: _count(counts, source, 1))
-method("subtract", Counter)(lambda counts, source: _count(counts, source, -1))
-method("total", Counter)(lambda counts: sum(counts.values()))
-method("elements", Counter)(lambda counts: (key for key, n in counts.items() for _ in range(n)))
-
-
-@method("most_common", Counter)
-def most_common(counts: Any, n: Any = None) -> Any:
-    if n is None:
-        return sorted(counts.items(), key=lambda pair: pair[1], reverse=True)
-    return heapq.nlargest(n, counts.items(), key=lambda pair: pair[1])
-
-
-def _combined(counts: Any, others: Any, sign: int) -> Any:
-    if not isinstance(others, Counter):
-        return NotImplemented
-    total = copied(counts)
-    _count(total, others, sign)
-    return to_counter({key: count for key, count in total.items() if count > 0})
-
-
-method("__add__", Counter)(lambda counts, others: _combined(counts, others, 1))
-method("__sub__", Counter)(lambda counts, others: _combined(counts, others, -1))

@@ -4,24 +4,15 @@ from cgframe.compiler.front.constants import object_in, widest
 from cgframe.compiler.front.context import NOTHING, REFUSED, Context, Value
 from cgframe.compiler.front.registry import Intrinsic
 from cgframe.compiler.front.values import coerce, require_lasting
-from cgframe.compiler.ir import workspace
+from cgframe.compiler.ir import types, workspace
 from cgframe.compiler.ir.builder import UnreachableError
-from cgframe.compiler.ir.types import (
-    NEVER,
-    POINTER,
-    UNKNOWN,
-    WORD,
-    Box,
-    Type,
-    contents_of,
-    widths,
-)
+from cgframe.compiler.ir.types import POINTER, WORD, Box, Type, widths
 
 
 class Channel:
     """A type that Python and the code agree on. It widens to hold all that the code puts in."""
 
-    def __init__(self, kind: Type = NEVER) -> None:
+    def __init__(self, kind: Type = types.NEVER) -> None:
         self.first = kind
 
     def type_in(self, t: Context) -> Type:
@@ -48,9 +39,8 @@ def begin(t: Context) -> Value:
     if t.facts.caches:
         half = t.op("advance", lasting_start, workspace.LASTING_WORDS // 2)
         is_full = t.op("below", half, t.arena_word(workspace.LASTING_TOP), bits=POINTER)
-        with t.when(
-            t.op("or", is_full, t.op("ne", end, own_end, bits=POINTER), bits=1), rarely=True
-        ):
+        is_unfinished = t.op("ne", end, own_end, bits=POINTER)
+        with t.when(t.op("or", is_full, is_unfinished, bits=1), rarely=True):
             t.set_arena_word(workspace.END, own_end)
             t.set_arena_word(workspace.LASTING_TOP, lasting_start)
             lasting_end = t.op("advance", lasting_start, workspace.LASTING_WORDS)
@@ -62,9 +52,9 @@ def begin(t: Context) -> Value:
 
 @Intrinsic
 def receive(t: Context, channel: Value, address: Value) -> Value:
-    if (kind := object_in(channel).type_in(t)) is UNKNOWN:
+    if (kind := object_in(channel).type_in(t)) is types.UNKNOWN:
         return REFUSED
-    if kind is NEVER:
+    if kind is types.NEVER:
         raise UnreachableError
     return Value(kind, t.load_all(t.op("to_pointer", address.parts[0]), 0, widths(kind), None))
 
@@ -72,7 +62,7 @@ def receive(t: Context, channel: Value, address: Value) -> Value:
 @Intrinsic
 def send(t: Context, channel: Value, address: Value, value: Value) -> Value:
     held = object_in(channel).held(t, value)
-    parts = contents_of(held.type, t.facts.item_of)
+    parts = types.contents_of(held.type, t.facts.item_of)
     t.trace.uses += [part.cell for part in parts if isinstance(part, Box)]
     t.store_all(t.op("to_pointer", address.parts[0]), 0, held.parts, widths(held.type), None)
     return NOTHING

@@ -8,6 +8,7 @@ from cgframe.compiler.front.attributes import from_table
 from cgframe.compiler.front.context import Context, RefusalError, Value
 from cgframe.compiler.front.registry import by_cases, method, stands_for
 from cgframe.compiler.ir.types import Member
+from cgframe.compiler.library.characters import ascii_code
 from cgframe.compiler.library.intrinsics import (
     bare,
     from_code,
@@ -16,7 +17,6 @@ from cgframe.compiler.library.intrinsics import (
     unsupported,
     view,
 )
-from cgframe.compiler.library.strings import ascii_code
 
 
 @intrinsic

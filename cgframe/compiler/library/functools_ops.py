@@ -3,17 +3,10 @@
 import functools
 from typing import Any
 
-from cgframe.compiler.front import containers
+from cgframe.compiler.front import containers, values
 from cgframe.compiler.front.context import NOTHING, Context, RefusalError, Value
 from cgframe.compiler.front.registry import Intrinsic, helper, machine, stands_for
-from cgframe.compiler.front.values import (
-    dispatch,
-    items_of,
-    load_item,
-    require_lasting,
-    row,
-    store_item,
-)
+from cgframe.compiler.front.values import dispatch, items_of, row
 from cgframe.compiler.ir import types, workspace
 from cgframe.compiler.ir.types import WORD, Box, Known, Row, Seq
 from cgframe.compiler.ir.workspace import INDEX, INDEX_MASK
@@ -35,13 +28,11 @@ def _copy(t: Context, value: Value) -> Value:
         source, count = items.parts
         data = t.allocate(count, t.emit("size_of", WORD, detail=cell))
         with t.counting(count) as index:
-            item = _copy(t, load_item(t, source, index, containers.item_type(t, each)))
-            store_item(t, data, index, item, containers.admit(t, holder, item.type))
+            item = _copy(t, values.load_item(t, source, index, containers.item_type(t, each)))
+            values.store_item(t, data, index, item, containers.admit(t, holder, item.type))
         if isinstance(kind, Seq):
-            return Value(
-                types.STR if kind.cls is str else Seq(kind.cls, t.facts.item_of(cell)),
-                (data, count),
-            )
+            copied = types.STR if kind.cls is str else Seq(kind.cls, t.facts.item_of(cell))
+            return Value(copied, (data, count))
         cell.root.is_constant = True
         assert isinstance(holder.type, Box)
         box = containers.with_header(t, holder.type, data, count, count)
@@ -49,7 +40,7 @@ def _copy(t: Context, value: Value) -> Value:
             _copy_index(t, each, box)
         return box
 
-    require_lasting(value.type)
+    values.require_lasting(value.type)
     return dispatch(t, value, copy)
 
 
@@ -87,10 +78,8 @@ def _table_of(t: Context, function: Value, arguments: Value) -> Value:
 
 @intrinsic
 def _change_arenas(t: Context) -> Value:
-    for one, other in (
-        (workspace.TOP, workspace.LASTING_TOP),
-        (workspace.END, workspace.LASTING_END),
-    ):
+    pairs = (workspace.TOP, workspace.LASTING_TOP), (workspace.END, workspace.LASTING_END)
+    for one, other in pairs:
         first, second = t.arena_word(one), t.arena_word(other)
         t.set_arena_word(one, second)
         t.set_arena_word(other, first)

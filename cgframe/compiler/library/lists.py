@@ -49,7 +49,7 @@ def to_deque(iterable: Any = MISSING) -> Any:
     return new(deque, FIRST_CAPACITY) if iterable is MISSING else collected(deque, iterable)
 
 
-@method("copy", list, deque)
+@method("copy", list, deque, set)
 def copied(items: Any) -> Any:
     return joined(type(items), items)
 
@@ -151,7 +151,7 @@ def remove(items: Any, item: Any, /) -> None:
     make_room(items, index_of(items, item), 1, 0)
 
 
-@method("clear", list, deque)
+@method("clear", list, deque, set, dict)
 def clear(items: Any) -> None:
     resize(items, 0)
 

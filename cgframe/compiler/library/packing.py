@@ -6,33 +6,18 @@ a misfit, whose words may be those of another value.
 
 from typing import Any
 
+from cgframe.compiler.front import values
 from cgframe.compiler.front.constants import object_in, pointer_to
 from cgframe.compiler.front.context import Context, Value
 from cgframe.compiler.front.registry import Intrinsic, machine, shared
-from cgframe.compiler.front.values import (
-    each,
-    flag,
-    gather,
-    hashable,
-    integer,
-    items_of,
-    load_item,
-    row,
-    split,
-)
+from cgframe.compiler.front.values import flag, integer, items_of, row
 from cgframe.compiler.ir import types
 from cgframe.compiler.ir.blocks import Operand
 from cgframe.compiler.ir.types import CHAR, WORD, Int, Member, Row, Seq, Union
+from cgframe.compiler.library import value_profile
 from cgframe.compiler.library.copy_out import FULL, OTHER_SIZE
 from cgframe.compiler.library.raw_memory import store, unsigned_shift
-from cgframe.compiler.library.value_profile import (
-    FIELD_WORDS,
-    ITEM,
-    LENGTH,
-    Form,
-    Path,
-    bits_to_choose,
-)
+from cgframe.compiler.library.value_profile import Form, Path, bits_to_choose
 from cgframe.compiler.objects.catalogue import members_in
 from cgframe.compiler.objects.equality import ignored_fields
 
@@ -74,8 +59,10 @@ class _Packer:
             t.set(slot, part)
 
     def _number(self, word: Operand, path: Path) -> None:
-        t, at = self._t, FIELD_WORDS * self._form.number_of(path)
-        bias, bits, outside = t.load_all(self._table, at, (WORD,) * FIELD_WORDS, "constant")
+        t, at = self._t, value_profile.FIELD_WORDS * self._form.number_of(path)
+        bias, bits, outside = t.load_all(
+            self._table, at, (WORD,) * value_profile.FIELD_WORDS, "constant"
+        )
         distance = t.op("sub", word, bias)
         t.set(self._spilt, t.op("or", t.get(self._spilt), t.op("and", distance, outside)))
         self._write(distance, bits)
@@ -102,9 +89,11 @@ class _Packer:
                 if path in self._lengths:
                     t.stop_if(t.op("ne", count, count := self._lengths[path]), OTHER_SIZE)
                 else:
-                    self._number(count, (*path, LENGTH))
+                    self._number(count, (*path, value_profile.LENGTH))
                 with t.counting(count) as index:
-                    self.pack(load_item(t, data, index, item_type), (*path, ITEM))
+                    self.pack(
+                        values.load_item(t, data, index, item_type), (*path, value_profile.ITEM)
+                    )
             case Union(members):
 
                 def pack_member(member: Value) -> Value:
@@ -112,14 +101,14 @@ class _Packer:
                     self._write(number, bits_to_choose(members))
                     return self.pack(member, (*path, number))
 
-                gather(t, each(t, split(t, value), pack_member))
+                values.gather(t, values.each(t, values.split(t, value), pack_member))
         return Value(types.NONE)
 
 
 @Intrinsic
 def pack(t: Context, form: Value, value: Value, start: Value, end: Value) -> Value:
     """Write a value's words from an address. Gives the address after them, and whether it fits."""
-    held = object_in(form).held(t, hashable(t, value))
+    held = object_in(form).held(t, values.hashable(t, value))
     packer = _Packer(t, object_in(form), start.parts[0], end.parts[0])
     packer.pack(held, ())
     return packer.finish()

@@ -41,7 +41,6 @@ load_acquire, store_release, swap_if = _atomics(WORD)
 load_half, store_half, swap_half_if = _atomics(WORD // 2)
 prefetch = _primitive("prefetch")
 unsigned_shift = _primitive("unsigned_shr")
-leading_zeros = _primitive("leading_zeros")
 call_entry = _primitive("call_entry")  # (address, workspace, first, second), giving the status
 
 

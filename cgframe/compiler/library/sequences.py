@@ -131,11 +131,6 @@ def to_tuple(items: Any = (), /) -> Any:
 
 
 @helper
-def items_in(items: Any) -> Any:
-    return to_tuple(items)
-
-
-@helper
 @machine
 def first_items(iterator: Any, most: int) -> Any:
     found = new(list, FIRST_CAPACITY)

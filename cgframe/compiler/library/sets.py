@@ -3,14 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from cgframe.compiler.front.registry import (
-    by_cases,
-    changes,
-    machine,
-    method,
-    shared,
-    stands_for,
-)
+from cgframe.compiler.front.registry import by_cases, changes, machine, method, shared, stands_for
 from cgframe.compiler.ir.workspace import VERSION
 from cgframe.compiler.library.comparing import order, same_items
 from cgframe.compiler.library.intrinsics import (
@@ -105,11 +98,6 @@ def pop(items: Any) -> Any:
     return item
 
 
-@method("clear", set)
-def clear(items: Any) -> None:
-    resize(items, 0)
-
-
 @machine
 def guarded_items(items: Any, count: int, version: int, backwards: bool) -> Iterator[Any]:
     """The items of a set or dict, which must not gain or lose any meanwhile."""
@@ -159,9 +147,7 @@ def _like(model: Any, found: Any) -> Any:
     return view(frozenset, found) if isinstance(model, frozenset) else found
 
 
-@method("copy", *SETS)
-def copied(items: Any) -> Any:
-    return items if isinstance(items, frozenset) else joined(set, items)
+method("copy", frozenset)(lambda items: items)
 
 
 @by_cases

@@ -4,9 +4,9 @@ from collections import Counter
 from typing import Any
 
 from cgframe.compiler.front.registry import by_cases, machine, method, shared, stands_for
+from cgframe.compiler.library.characters import as_str, code_of, is_space, letter_of
 from cgframe.compiler.library.intrinsics import (
     as_word,
-    bare,
     factory_of,
     from_code,
     is_char,
@@ -19,34 +19,6 @@ from cgframe.compiler.library.intrinsics import (
     window,
 )
 from cgframe.compiler.library.sequences import FAR, FIRST_CAPACITY, append, append_all
-
-_LAST_CODE = 0x10FFFF
-
-
-def _text(text: Any) -> Any:
-    if not isinstance(text, str):
-        raise TypeError
-    return text
-
-
-@stands_for(ord)
-def code_of(letter: Any, /) -> Any:
-    if length(_text(letter)) != 1:
-        raise TypeError
-    return peek(bare(letter), 0)
-
-
-@stands_for(chr)
-def letter_of(code: int, /) -> Any:
-    if not 0 <= as_word(code) <= _LAST_CODE:
-        raise ValueError
-    return from_code(code)
-
-
-def ascii_code(letter: str) -> Any:
-    if (code := code_of(letter)) > 127:
-        raise NotImplementedError("this string method is compiled for ASCII letters only")
-    return code
 
 
 @machine
@@ -82,7 +54,7 @@ def _search(text: Any, part: Any, first: int, last: int, step: int) -> int:
 @machine
 def _found(text: Any, part: Any, start: Any, stop: Any, step: int) -> int:
     first, last = _span(text, start, stop)
-    return _search(text, part, first, last - length(_text(part)), step)
+    return _search(text, part, first, last - length(as_str(part)), step)
 
 
 def _or_error(at: int) -> int:
@@ -116,7 +88,7 @@ def holds(text: Any, part: Any) -> bool:
 @machine
 def count_of(text: Any, part: Any, start: Any = None, stop: Any = None, /) -> int:
     at, last = _span(text, start, stop)
-    total, size = 0, length(_text(part))
+    total, size = 0, length(as_str(part))
     while at <= last - size:
         is_here = _is_at(text, part, at)
         total += is_here
@@ -128,9 +100,9 @@ def count_of(text: Any, part: Any, start: Any = None, stop: Any = None, /) -> in
 @by_cases
 def _has_end(text: Any, part: Any, start: Any, stop: Any, is_front: bool) -> bool:
     if isinstance(part, tuple):
-        return any(_has_end(text, _text(each), start, stop, is_front) for each in part)
+        return any(_has_end(text, as_str(each), start, stop, is_front) for each in part)
     first, last = _span(text, start, stop)
-    last -= length(_text(part))
+    last -= length(as_str(part))
     return first <= last and _is_at(text, part, first if is_front else last)
 
 
@@ -146,17 +118,17 @@ def ends_with(text: Any, part: Any, start: Any = None, stop: Any = None, /) -> b
 
 @method("removeprefix", str)
 def without_prefix(text: Any, part: Any, /) -> Any:
-    return text[length(part) :] if starts_with(text, _text(part)) else text
+    return text[length(part) :] if starts_with(text, as_str(part)) else text
 
 
 @method("removesuffix", str)
 def without_suffix(text: Any, part: Any, /) -> Any:
-    return text[: length(text) - length(part)] if ends_with(text, _text(part)) else text
+    return text[: length(text) - length(part)] if ends_with(text, as_str(part)) else text
 
 
 @by_cases
 def _write(letters: Any, text: Any) -> None:
-    if is_char(_text(text)):
+    if is_char(as_str(text)):
         append(letters, text)
     else:
         append_all(letters, view(tuple, text))
@@ -177,8 +149,8 @@ def join(glue: Any, texts: Any, /) -> Any:
 @machine
 def replaced(text: Any, old: Any, fresh: Any, count: int = -1, /) -> Any:
     letters, at, left = new(list, length(text)), 0, as_word(count)
-    size = length(_text(old))
-    _text(fresh)
+    size = length(as_str(old))
+    as_str(fresh)
     while at <= length(text):
         if left and at + size <= length(text) and _is_at(text, old, at):
             _write(letters, fresh)
@@ -191,19 +163,14 @@ def replaced(text: Any, old: Any, fresh: Any, count: int = -1, /) -> Any:
     return view(str, letters)
 
 
-def _is_space(letter: str) -> bool:
-    code = ascii_code(letter)
-    return bool(9 <= code <= 13 or 28 <= code <= 32)
-
-
 @machine
 def _stripped(text: Any, letters: Any, from_front: bool, from_back: bool) -> Any:
     def is_dropped(at: int) -> bool:
         letter = peek(text, at)
-        return _is_space(letter) if letters is None else holds(letters, letter)
+        return is_space(letter) if letters is None else holds(letters, letter)
 
     if letters is not None:
-        _text(letters)
+        as_str(letters)
     start, stop = 0, length(text)
     while from_front and start < stop and is_dropped(start):
         start += 1
@@ -224,12 +191,12 @@ def split(text: Any, sep: Any = None, maxsplit: int = -1) -> Any:
     if sep is None:
         while rest := _stripped(rest, None, True, False):
             stop = length(rest) if length(pieces) == most else 0
-            while stop < length(rest) and not _is_space(peek(rest, stop)):
+            while stop < length(rest) and not is_space(peek(rest, stop)):
                 stop += 1
             append(pieces, rest[:stop])
             rest = rest[stop:]
         return pieces
-    if not _text(sep):
+    if not as_str(sep):
         raise ValueError
     while length(pieces) != most and (at := _found(rest, sep, None, None, 1)) >= 0:
         append(pieces, rest[:at])
@@ -239,7 +206,7 @@ def split(text: Any, sep: Any = None, maxsplit: int = -1) -> Any:
 
 
 def _parted(text: Any, part: Any, step: int) -> Any:
-    if not _text(part):
+    if not as_str(part):
         raise ValueError
     if (at := _found(text, part, None, None, step)) < 0:
         return (text, "", "") if step > 0 else ("", "", text)
@@ -248,48 +215,6 @@ def _parted(text: Any, part: Any, step: int) -> Any:
 
 method("partition", str)(lambda text, part: _parted(text, part, 1))
 method("rpartition", str)(lambda text, part: _parted(text, part, -1))
-
-
-def _is_upper(letter: str) -> bool:
-    return bool(65 <= ascii_code(letter) <= 90)
-
-
-def _is_lower(letter: str) -> bool:
-    return bool(97 <= ascii_code(letter) <= 122)
-
-
-def _is_digit(letter: str) -> bool:
-    return bool(48 <= ascii_code(letter) <= 57)
-
-
-def _is_letter(letter: str) -> bool:
-    return _is_upper(letter) or _is_lower(letter)
-
-
-def _changing_case(name: str, changes: Any) -> None:
-    def changed(letter: str) -> Any:
-        return from_code(code_of(letter) ^ 32) if changes(letter) else letter
-
-    @method(name, str)
-    def change(text: Any) -> Any:
-        return changed(text) if is_char(text) else view(str, [changed(letter) for letter in text])
-
-
-_changing_case("upper", _is_lower)
-_changing_case("lower", _is_upper)
-_changing_case("swapcase", _is_letter)
-
-
-def _testing(names: str, test: Any) -> None:
-    method(names, str)(lambda text: length(text) > 0 and all(test(letter) for letter in text))
-
-
-_testing("isdigit isdecimal isnumeric", _is_digit)
-_testing("isalpha", _is_letter)
-_testing("isalnum", lambda letter: _is_letter(letter) or _is_digit(letter))
-_testing("isspace", _is_space)
-method("isupper", str)(lambda text: any(map(_is_upper, text)) and not any(map(_is_lower, text)))
-method("islower", str)(lambda text: any(map(_is_lower, text)) and not any(map(_is_upper, text)))
 
 
 def _padding(text: Any, width: int, fill: Any) -> Any:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from typing_extensions import override
 
 from cgframe.compiler.front.context import Context, RefusalError, Value
-from cgframe.compiler.ir import types
+from cgframe.compiler.ir import joins, types
 from cgframe.compiler.ir.types import CHAR, WORD, Int, Known, Member, Row, Seq, Type, Union
 from cgframe.compiler.library.entries import Channel
 from cgframe.compiler.objects.catalogue import Catalogue, fields_in, members_in, part_without_key
@@ -43,7 +43,7 @@ class Form(Channel):
     """
 
     def __init__(self, name: str, samples: list[Any], catalogue: Catalogue) -> None:
-        super().__init__(types.join_all([catalogue.type_of(s, _ROW_LENGTHS) for s in samples]))
+        super().__init__(joins.join_all([catalogue.type_of(s, _ROW_LENGTHS) for s in samples]))
         self.name, self.samples = name, samples
         self._memory = Buffer(8 * FIELD_WORDS * _MOST_FIELDS)
         self.table = Pointer(self._memory.address)

@@ -6,10 +6,10 @@ from collections.abc import Collection, Hashable
 from functools import lru_cache
 from typing import Any
 
-from cgframe.compiler.ir import types
+from cgframe.compiler.ir import joins, types
 from cgframe.compiler.ir.types import Box, Cell, Int, Known, Member, Row, Seq, Type, Union
 from cgframe.compiler.objects.equality import ignored_fields
-from cgframe.compiler.objects.records import fields_of, has_own, overrides
+from cgframe.compiler.objects.records import field_names, fields_of, has_own, overrides
 
 INTEGER_BITS = (64, 128, 256)
 DICTS = (dict, Counter, defaultdict)
@@ -55,7 +55,7 @@ def integer_type(*numbers: int) -> Int:
 def fields_in(record: Any) -> list[Any]:
     if isinstance(record, tuple):
         return list(tuple.__iter__(record))
-    return [getattr(record, field.name) for field in fields_of(type(record)) or ()]
+    return [getattr(record, name) for name in field_names(type(record))]
 
 
 def part_without_key(kind: Type, *, is_packed: bool = False) -> Type | None:
@@ -150,9 +150,9 @@ class Catalogue:
         def joined(items: Collection[Any]) -> Type:
             if set(map(type, items)) == {int}:
                 return integer_type(min(items), max(items))
-            return types.join_all(list(dict.fromkeys(map(type_of, items))))
+            return joins.join_all(list(dict.fromkeys(map(type_of, items))))
 
-        cls = type(thing)
+        cls: Any = type(thing)
         if cls is tuple:
             if len(thing) not in row_lengths:
                 item = joined(thing)
@@ -167,9 +167,9 @@ class Catalogue:
             cell = Cell()
             cell.is_constant = True
             if cls not in DICTS:
-                cell.admit(joined(thing))
+                joins.widen_items(cell, joined(thing))
             elif thing:
-                cell.admit(Row(tuple, (joined(thing), joined(thing.values()))))
+                joins.widen_items(cell, Row(tuple, (joined(thing), joined(thing.values()))))
             factory = getattr(thing, "default_factory", None)
             return Box(cls, cell, types.NONE if factory is None else self.known(factory))
         if fields_of(cls) is not None and _is_only_fields(thing):
@@ -185,7 +185,7 @@ def _is_mixed(kind: Type) -> bool:
 
 def _is_only_fields(record: Any) -> bool:
     """Other attributes may only be the results of its cached properties."""
-    names = {field.name for field in fields_of(type(record)) or ()}
+    names = field_names(type(record))
     if not all(hasattr(record, name) for name in names):
         return False
     others = getattr(record, "__dict__", {}).keys() - names

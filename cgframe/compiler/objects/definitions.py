@@ -29,25 +29,15 @@ class Definition:
         self.loops_or_calls = any(
             isinstance(node, ast.For | ast.While | ast.Call | Comprehension) for node in own
         )
-        outer = {
-            n for node in own if isinstance(node, ast.Nonlocal | ast.Global) for n in node.names
-        }
+        declarations = [node for node in own if isinstance(node, ast.Nonlocal | ast.Global)]
         walruses = [n for node in own if isinstance(node, Comprehension) for n in _walruses(node)]
         binders = (node for node in own if name == "__init__" or type(node) is not ast.Attribute)
         counts = Counter([*self.parameters, *_bound(binders), *walruses])
         self.globals = {n for node in own if isinstance(node, ast.Global) for n in node.names}
-        self.variables = counts.keys() - outer
-        self.shared = self.variables & {
-            *walruses,
-            *(
-                name
-                for node in own
-                if isinstance(node, ast.FunctionDef)
-                for inner in ast.walk(node)
-                if isinstance(inner, ast.Nonlocal)
-                for name in inner.names
-            ),
-        }
+        self.variables = counts.keys() - {name for node in declarations for name in node.names}
+        inner = (n for node in own if isinstance(node, ast.FunctionDef) for n in ast.walk(node))
+        declared = (name for node in inner if isinstance(node, ast.Nonlocal) for name in node.names)
+        self.shared = self.variables & {*walruses, *declared}
         loops = [node for node in own if isinstance(node, ast.For | ast.While)]
         self.looped = {name for loop in loops for name in assigned_in(loop)}
         self.settled = {name for name in self.variables if counts[name] == 1}
@@ -60,13 +50,18 @@ class Definition:
         for node in passed:
             if isinstance(node, ast.Dict):
                 passed += (v for k, v in zip(node.keys, node.values, strict=True) if k is None)
-        return all(n in passed for n in nodes if isinstance(n, ast.Name) and n.id == name)
+        return all(use in passed for use in uses_of(name, self.body))
 
     def only_uses_attributes_of(self, name: str) -> bool:
         """Whether a variable is only ever followed by a dot, and only in this scope."""
         owners = [n.value for n in own_nodes(self.body) if isinstance(n, ast.Attribute)]
-        nodes = (node for statement in self.body for node in ast.walk(statement))
-        return all(n in owners for n in nodes if isinstance(n, ast.Name) and n.id == name)
+        return all(use in owners for use in uses_of(name, self.body))
+
+
+def uses_of(name: str, nodes: Iterable[ast.AST]) -> list[ast.Name]:
+    """Return each place where a variable is named, inner scopes included."""
+    parts = (part for node in nodes for part in ast.walk(node))
+    return [part for part in parts if isinstance(part, ast.Name) and part.id == name]
 
 
 def definition_of(node: FunctionNode | Comprehension) -> Definition:
@@ -152,11 +147,10 @@ def _define(node: FunctionNode | Comprehension) -> Definition:
         return Definition(node.name, node.args, node.body)
     if isinstance(node, ast.Lambda):
         return Definition("lambda", node.args, [ast.copy_location(ast.Return(node.body), node)])
-    item = (
-        ast.Tuple([node.key, node.value], ast.Load())
-        if isinstance(node, ast.DictComp)
-        else node.elt
-    )
+    if isinstance(node, ast.DictComp):
+        item: ast.expr = ast.Tuple([node.key, node.value], ast.Load())
+    else:
+        item = node.elt
     body: ast.stmt = ast.Expr(ast.Yield(item))
     for clause in reversed(node.generators):
         for condition in reversed(clause.ifs):

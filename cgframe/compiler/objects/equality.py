@@ -7,7 +7,7 @@ from functools import lru_cache
 from types import FunctionType
 from typing import Any
 
-from cgframe.compiler.objects.records import fields_of, has_own, is_generated
+from cgframe.compiler.objects.records import field_names, has_own, is_generated
 from cgframe.compiler.objects.sources import NoSourceError, node_of
 
 
@@ -23,7 +23,7 @@ def ignored_fields(cls: Any) -> frozenset[int] | None:
     """
     if not has_own(cls, "__eq__"):
         return frozenset()
-    names = [field.name for field in fields_of(cls) or ()]
+    names = field_names(cls)
     try:
         ignored = set(names) - _Reader(cls).compared()
         if ignored:
@@ -46,9 +46,8 @@ def _attributes_read(cls: type, method: object, seen: Set[str] = frozenset()) ->
         raise _UnclearError
     for name in found - seen:
         member = inspect.getattr_static(cls, name, None)
-        if isinstance(
-            inner := getattr(member, "fget", getattr(member, "func", member)), FunctionType
-        ):
+        inner = getattr(member, "fget", getattr(member, "func", member))
+        if isinstance(inner, FunctionType):
             found |= _attributes_read(cls, inner, {*seen, *found})
     return found
 
@@ -68,7 +67,7 @@ class _Reader:
     """A reader of an `__eq__` that is given two instances of the same class."""
 
     def __init__(self, cls: Any) -> None:
-        self._cls, self._fields = cls, [field.name for field in fields_of(cls) or ()]
+        self._cls, self._fields = cls, field_names(cls)
         self._names, self._body = _source_of(cls.__eq__)
 
     def compared(self) -> set[str]:

@@ -18,7 +18,7 @@ from cgframe.compiler.objects.catalogue import (
     is_enum,
     members_in,
 )
-from cgframe.compiler.objects.records import fields_of
+from cgframe.compiler.objects.records import field_names, fields_of
 
 SEARCHED_IN_TURN = 8  # a dict of more items than this has an index
 MULTIPLIER = -0x61C8864680B583EB
@@ -116,11 +116,8 @@ class Writer:
             things = sorted(things, key=self._sort_key)
         elif isinstance(things, dict):
             things = things.items()
-        if (
-            item == types.INT
-            and set(map(type, things)) == {int}
-            and abs(max(things, key=abs)) < _ALL >> 1
-        ):
+        is_integers = item == types.INT and set(map(type, things)) == {int}
+        if is_integers and abs(max(things, key=abs)) < _ALL >> 1:
             return self.address_of(list(things))
         return self.address_of([word for thing in things for word in self.words(thing, item)])
 
@@ -185,10 +182,8 @@ def _take(kind: Type, words: Iterator[int], catalogue: Catalogue) -> Any:
             found = _many(item, next(words), next(words), catalogue)
             return "".join(found) if cls is str else cls(found)
         case Box(cls, cell, factory):
-            header = words_at(next(words), 2)
-            found = _many(
-                cell.root.item, header[workspace.DATA], header[workspace.LENGTH], catalogue
-            )
+            data, length = words_at(next(words), 2)  # the start of the header
+            found = _many(cell.root.item, data, length, catalogue)
             if cls is defaultdict:
                 return cls(getattr(factory, "thing", None), found)
             return cls(dict(found) if cls in DICTS else found)
@@ -227,8 +222,8 @@ def _record(cls: Any, values: list[Any]) -> Any:
     if cls in (range, slice):
         return cls(*values)
     record = object.__new__(cls)
-    for field, value in zip(fields_of(cls) or (), values, strict=True):
-        object.__setattr__(record, field.name, value)
+    for name, value in zip(field_names(cls), values, strict=True):
+        object.__setattr__(record, name, value)
     if "_attrs_cached_hash" in getattr(getattr(cls.__hash__, "__code__", None), "co_names", ()):
         object.__setattr__(record, "_attrs_cached_hash", None)
     return record

@@ -13,14 +13,7 @@ from cgframe.runtime.signatures import signature_of
 
 ABSENT: Any = object()
 COMPARISONS = ("__eq__", "__lt__", "__le__", "__gt__", "__ge__")
-_GENERATED_ONLY = (
-    "__new__",
-    "__init__",
-    "__ne__",
-    "__setattr__",
-    "__getattr__",
-    "__getattribute__",
-)
+_HOOKS = ("__new__", "__init__", "__ne__", "__setattr__", "__getattr__", "__getattribute__")
 
 
 class Field(NamedTuple):
@@ -48,9 +41,8 @@ def is_generated(member: object) -> bool:
 def has_own(cls: type, name: str) -> bool:
     """Whether somebody wrote this method of the class in Python."""
     member = inspect.getattr_static(cls, name, None)
-    return isinstance(getattr(member, "__func__", member), FunctionType) and not is_generated(
-        member
-    )
+    function = getattr(member, "__func__", member)
+    return isinstance(function, FunctionType) and not is_generated(function)
 
 
 def overrides(cls: type, name: str) -> bool:
@@ -66,16 +58,16 @@ def hides_its_items(cls: type) -> bool:
     return issubclass(cls, tuple) and any(has_own(cls, name) for name in names)
 
 
-def fields_of(cls: Any) -> tuple[Field, ...] | None:
-    """The fields, in the order that they are held and compared, if the class is a record."""
-    return _fields_of(cls)
-
-
 @lru_cache(maxsize=256)
-def _fields_of(cls: Any) -> tuple[Field, ...] | None:
+def fields_of(cls: Any) -> tuple[Field, ...] | None:
+    """Return the fields in the order that they are held and compared, or `None` for no record."""
     if cls in (range, slice):
         return tuple(Field(name, name) for name in ("start", "stop", "step"))
     return None if objection_to(cls) else _declared(cls)
+
+
+def field_names(cls: Any) -> list[str]:
+    return [field.name for field in fields_of(cls) or ()]
 
 
 def objection_to(cls: type) -> str | None:
@@ -91,7 +83,7 @@ def objection_to(cls: type) -> str | None:
             return f"puts something else in the place of its field `{field.name}`; rename one"
     if is_hand_made(cls):
         return None
-    for name in _GENERATED_ONLY:
+    for name in _HOOKS:
         if has_own(cls, name):
             return f"has its own {name}; leave that to the class's fields"
     names = [field.name for field in fields]
@@ -126,12 +118,11 @@ def _declared(cls: type) -> tuple[Field, ...] | None:
 
 def is_hand_made(cls: type) -> bool:
     """Whether it is a plain class of values, with its own `__init__`, `__eq__` and `__hash__`."""
-    hooks = ("__new__", "__ne__", "__getattr__", "__getattribute__", "__setattr__")
     return (
         cls.__bases__ == (object,)
         and not (attrs.has(cls) or dataclasses.is_dataclass(cls))
         and all(has_own(cls, name) for name in ("__init__", "__eq__", "__hash__"))
-        and not any(has_own(cls, name) for name in hooks)
+        and not any(has_own(cls, name) for name in _HOOKS if name != "__init__")
         and not any(
             isinstance(vars(cls).get(name), property) for name in _stored_by(vars(cls)["__init__"])
         )
@@ -147,9 +138,8 @@ def _from_attrs(field: "attrs.Attribute[Any]") -> Field:
     default, factory = ABSENT if field.default is attrs.NOTHING else field.default, None
     if hasattr(default, "takes_self"):
         default, factory = ABSENT, default if default.takes_self else default.factory
-    return Field(
-        field.name, field.alias or field.name, default, factory, field.converter, field.validator
-    )
+    parameter = field.alias or field.name
+    return Field(field.name, parameter, default, factory, field.converter, field.validator)
 
 
 def _from_dataclass(field: "dataclasses.Field[Any]") -> Field:
@@ -162,7 +152,5 @@ def _compared(cls: type) -> list[str]:
     if attrs.has(cls):
         fields = attrs.fields(cls)
         return [f.name for f in fields if f.eq and f.order and not (f.eq_key or f.order_key)]
-    is_dataclass = dataclasses.is_dataclass(cls)
-    return (
-        [field.name for field in dataclasses.fields(cls) if field.compare] if is_dataclass else []
-    )
+    declared = dataclasses.fields(cls) if dataclasses.is_dataclass(cls) else ()
+    return [field.name for field in declared if field.compare]
