@@ -1,9 +1,11 @@
-"""Python functions as machine code that means what CPython means, or else stops.
+"""Compile Python functions to machine code that means what CPython means, or else stops.
 
-    front/     a syntax tree, with the objects that its names refer to, into the typed form
-    library/   Python's built-in functions and containers, written in the Python that compiles
-    order/     whether the order of a set can reach a result
-    form/      the typed form: types, primitives and blocks; and its LLVM text
+    objects/   describes Python objects: their source, fields, types and words in memory
+    front/     translates a syntax tree into the IR, and infers its types
+    library/   implements Python's built-ins and containers, in the Python that compiles
+    order/     decides whether the order of a set can reach a result
+    ir/        defines the typed intermediate representation, and writes it as LLVM text
 
-`translation` joins them into a `Module`, and `functions` runs one. Nothing here knows of games.
+`translation` joins them into a `Module`, `specialization` writes constants into one, `running`
+gives it memory, and `functions` runs a single function. Nothing here knows of games.
 """

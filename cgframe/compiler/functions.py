@@ -1,4 +1,4 @@
-"""Compile one function, and call it from Python. The compiler is tested through this."""
+"""Compile one function and call it from Python. The compiler is tested through this module."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -8,7 +8,7 @@ import attrs
 
 from cgframe.compiler.front.registry import machine
 from cgframe.compiler.front.type_inference import Precision
-from cgframe.compiler.ir.types import Int, Row, size_of
+from cgframe.compiler.ir.types import FixedTuple, Int, size_of
 from cgframe.compiler.library.entries import Channel, begin, receive, send
 from cgframe.compiler.objects.catalogue import Catalogue
 from cgframe.compiler.objects.marshalling import Writer, read
@@ -18,7 +18,7 @@ from cgframe.runtime import native
 
 
 class StoppedError(Exception):
-    """`reason` names the exception that Python raises there, or says what else stopped the code."""
+    """Compiled code stopped. `reason` names Python's exception there, or says what else it was."""
 
     def __init__(self, reason: str) -> None:
         super().__init__(reason)
@@ -39,23 +39,23 @@ def compile_function(
     optimize: bool = True,
     everywhere: bool = True,
 ) -> Callable[..., Any]:
-    """The function for arguments like the examples, with integers as `Precision` says."""
+    """Compile a function for arguments like the examples. `Precision` explains the integers."""
     catalogue = Catalogue()
-    kinds = tuple(catalogue.type_of(example, ()) for example in examples)
+    typs = tuple(catalogue.type_of(example, ()) for example in examples)
     if everywhere:
-        kinds = tuple(attrs.evolve(k, bits=bits) if isinstance(k, Int) else k for k in kinds)
-    given, result = Channel(Row(tuple, kinds)), Channel()
+        typs = tuple(attrs.evolve(k, bits=bits) if isinstance(k, Int) else k for k in typs)
+    given, result = Channel(FixedTuple(tuple, typs)), Channel()
     entries = {"entry": partial(_entry, function, given, result)}
     module = Module(entries, catalogue, Precision(bits, everywhere))
     code = native.Code(native.compiled(module.text, optimize=optimize))
     entry, workspace = code.function("entry", 3), Workspace(module)
 
     def call(*arguments: object) -> Any:
-        writer, kind = Writer(catalogue), module.type_in(result)
+        writer, typ = Writer(catalogue), module.type_in(result)
         source = writer.address_of(writer.words(arguments, module.type_in(given)))
-        target = writer.address_of([0] * size_of(kind))
+        target = writer.address_of([0] * size_of(typ))
         if status := entry(workspace.address, source, target):
             raise StoppedError(module.stops[status])
-        return read(kind, target, catalogue)
+        return read(typ, target, catalogue)
 
     return call

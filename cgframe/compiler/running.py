@@ -1,4 +1,4 @@
-"""The memory that one thread needs to run a module's code."""
+"""Allocate the memory that one thread needs to run a module's code."""
 
 from array import array
 
@@ -6,33 +6,35 @@ from cgframe.compiler.ir import workspace as at
 from cgframe.compiler.translation import Module
 from cgframe.runtime.buffers import Buffer
 
-_MARKS = slice(at.MARKS, at.MARKS + at.MARK_WORDS)
+_COVERAGE = slice(at.COVERAGE, at.COVERAGE + at.COVERAGE_WORDS)
 
 
 class Workspace:
+    """A workspace is one thread's arenas, coverage bits and constants for one module."""
+
     def __init__(self, module: Module) -> None:
         self._module = module  # its constants point into its memory
-        lasting = at.LASTING_WORDS if module.has_caches else 0
-        self._memory = memory = Buffer(8 * (module.words + at.ARENA_WORDS + lasting))
+        cache_words = at.CACHE_WORDS if module.has_caches else 0
+        self._memory = memory = Buffer(8 * (module.words + at.ARENA_WORDS + cache_words))
         self.address, self._words = memory.address, memory.words
         start = memory.address + 8 * module.words
         end = start + 8 * at.ARENA_WORDS
-        for place in (at.END, at.OWN_END, at.LASTING_START, at.LASTING_TOP):
-            self._words[place] = end
-        self._words[at.START], self._words[at.LASTING_END] = start, memory.end
+        for offset in (at.END, at.CALL_END, at.CACHE_START, at.CACHE_TOP):
+            self._words[offset] = end
+        self._words[at.START], self._words[at.CACHE_END] = start, memory.end
         constants = array("q", module.constants)
         self._words[at.CONSTANTS : at.CONSTANTS + len(constants)] = constants
 
     def take_news(self) -> bool:
-        """Whether a branch has been taken for the first time since this was last asked."""
-        news, self._words[at.NEWS] = self._words[at.NEWS], 0
-        return bool(news)
+        """Return whether a branch has been taken for the first time since this was last asked."""
+        is_new, self._words[at.NEWS] = self._words[at.NEWS], 0
+        return bool(is_new)
 
     @property
     def marks(self) -> bytes:
-        """A bit for each branch that has been taken here. Taking any other one is news."""
-        return self._words[_MARKS].tobytes()
+        """Return a bit for each branch that has been taken here. Any other is new coverage."""
+        return self._words[_COVERAGE].tobytes()
 
     @marks.setter
     def marks(self, marks: bytes) -> None:
-        self._words[_MARKS], self._words[at.NEWS] = array("q", marks), 0
+        self._words[_COVERAGE], self._words[at.NEWS] = array("q", marks), 0

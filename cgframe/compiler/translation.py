@@ -13,10 +13,10 @@ from types import FunctionType
 from cgframe.compiler import library
 from cgframe.compiler.front import calls, expressions, statements, variables
 from cgframe.compiler.front.context import Context, Place, RefusalError, Scope, Value
-from cgframe.compiler.front.type_inference import PRECISIONS, Carried, Facts, Precision
+from cgframe.compiler.front.type_inference import PRECISIONS, Carried, Inference, Precision
 from cgframe.compiler.front.values import integer
 from cgframe.compiler.ir import workspace
-from cgframe.compiler.ir.blocks import Exit, Function
+from cgframe.compiler.ir.blocks import Function, Terminator
 from cgframe.compiler.ir.builder import UnreachableError
 from cgframe.compiler.ir.llvm_text import Text
 from cgframe.compiler.ir.types import WORD, Type
@@ -24,22 +24,22 @@ from cgframe.compiler.library.entries import Channel
 from cgframe.compiler.objects.catalogue import Catalogue
 from cgframe.compiler.objects.marshalling import Writer
 from cgframe.compiler.order.analysis import Analysis
-from cgframe.compiler.specialization import UNTAILORED, Word, tailored
+from cgframe.compiler.specialization import UNSPECIALIZED, Word, specialize
 from cgframe.runtime.forks import fork_safe
 
 for _module in iter_modules(library.__path__):  # each registers what it implements
     import_module(f"{library.__name__}.{_module.name}")
 
+Entries = Mapping[str, "partial[None]"]
+
 NOWHERE: Place = "", 0
-_MOST_PASSES = 60
+_MAX_PASSES = 60
 _PYTHON_FRAMES = 20_000  # each level of calls in the rules takes dozens here
 _translating = fork_safe(threading.RLock())
 
 
 class NotCompiledError(Exception):
-    """Attributes:
-    reasons: Why, for each file and line that does not compile.
-    """
+    """The code does not compile. `reasons` says why, for each file and line."""
 
     def __init__(self, reasons: Mapping[Place, str]) -> None:
         self.reasons = dict(sorted(reasons.items()))
@@ -49,6 +49,8 @@ class NotCompiledError(Exception):
 
 
 class _Pass(Context):
+    """A pass translates every entry once, with the types that are known so far."""
+
     def evaluate(self, node: ast.expr) -> Value:
         return expressions.evaluate(self, node)
 
@@ -63,21 +65,22 @@ class _Pass(Context):
         self.block = function.start
         assert isinstance(bound.func, FunctionType)
         routine = calls.routine_of(self, bound.func)
-        self.scope = Scope(routine, self.facts.number(name), function, NOWHERE)
+        self.scope = Scope(routine, self.inference.number(name), function, NOWHERE)
         given = [*map(self.known, bound.args), *map(integer, function.parameters)]
         try:
             with suppress(UnreachableError):
                 self.call(self.known(bound.func), *given)
-                self.block.exit = Exit("return")
+                self.block.terminator = Terminator("return")
         except RefusalError as refusal:
             self.note(refusal)
         return function
 
 
 class Module:
-    """An entry is a function with its first arguments given. It takes two more, which are words.
+    """A module is the LLVM text of some entries, and of all that they call.
 
-    In the machine code it is `entry(workspace, first, second)`, and returns 0 or a stop's number.
+    An entry is a function with its first arguments given. It takes two more, which are words. In
+    the machine code it is `entry(workspace, first, second)`, and returns 0 or a stop's number.
 
     Attributes:
         text: The LLVM text, which decides all that the code does with its constants.
@@ -89,67 +92,67 @@ class Module:
 
     def __init__(
         self,
-        entries: Mapping[str, "partial[None]"],
+        entries: Entries,
         catalogue: Catalogue | None = None,
         precision: Precision = PRECISIONS[0],
     ) -> None:
         self.catalogue = catalogue or Catalogue()
-        self._facts = facts = Facts(self.catalogue, precision)
+        self._inference = inference = Inference(self.catalogue, precision)
         with _translating:
             frames = sys.getrecursionlimit()
             sys.setrecursionlimit(max(frames, _PYTHON_FRAMES))
             try:
-                t, functions = _settled(entries, facts)
+                t, functions = _translate(entries, inference)
             finally:
                 sys.setrecursionlimit(frames)
         text = Text(functions, t.tables, workspace.CONSTANTS + t.constant_words)
-        self.text, self.words, self._body = text.text + UNTAILORED, text.words, text.text
-        self.precision, self.stops = facts.precision, ["", *t.stops]
-        self.has_caches = bool(facts.caches)
+        self.text, self.words, self._body = text.text + UNSPECIALIZED, text.words, text.text
+        self.precision, self.stops = inference.precision, ["", *t.stops]
+        self.has_caches = bool(inference.caches)
         self._writer = Writer(self.catalogue)
         self.constants = [word for pair in t.constants for word in self._writer.words(*pair)]
 
     def text_for(self, words: Sequence[Word]) -> str:
-        """The text, with its constants, or what else it takes as `fixed`, written into it."""
-        return self._body + tailored(words)
+        """Return the text, specialized for these words: its constants, or what else is `fixed`."""
+        return self._body + specialize(words)
 
     def type_in(self, channel: Channel) -> Type:
-        return self._facts.type_at(channel)
+        return self._inference.type_at(channel)
 
 
 def _follow_set_order(t: _Pass, entries: list[Function]) -> None:
     """Find where the next pass must check for a set's order. Its first checks may spare others."""
     if t.trace.sources:
         functions = [*entries, *(instance.function for instance in t.instances.values())]
-        reaching = t.facts.reaching(Carried(*marker) for marker in t.trace.markers)
+        reaching = t.inference.reaching(Carried(*marker) for marker in t.trace.markers)
         analysis = Analysis(t.trace, functions, {m for m in reaching if isinstance(m, Carried)})
-        t.facts.reached.update(analysis.answered())
-        if t.facts.is_settled():
-            t.facts.reached.update(analysis.shown())
+        t.inference.reached.update(analysis.answered())
+        if t.inference.has_converged():
+            t.inference.reached.update(analysis.shown())
 
 
-def _settled(entries: Mapping[str, "partial[None]"], facts: Facts) -> tuple[_Pass, list[Function]]:
-    for _ in range(_MOST_PASSES):
-        facts.begin_pass()
-        t = _Pass(facts)
+def _translate(entries: Entries, inference: Inference) -> tuple[_Pass, list[Function]]:
+    for _ in range(_MAX_PASSES):
+        inference.begin_pass()
+        t = _Pass(inference)
         functions = [t.entry(name, bound) for name, bound in entries.items()]
-        variables.unite_outer_reads(t)
-        if not facts.refusals:
+        variables.unify_outer_reads(t)
+        if not inference.refusals:
             for coroutine in t.generators.values():
                 coroutine.connect(t)
             _follow_set_order(t, functions)
-        if facts.is_settled():
+        if inference.has_converged():
             break
     else:
         reason = "a value nests itself, or changes its type, without end; keep values flat"
-        facts.refusals.setdefault(NOWHERE, reason)
-    for cell, place in t.changes:
-        if cell.root.is_constant:
-            facts.refusals.setdefault(
-                place,
+        inference.refusals.setdefault(NOWHERE, reason)
+    for item_var, location in t.changes:
+        if item_var.root.is_constant:
+            inference.refusals.setdefault(
+                location,
                 "this may change a list, set or dict that outlives the call; change a copy, "
                 "and remember results with @functools.cache",
             )
-    if facts.refusals:
-        raise NotCompiledError(facts.refusals)
+    if inference.refusals:
+        raise NotCompiledError(inference.refusals)
     return t, functions

@@ -223,7 +223,7 @@ def exceptions(a, b):
         return log
 
 
-def octets(a, b):
+def byte_strings(a, b):
     text = bytearray(b"_SOS" * a + bytes([b + 1]))
     text[0] = 83 * b
     kept = bytes(text)
@@ -256,6 +256,6 @@ def plain_classes_and_keywords(a, b):
 
 SAMPLES = (
     floats, whole_numbers, formats, more_strings, iterators, long_sorts, heaps, large_dicts,
-    counters, exceptions, octets, plain_classes_and_keywords,
+    counters, exceptions, byte_strings, plain_classes_and_keywords,
     functions_as_values, records, mappings_in_patterns, recursion_and_caches,
 )  # fmt: skip

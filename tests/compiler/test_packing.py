@@ -66,7 +66,7 @@ def compiled_pair():
 def test_states_are_kept_whole_and_packed_apart(states, sampled):
     form, compiled = compiled_pair()
     form.samples[len(EXAMPLES) :] = states[:sampled]
-    form._surveys.clear()
+    form._observed.clear()
     words = form.choose_widths(form.first)
     packed = {state: compiled([state]) for state in states}
     assert all(copy == state for state, (_, _, copy) in packed.items())

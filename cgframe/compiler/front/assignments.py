@@ -1,4 +1,4 @@
-"""Statements that change a variable, an item or an attribute."""
+"""Translate the statements that change a variable, an item or an attribute."""
 
 import ast
 from contextlib import AbstractContextManager, nullcontext
@@ -7,7 +7,7 @@ from cgframe.compiler.front import displays, numbers, operators, variables
 from cgframe.compiler.front.attributes import attribute, call_method, set_attribute, with_field
 from cgframe.compiler.front.context import Context, RefusalError, Value
 from cgframe.compiler.front.expressions import OPERATORS
-from cgframe.compiler.ir.types import Box, members_of
+from cgframe.compiler.ir.types import Container, members_of
 from cgframe.compiler.order.trace import Store
 
 
@@ -16,9 +16,9 @@ def assign(t: Context, target: ast.expr, value: Value) -> None:
         case ast.Name(name):
             variables.assign(t, name, value)
         case ast.Subscript(owner, index):
-            box, key = t.evaluate(owner), t.evaluate(index)
-            with _storing(t, box, key):
-                call_method(t, box, "__setitem__", key, value)
+            container, key = t.evaluate(owner), t.evaluate(index)
+            with _storing(t, container, key):
+                call_method(t, container, "__setitem__", key, value)
         case ast.Attribute(owner, name):
             _set_attribute(t, owner, t.evaluate(owner), name, value)
         case ast.Starred(inner):
@@ -30,16 +30,17 @@ def assign(t: Context, target: ast.expr, value: Value) -> None:
                 assign(t, each, item)
 
 
-def _storing(t: Context, box: Value, key: Value) -> AbstractContextManager[None]:
+def _storing(t: Context, container: Value, key: Value) -> AbstractContextManager[None]:
     """Note a store as the effect of its statement, which may commute with others."""
-    if not isinstance(box.type, Box) or slice in (kind.cls for kind in members_of(key.type)):
+    is_slice = slice in (typ.cls for typ in members_of(key.type))
+    if is_slice or not isinstance(container.type, Container):
         return nullcontext()
-    store = Store(t.scope, t.scope.node, issubclass(box.type.cls, dict))
-    return t.trace.as_one(store, box.type.cell)
+    store = Store(t.scope, t.scope.node, issubclass(container.type.cls, dict))
+    return t.trace.as_one(store, container.type.item_var)
 
 
 def _set_attribute(t: Context, node: ast.expr, owner: Value, name: str, value: Value) -> None:
-    """Nothing else has the object that an `__init__` builds, so a changed copy can stand for it."""
+    """Assign an attribute. In an `__init__`, a changed copy can stand for the unshared `self`."""
     if isinstance(node, ast.Name) and node.id == t.scope.routine.builds:
         variables.assign(t, node.id, with_field(t, t.evaluate(node), name, value))
     else:

@@ -1,4 +1,4 @@
-"""Attributes and methods, found as Python finds them: on the object, then class by class."""
+"""Look up attributes and methods as Python does: on the object, then class by class."""
 
 import enum
 from collections.abc import Iterator
@@ -7,13 +7,13 @@ from types import FunctionType, MethodType, ModuleType, WrapperDescriptorType
 from typing import Any
 
 from cgframe.compiler.front import containers
-from cgframe.compiler.front.constants import ask_python, constant, object_in
+from cgframe.compiler.front.constants import const_eval, constant, object_in
 from cgframe.compiler.front.context import Context, RefusalError, Value
 from cgframe.compiler.front.registry import GENERATED, METHODS, is_library_method
-from cgframe.compiler.front.values import dispatch, items_of, row
+from cgframe.compiler.front.values import dispatch, items_of, tuple_of
 from cgframe.compiler.ir import types
-from cgframe.compiler.ir.types import WORD, Address, Known, Member, Row
-from cgframe.compiler.objects.catalogue import BOXES, members_in
+from cgframe.compiler.ir.types import WORD, EnumMember, FixedTuple, Known, StructPointer
+from cgframe.compiler.objects.catalogue import CONTAINERS, members_in
 from cgframe.compiler.objects.records import ABSENT, field_names, fields_of, is_generated, overrides
 from cgframe.compiler.objects.structs import layout_of
 
@@ -21,12 +21,14 @@ CACHED = type(lru_cache(int))
 
 
 class _Raises:
+    """This stands in a table of results where Python raised an exception."""
+
     def __init__(self, cls: type) -> None:
         self.cls = cls
 
 
 def find(cls: Any, name: str, after: type | None = None) -> Any:
-    """A class's member, or what stands in for it, or else `ABSENT`."""
+    """Return a class's member, or the library's version of it, or else `ABSENT`."""
     order = cls.__mro__
     for base in order[order.index(after) + 1 :] if after else order:
         if (base, name) in METHODS:
@@ -43,7 +45,7 @@ def call_method(t: Context, value: Value, name: str, *arguments: Value) -> Value
     """Call a special method, such as `__len__`, which Python looks for on the class alone."""
 
     def call(receiver: Value) -> Value:
-        receiver = plain(t, receiver, name)
+        receiver = unwrap_enum(t, receiver, name)
         if (member := find(receiver.type.cls, name)) is ABSENT or member is None:
             if name in ("__iter__", "__reversed__") and hasattr(receiver.type.cls, "__getitem__"):
                 raise RefusalError(
@@ -55,17 +57,18 @@ def call_method(t: Context, value: Value, name: str, *arguments: Value) -> Value
     return dispatch(t, value, call)
 
 
-def plain(t: Context, value: Value, method: str = "") -> Value:
-    """A member of an enum of integers or strings as its value, unless the enum has the method."""
+def unwrap_enum(t: Context, value: Value, method: str = "") -> Value:
+    """Return an int or str enum's member as its value, unless the enum overrides the method."""
     cls = value.type.cls
-    if isinstance(value.type, Member) and issubclass(cls, int | str) and not overrides(cls, method):
+    is_mixed_in = isinstance(value.type, EnumMember) and issubclass(cls, int | str)
+    if is_mixed_in and not overrides(cls, method):
         ask = int.__int__ if issubclass(cls, int) else str.__str__
         return from_table(t, value, "plain value", ask)
     return value
 
 
 def from_table(t: Context, member: Value, name: str, ask: Any) -> Value:
-    """Something about a member of an enum, worked out in Python for every member."""
+    """Look up something about an enum's member, in a table that Python makes for all of them."""
     cls, (index,) = member.type.cls, member.parts
 
     def answer(each: object) -> object:
@@ -75,13 +78,13 @@ def from_table(t: Context, member: Value, name: str, ask: Any) -> Value:
             return _Raises(type(error))
 
     def checked(value: Value) -> Value:
-        thing = object_in(value)
-        return t.stop(t.reason_for(thing.cls)) if isinstance(thing, _Raises) else value
+        obj = object_in(value)
+        return t.stop(t.reason_for(obj.cls)) if isinstance(obj, _Raises) else value
 
-    table = ask_python(t, (cls, name), lambda: tuple(map(answer, members_in(cls))))
+    table = const_eval(t, (cls, name), lambda: tuple(map(answer, members_in(cls))))
     if isinstance(index, int):
         return checked(constant(t, table[index], written=True))
-    found = containers.peek(t, constant(t, table, written=True), index)
+    found = containers.get_at(t, constant(t, table, written=True), index)
     return dispatch(t, found, checked) if any(isinstance(x, _Raises) for x in table) else found
 
 
@@ -90,15 +93,15 @@ def attribute(t: Context, value: Value, name: str) -> Value:
 
 
 def _attribute(t: Context, value: Value, name: str) -> Value:
-    kind, cls = value.type, value.type.cls
-    if isinstance(kind, Address):
+    typ, cls = value.type, value.type.cls
+    if isinstance(typ, StructPointer):
         offset, field_type = layout_of(cls)[name]
         pointer = t.op("to_pointer", value.parts[0])
         return Value(field_type, (t.load(pointer, offset, WORD, None),))
     if cls is super:
         after, receiver = items_of(value)
         return dispatch(t, receiver, lambda each: _inherited(t, each, name, object_in(after)))
-    fields = fields_of(cls) if isinstance(kind, Row) else None
+    fields = fields_of(cls) if isinstance(typ, FixedTuple) else None
     is_constant_record = fields is not None and value.origin is not ABSENT
     member = find(cls, name)
     for index, field in enumerate(fields or ()):
@@ -108,11 +111,11 @@ def _attribute(t: Context, value: Value, name: str) -> Value:
             if t.catalogue.known(ABSENT) in types.members_of(items_of(value)[index].type):
                 raise RefusalError(f"`{name}` may not have been set; set it on every path, first")
             return items_of(value)[index]
-    if isinstance(kind, Known) or (is_constant_record and not is_library_method(member)):
+    if isinstance(typ, Known) or (is_constant_record and not is_library_method(member)):
         return _of_constant(t, value, name)
-    if isinstance(kind, Member) and not _is_function(member):
+    if isinstance(typ, EnumMember) and not _is_function(member):
         if issubclass(cls, int | str) and is_library_method(member):
-            return attribute(t, plain(t, value), name)
+            return attribute(t, unwrap_enum(t, value), name)
         return from_table(t, value, name, lambda each: getattr(each, name))
     if name == "__class__":
         return t.use(type, value)
@@ -120,8 +123,8 @@ def _attribute(t: Context, value: Value, name: str) -> Value:
 
 
 def _inherited(t: Context, receiver: Value, name: str, after: type) -> Value:
-    thing = object_in(receiver)
-    if not issubclass(owner := thing if isinstance(thing, type) else receiver.type.cls, after):
+    obj = object_in(receiver)
+    if not issubclass(owner := obj if isinstance(obj, type) else receiver.type.cls, after):
         t.stop("TypeError")
     return _class_member(t, receiver, name, find(owner, name, after))
 
@@ -132,19 +135,19 @@ def _is_function(member: object) -> bool:
 
 
 def _of_constant(t: Context, value: Value, name: str) -> Value:
-    """Read once, in Python, so that a property can build a table with any code at all."""
+    """Read a constant's attribute once, in Python, so that a property can run any code at all."""
     owner = object_in(value)
     if is_library_method(member := find(type(owner), name)) and not isinstance(owner, type):
         return _bound(t, member, value)
-    thing = ask_python(t, (t.catalogue.known(owner), name), lambda: getattr(owner, name))
-    if isinstance(thing, MethodType) and thing.__self__ is owner:
-        return row(MethodType, [t.known(thing.__func__), value])
-    if isinstance(thing, Iterator) and isinstance(member, property):
+    obj = const_eval(t, (t.catalogue.known(owner), name), lambda: getattr(owner, name))
+    if isinstance(obj, MethodType) and obj.__self__ is owner:
+        return tuple_of(MethodType, [t.known(obj.__func__), value])
+    if isinstance(obj, Iterator) and isinstance(member, property):
         return _class_member(t, value, name, member)
     is_fixed = isinstance(owner, type | ModuleType) or (
-        thing is member and name not in getattr(owner, "__dict__", ())
+        obj is member and name not in getattr(owner, "__dict__", ())
     )
-    return constant(t, thing, written=is_fixed)
+    return constant(t, obj, written=is_fixed)
 
 
 def _class_member(t: Context, value: Value, name: str, member: Any) -> Value:
@@ -161,7 +164,7 @@ def _class_member(t: Context, value: Value, name: str, member: Any) -> Value:
     if isinstance(member, cached_property):
         if types.is_mutable(value.type):
             raise RefusalError(f"`{name}` is cached from fields that can change; use a property")
-        return t.use("kept_as_it_is", t.call(t.known(member.func), value))
+        return t.use("frozen_copy", t.call(t.known(member.func), value))
     return _bound(t, member, value, name)
 
 
@@ -174,32 +177,32 @@ def _bound(t: Context, member: Any, receiver: Value, name: str = "") -> Value:
     if isinstance(member, staticmethod):
         return t.known(member.__func__)
     if isinstance(member, classmethod):
-        thing = object_in(receiver)
-        cls = thing if isinstance(thing, type) else receiver.type.cls
-        return row(MethodType, [t.known(member.__func__), t.known(cls)])
+        obj = object_in(receiver)
+        cls = obj if isinstance(obj, type) else receiver.type.cls
+        return tuple_of(MethodType, [t.known(member.__func__), t.known(cls)])
     if is_library_method(member) or (callable(member) and hasattr(member, "__get__")):
-        return row(MethodType, [t.known(member), receiver])
+        return tuple_of(MethodType, [t.known(member), receiver])
     if hasattr(member, "__get__") and not isinstance(member, enum.Enum):
         raise RefusalError(f"`{name}` of a {types.name_of(receiver.type)} does not compile")
     return constant(t, member, written=True)
 
 
 def _is_built_on(value: Value) -> bool:
-    """Whether it is of a built-in class, or of a subclass, that could not be held as a value."""
-    return issubclass(value.type.cls, (*BOXES, tuple, str, int, bytes, frozenset))
+    """Return whether a known object's class is, or derives from, one that the library has."""
+    return issubclass(value.type.cls, (*CONTAINERS, tuple, str, int, bytes, frozenset))
 
 
 def with_field(t: Context, record: Value, name: str, value: Value) -> Value:
     if record.type is types.UNKNOWN:
         return record
     pairs = zip(field_names(record.type.cls), items_of(record), strict=True)
-    return row(record.type.cls, [value if field == name else item for field, item in pairs])
+    return tuple_of(record.type.cls, [value if field == name else item for field, item in pairs])
 
 
 def set_attribute(t: Context, owner: Value, name: str, value: Value) -> None:
     if types.UNKNOWN in (owner.type, value.type):
         return
-    if not isinstance(owner.type, Address):
+    if not isinstance(owner.type, StructPointer):
         raise RefusalError(
             f"the attribute `{name}` cannot be assigned; make a changed copy with _replace, "
             "replace or evolve, and remember results with @functools.cache"

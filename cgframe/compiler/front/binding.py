@@ -1,4 +1,4 @@
-"""`**`, which compiles where the names are known while compiling."""
+"""Bind a call's arguments to parameters. `**` compiles where the names are known."""
 
 import ast
 from collections.abc import Mapping, Sequence
@@ -7,11 +7,13 @@ from itertools import takewhile
 
 from cgframe.compiler.front import containers
 from cgframe.compiler.front.context import Context, RefusalError, Routine, Value
-from cgframe.compiler.front.values import each, gather, items_of, row
+from cgframe.compiler.front.values import items_of, map_arms, merge_arms, tuple_of
 from cgframe.compiler.ir import types
 
 
 class _Keywords:
+    """A subclass of this is the class of one `**` parameter, with the names that it holds."""
+
     names: tuple[str, ...]
 
 
@@ -48,7 +50,7 @@ def bind(
     keywords: Mapping[str, Value],
     rest: Value | None,
 ) -> dict[str, Value]:
-    """Each parameter's value. `rest` is a tuple of further arguments, of unknown length."""
+    """Return each parameter's value. `rest` is a tuple of further arguments, of unknown length."""
     definition, signature = routine.definition, routine.definition.signature
     named = [arg.arg for arg in signature.args + signature.kwonlyargs]
     others = {name: value for name, value in keywords.items() if name not in named}
@@ -64,13 +66,13 @@ def bind(
             t.stop_if(t.op("gt", rest.parts[1], 0), "TypeError")
             rest = None
     bound = dict(zip(names, positional, strict=False))
-    extra = row(tuple, positional[len(names) :])
+    extra = tuple_of(tuple, positional[len(names) :])
     if signature.vararg:
-        bound[signature.vararg.arg] = containers.joined(t, tuple, [extra, rest]) if rest else extra
+        bound[signature.vararg.arg] = containers.concat(t, tuple, [extra, rest]) if rest else extra
     elif len(positional) > len(names):
         raise RefusalError(f"{definition.name} does not compile with {len(positional)} arguments")
     if signature.kwarg:
-        bound[signature.kwarg.arg] = row(_class_for(tuple(others)), list(others.values()))
+        bound[signature.kwarg.arg] = tuple_of(_class_for(tuple(others)), list(others.values()))
         keywords = {name: value for name, value in keywords.items() if name in named}
     for name, value in keywords.items():
         if name in bound or name not in named:
@@ -83,12 +85,15 @@ def bind(
 
 
 def fill_from(t: Context, source: Value, defaults: list[Value | None]) -> tuple[list[Value], Value]:
-    """The first items of a sequence, or the defaults where it runs out; and the rest of it."""
-    count, taken = containers.length(t, source), []
-    for at, default in enumerate(defaults):
-        has_it, lacks_it = t.fork(t.op("gt", count, at))
-        arms = each(t, [(p, source) for p in has_it], lambda s: containers.peek(t, s, at))  # noqa: B023
-        arms += each(t, [(p, source) for p in lacks_it], lambda _: default or t.stop("TypeError"))  # noqa: B023
-        taken.append(gather(t, arms))
+    """Return a sequence's first items, or the defaults where it runs out, and the rest of it."""
+
+    def take(at: int) -> Value:
+        has_it, lacks_it = ([(p, source) for p in side] for side in t.fork(t.op("gt", count, at)))
+        arms = map_arms(t, has_it, lambda _: containers.get_at(t, source, at))
+        arms += map_arms(t, lacks_it, lambda _: defaults[at] or t.stop("TypeError"))
+        return merge_arms(t, arms)
+
+    count = containers.length(t, source)
+    taken = [*map(take, range(len(defaults)))]
     used = t.op("select", t.op("lt", count, len(defaults)), count, len(defaults))
-    return taken, containers.window(t, source, used, t.op("sub", count, used), tuple)
+    return taken, containers.subview(t, source, used, t.op("sub", count, used), tuple)

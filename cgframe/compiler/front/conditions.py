@@ -1,4 +1,4 @@
-"""Conditions as branches. Each gives the points where it holds, and those where it does not."""
+"""Translate a condition into branches: the points where it holds, and those where it fails."""
 
 import ast
 from contextlib import suppress
@@ -9,23 +9,23 @@ from cgframe.compiler.front.values import split
 from cgframe.compiler.ir import types
 from cgframe.compiler.ir.builder import UnreachableError
 
-Outcome = tuple[list[Point], list[Point]]
+Branches = tuple[list[Point], list[Point]]
 
 
-def test(t: Context, node: ast.expr) -> Outcome:
+def test(t: Context, node: ast.expr) -> Branches:
     match node:
         case ast.UnaryOp(ast.Not(), operand):
             holds, fails = test(t, operand)
             return fails, holds
         case ast.BoolOp(operator, operands):
-            settling = int(isinstance(operator, ast.And))  # the side that ends it early
-            settled: list[Point] = []
+            deciding = int(isinstance(operator, ast.And))  # the side that ends it early
+            decided: list[Point] = []
             going = [t.here()]
             for operand in operands:
-                outcome = test_from(t, going, operand)
-                settled += outcome[settling]
-                going = outcome[1 - settling]
-            return (going, settled) if settling else (settled, going)
+                branches = test_from(t, going, operand)
+                decided += branches[deciding]
+                going = branches[1 - deciding]
+            return (going, decided) if deciding else (decided, going)
     if (name := _subject(t, node)) is None:
         return branch(t, t.evaluate(node), node)
     # Asking about each of a variable's types in turn tells both branches which it can have.
@@ -34,19 +34,19 @@ def test(t: Context, node: ast.expr) -> Outcome:
         t.resume(point)
         variables.narrow(t, name.id, member)
         with suppress(UnreachableError):
-            outcome = branch(t, t.evaluate(node), node)
-            holds, fails = holds + outcome[0], fails + outcome[1]
+            branches = branch(t, t.evaluate(node), node)
+            holds, fails = holds + branches[0], fails + branches[1]
     return holds, fails
 
 
-def test_from(t: Context, points: list[Point], node: ast.expr) -> Outcome:
+def test_from(t: Context, points: list[Point], node: ast.expr) -> Branches:
     with suppress(UnreachableError):
         t.meet(points)
         return test(t, node)
     return [], []
 
 
-def branch(t: Context, value: Value, node: ast.AST) -> Outcome:
+def branch(t: Context, value: Value, node: ast.AST) -> Branches:
     try:
         held = operators.truth(t, value)
         if held.type is types.UNKNOWN:
@@ -56,16 +56,16 @@ def branch(t: Context, value: Value, node: ast.AST) -> Outcome:
             raise
         t.note(refusal)  # and look for more on both sides
         return [Point(t.new_block(), t.scope.bindings)], [Point(t.new_block(), t.scope.bindings)]
-    outcome = t.fork(held.parts[0])
-    for side, points in enumerate(outcome):
+    branches = t.fork(held.parts[0])
+    for side, points in enumerate(branches):
         for point in points:
-            if all(outcome) or isinstance(node, ast.Name | ast.Compare | ast.Call):
-                t.mark(point.block, (node, side))
-    return outcome
+            if all(branches) or isinstance(node, ast.Name | ast.Compare | ast.Call):
+                t.cover(point.block, (node, side))
+    return branches
 
 
 def _subject(t: Context, node: ast.expr) -> ast.Name | None:
-    """The variable that a condition starts by reading, if it may have several types."""
+    """Return the variable that a condition starts by reading, if it may have several types."""
     match node:
         case ast.Compare(name, [ast.Is() | ast.IsNot() | ast.Eq() | ast.NotEq()]):
             node = name

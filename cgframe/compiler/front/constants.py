@@ -1,4 +1,4 @@
-"""The Python objects that compiled code reads: globals, fields, defaults and literals.
+"""Translate the Python objects that compiled code reads: globals, fields, defaults and literals.
 
 A small one that no option can change is written into the code. Any other is read from the
 workspace, so that the same code serves other values of its type.
@@ -11,132 +11,132 @@ from typing import Any
 
 from cgframe.compiler.front.context import Context, RefusalError, Value
 from cgframe.compiler.front.registry import Intrinsic
-from cgframe.compiler.front.values import literal_of, row
+from cgframe.compiler.front.values import literal_of, tuple_of
 from cgframe.compiler.ir import types, workspace
 from cgframe.compiler.ir.blocks import Operand
 from cgframe.compiler.ir.builder import is_within
-from cgframe.compiler.ir.types import Int, Known, Member, Row, Seq, Type
-from cgframe.compiler.objects.catalogue import BOXES, MisfitError, fields_in, members_in
+from cgframe.compiler.ir.types import EnumMember, FixedTuple, FrozenSeq, Int, Known, Type
+from cgframe.compiler.objects.catalogue import CONTAINERS, MisfitError, members_in
 from cgframe.compiler.objects.marshalling import Pointer, float_bits
-from cgframe.compiler.objects.records import ABSENT
+from cgframe.compiler.objects.records import ABSENT, fields_in
 
-_WRITTEN_LENGTHS = range(17)  # of the tuples that are written into the code
-_MOST_WRITTEN_PARTS = 128
-_MOST_WRITTEN_LETTERS = 256
+_INLINE_LENGTHS = range(17)  # of the tuples that are written into the code
+_MAX_INLINE_PARTS = 128
+_MAX_INLINE_CHARS = 256
 
 
-def constant(t: Context, thing: Any, *, written: bool = False) -> Value:
-    if isinstance(thing, (FunctionType, Intrinsic, type)):
-        return t.known(thing)
-    if written and type(thing) is int and is_within(thing, types.WORD):
-        return Value(types.INT, (thing,), thing)
-    if isinstance(thing, MethodType):
-        return row(MethodType, [t.known(thing.__func__), constant(t, thing.__self__)])
-    if isinstance(thing, BuiltinMethodType | MethodWrapperType):
-        if type(owner := thing.__self__) in (*BOXES, tuple, str, frozenset, int):
-            unbound = getattr(type(owner), thing.__name__)
-            return row(MethodType, [t.known(unbound), constant(t, owner)])
-        return t.known(thing)
-    kind = _type_of(t, thing, written=written)
-    if isinstance(kind, Known):
-        return Value(kind, (), thing)
-    if written and (value := _written(t, thing, kind)):
-        return value._replace(origin=thing)
-    kind = _type_of(t, thing, written=False)
-    return Value(kind, _load(t, thing, kind, types.widths(kind)), thing)
+def constant(t: Context, obj: Any, *, written: bool = False) -> Value:
+    if isinstance(obj, (FunctionType, Intrinsic, type)):
+        return t.known(obj)
+    if written and type(obj) is int and is_within(obj, types.WORD):
+        return Value(types.INT, (obj,), obj)
+    if isinstance(obj, MethodType):
+        return tuple_of(MethodType, [t.known(obj.__func__), constant(t, obj.__self__)])
+    if isinstance(obj, BuiltinMethodType | MethodWrapperType):
+        if type(owner := obj.__self__) in (*CONTAINERS, tuple, str, frozenset, int):
+            unbound = getattr(type(owner), obj.__name__)
+            return tuple_of(MethodType, [t.known(unbound), constant(t, owner)])
+        return t.known(obj)
+    typ = _type_of(t, obj, written=written)
+    if isinstance(typ, Known):
+        return Value(typ, (), obj)
+    if written and (value := _inlined(t, obj, typ)):
+        return value._replace(origin=obj)
+    typ = _type_of(t, obj, written=False)
+    return Value(typ, _load(t, obj, typ, types.widths(typ)), obj)
 
 
 def pointer_to(t: Context, memory: Pointer) -> Operand:
     return _load(t, memory, types.INT, (types.POINTER,))[0]
 
 
-def _load(t: Context, thing: object, kind: Type, widths: tuple[int, ...]) -> tuple[Operand, ...]:
-    if id(thing) not in t.constant_places or types.is_number(kind) or kind.cls is str:
+def _load(t: Context, obj: object, typ: Type, widths: tuple[int, ...]) -> tuple[Operand, ...]:
+    if id(obj) not in t.constant_offsets or types.is_number(typ) or typ.cls is str:
         # Equal numbers may be one object by chance, which must not shape the code.
-        t.constant_places[id(thing)] = t.constant_words
-        t.constants.append((thing, kind))
-        t.constant_words += types.size_of(kind)
+        t.constant_offsets[id(obj)] = t.constant_words
+        t.constants.append((obj, typ))
+        t.constant_words += types.size_of(typ)
     constants = t.op("fixed", t.op("advance", t.op("workspace"), workspace.CONSTANTS))
-    return t.load_all(constants, t.constant_places[id(thing)], widths, "constant")
+    return t.load_all(constants, t.constant_offsets[id(obj)], widths, "constant")
 
 
 def object_in(value: Value) -> Any:
-    """The Python object that a value is sure to be, or else `ABSENT`."""
+    """Return the Python object that a value is sure to be, or else `ABSENT`."""
     if isinstance(value.type, Known):
-        return value.type.thing
+        return value.type.obj
     if value.type is types.NONE:
         return None
     if value.origin is ABSENT and (number := literal_of(value)) is not None:
         return bool(number) if value.type is types.BOOL else number
     if value.origin is ABSENT and value.type.cls is tuple and value.items is not None:
-        things = tuple(map(object_in, value.items))
-        return ABSENT if any(thing is ABSENT for thing in things) else things
+        objs = tuple(map(object_in, value.items))
+        return ABSENT if any(obj is ABSENT for obj in objs) else objs
     return value.origin
 
 
-def ask_python(t: Context, key: Hashable, ask: Callable[[], object]) -> Any:
+def const_eval(t: Context, key: Hashable, ask: Callable[[], object]) -> Any:
     """Have Python work something out, once. Where it raises, the code stops."""
-    if key not in t.facts.answers:
+    if key not in t.inference.evaluated:
         try:
-            t.facts.answers[key] = [ask()]
+            t.inference.evaluated[key] = [ask()]
         except Exception as error:
-            t.facts.answers[key] = type(error)
-    answer = t.facts.answers[key]
+            t.inference.evaluated[key] = type(error)
+    answer = t.inference.evaluated[key]
     if not isinstance(answer, list):
         t.stop(t.reason_for(answer))
     return answer[0]
 
 
 def outside_name(t: Context, function: FunctionType, name: str) -> Value:
-    """What a name means in a function, if it is not a variable of the compiled code."""
+    """Return what a name means in a function, if it is not a variable of the compiled code."""
     if name in function.__code__.co_freevars:
-        cell = (function.__closure__ or ())[function.__code__.co_freevars.index(name)]
-        thing = ask_python(t, (t.catalogue.known(cell),), lambda: cell.cell_contents)
+        closure_cell = (function.__closure__ or ())[function.__code__.co_freevars.index(name)]
+        obj = const_eval(t, (t.catalogue.known(closure_cell),), lambda: closure_cell.cell_contents)
     else:
-        thing = function.__globals__.get(name, vars(builtins).get(name, ABSENT))
-    if thing is ABSENT:
+        obj = function.__globals__.get(name, vars(builtins).get(name, ABSENT))
+    if obj is ABSENT:
         t.stop("NameError")
-    return constant(t, thing, written=True)
+    return constant(t, obj, written=True)
 
 
-def _type_of(t: Context, thing: object, *, written: bool) -> Type:
-    if (key := (id(thing), written and isinstance(thing, tuple))) not in t.facts.constant_types:
+def _type_of(t: Context, obj: object, *, written: bool) -> Type:
+    if (key := (id(obj), written and isinstance(obj, tuple))) not in t.inference.constant_types:
         try:
-            kind = t.catalogue.type_of(thing, _WRITTEN_LENGTHS if key[1] else ())
+            typ = t.catalogue.type_of(obj, _INLINE_LENGTHS if key[1] else ())
         except MisfitError as error:
             raise RefusalError(f"a constant here {error}") from None
-        t.facts.constant_types[key] = thing, kind
-    kind = t.facts.constant_types[key][1]
-    t.facts.need_bits(widest(kind))
-    return kind
+        t.inference.constant_types[key] = obj, typ
+    typ = t.inference.constant_types[key][1]
+    t.inference.need_bits(widest(typ))
+    return typ
 
 
-def widest(kind: Type) -> int:
-    parts = types.contents_of(kind, lambda cell: cell.root.item)
+def widest(typ: Type) -> int:
+    parts = types.contents_of(typ, lambda closure_cell: closure_cell.root.item)
     return max((part.bits for part in parts if isinstance(part, Int)), default=types.WORD)
 
 
-def _written(t: Context, thing: Any, kind: Type) -> Value | None:
-    match kind:
+def _inlined(t: Context, obj: Any, typ: Type) -> Value | None:
+    match typ:
         case Int() | types.BOOL:
-            return Value(kind, (int(thing),))
+            return Value(typ, (int(obj),))
         case types.NONE | Known():
-            return Value(kind)
+            return Value(typ)
         case types.CHAR:
-            return Value(kind, (ord(thing),))
+            return Value(typ, (ord(obj),))
         case types.FLOAT:
-            return Value(kind, (float_bits(thing),))
-        case types.STR if len(thing) <= _MOST_WRITTEN_LETTERS:
-            return Value(kind, (t.table([*map(ord, thing)]), len(thing)))
-        case Seq(cls) if cls is bytes and len(thing) <= _MOST_WRITTEN_LETTERS:
-            return Value(kind, (t.table(thing), len(thing)))
-        case Member(cls):
-            return Value(kind, (members_in(cls).index(thing),))
-        case Row(cls, kinds) if len(types.widths(kind)) <= _MOST_WRITTEN_PARTS:
+            return Value(typ, (float_bits(obj),))
+        case types.STR if len(obj) <= _MAX_INLINE_CHARS:
+            return Value(typ, (t.table([*map(ord, obj)]), len(obj)))
+        case FrozenSeq(cls) if cls is bytes and len(obj) <= _MAX_INLINE_CHARS:
+            return Value(typ, (t.table(obj), len(obj)))
+        case EnumMember(cls):
+            return Value(typ, (members_in(cls).index(obj),))
+        case FixedTuple(cls, typs) if len(types.widths(typ)) <= _MAX_INLINE_PARTS:
             items = []
-            for field, item_kind in zip(fields_in(thing), kinds, strict=True):
-                if not (item := _written(t, field, item_kind)):
+            for field, item_type in zip(fields_in(obj), typs, strict=True):
+                if not (item := _inlined(t, field, item_type)):
                     return None
                 items.append(item._replace(origin=field))
-            return row(cls, items)
+            return tuple_of(cls, items)
     return None

@@ -1,4 +1,4 @@
-"""The memory of sequences and containers. The library builds all their methods on this."""
+"""Read and write the memory of sequences and containers. The library's methods build on this."""
 
 from collections.abc import Sequence
 
@@ -7,56 +7,57 @@ from cgframe.compiler.front.context import Context, RefusalError, Value
 from cgframe.compiler.front.values import coerce, items_of
 from cgframe.compiler.ir import joins, types, workspace
 from cgframe.compiler.ir.blocks import Operand
-from cgframe.compiler.ir.types import CHAR, POINTER, WORD, Box, Row, Seq, Type, size_of, widths
+from cgframe.compiler.ir.types import WORD, Container, FixedTuple, FrozenSeq, Type
 from cgframe.compiler.ir.workspace import CAPACITY, DATA, LENGTH, VERSION
 from cgframe.compiler.order.trace import CHANGE, MAKE, READ, Holder
 
-_MOST_SELECTED = 4  # a longer row is put in memory to be indexed
-_KINDS = {DATA: "data", LENGTH: "length", CAPACITY: "capacity"}
+_MAX_SELECTED = 4  # a longer tuple is put in memory to be indexed
+_REGIONS = {DATA: "data", LENGTH: "length", CAPACITY: "capacity"}
 
 
-def field(t: Context, box: Value, place: int) -> Operand:
-    assert isinstance(box.type, Box)
-    cell, bits = box.type.cell, POINTER if place == DATA else WORD
-    word = t.load(box.parts[0], place, bits, _KINDS.get(place, "extra"))
-    t.trace.note(READ, cell)
-    if place == DATA and issubclass(box.type.cls, Sequence) and cell not in t.trace.hidden:
-        t.trace.flows.append((cell, word))
+def field(t: Context, container: Value, offset: int) -> Operand:
+    assert isinstance(container.type, Container)
+    item_var, bits = container.type.item_var, types.POINTER if offset == DATA else WORD
+    word = t.load(container.parts[0], offset, bits, _REGIONS.get(offset, "extra"))
+    t.trace.note(READ, item_var)
+    is_ordered = issubclass(container.type.cls, Sequence)
+    if offset == DATA and is_ordered and item_var not in t.trace.hidden:
+        t.trace.flows.append((item_var, word))
     return word
 
 
-def set_field(t: Context, box: Value, place: int, word: Operand) -> None:
-    bits = POINTER if place == DATA else WORD
-    if place == DATA:
-        t.trace.flows.append((word, holder_of(box)))
+def set_field(t: Context, container: Value, offset: int, word: Operand) -> None:
+    bits = types.POINTER if offset == DATA else WORD
+    if offset == DATA:
+        t.trace.flows.append((word, holder_of(container)))
         word = t.alias(word)
-    t.store(box.parts[0], place, word, bits, _KINDS.get(place, "extra"))
+    t.store(container.parts[0], offset, word, bits, _REGIONS.get(offset, "extra"))
 
 
 def holder_of(value: Value) -> Holder:
     """Return what stands for a container, an iterator or a sequence in the analysis of order."""
-    if isinstance(value.type, Box):
-        return value.type.cell
+    if isinstance(value.type, Container):
+        return value.type.item_var
     return value.type if isinstance(value.type, types.Generator) else value.parts[0]
 
 
-def in_any_order(t: Context, value: Value, heir: Holder | None) -> Value:
-    """Return the items as a sequence whose use does not show their order, which an heir gets."""
-    if not isinstance(value.type, Seq | Box):
+def in_any_order(t: Context, value: Value, successor: Holder | None) -> Value:
+    """Return the items as a sequence whose use does not show their order, but passes it on."""
+    if not isinstance(value.type, FrozenSeq | Container):
         return value
-    if heir:
-        t.trace.flows.append((holder_of(value), heir))
-    held = value if isinstance(value.type, Seq) else view(t, value)
+    if successor:
+        t.trace.flows.append((holder_of(value), successor))
+    held = value if isinstance(value.type, FrozenSeq) else view(t, value)
     return Value(held.type, (t.alias(held.parts[0]), held.parts[1]))
 
 
 def length(t: Context, value: Value) -> Operand:
     match value.type:
-        case Seq():
+        case FrozenSeq():
             return value.parts[1]
-        case Box():
+        case Container():
             return field(t, value, LENGTH)
-        case Row(_, items):
+        case FixedTuple(_, items):
             return len(items)
         case types.CHAR:
             return 1
@@ -65,14 +66,14 @@ def length(t: Context, value: Value) -> Operand:
 
 def item_type(t: Context, value: Value) -> Type:
     match value.type:
-        case Seq(_, item):
+        case FrozenSeq(_, item):
             return item
-        case Box(_, cell):
-            return t.facts.item_of(cell)
-        case Row(_, items):
+        case Container(_, item_var):
+            return t.inference.item_of(item_var)
+        case FixedTuple(_, items):
             return joins.join_all(items)
         case types.CHAR:
-            return CHAR
+            return types.CHAR
     raise _not_held(value)
 
 
@@ -84,23 +85,24 @@ def _not_held(value: Value) -> RefusalError:
 
 
 def view(t: Context, value: Value, cls: type = tuple) -> Value:
-    """The items as an unchanging sequence. That of a container is good until the next change."""
+    """Return the items as a frozen sequence. A container's is good until its next change."""
     item = item_type(t, value)
-    if isinstance(value.type, Box):
-        return Value(Seq(cls, item), (field(t, value, DATA), field(t, value, LENGTH)))
-    held = value if isinstance(value.type, Seq) else coerce(t, value, Seq(value.type.cls, item))
-    return Value(Seq(cls, item), held.parts)
+    if isinstance(value.type, Container):
+        return Value(FrozenSeq(cls, item), (field(t, value, DATA), field(t, value, LENGTH)))
+    if not isinstance(value.type, FrozenSeq):
+        value = coerce(t, value, FrozenSeq(value.type.cls, item))
+    return Value(FrozenSeq(cls, item), value.parts)
 
 
-def window(t: Context, value: Value, start: Operand, count: Operand, cls: type) -> Value:
+def subview(t: Context, value: Value, start: Operand, count: Operand, cls: type) -> Value:
     whole = view(t, value, cls)
     t.trace.uses.append(whole.parts[0])
-    words = t.op("mul", start, size_of(item_type(t, whole)))
+    words = t.op("mul", start, types.size_of(item_type(t, whole)))
     return Value(whole.type, (t.op("advance", whole.parts[0], words), count))
 
 
 def position(t: Context, value: Value, index: Operand) -> Operand:
-    """An index from the front, once it is seen to be in range."""
+    """Check that an index is in range, and return it as counted from the front."""
     count = length(t, value)
     if isinstance(index, int):
         at = t.op("add", index, count) if index < 0 else index
@@ -117,119 +119,122 @@ def position(t: Context, value: Value, index: Operand) -> Operand:
     return t.get(slot)
 
 
-def peek(t: Context, value: Value, index: Operand) -> Value:
-    """The item at an index that is known to be in range."""
-    if value.type is CHAR:
+def get_at(t: Context, value: Value, index: Operand) -> Value:
+    """Return the item at an index that is known to be in range."""
+    if value.type is types.CHAR:
         return value
-    if isinstance(value.type, Row) and isinstance(index, int):
+    if isinstance(value.type, FixedTuple) and isinstance(index, int):
         t.stop_if(not 0 <= index < len(value.type.items), "IndexError")
         return items_of(value)[index]
     item = item_type(t, value)
-    if isinstance(value.type, Row) and (items := items_of(value)):
+    if isinstance(value.type, FixedTuple) and (items := items_of(value)):
         is_written = all(isinstance(part, int) for part in value.parts)
-        if types.is_fleeting(item) or (len(items) <= _MOST_SELECTED and not is_written):
+        if types.is_second_class(item) or (len(items) <= _MAX_SELECTED and not is_written):
             return _selected(t, [coerce(t, each, item) for each in items], index)
-    data = field(t, value, DATA) if isinstance(value.type, Box) else view(t, value).parts[0]
+    data = field(t, value, DATA) if isinstance(value.type, Container) else view(t, value).parts[0]
     return values.load_item(t, data, index, item)
 
 
 def _selected(t: Context, items: list[Value], index: Operand) -> Value:
-    kind, parts = items[0].type, items[0].parts
+    typ, parts = items[0].type, items[0].parts
     for number, item in enumerate(items[1:], 1):
         is_it = t.op("eq", index, number)
         parts = tuple(
             t.op("select", is_it, new, old, bits=bits)
-            for new, old, bits in zip(item.parts, parts, widths(kind), strict=True)
+            for new, old, bits in zip(item.parts, parts, types.widths(typ), strict=True)
         )
-    return Value(kind, parts)
+    return Value(typ, parts)
 
 
-def admit(t: Context, box: Value, item: Type) -> Type:
+def admit(t: Context, container: Value, item: Type) -> Type:
     """Make the container's type hold this item too, and give the type that its items have."""
-    assert isinstance(box.type, Box)
-    values.require_lasting(item)
-    joins.widen_items(box.type.cell, item)
-    return t.facts.item_of(box.type.cell)
+    assert isinstance(container.type, Container)
+    values.require_storable(item)
+    joins.widen_items(container.type.item_var, item)
+    return t.inference.item_of(container.type.item_var)
 
 
-def note_change(t: Context, box: Value) -> None:
-    if not isinstance(box.type, Box):
-        raise _not_held(box)
-    t.changes.append((box.type.cell, t.place))
-    t.trace.note(CHANGE, box.type.cell)
+def note_change(t: Context, container: Value) -> None:
+    if not isinstance(container.type, Container):
+        raise _not_held(container)
+    t.changes.append((container.type.item_var, t.location))
+    t.trace.note(CHANGE, container.type.item_var)
 
 
-def poke(t: Context, box: Value, index: Operand, value: Value) -> None:
-    note_change(t, box)
-    held = coerce(t, value, item := admit(t, box, value.type))
-    values.store_item(t, field(t, box, DATA), index, held, item)
+def set_at(t: Context, container: Value, index: Operand, value: Value) -> None:
+    note_change(t, container)
+    held = coerce(t, value, item := admit(t, container, value.type))
+    values.store_item(t, field(t, container, DATA), index, held, item)
 
 
-def paste(t: Context, box: Value, index: Operand, source: Value) -> None:
+def copy_into(t: Context, container: Value, index: Operand, source: Value) -> None:
     """Overwrite items from an index on. The source may be a view of the same container."""
-    note_change(t, box)
-    item = admit(t, box, item_type(t, source))
-    data, count = coerce(t, view(t, source), Seq(tuple, item)).parts
-    target = t.op("advance", field(t, box, DATA), t.op("mul", index, size_of(item)))
-    t.copy(target, data, t.op("mul", count, size_of(item)), "move")
+    note_change(t, container)
+    item = admit(t, container, item_type(t, source))
+    data, count = coerce(t, view(t, source), FrozenSeq(tuple, item)).parts
+    target = t.op("advance", field(t, container, DATA), t.op("mul", index, types.size_of(item)))
+    t.copy(target, data, t.op("mul", count, types.size_of(item)), "move")
 
 
-def resize(t: Context, box: Value, count: Operand) -> None:
-    """New items have no value until they are written."""
-    note_change(t, box)
-    assert isinstance(box.type, Box)
-    with t.when(t.op("gt", count, field(t, box, CAPACITY)), rarely=True):
-        size, old = t.emit("size_of", WORD, detail=box.type.cell), field(t, box, LENGTH)
+def resize(t: Context, container: Value, count: Operand) -> None:
+    """Change a container's length. New items have no value until they are written."""
+    note_change(t, container)
+    assert isinstance(container.type, Container)
+    with t.when(t.op("gt", count, field(t, container, CAPACITY)), rarely=True):
+        size = t.emit("size_of", WORD, detail=container.type.item_var)
+        old = field(t, container, LENGTH)
         capacity = t.op("add", count, t.op("add", old, 4))
         data = t.allocate(capacity, size)
-        t.copy(data, t.alias(field(t, box, DATA)), t.op("mul", old, size))
-        set_field(t, box, DATA, data)
-        set_field(t, box, CAPACITY, capacity)
-    if box.type.cls is not list:  # a loop over it must notice
-        is_change = t.resize(t.op("ne", count, field(t, box, LENGTH)), 1, WORD)
-        set_field(t, box, VERSION, t.op("add", field(t, box, VERSION), is_change))
-    set_field(t, box, LENGTH, count)
+        t.copy(data, t.alias(field(t, container, DATA)), t.op("mul", old, size))
+        set_field(t, container, DATA, data)
+        set_field(t, container, CAPACITY, capacity)
+    if container.type.cls is not list:  # a loop over it must notice
+        is_change = t.resize(t.op("ne", count, field(t, container, LENGTH)), 1, WORD)
+        set_field(t, container, VERSION, t.op("add", field(t, container, VERSION), is_change))
+    set_field(t, container, LENGTH, count)
 
 
-def new_box(t: Context, cls: type, capacity: Operand, factory: Type = types.NONE) -> Value:
-    kind = Box(cls, t.facts.cell(t.site("container")), factory)
-    data = t.allocate(capacity, t.emit("size_of", WORD, detail=kind.cell))
-    return with_header(t, kind, data, 0, capacity)
+def new_container(t: Context, cls: type, capacity: Operand, factory: Type = types.NONE) -> Value:
+    typ = Container(cls, t.inference.item_var(t.site("container")), factory)
+    data = t.allocate(capacity, t.emit("size_of", WORD, detail=typ.item_var))
+    return with_header(t, typ, data, 0, capacity)
 
 
-def boxed(t: Context, cls: type, pieces: Sequence[Value]) -> Value:
-    """A new container of the items of all the pieces."""
-    kind = Box(cls, t.facts.cell(t.site("container")))
+def container_of(t: Context, cls: type, pieces: Sequence[Value]) -> Value:
+    """Return a new container of the items of all the pieces."""
+    typ = Container(cls, t.inference.item_var(t.site("container")))
     item = joins.join_all([item_type(t, piece) for piece in pieces])
-    data, count = joined(t, tuple, pieces, admit(t, Value(kind), item)).parts
-    return with_header(t, kind, data, count, count)
+    data, count = concat(t, tuple, pieces, admit(t, Value(typ), item)).parts
+    return with_header(t, typ, data, count, count)
 
 
-def with_header(t: Context, kind: Box, data: Operand, count: Operand, capacity: Operand) -> Value:
-    words = CAPACITY + 1 if kind.cls is list else workspace.HEADER_WORDS
-    box = Value(kind, (t.allocate(words),))
-    t.trace.note(MAKE, kind.cell)
-    for place in range(words):
-        set_field(t, box, place, {DATA: data, LENGTH: count, CAPACITY: capacity}.get(place, 0))
-    return box
+def with_header(t: Context, typ: Container, data: Operand, count: Operand, room: Operand) -> Value:
+    words = CAPACITY + 1 if typ.cls is list else workspace.HEADER_WORDS
+    container = Value(typ, (t.allocate(words),))
+    t.trace.note(MAKE, typ.item_var)
+    for offset in range(words):
+        set_field(t, container, offset, {DATA: data, LENGTH: count, CAPACITY: room}.get(offset, 0))
+    return container
 
 
-def joined(t: Context, cls: type, pieces: Sequence[Value], item: Type | None = None) -> Value:
-    """A new sequence of the items of all the pieces."""
-    item = item or (CHAR if cls is str else joins.join_all([item_type(t, p) for p in pieces]))
-    values.require_lasting(item)
+def concat(t: Context, cls: type, pieces: Sequence[Value], item: Type | None = None) -> Value:
+    """Return a new sequence of the items of all the pieces."""
+    item = item or (types.CHAR if cls is str else joins.join_all([item_type(t, p) for p in pieces]))
+    values.require_storable(item)
     starts: list[Operand] = [0]
     for piece in pieces:
         starts.append(t.op("add", starts[-1], length(t, piece)))
-    data = t.allocate(starts[-1], size := size_of(item))
+    data = t.allocate(starts[-1], size := types.size_of(item))
     result = t.alias(data)
     for start, piece in zip(starts, pieces, strict=False):
-        if isinstance(piece.type, Row) or piece.type is CHAR:
-            for offset, value in enumerate([piece] if piece.type is CHAR else items_of(piece)):
+        if isinstance(piece.type, FixedTuple) or piece.type is types.CHAR:
+            for offset, value in enumerate(
+                [piece] if piece.type is types.CHAR else items_of(piece)
+            ):
                 values.store_item(t, data, t.op("add", start, offset), value, item)
         else:
             viewed = view(t, in_any_order(t, piece, result))
-            source, count = coerce(t, viewed, Seq(tuple, item)).parts
+            source, count = coerce(t, viewed, FrozenSeq(tuple, item)).parts
             target = t.op("advance", data, t.op("mul", start, size))
             t.copy(target, source, t.op("mul", count, size))
-    return Value(Seq(cls, item), (result, starts[-1]))
+    return Value(FrozenSeq(cls, item), (result, starts[-1]))

@@ -1,4 +1,4 @@
-"""The state of one pass of translation: values, scopes, and places in the flow of control."""
+"""Hold the state of one pass of translation: values, scopes, and points in the flow of control."""
 
 from __future__ import annotations
 
@@ -15,11 +15,11 @@ from typing import Any, NamedTuple
 from typing_extensions import override
 
 from cgframe.compiler.front.registry import HELPERS, has_trait, is_trusted
-from cgframe.compiler.front.type_inference import Facts, Possibility
+from cgframe.compiler.front.type_inference import Inference, Possibility
 from cgframe.compiler.ir import types, workspace
-from cgframe.compiler.ir.blocks import Block, Exit, Function, Op, Operand, Slot
+from cgframe.compiler.ir.blocks import Block, Function, Op, Operand, Slot, Terminator
 from cgframe.compiler.ir.builder import Builder, UnreachableError
-from cgframe.compiler.ir.types import Cell, Type
+from cgframe.compiler.ir.types import ItemVar, Type
 from cgframe.compiler.objects.definitions import Definition
 from cgframe.compiler.objects.records import ABSENT
 from cgframe.compiler.order.trace import Trace
@@ -35,7 +35,7 @@ class RefusalError(Exception):
 
 
 class Value(NamedTuple):
-    """`origin` is the Python object, for a constant; `items` are a row's, if they are at hand."""
+    """A value is a type and its operands. A constant has an `origin`; a tuple may keep `items`."""
 
     type: Type
     parts: tuple[Operand, ...] = ()
@@ -43,12 +43,12 @@ class Value(NamedTuple):
     items: tuple[Value, ...] | None = None
 
 
-NOTHING = Value(types.NONE, (), None)
+NONE_VALUE = Value(types.NONE, (), None)
 REFUSED = Value(types.UNKNOWN)
 
 
 class Binding(NamedTuple):
-    """What a variable may hold here; and its value, where only one assignment can have set it."""
+    """A binding is what a variable may hold here; and its value, if only one assignment set it."""
 
     possibilities: tuple[Possibility, ...]
     value: Value | None = None
@@ -59,28 +59,30 @@ Bindings = Mapping[str, Binding]
 
 
 class Point(NamedTuple):
-    """An unfinished block, with the variables as they are at its end."""
+    """A point is an unfinished block, with the variables as they are at its end."""
 
     block: Block
     bindings: Bindings
 
 
 class Handler(NamedTuple):
-    """An `except` clause, and the blocks that jump to it. Without a list, it cannot be reached."""
+    """A handler is an `except` clause, with the blocks that jump to it, or `None` if none may."""
 
     classes: tuple[type, ...]
-    arrivals: list[Block] | None
+    predecessors: list[Block] | None
 
 
 @dataclass
 class Loop:
+    """A loop collects the points of its `break` and `continue` statements."""
+
     breaks: list[Point] = field(default_factory=list)
     continues: list[Point] = field(default_factory=list)
 
 
 @dataclass(eq=False)
 class Routine:
-    """Something to call. `outer` is the scope that made it, whose variables were `at_creation`."""
+    """A routine is something to call. The scope `outer` made it, with variables `at_creation`."""
 
     definition: Definition
     function: FunctionType  # the outermost one, which has the globals
@@ -91,7 +93,7 @@ class Routine:
 
 
 class Scope:
-    """One translation of a function's body."""
+    """A scope is one translation of a function's body."""
 
     def __init__(self, routine: Routine, site: int, owner: Function, called_at: Place) -> None:
         self.routine, self.definition = routine, routine.definition
@@ -116,7 +118,7 @@ class Scope:
     def types(self, name: str) -> list[Type]:
         """Return the types that a variable has been given."""
         assigned = (self.given.get(name), *self.ever.get(name, ()))
-        return [kind for kind in assigned if isinstance(kind, Type)]
+        return [typ for typ in assigned if isinstance(typ, Type)]
 
     def is_builtin(self, name: str) -> bool:
         function, scope = self.routine.function, self
@@ -128,28 +130,31 @@ class Scope:
 
 
 class Context(Builder, ABC):
-    """The modules of the front end call each other back through the abstract methods."""
+    """A context, always named `t`, is the state of one pass of translation.
+
+    The modules of the front end call each other back through its abstract methods.
+    """
 
     scope: Scope
 
-    def __init__(self, facts: Facts) -> None:
+    def __init__(self, inference: Inference) -> None:
         super().__init__()
-        self.facts, self.catalogue = facts, facts.catalogue
+        self.inference, self.catalogue = inference, inference.catalogue
         self.constants: list[tuple[object, Type]] = []
-        self.constant_places: dict[Hashable, int] = {}
+        self.constant_offsets: dict[Hashable, int] = {}
         self.constant_words = 0
         self.closures: dict[int, Routine] = {}
         self.generators: dict[int, Any] = {}
         self.instances: dict[Hashable, Any] = {}
         self.running: list[Hashable] = []  # the calls being translated, to notice recursion
         self.depth = 0
-        self.nest: object = None  # the innermost loop around the code being written
+        self.loop_head: object = None  # the innermost loop around the code being written
         self.outer_reads: list[tuple[Scope, str]] = []
-        self.reads_ahead: set[Function] = set()  # recursive generators, which run before their time
-        self.changes: list[tuple[Cell, Place]] = []
+        self.eager_generators: set[Function] = set()  # recursive ones, which run at once
+        self.changes: list[tuple[ItemVar, Place]] = []
         self.handlers: tuple[Handler, ...] = ()  # innermost first
         self._exceptions: dict[str, type] = {}
-        self.marks: dict[Hashable, int] = {}
+        self.branch_numbers: dict[Hashable, int] = {}
         self.trace = Trace()
 
     @abstractmethod
@@ -161,8 +166,8 @@ class Context(Builder, ABC):
     @abstractmethod
     def call(self, callee: Value, *arguments: Value, **keywords: Value) -> Value: ...
 
-    def known(self, thing: object) -> Value:
-        return Value(self.catalogue.known(thing), (), thing)
+    def known(self, obj: object) -> Value:
+        return Value(self.catalogue.known(obj), (), obj)
 
     def use(self, function: object, *arguments: Value) -> Value:
         """Call one of Python's functions, or a helper in the library by its name."""
@@ -170,21 +175,21 @@ class Context(Builder, ABC):
         return self.call(self.known(callee), *arguments)
 
     @property
-    def place(self) -> Place:
+    def location(self) -> Place:
         scope = self.scope
         if scope.is_trusted or scope.node is None:
             return scope.called_at
         return scope.routine.function.__code__.co_filename, getattr(scope.node, "lineno", 0)
 
     def site(self, what: Hashable) -> int:
-        """A number for this place in the translation, which is the same in the next pass."""
+        """Return a number for this place in the translation, which is the same in the next pass."""
         scope = self.scope
         scope.seen[key := (scope.node, what)] += 1
-        return self.facts.number((scope.site, key, scope.seen[key]))
+        return self.inference.number((scope.site, key, scope.seen[key]))
 
     def note(self, refusal: RefusalError) -> None:
         if refusal.args:
-            self.facts.refusals.setdefault(self.place, str(refusal))
+            self.inference.refusals.setdefault(self.location, str(refusal))
 
     @contextmanager
     def inside(self, scope: Scope) -> Iterator[None]:
@@ -198,7 +203,7 @@ class Context(Builder, ABC):
             self.depth -= 1
 
     def reason_for(self, cls: object) -> str:
-        """The reason to stop that stands for raising an exception of a class."""
+        """Return the reason to stop that stands for raising an exception of a class."""
         if not isinstance(cls, type):
             return "an exception is raised"
         if self._exceptions.setdefault(cls.__name__, cls) is not cls:
@@ -225,17 +230,17 @@ class Context(Builder, ABC):
     def end_with_stop(self, reason: str) -> None:
         if (handler := self.handler_of(reason)) is None:
             super().end_with_stop(reason)
-        elif handler.arrivals is None or reason in _NOT_EXACT:
+        elif handler.predecessors is None or reason in _NOT_EXACT:
             super().end_with_stop(f"catching {reason} is not compiled here")
         else:
-            handler.arrivals.append(self.block)
+            handler.predecessors.append(self.block)
 
     @override
     def stop_if(self, condition: Operand, reason: str) -> None:
         if isinstance(condition, int) or self.handler_of(reason) is None:
             return super().stop_if(condition, reason)
         raising, going = self.new_block(), self.new_block()
-        self.block.exit = Exit("branch", (condition,), (raising, going))
+        self.block.terminator = Terminator("branch", (condition,), (raising, going))
         self.block = raising
         self.end_with_stop(reason)
         self.block = going
@@ -259,25 +264,25 @@ class Context(Builder, ABC):
         for point in points:
             point.block.jump(block)
             if point.bindings is not bindings:
-                bindings = _either(bindings, point.bindings)
+                bindings = _merged(bindings, point.bindings)
         self.resume(Point(block, bindings))
 
     def fork(self, condition: Operand) -> tuple[list[Point], list[Point]]:
-        """The points where a condition holds, and where it does not: one of each at most."""
+        """Return the points where a condition holds, and where it does not: one of each at most."""
         if isinstance(condition, int):
             return ([self.here()], []) if condition else ([], [self.here()])
         arms = self.new_block(), self.new_block()
-        self.block.exit = Exit("branch", (condition,), arms)
+        self.block.terminator = Terminator("branch", (condition,), arms)
         return [Point(arms[0], self.scope.bindings)], [Point(arms[1], self.scope.bindings)]
 
-    def mark(self, block: Block, branch: Hashable) -> None:
-        """Have the code note that it came this way, so that each way can be audited once."""
+    def cover(self, block: Block, branch: Hashable) -> None:
+        """Have the code set a coverage bit here, so that each branch can be audited once."""
         if not self.scope.is_trusted:
-            number = self.marks.setdefault(branch, len(self.marks))
-            block.ops.append(Op("mark", 0, (), (), number % (types.WORD * workspace.MARK_WORDS)))
+            number = self.branch_numbers.setdefault(branch, len(self.branch_numbers))
+            block.ops.append(Op("cover", 0, (), (), number % workspace.COVERAGE_BITS))
 
 
-def _either(first: Bindings, second: Bindings) -> Bindings:
+def _merged(first: Bindings, second: Bindings) -> Bindings:
     merged = {}
     for name in {**first, **second}:
         one, other = first.get(name, UNBOUND), second.get(name, UNBOUND)

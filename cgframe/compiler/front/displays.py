@@ -1,4 +1,4 @@
-"""Values that are written out: tuples, lists, sets, dicts and f-strings; and `*` in them."""
+"""Translate displays of tuples, lists, sets and dicts, f-strings, and unpacking with `*`."""
 
 import ast
 from collections import deque
@@ -9,21 +9,22 @@ from cgframe.compiler.front.attributes import find
 from cgframe.compiler.front.constants import constant
 from cgframe.compiler.front.context import REFUSED, Context, RefusalError, Value
 from cgframe.compiler.front.registry import is_library_method
-from cgframe.compiler.front.values import dispatch, integer, items_of, row
+from cgframe.compiler.front.values import dispatch, integer, items_of, tuple_of
 from cgframe.compiler.ir import types
-from cgframe.compiler.ir.types import Box, Row, Seq
+from cgframe.compiler.ir.types import Container, FixedTuple, FrozenSeq
 
 
-def is_laid_out(value: Value) -> bool:
-    """Whether looping over it would just read its items from memory, in order."""
-    if isinstance(value.type, Row):
+def is_indexable(value: Value) -> bool:
+    """Return whether looping over it would just read its items from memory, in order."""
+    if isinstance(value.type, FixedTuple):
         cls = value.type.cls
         return issubclass(cls, tuple) and is_library_method(find(cls, "__iter__"))
-    return isinstance(value.type, Seq | Box) and value.type.cls in (tuple, str, list, deque)
+    is_array = isinstance(value.type, FrozenSeq | Container)
+    return is_array and value.type.cls in (tuple, str, list, deque)
 
 
 def pieces(t: Context, nodes: Sequence[ast.expr]) -> list[Value]:
-    """Rows and sequences that together hold the items."""
+    """Return tuples and sequences that together hold a display's items."""
     found: list[Value] = []
     for node in nodes:
         inner = node.value if isinstance(node, ast.Starred) else node
@@ -31,8 +32,8 @@ def pieces(t: Context, nodes: Sequence[ast.expr]) -> list[Value]:
             found = _copied(t, found)
         value = t.evaluate(inner)
         if inner is node:
-            value = row(tuple, [value])
-        elif not is_laid_out(value):
+            value = tuple_of(tuple, [value])
+        elif not is_indexable(value):
             found = _copied(t, found)
             value = t.use(tuple, value)
         found.append(value)
@@ -40,21 +41,21 @@ def pieces(t: Context, nodes: Sequence[ast.expr]) -> list[Value]:
 
 
 def _copied(t: Context, found: list[Value]) -> list[Value]:
-    """What comes next may change a container whose items have not been taken yet."""
-    return [containers.joined(t, tuple, [p]) if isinstance(p.type, Box) else p for p in found]
+    """Copy the containers, since what comes next may change them before their items are taken."""
+    return [containers.concat(t, tuple, [p]) if isinstance(p.type, Container) else p for p in found]
 
 
 def tuple_display(t: Context, node: ast.Tuple | ast.Set) -> Value:
     found = pieces(t, node.elts)
-    if all(isinstance(piece.type, Row) for piece in found):
-        return row(tuple, [item for piece in found for item in items_of(piece)])
-    return containers.joined(t, tuple, found)
+    if all(isinstance(piece.type, FixedTuple) for piece in found):
+        return tuple_of(tuple, [item for piece in found for item in items_of(piece)])
+    return containers.concat(t, tuple, found)
 
 
 def list_display(t: Context, node: ast.List) -> Value:
     if not node.elts:
         return t.use(list)
-    return containers.boxed(t, list, pieces(t, node.elts))
+    return containers.container_of(t, list, pieces(t, node.elts))
 
 
 def set_display(t: Context, node: ast.Set) -> Value:
@@ -67,7 +68,7 @@ def dict_display(t: Context, node: ast.Dict) -> Value:
 
     def add_pairs() -> None:
         if pairs:
-            t.use("add_pairs", result, row(tuple, pairs))
+            t.use("add_pairs", result, tuple_of(tuple, pairs))
         pairs.clear()
 
     for key, value in zip(node.keys, node.values, strict=True):
@@ -75,14 +76,14 @@ def dict_display(t: Context, node: ast.Dict) -> Value:
             add_pairs()
             t.use("add_mapping", result, t.evaluate(value))
         else:
-            pairs.append(row(tuple, [t.evaluate(key), t.evaluate(value)]))
+            pairs.append(tuple_of(tuple, [t.evaluate(key), t.evaluate(value)]))
     add_pairs()
     return result
 
 
 def formatted_string(t: Context, node: ast.JoinedStr) -> Value:
     texts = [t.evaluate(part) for part in node.values]
-    return texts[0] if len(texts) == 1 else containers.joined(t, str, texts)
+    return texts[0] if len(texts) == 1 else containers.concat(t, str, texts)
 
 
 def formatted_value(t: Context, node: ast.FormattedValue) -> Value:
@@ -96,7 +97,7 @@ def formatted_value(t: Context, node: ast.FormattedValue) -> Value:
 def arguments(
     t: Context, nodes: Sequence[ast.expr], evaluate_keywords: Callable[[], None]
 ) -> tuple[list[Value], Value | None]:
-    """The positional arguments of a call; from the first `*` of unknown length on, as a tuple."""
+    """Return a call's positional arguments, with a tuple from any `*` of unknown length on."""
     if not any(isinstance(node, ast.Starred) for node in nodes):
         plain = [*map(t.evaluate, nodes)]
         evaluate_keywords()
@@ -105,39 +106,40 @@ def arguments(
         case [ast.Starred(lone)]:  # Python reads its items only after the keywords
             value = t.evaluate(lone)
             evaluate_keywords()
-            found = [value if is_laid_out(value) else t.use(tuple, value)]
+            found = [value if is_indexable(value) else t.use(tuple, value)]
         case _:
             found = _copied(t, pieces(t, nodes))
             evaluate_keywords()
     given: list[Value] = []
-    while found and not isinstance(found[0].type, Seq | Box):
+    while found and not isinstance(found[0].type, FrozenSeq | Container):
         piece = found.pop(0)
         given += [REFUSED] if piece.type is types.UNKNOWN else items_of(piece)
-    return given, containers.joined(t, tuple, found) if found else None
+    return given, containers.concat(t, tuple, found) if found else None
 
 
 def unpack(t: Context, value: Value, count: int, star: int | None) -> list[Value]:
-    """The values for `count` targets, of which the one at `star` takes a list of the rest."""
+    """Return values for `count` targets, of which the one at `star` takes a list of the rest."""
 
     def take(source: Value) -> Value:
-        if not is_laid_out(source):
+        if not is_indexable(source):
             iterator = t.use(iter, source)
             limit = integer(count + 1 if star is None else -1)
             if (source := t.use("first_items", iterator, limit)).type is types.UNKNOWN:
                 return REFUSED
         if star is None:
             t.stop_if(t.op("ne", containers.length(t, source), count), "ValueError")
-            return row(tuple, [containers.peek(t, source, index) for index in range(count)])
+            return tuple_of(tuple, [containers.get_at(t, source, index) for index in range(count)])
         spare = t.op("sub", containers.length(t, source), count - 1)
         t.stop_if(t.op("lt", spare, 0), "ValueError")
-        if isinstance(source.type, Row):
+        if isinstance(source.type, FixedTuple):
             assert isinstance(spare, int)
-            middle = row(tuple, items_of(source)[star : star + spare])
+            middle = tuple_of(tuple, items_of(source)[star : star + spare])
         else:
-            middle = containers.window(t, source, star, spare, tuple)
-        before = [containers.peek(t, source, index) for index in range(star)]
-        after = [containers.peek(t, source, t.op("add", spare, i)) for i in range(star, count - 1)]
-        return row(tuple, [*before, containers.boxed(t, list, [middle]), *after])
+            middle = containers.subview(t, source, star, spare, tuple)
+        before = [containers.get_at(t, source, index) for index in range(star)]
+        indexes = (t.op("add", spare, index) for index in range(star, count - 1))
+        after = [containers.get_at(t, source, index) for index in indexes]
+        return tuple_of(tuple, [*before, containers.container_of(t, list, [middle]), *after])
 
     taken = dispatch(t, value, take)
     return [REFUSED] * count if taken.type is types.UNKNOWN else list(items_of(taken))

@@ -1,24 +1,16 @@
-"""Expressions, evaluated in Python's order."""
+"""Translate expressions, in Python's order of evaluation."""
 
 import ast
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from cgframe.compiler.front import (
-    calls,
-    conditions,
-    displays,
-    invocation,
-    numbers,
-    operators,
-    variables,
-)
+from cgframe.compiler.front import calls, conditions, displays, invocation, operators, variables
 from cgframe.compiler.front.attributes import attribute
 from cgframe.compiler.front.binding import unpack_keywords
 from cgframe.compiler.front.constants import constant, object_in, outside_name
 from cgframe.compiler.front.context import (
-    NOTHING,
+    NONE_VALUE,
     REFUSED,
     Context,
     Point,
@@ -26,7 +18,8 @@ from cgframe.compiler.front.context import (
     Routine,
     Value,
 )
-from cgframe.compiler.front.values import gather, integer, row, split
+from cgframe.compiler.front.numbers import wrapping
+from cgframe.compiler.front.values import integer, merge_arms, split, tuple_of
 from cgframe.compiler.ir import types
 from cgframe.compiler.ir.blocks import Block
 from cgframe.compiler.ir.builder import UnreachableError
@@ -61,7 +54,7 @@ _COLLECTED_AS = {ast.ListComp: list, ast.SetComp: set, ast.DictComp: dict}
 
 
 def evaluate(t: Context, node: ast.expr) -> Value:
-    """A refusal is noted and leaves an unknown value, so that the lines after it are tried too."""
+    """Translate an expression. A refusal is noted and leaves an unknown value, so work goes on."""
     scope = t.scope
     outer, scope.node = scope.node, node
     function, bindings = t.function, scope.bindings
@@ -89,17 +82,17 @@ def _unary(t: Context, node: ast.UnaryOp) -> Value:
     operand = t.evaluate(node.operand)
     if isinstance(node.op, ast.Not):
         return operators.negation(t, operand)
-    negated = isinstance(node.op, ast.USub) and numbers.wrapping(t, "sub", integer(0), operand)
+    negated = isinstance(node.op, ast.USub) and wrapping(t, "sub", integer(0), operand)
     return negated or operators.unary(t, OPERATORS[type(node.op)], operand)
 
 
 def _binary(t: Context, node: ast.BinOp) -> Value:
     name, left, right = OPERATORS[type(node.op)], t.evaluate(node.left), t.evaluate(node.right)
-    return numbers.wrapping(t, name, left, right) or operators.binary(t, name, left, right)
+    return wrapping(t, name, left, right) or operators.binary(t, name, left, right)
 
 
 def _boolean(t: Context, node: ast.BoolOp) -> Value:
-    settling = int(isinstance(node.op, ast.And))
+    deciding = int(isinstance(node.op, ast.And))
     arms: list[tuple[Point, Value]] = []
     with suppress(UnreachableError):
         for operand in node.values[:-1]:
@@ -107,13 +100,13 @@ def _boolean(t: Context, node: ast.BoolOp) -> Value:
             for point, value in split(t, t.evaluate(operand)):
                 t.resume(point)
                 with suppress(UnreachableError):
-                    outcome = conditions.branch(t, value, operand)
-                    arms += [(end, value) for end in outcome[settling]]
-                    going += outcome[1 - settling]
+                    branches = conditions.branch(t, value, operand)
+                    arms += [(end, value) for end in branches[deciding]]
+                    going += branches[1 - deciding]
             t.meet(going)
         last = t.evaluate(node.values[-1])
         arms.append((t.here(), last))
-    return gather(t, arms)
+    return merge_arms(t, arms)
 
 
 def _conditional(t: Context, node: ast.IfExp) -> Value:
@@ -123,7 +116,7 @@ def _conditional(t: Context, node: ast.IfExp) -> Value:
             t.meet(points)
             value = t.evaluate(arm)
             arms.append((t.here(), value))
-    return gather(t, arms)
+    return merge_arms(t, arms)
 
 
 def _comparison(t: Context, node: ast.Compare) -> Value:
@@ -139,7 +132,7 @@ def _comparison(t: Context, node: ast.Compare) -> Value:
                 failed = Value(types.BOOL, (0,)) if result.type is types.BOOL else result
                 arms += [(point, failed) for point in fails]
                 t.meet(holds)
-    return gather(t, arms)
+    return merge_arms(t, arms)
 
 
 def _compared(t: Context, operator: ast.cmpop, left: Value, right: Value) -> Value:
@@ -174,17 +167,12 @@ def _super(t: Context) -> Value:
     if scope.routine.outer or not scope.definition.parameters:
         raise RefusalError("super() compiles only directly in a method; call it before this line")
     cls = outside_name(t, scope.routine.function, "__class__")
-    return row(super, [cls, _name(t, ast.Name(scope.definition.parameters[0]))])
-
-
-def _subscript(t: Context, node: ast.Subscript) -> Value:
-    container = t.evaluate(node.value)
-    return operators.subscript(t, container, t.evaluate(node.slice))
+    return tuple_of(super, [cls, _name(t, ast.Name(scope.definition.parameters[0]))])
 
 
 def _slice(t: Context, node: ast.Slice) -> Value:
     ends = (node.lower, node.upper, node.step)
-    return row(slice, [t.evaluate(end) if end else NOTHING for end in ends])
+    return tuple_of(slice, [t.evaluate(end) if end else NONE_VALUE for end in ends])
 
 
 def _named(t: Context, node: ast.NamedExpr) -> Value:
@@ -211,12 +199,12 @@ def _comprehension(t: Context, node: Comprehension) -> Value:
     if any(clause.is_async for clause in node.generators):
         raise RefusalError("`async for` does not compile")
     iterator, scope = t.use(iter, t.evaluate(node.generators[0].iter)), t.scope
-    verdicts = definitions.with_verdicts(node)
-    definition = definitions.definition_of(verdicts or node)
+    flagged = definitions.as_flagged_pairs(node)
+    definition = definitions.definition_of(flagged or node)
     routine = Routine(definition, scope.routine.function, None, scope, scope.bindings)
     generator = invocation.invoke(t, routine, {definitions.OUTER_ITERATOR: iterator})
-    if verdicts:
-        return t.use("sifted", generator)
+    if flagged:
+        return t.use("filter_flagged", generator)
     return t.use(_COLLECTED_AS[type(node)], generator) if type(node) in _COLLECTED_AS else generator
 
 
@@ -230,7 +218,7 @@ _EVALUATORS: dict[type, Callable[[Context, Any], Value]] = {
     ast.IfExp: _conditional,
     ast.Compare: _comparison,
     ast.Call: _call,
-    ast.Subscript: _subscript,
+    ast.Subscript: lambda t, n: operators.subscript(t, t.evaluate(n.value), t.evaluate(n.slice)),
     ast.Slice: _slice,
     ast.NamedExpr: _named,
     ast.Lambda: closure,

@@ -1,4 +1,4 @@
-"""Generators, which stand for every iterator. Each runs within the code that uses it.
+"""Translate generators, which stand for every iterator. Each runs within the code that uses it.
 
 A generator's body is translated once, where it is first asked for an item. Asking is a jump into
 the body, and yielding a jump back, so it is exactly as lazy as Python's and as quick as a loop.
@@ -22,7 +22,7 @@ _UNSTARTED, _EXHAUSTED = 0, -1  # any other state is the number of the last yiel
 
 
 class _Request(NamedTuple):
-    """One place that asks for items: a loop enters by `first`, and comes round by `again`."""
+    """A request is a site that asks for items. A loop enters by `first` and repeats by `again`."""
 
     first: Block
     again: Block
@@ -32,9 +32,11 @@ class _Request(NamedTuple):
 
 
 class Coroutine:
+    """A coroutine is a generator's body as a state machine, with the requests for its items."""
+
     def __init__(self, t: Context, scope: Scope, translate: Callable[[], object]) -> None:
-        self.scope, self._translate, self.nest = scope, translate, t.nest
-        self._state, self._asker = t.slots([WORD, WORD])
+        self.scope, self._translate, self.loop_head = scope, translate, t.loop_head
+        self._state, self._requester = t.slots([WORD, WORD])
         self._start, self._yielded, self._ended = t.new_block(), t.new_block(), t.new_block()
         self._requests: list[_Request] = []
         self._item: Type | None = None
@@ -49,14 +51,13 @@ class Coroutine:
             raise RefusalError("an iterator cannot be used in a recursive call; make it a list")
         if _catching(t) != self._catching:
             raise RefusalError("an iterator must be made and used within the same `try`")
-        request = _Request(
-            t.new_block(), t.new_block(), t.new_block(), t.new_block(), t.nest is self.nest
-        )
+        is_once = t.loop_head is self.loop_head
+        request = _Request(t.new_block(), t.new_block(), t.new_block(), t.new_block(), is_once)
         t.block.jump(request.first)
         t.trace.note(CHANGE, Generator(self.scope.site) if self._item is None else None)
         if self._item is None:
             self._write_body(t)
-        elif types.is_fleeting(self._item):
+        elif types.is_second_class(self._item):
             raise RefusalError("an iterator of iterators can be used in one place only; use lists")
         else:
             variables.reread(t, self._outer_reads)
@@ -69,15 +70,15 @@ class Coroutine:
         return Value(self._item, tuple(map(t.get, self._slots))), request.again
 
     def _write_body(self, t: Context) -> None:
-        nest, reads, bindings = t.nest, len(t.outer_reads), t.scope.bindings
-        self._item, t.nest, t.block = types.UNKNOWN, self.nest, self._start
+        loop_head, reads, bindings = t.loop_head, len(t.outer_reads), t.scope.bindings
+        self._item, t.loop_head, t.block = types.UNKNOWN, self.loop_head, self._start
         try:
             with suppress(UnreachableError), t.uncaught(StopIteration):
                 self._translate()
                 t.set(self._state, _EXHAUSTED)
                 t.block.jump(self._ended)
         finally:
-            t.nest, t.scope.bindings = nest, bindings
+            t.loop_head, t.scope.bindings = loop_head, bindings
         self._outer_reads = t.outer_reads[reads:]
         self._item = joins.join_all(
             [v.type for _, v, _ in self.scope.yields if v.origin is not PAUSE]
@@ -96,7 +97,7 @@ class Coroutine:
         is_alone = len(self._requests) == 1
         for number, request in enumerate(self._requests):
             t.block = request.first
-            t.set(self._asker, number)
+            t.set(self._requester, number)
             if is_alone and request.is_once:
                 t.block.jump(self._start)
             else:
@@ -110,13 +111,13 @@ class Coroutine:
                 t.block.jump(request.first)
         if self._requests:
             t.block = self._yielded
-            _choose(t, self._asker, {n: r.served for n, r in enumerate(self._requests)})
+            _choose(t, self._requester, {n: r.served for n, r in enumerate(self._requests)})
             t.block = self._ended
-            _choose(t, self._asker, {n: r.exhausted for n, r in enumerate(self._requests)})
+            _choose(t, self._requester, {n: r.exhausted for n, r in enumerate(self._requests)})
 
 
 def _catching(t: Context) -> list[int]:
-    return [id(handler.arrivals) for handler in t.handlers if handler.arrivals is not None]
+    return [id(handler.predecessors) for handler in t.handlers if handler.predecessors is not None]
 
 
 def _choose(t: Context, slot: Slot, cases: dict[int, Block]) -> None:
@@ -135,28 +136,28 @@ def create(t: Context, scope: Scope, translate: Callable[[], object]) -> Value:
 
 def is_fresh(t: Context, iterator: Value) -> bool:
     """Return whether the code here runs at most once for each time that the iterator is made."""
-    sites = [kind.site for kind in types.members_of(iterator.type) if isinstance(kind, Generator)]
-    return all(t.generators[site].nest is t.nest for site in sites)
+    sites = [typ.site for typ in types.members_of(iterator.type) if isinstance(typ, Generator)]
+    return all(t.generators[site].loop_head is t.loop_head for site in sites)
 
 
-def give(t: Context, value: Value) -> None:
+def emit_yield(t: Context, value: Value) -> None:
     after = t.new_block()
     t.scope.yields.append((t.block, value, after))
     t.block = after
 
 
 def next_item(t: Context, iterator: Value, ends: list[Point]) -> tuple[Value, Block]:
-    """The next item, and the block that asks for the one after it."""
+    """Return the next item, and the block that asks for the one after it."""
     if isinstance(iterator.type, Generator):
         coroutine: Coroutine = t.generators[iterator.type.site]
         return coroutine.request(t, ends)
-    head, nest = t.new_block(), t.nest
+    head, loop_head = t.new_block(), t.loop_head
     t.block.jump(head)
-    t.block, t.nest = head, head
+    t.block, t.loop_head = head, head
     try:
         if iterator.type is types.UNKNOWN:
             ends.append(Point(t.new_block(), t.scope.bindings))
             return REFUSED, head
         return dispatch(t, iterator, lambda each: next_item(t, each, ends)[0]), head
     finally:
-        t.nest = nest
+        t.loop_head = loop_head

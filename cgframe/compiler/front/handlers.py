@@ -1,4 +1,4 @@
-"""`try` and `except`. A stop whose reason names an exception becomes a jump to its handler."""
+"""Translate `try` and `except`. A stop that names an exception becomes a jump to its handler."""
 
 import ast
 from collections.abc import Callable, Sequence
@@ -33,9 +33,9 @@ def run_try(t: Context, node: ast.Try, run_from: RunFrom) -> None:
             variables.assign(t, clause.name, REFUSED)
         if clause.name in names or clause.name in before:
             raise RefusalError(f"`except` would delete `{clause.name}`; give it another name")
-        points = [Point(block, bindings) for block in handler.arrivals or ()]
+        points = [Point(block, bindings) for block in handler.predecessors or ()]
         for point in points:
-            t.mark(point.block, clause)
+            t.cover(point.block, clause)
         ends += run_from(t, points, clause.body)
     t.meet(ends)
 

@@ -1,7 +1,7 @@
-"""Arithmetic with Python's meaning: floors, any shift, and a stop where a result overflows."""
+"""Translate arithmetic with Python's meaning: floors, any shift, and a stop on overflow."""
 
 from cgframe.compiler.front.context import Context, RefusalError, Value
-from cgframe.compiler.front.values import flag, gather, integer, literal_of
+from cgframe.compiler.front.values import boolean, integer, literal_of, merge_arms
 from cgframe.compiler.ir import types
 from cgframe.compiler.ir.blocks import Operand
 from cgframe.compiler.ir.builder import is_within
@@ -27,7 +27,7 @@ def at_width(t: Context, value: Value, bits: int) -> Operand:
 
 
 def clamped(t: Context, value: Value) -> Operand:
-    """One word for a count or an index, where all numbers beyond any length act alike."""
+    """Return a count or an index as one word. All numbers beyond any length act alike."""
     if (bits := bits_of(value)) == WORD:
         return at_width(t, value, WORD)
     number = value.parts[0]
@@ -40,12 +40,12 @@ def clamped(t: Context, value: Value) -> Operand:
 def compare(t: Context, name: str, left: Value, right: Value) -> Value:
     if FLOAT not in (left.type, right.type):
         bits = bits_of(left, right)
-        return flag(t.op(name, at_width(t, left, bits), at_width(t, right, bits), bits=bits))
+        return boolean(t.op(name, at_width(t, left, bits), at_width(t, right, bits), bits=bits))
     # Rounding keeps order, so only a tie can be false.
     (a, a_rounded), (b, b_rounded) = _as_float(t, left), _as_float(t, right)
     rounded = t.op("or", a_rounded, b_rounded, bits=1)
     t.stop_if(t.op("and", rounded, t.op("float_eq", a, b), bits=1), _INEXACT)
-    return flag(t.op(f"float_{name}", a, b))
+    return boolean(t.op(f"float_{name}", a, b))
 
 
 def binary(t: Context, name: str, left: Value, right: Value) -> Value:
@@ -65,7 +65,7 @@ def binary(t: Context, name: str, left: Value, right: Value) -> Value:
 
 
 def wrapping(t: Context, name: str, left: Value, right: Value) -> Value | None:
-    """An operator as it is written in a function marked `@machine`, if it is unchecked there."""
+    """Apply an operator with wraparound, if the function is marked `@machine` and it has one."""
     if not (t.scope.is_machine and name in _WRAPPING):
         return None
     if not all(types.is_number(operand.type) for operand in (left, right)):
@@ -89,7 +89,7 @@ def _literal(t: Context, number: int) -> Value:
     """Return a number as the narrowest integer that holds it, or stop if none does."""
     for bits in (WORD, 128, 256):
         if is_within(number, bits):
-            t.facts.need_bits(bits)
+            t.inference.need_bits(bits)
             return integer(number, bits)
     return t.stop(OVERFLOW)
 
@@ -99,7 +99,7 @@ def _checked(t: Context, name: str, left: Value, right: Value) -> Value:
     if first is not None and second is not None:
         exact = {"add": first + second, "sub": first - second, "mul": first * second}[name]
         return _literal(t, exact)
-    precision = t.facts.precision
+    precision = t.inference.precision
     bits = max(bits_of(left, right), precision.bits if precision.everywhere else WORD)
     a, b = at_width(t, left, bits), at_width(t, right, bits)
     if name != "mul" or bits == WORD:
@@ -114,7 +114,7 @@ def _checked(t: Context, name: str, left: Value, right: Value) -> Value:
 
 def _bitwise(t: Context, name: str, left: Value, right: Value) -> Value:
     if left.type is BOOL and right.type is BOOL:
-        return flag(t.op(name, left.parts[0], right.parts[0], bits=1))
+        return boolean(t.op(name, left.parts[0], right.parts[0], bits=1))
     bits = bits_of(left, right)
     result = t.op(name, at_width(t, left, bits), at_width(t, right, bits), bits=bits)
     masks = (literal_of(left), literal_of(right))
@@ -129,7 +129,7 @@ def _shift(t: Context, name: str, left: Value, right: Value) -> Value:
     if name == "lshift" and number is not None and isinstance(count, int) and 0 <= count < 256:
         return _literal(t, number << count)
     t.stop_if(t.op("lt", count, 0), "ValueError")
-    bits = max(bits_of(left), t.facts.precision.bits if name == "lshift" else WORD)
+    bits = max(bits_of(left), t.inference.precision.bits if name == "lshift" else WORD)
     is_far = t.op("ge", count, bits)
     count = t.resize(t.op("select", is_far, bits - 1, count), WORD, bits, signed=False)
     before = at_width(t, left, bits)
@@ -165,7 +165,7 @@ def _divide(t: Context, name: str, left: Value, right: Value) -> Value:
             t.resume(point)
             value = integer(_floored(t, name, a, b, bits), bits)
             arms.append((t.here(), value))
-        value = gather(t, arms)
+        value = merge_arms(t, arms)
         result, bits = value.parts[0], bits_of(value)
     if name == "mod":  # no larger than the divisor
         return integer(t.resize(result, bits, narrow := min(bits, bits_of(right))), narrow)
@@ -215,12 +215,12 @@ def _power(t: Context, left: Value, right: Value) -> Value:
     t.stop_if(t.op("lt", clamped(t, right), 0), "a power is negative")
     if exponent == 2:
         return _checked(t, "mul", left, left)
-    bits = max(bits_of(left), t.facts.precision.bits)
+    bits = max(bits_of(left), t.inference.precision.bits)
     return t.use("power", integer(at_width(t, left, bits), bits), right)
 
 
 def _as_float(t: Context, value: Value) -> tuple[Operand, Operand]:
-    """The nearest float, and whether it may differ."""
+    """Return the nearest float, and whether it may differ."""
     if value.type is FLOAT:
         return value.parts[0], 0
     word = clamped(t, value)

@@ -1,16 +1,16 @@
-"""Operators and truth, by Python's protocol of special methods."""
+"""Translate operators and truth tests, by Python's protocol of special methods."""
 
 from collections.abc import Callable, Sequence
 from types import GenericAlias, NoneType
 
 from cgframe.compiler.front import containers, numbers
-from cgframe.compiler.front.attributes import call_method, find, from_table, plain
-from cgframe.compiler.front.constants import ask_python, constant, object_in
+from cgframe.compiler.front.attributes import call_method, find, from_table, unwrap_enum
+from cgframe.compiler.front.constants import const_eval, constant, object_in
 from cgframe.compiler.front.context import Context, RefusalError, Value
 from cgframe.compiler.front.registry import has_trait, is_library_method
-from cgframe.compiler.front.values import dispatch, dispatch_all, flag, integer
+from cgframe.compiler.front.values import boolean, dispatch, dispatch_all, integer
 from cgframe.compiler.ir import types
-from cgframe.compiler.ir.types import BOOL, Box, Known, Row, Seq
+from cgframe.compiler.ir.types import BOOL, Container, FixedTuple, FrozenSeq, Known
 from cgframe.compiler.objects.records import ABSENT, overrides
 
 _MIRRORED = {"lt": "gt", "le": "ge", "gt": "lt", "ge": "le", "eq": "eq"}
@@ -32,31 +32,31 @@ def truth(t: Context, value: Value) -> Value:
 
 
 def _truth(t: Context, value: Value) -> Value:
-    kind, cls = value.type, value.type.cls
+    typ, cls = value.type, value.type.cls
     if numbers.is_real(value):
         return numbers.compare(t, "ne", value, integer(0))
-    if isinstance(kind, types.Address):
-        return flag(t.op("ne", value.parts[0], 0))
-    if isinstance(kind, Seq | Box):
-        return flag(t.op("ne", containers.length(t, value), 0))
-    if isinstance(kind, types.Member):
+    if isinstance(typ, types.StructPointer):
+        return boolean(t.op("ne", value.parts[0], 0))
+    if isinstance(typ, FrozenSeq | Container):
+        return boolean(t.op("ne", containers.length(t, value), 0))
+    if isinstance(typ, types.EnumMember):
         return from_table(t, value, "__bool__", bool)
-    if isinstance(kind, Known):
-        return flag(int(ask_python(t, (kind, "__bool__"), lambda: bool(kind.thing))))
-    if isinstance(kind, Row) and find(cls, "__bool__") is not ABSENT:
+    if isinstance(typ, Known):
+        return boolean(int(const_eval(t, (typ, "__bool__"), lambda: bool(typ.obj))))
+    if isinstance(typ, FixedTuple) and find(cls, "__bool__") is not ABSENT:
         return truth(t, call_method(t, value, "__bool__"))
-    if isinstance(kind, Row) and find(cls, "__len__") is not ABSENT:
+    if isinstance(typ, FixedTuple) and find(cls, "__len__") is not ABSENT:
         return truth(t, t.use(len, value))
-    return flag(int(cls is not NoneType))
+    return boolean(int(cls is not NoneType))
 
 
 def negation(t: Context, value: Value) -> Value:
-    return dispatch(t, truth(t, value), lambda held: flag(t.negate(held.parts[0])))
+    return dispatch(t, truth(t, value), lambda held: boolean(t.negate(held.parts[0])))
 
 
 def unary(t: Context, name: str, value: Value) -> Value:
     def apply(operand: Value) -> Value:
-        if numbers.is_real(number := plain(t, operand, f"__{name}__")):
+        if numbers.is_real(number := unwrap_enum(t, operand, f"__{name}__")):
             return numbers.unary(t, name, number)
         return _call_operator(t, operand, f"__{name}__")
 
@@ -69,8 +69,8 @@ def binary(t: Context, name: str, left: Value, right: Value, *, in_place: bool =
             t.trace.ordered.add((t.scope, t.scope.node))
         if numbers.is_real(left) and numbers.is_real(right):
             return numbers.binary(t, name, left, right)
-        if name == "or" and all(map(_is_class, things := (object_in(left), object_in(right)))):
-            return t.known(ask_python(t, ("|", *things), lambda: things[0] | things[1]))
+        if name == "or" and all(map(_is_class, objs := (object_in(left), object_in(right)))):
+            return t.known(const_eval(t, ("|", *objs), lambda: objs[0] | objs[1]))
         reflected = f"__r{name}__"
         tries = [(left, f"__i{name}__", right)] if in_place else []
         tries.append((left, f"__{name}__", right))
@@ -81,7 +81,10 @@ def binary(t: Context, name: str, left: Value, right: Value, *, in_place: bool =
             goes_first = is_new and _is_subclass(right, left, reflected)
             tries.insert(len(tries) - goes_first, (right, reflected, left))
         return _first_implemented(
-            t, tries, lambda: numbers.binary(t, name, plain(t, left), plain(t, right)), None
+            t,
+            tries,
+            lambda: numbers.binary(t, name, unwrap_enum(t, left), unwrap_enum(t, right)),
+            None,
         )
 
     return dispatch_all(t, [left, right], apply)
@@ -95,8 +98,8 @@ def commute(name: str, *operands: Value) -> bool:
     return all(issubclass(cls, int) for cls in classes) or {*classes} <= {set, frozenset}
 
 
-def _is_class(thing: object) -> bool:
-    return thing is None or isinstance(thing, type | GenericAlias | type(int | str))
+def _is_class(obj: object) -> bool:
+    return obj is None or isinstance(obj, type | GenericAlias | type(int | str))
 
 
 def _is_concatenation(left: Value, name: str) -> bool:
@@ -134,7 +137,7 @@ def _first_implemented(
     if receiver.type is types.NONE or find(cls, name) is ABSENT:
         return _first_implemented(t, rest, on_numbers, last)
     if is_library_method(find(cls, name)) and name != "__mod__":  # which shows a member as text
-        other = plain(t, other)
+        other = unwrap_enum(t, other)
 
     def settle(result: Value) -> Value:
         is_declined = object_in(result) is NotImplemented
@@ -146,7 +149,7 @@ def _first_implemented(
 
 
 def _is_number(value: Value) -> bool:
-    is_member = isinstance(value.type, types.Member) and issubclass(value.type.cls, int)
+    is_member = isinstance(value.type, types.EnumMember) and issubclass(value.type.cls, int)
     return is_member or numbers.is_real(value)
 
 
@@ -162,18 +165,18 @@ def _call_operator(t: Context, receiver: Value, name: str, *others: Value) -> Va
 def compare(t: Context, name: str, left: Value, right: Value) -> Value:
     def apply(left: Value, right: Value) -> Value:
         mirrored = f"__{_MIRRORED.get(name, name)}__"
-        a, b = plain(t, left, f"__{name}__"), plain(t, right, mirrored)
+        a, b = unwrap_enum(t, left, f"__{name}__"), unwrap_enum(t, right, mirrored)
         if numbers.is_real(a) and numbers.is_real(b):
             return numbers.compare(t, name, a, b)
         if a.type is types.CHAR and b.type is types.CHAR:
-            return flag(t.op(name, a.parts[0], b.parts[0]))
+            return boolean(t.op(name, a.parts[0], b.parts[0]))
         if name == "ne":
             if any(overrides(each.type.cls, "__ne__") for each in (a, b)):
                 raise RefusalError("a class's own __ne__ does not compile; define only __eq__")
             return negation(t, compare(t, "eq", left, right))
         if name == "eq" and isinstance(a.type, Known) and isinstance(b.type, Known):
-            things = a.type.thing, b.type.thing
-            is_equal = ask_python(t, (a.type, "==", b.type), lambda: things[0] == things[1])
+            objs = a.type.obj, b.type.obj
+            is_equal = const_eval(t, (a.type, "==", b.type), lambda: objs[0] == objs[1])
             return constant(t, is_equal, written=True)
         tries = [(left, f"__{name}__", right), (right, mirrored, left)]
         if _is_subclass(right, left, mirrored):
@@ -181,7 +184,7 @@ def compare(t: Context, name: str, left: Value, right: Value) -> Value:
         return _first_implemented(
             t,
             tries,
-            lambda: numbers.compare(t, name, plain(t, left), plain(t, right)),
+            lambda: numbers.compare(t, name, unwrap_enum(t, left), unwrap_enum(t, right)),
             _same_object(t, a, b) if name == "eq" else None,
         )
 
@@ -189,9 +192,9 @@ def compare(t: Context, name: str, left: Value, right: Value) -> Value:
 
 
 def _same_object(t: Context, left: Value, right: Value) -> Value:
-    if left.type != right.type or isinstance(left.type, Row | Seq | Box):
-        return flag(0)
-    return flag(t.op("eq", *left.parts, *right.parts) if left.parts else 1)
+    if left.type != right.type or isinstance(left.type, FixedTuple | FrozenSeq | Container):
+        return boolean(0)
+    return boolean(t.op("eq", *left.parts, *right.parts) if left.parts else 1)
 
 
 def identical(t: Context, left: Value, right: Value) -> Value:
@@ -199,16 +202,19 @@ def identical(t: Context, left: Value, right: Value) -> Value:
         if BOOL in (a.type, b.type):
             require_known_class(a if b.type is BOOL else b)
             both = a.type is b.type
-            return flag(t.op("eq", a.parts[0], b.parts[0], bits=1) if both else 0)
+            return boolean(t.op("eq", a.parts[0], b.parts[0], bits=1) if both else 0)
         if a.type.cls is not b.type.cls:
-            return flag(0)
+            return boolean(0)
         if a.origin is not ABSENT and a.origin is b.origin:
-            return flag(1)
+            return boolean(1)
         # A container that outlives the call may be held as several copies.
-        cells = [each.type.cell for each in (a, b) if isinstance(each.type, Box)]
-        if cells and not all(map(t.facts.is_constant, cells)):
-            return flag(t.op("eq", a.parts[0], b.parts[0], bits=types.POINTER))
-        if isinstance(a.type, Known | types.Member | types.Address) or a.type is types.NONE:
+        item_vars = [each.type.item_var for each in (a, b) if isinstance(each.type, Container)]
+        if item_vars and not all(map(t.inference.is_constant, item_vars)):
+            return boolean(t.op("eq", a.parts[0], b.parts[0], bits=types.POINTER))
+        if (
+            isinstance(a.type, Known | types.EnumMember | types.StructPointer)
+            or a.type is types.NONE
+        ):
             return _same_object(t, a, b)
         raise RefusalError(f"`is` does not compile on a {types.name_of(a.type)}; compare with ==")
 
@@ -228,8 +234,8 @@ def subscript(t: Context, container: Value, index: Value) -> Value:
     is_plain = container.type.cls in (tuple, list, str) and not isinstance(container.type, Known)
     if is_plain and types.is_number(index.type):  # as the library would, but sooner
         at = containers.position(t, container, numbers.clamped(t, index))
-        return containers.peek(t, container, at)
+        return containers.get_at(t, container, at)
     cls, key = object_in(container), object_in(index)
     if isinstance(cls, type) and hasattr(cls, "__class_getitem__") and key is not ABSENT:
-        return constant(t, ask_python(t, (cls, "[]", key), lambda: cls[key]))  # type: ignore[index]
+        return constant(t, const_eval(t, (cls, "[]", key), lambda: cls[key]))  # type: ignore[index]
     return call_method(t, container, "__getitem__", index)

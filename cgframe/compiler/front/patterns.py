@@ -1,4 +1,4 @@
-"""The patterns of `match`. Names are bound only once a whole pattern has matched."""
+"""Translate the patterns of `match`. Names are bound only once a whole pattern has matched."""
 
 import ast
 from collections import deque
@@ -8,7 +8,7 @@ from functools import partial
 
 from cgframe.compiler.front import displays, operators, variables
 from cgframe.compiler.front.attributes import attribute, call_method, find
-from cgframe.compiler.front.conditions import Outcome, branch
+from cgframe.compiler.front.conditions import Branches, branch
 from cgframe.compiler.front.constants import constant, object_in
 from cgframe.compiler.front.context import REFUSED, Context, Point, RefusalError, Value
 from cgframe.compiler.front.values import integer, split
@@ -20,7 +20,7 @@ from cgframe.compiler.objects.records import hides_its_items
 _MATCH_THEMSELVES = (bool, int, float, str, tuple, list, set, frozenset, dict)
 
 
-def match(t: Context, pattern: ast.pattern, subject: Value) -> Outcome:
+def match(t: Context, pattern: ast.pattern, subject: Value) -> Branches:
     holds, fails = _match(t, pattern, subject)
     with suppress(UnreachableError):
         t.meet(holds)
@@ -30,7 +30,7 @@ def match(t: Context, pattern: ast.pattern, subject: Value) -> Outcome:
     return [], fails
 
 
-def _match(t: Context, pattern: ast.pattern, subject: Value) -> Outcome:
+def _match(t: Context, pattern: ast.pattern, subject: Value) -> Branches:
     if subject.type is types.UNKNOWN:
         for name in assigned_in(pattern):
             variables.assign(t, f"?{name}", REFUSED)
@@ -43,18 +43,18 @@ def _match(t: Context, pattern: ast.pattern, subject: Value) -> Outcome:
     for point, member in split(t, subject):
         t.resume(point)
         with suppress(UnreachableError):
-            outcome = _match_one_type(t, pattern, member)
-            holds, fails = holds + outcome[0], fails + outcome[1]
+            branches = _match_one_type(t, pattern, member)
+            holds, fails = holds + branches[0], fails + branches[1]
     return holds, fails
 
 
-def _capture(t: Context, name: str | None, value: Value) -> Outcome:
+def _capture(t: Context, name: str | None, value: Value) -> Branches:
     if name:
         variables.assign(t, f"?{name}", value)
     return [t.here()], []
 
 
-def _all(t: Context, steps: Iterable[Callable[[], Outcome]]) -> Outcome:
+def _all(t: Context, steps: Iterable[Callable[[], Branches]]) -> Branches:
     holds = [t.here()]
     fails: list[Point] = []
     for step in steps:
@@ -67,12 +67,12 @@ def _all(t: Context, steps: Iterable[Callable[[], Outcome]]) -> Outcome:
     return holds, fails
 
 
-def _match_one_type(t: Context, pattern: ast.pattern, subject: Value) -> Outcome:
+def _match_one_type(t: Context, pattern: ast.pattern, subject: Value) -> Branches:
     match pattern:
         case ast.MatchValue(node):
             return branch(t, operators.compare(t, "eq", subject, t.evaluate(node)), pattern)
-        case ast.MatchSingleton(thing):
-            same = operators.identical(t, subject, constant(t, thing, written=True))
+        case ast.MatchSingleton(obj):
+            same = operators.identical(t, subject, constant(t, obj, written=True))
             return branch(t, same, pattern)
         case ast.MatchAs(ast.pattern() as inner, name):
             return _all(
@@ -98,7 +98,7 @@ def _match_one_type(t: Context, pattern: ast.pattern, subject: Value) -> Outcome
 
 def _sequence(
     t: Context, node: ast.AST, patterns: Sequence[ast.pattern], subject: Value
-) -> Outcome:
+) -> Branches:
     if not issubclass(subject.type.cls, tuple | list | range | deque):
         if issubclass(subject.type.cls, Sequence) and not issubclass(subject.type.cls, str):
             raise RefusalError(f"a {types.name_of(subject.type)} does not compile in this pattern")
@@ -108,15 +108,15 @@ def _sequence(
     star = next((at for at, p in enumerate(patterns) if isinstance(p, ast.MatchStar)), None)
     wanted, items = integer(len(patterns) - (star is not None)), []
 
-    def measure() -> Outcome:
+    def measure() -> Branches:
         comparison = "eq" if star is None else "ge"
         return branch(t, operators.compare(t, comparison, t.use(len, subject), wanted), node)
 
-    def take() -> Outcome:
+    def take() -> Branches:
         items.extend(displays.unpack(t, subject, len(patterns), star))
         return [t.here()], []
 
-    def match_item(at: int) -> Outcome:
+    def match_item(at: int) -> Branches:
         if isinstance(pattern := patterns[at], ast.MatchStar):
             return _capture(t, pattern.name, items[at])
         return _match(t, pattern, items[at])
@@ -124,7 +124,7 @@ def _sequence(
     return _all(t, [measure, take, *(partial(match_item, at) for at in range(len(patterns)))])
 
 
-def _instance(t: Context, pattern: ast.MatchClass, subject: Value) -> Outcome:
+def _instance(t: Context, pattern: ast.MatchClass, subject: Value) -> Branches:
     held = t.evaluate(pattern.cls)
     if not isinstance(cls := object_in(held), type):
         raise RefusalError("a pattern's class must be written by its name")
@@ -135,7 +135,7 @@ def _instance(t: Context, pattern: ast.MatchClass, subject: Value) -> Outcome:
         raise RefusalError(f"this pattern has more parts than {cls.__name__} has fields")
     parts: list[Value] = []
 
-    def take(name: str | None) -> Outcome:
+    def take(name: str | None) -> Branches:
         if name is None or isinstance(find(subject.type.cls, name), property):
             parts.append(subject if name is None else attribute(t, subject, name))
             return [t.here()], []
@@ -146,7 +146,7 @@ def _instance(t: Context, pattern: ast.MatchClass, subject: Value) -> Outcome:
             return [t.here()], fails
         return [], fails
 
-    def match_part(at: int, inner: ast.pattern) -> Outcome:
+    def match_part(at: int, inner: ast.pattern) -> Branches:
         return _match(t, inner, parts[at])
 
     inners = enumerate(pattern.patterns + pattern.kwd_patterns)
@@ -157,14 +157,14 @@ def _instance(t: Context, pattern: ast.MatchClass, subject: Value) -> Outcome:
 
 def _mapping(
     t: Context, keys: Sequence[ast.expr], patterns: Sequence[ast.pattern], subject: Value
-) -> Outcome:
+) -> Branches:
     if not issubclass(subject.type.cls, Mapping):
         return [], [t.here()]
 
-    def has_key(key: ast.expr) -> Outcome:
+    def has_key(key: ast.expr) -> Branches:
         return branch(t, operators.contains(t, subject, t.evaluate(key)), key)
 
-    def match_value(key: ast.expr, pattern: ast.pattern) -> Outcome:
+    def match_value(key: ast.expr, pattern: ast.pattern) -> Branches:
         return _match(t, pattern, call_method(t, subject, "__getitem__", t.evaluate(key)))
 
     steps = [partial(match_value, *pair) for pair in zip(keys, patterns, strict=True)]

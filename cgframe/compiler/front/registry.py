@@ -1,4 +1,4 @@
-"""How the library says which of Python's functions and methods it stands in for."""
+"""Record which of Python's functions and methods the library implements, and their traits."""
 
 import inspect
 from collections.abc import Callable, Collection
@@ -16,7 +16,7 @@ GENERATED = "generated"  # stands for the class in the methods that a record get
 
 
 class Intrinsic:
-    """A function that compiled code can call, which writes the typed form itself."""
+    """An intrinsic is a function that compiled code can call, and which writes the IR itself."""
 
     def __init__(self, write: Callable[..., Any]) -> None:
         self.write, self.__name__ = write, write.__name__
@@ -71,22 +71,22 @@ def _trait(name: str) -> Callable[[Function], Function]:
 
 
 machine = _trait("machine")
-"""Its arithmetic wraps around in 64 bits, unchecked, and its branches are not marked."""
+"""Mark a function whose arithmetic wraps around in 64 bits, and whose branches are not covered."""
 
 shared = _trait("shared")
-"""It is translated once for each set of types, not at every call. It must make no container."""
+"""Mark a function to translate once for each set of types, not inline. It makes no container."""
 
 indivisible = _trait("indivisible")
-"""It would leave a container half changed, so no `except` may catch what it raises."""
+"""Mark a function that would leave a container half changed, so that no `except` catches it."""
 
 by_cases = _trait("by_cases")
-"""It is translated for each type that its arguments may have, so none of them is a union."""
+"""Mark a function to translate for each type that its arguments may have, so none is a union."""
 
 generic = _trait("generic")
-"""It applies operators just as Python's own version does, so they may be a class's own."""
+"""Mark a function that applies operators just as Python's does, so they may be a class's own."""
 
 order_free = _trait("order_free")
-"""The variables of its loops come out the same in any order of the items, or else it stops."""
+"""Mark a function whose loops give the same variables in any order of the items, or else stop."""
 
 
 def changes(kind: str) -> Callable[[Function], Function]:
@@ -108,6 +108,6 @@ def is_library_method(member: object) -> bool:
 
 
 def is_trusted(function: FunctionType) -> bool:
-    """Whether it is our own code, whose faults are told as those of the line that called it."""
+    """Return whether a function is ours, so that its faults are reported at the calling line."""
     is_in_library = str(function.__module__).startswith("cgframe.compiler.library.")
     return is_in_library or has_trait(function, "machine")

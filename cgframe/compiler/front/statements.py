@@ -1,4 +1,4 @@
-"""Statements: branches, loops, and leaving a function."""
+"""Translate statements: branches, loops, and leaving a function."""
 
 import ast
 import importlib
@@ -6,18 +6,10 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
 
-from cgframe.compiler.front import assignments, conditions, generators, patterns, variables
+from cgframe.compiler.front import assignments, conditions, context, generators, patterns, variables
 from cgframe.compiler.front.attributes import attribute
-from cgframe.compiler.front.constants import ask_python, object_in
-from cgframe.compiler.front.context import (
-    NOTHING,
-    REFUSED,
-    Context,
-    Loop,
-    Point,
-    RefusalError,
-    Value,
-)
+from cgframe.compiler.front.constants import const_eval, object_in
+from cgframe.compiler.front.context import NONE_VALUE, Context, Point, RefusalError, Value
 from cgframe.compiler.front.expressions import closure
 from cgframe.compiler.front.handlers import run_try
 from cgframe.compiler.front.values import integer, items_of, literal_of
@@ -34,7 +26,7 @@ _ADVICE = {
 
 
 class Unrolled:
-    """The class of a loop's source, where each round is translated for its own number."""
+    """This class marks a loop's source, where each iteration is translated for its own number."""
 
 
 def run(t: Context, statements: Sequence[ast.stmt]) -> None:
@@ -52,14 +44,14 @@ def run(t: Context, statements: Sequence[ast.stmt]) -> None:
             t.resume(Point(Block(function), bindings))
             for name in assigned_in(node):
                 if variables.owner_of(t, name):
-                    variables.assign(t, name, REFUSED)
+                    variables.assign(t, name, context.REFUSED)
 
 
 def _refuse(t: Context, node: ast.stmt) -> None:
     t.note(RefusalError(_ADVICE.get(type(node), "this statement does not compile; leave it out")))
     if isinstance(node, ast.With):  # to find what else blocks it
         for name in assigned_in(node):
-            variables.assign(t, name, REFUSED)
+            variables.assign(t, name, context.REFUSED)
         with suppress(UnreachableError):
             t.run(node.body)
     raise RefusalError
@@ -70,15 +62,15 @@ def _expression(t: Context, node: ast.Expr) -> None:
         case ast.Constant():
             pass
         case ast.Yield(item):
-            generators.give(t, t.evaluate(item) if item else NOTHING)
+            generators.emit_yield(t, t.evaluate(item) if item else NONE_VALUE)
         case ast.YieldFrom(source):
-            _loop_over(t, node, t.evaluate(source), lambda item: generators.give(t, item))
+            _loop_over(t, node, t.evaluate(source), lambda item: generators.emit_yield(t, item))
         case other:
             t.evaluate(other)
 
 
 def _run_from(t: Context, points: list[Point], body: Sequence[ast.stmt]) -> list[Point]:
-    """The point where these statements end, if they do."""
+    """Translate statements from some points, and return the point where they end, if they do."""
     with suppress(UnreachableError):
         t.meet(points)
         t.run(body)
@@ -107,21 +99,21 @@ def _match(t: Context, node: ast.Match) -> None:
 
 
 def _loop(
-    t: Context, node: ast.stmt, site: int, go_round: Callable[[list[Point], list[Block]], None]
+    t: Context, node: ast.stmt, site: int, iterate: Callable[[list[Point], list[Block]], None]
 ) -> None:
-    """`go_round` writes one round, and notes where the loop runs out and where it starts again."""
-    names, loop, nest = assigned_in(node), Loop(), t.nest
+    """Translate a loop. `iterate` writes one iteration, and notes where it ends and repeats."""
+    names, loop, loop_head = assigned_in(node), context.Loop(), t.loop_head
     variables.enter_loop(t, site, names)
     ends: list[Point] = []
     heads: list[Block] = []
     t.scope.loops.append(loop)
     try:
         with suppress(UnreachableError):
-            go_round(ends, heads)
+            iterate(ends, heads)
             loop.continues.append(t.here())
     finally:
         t.scope.loops.pop()
-        t.nest = nest
+        t.loop_head = loop_head
     for point in loop.continues:
         variables.repeat_loop(t, site, names, point)
         point.block.jump(heads[0])
@@ -130,29 +122,29 @@ def _loop(
 
 
 def _while(t: Context, node: ast.While) -> None:
-    def go_round(ends: list[Point], heads: list[Block]) -> None:
+    def iterate(ends: list[Point], heads: list[Block]) -> None:
         t.block.jump(head := t.new_block())
-        t.block = t.nest = head
+        t.block = t.loop_head = head
         heads.append(head)
         holds, fails = conditions.test(t, node.test)
         ends += fails
         t.meet(holds)
         t.run(node.body)
 
-    _loop(t, node, t.site("loop"), go_round)
+    _loop(t, node, t.site("loop"), iterate)
 
 
 def _loop_over(t: Context, node: ast.stmt, source: Value, use: Callable[[Value], None]) -> None:
     iterator, site, effects = t.use(iter, source), t.site("loop"), t.trace.effects
 
-    def go_round(ends: list[Point], heads: list[Block]) -> None:
+    def iterate(ends: list[Point], heads: list[Block]) -> None:
         start, caught, is_fresh = len(effects), _caught(t), generators.is_fresh(t, iterator)
-        item, t.nest = generators.next_item(t, iterator, ends)
+        item, t.loop_head = generators.next_item(t, iterator, ends)
         getting, start = effects[start:], len(effects)
         if source.type.cls is set:  # which cannot change meanwhile, or the loop would stop
             getting = []
-        heads.append(t.nest)
-        t.mark(t.block, node)
+        heads.append(t.loop_head)
+        t.cover(t.block, node)
         try:
             use(item)
         finally:
@@ -161,11 +153,11 @@ def _loop_over(t: Context, node: ast.stmt, source: Value, use: Callable[[Value],
             loop = LoopTrace(iterator.type, node, t.scope, site, getting, effects[start:])
             t.trace.loops.append(loop)
 
-    _loop(t, node, site, go_round)
+    _loop(t, node, site, iterate)
 
 
 def _caught(t: Context) -> int:
-    return sum(len(handler.arrivals or ()) for handler in t.handlers)
+    return sum(len(handler.predecessors or ()) for handler in t.handlers)
 
 
 def _for(t: Context, node: ast.For) -> None:
@@ -183,7 +175,7 @@ def _for(t: Context, node: ast.For) -> None:
         if t.scope.is_trusted:
             raise
         t.note(refusal)
-        _loop_over(t, node, REFUSED, use)
+        _loop_over(t, node, context.REFUSED, use)
 
 
 def _leave(points: list[Point], t: Context) -> None:
@@ -192,14 +184,14 @@ def _leave(points: list[Point], t: Context) -> None:
 
 
 def _return(t: Context, node: ast.Return) -> None:
-    value = t.evaluate(node.value) if node.value else NOTHING
-    value = NOTHING if t.scope.definition.is_generator else variables.result_of(t, value)
+    value = t.evaluate(node.value) if node.value else NONE_VALUE
+    value = NONE_VALUE if t.scope.definition.is_generator else variables.result_of(t, value)
     t.scope.returns.append((t.here(), value))
     raise UnreachableError
 
 
 def _raise(t: Context, node: ast.Raise) -> None:
-    """Python is asked for the message. Our own code may give a sentence as its reason."""
+    """Stop with the exception's name; Python gives the message. Our code may give a sentence."""
     match node.exc:
         case ast.Call(ast.Name("NotImplementedError"), [text]) if t.scope.is_trusted:
             t.stop(object_in(t.evaluate(text)))
@@ -237,7 +229,7 @@ def _import(t: Context, node: ast.Import | ast.ImportFrom) -> None:
 
     def imported(name: str) -> Value:
         return t.known(
-            ask_python(t, (name, package), lambda: importlib.import_module(name, package))
+            const_eval(t, (name, package), lambda: importlib.import_module(name, package))
         )
 
     for alias in node.names:

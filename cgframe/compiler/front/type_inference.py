@@ -1,15 +1,15 @@
-"""What translating has found out about types. It is repeated until it finds out no more."""
+"""Infer types by iteration: translation is repeated until a pass finds out nothing new."""
 
 from collections.abc import Callable, Hashable, Iterable
 from typing import NamedTuple
 
 from cgframe.compiler.ir.joins import join
-from cgframe.compiler.ir.types import NEVER, Cell, Type
+from cgframe.compiler.ir.types import NEVER, ItemVar, Type
 from cgframe.compiler.objects.catalogue import Catalogue
 
 
 class Precision(NamedTuple):
-    """How wide integers may grow. Unless `everywhere`, only `<<` and `**` widen narrow ones."""
+    """A precision says how wide integers grow. Unless `everywhere`, only `<<` and `**` widen."""
 
     bits: int
     everywhere: bool
@@ -23,7 +23,7 @@ def at_least(precision: Precision, bits: int) -> Precision:
 
 
 class Carried(NamedTuple):
-    """Stands for all the types that reach a variable from later in a loop, or from inside."""
+    """This marker stands for the types that reach a variable from later in a loop, or a closure."""
 
     site: int
     name: str
@@ -32,17 +32,19 @@ class Carried(NamedTuple):
 Possibility = Type | Carried | None  # None: the variable may have no value
 
 
-class Facts:
+class Inference:
+    """This holds what is inferred from pass to pass, and what the current pass has relied on."""
+
     def __init__(self, catalogue: Catalogue, precision: Precision) -> None:
         self.catalogue, self.precision = catalogue, precision
         self.recursive: set[Hashable] = set()
         self.constant_types: dict[tuple[int, bool], tuple[object, Type]] = {}
-        self.answers: dict[Hashable, object] = {}  # what Python has been asked, so it is asked once
+        self.evaluated: dict[Hashable, object] = {}  # by Python, which is asked only once
         self.refusals: dict[tuple[str, int], str] = {}  # by file and line
         self.caches: dict[Hashable, int] = {}  # a number for each cached function
         self.reached: set[int] = set()  # the sites where the order of a set calls for a check
         self._numbers: dict[Hashable, int] = {}
-        self._cells: dict[int, Cell] = {}
+        self._item_vars: dict[int, ItemVar] = {}
         self._types: dict[Hashable, Type] = {}
         self._carried: dict[Carried, dict[Possibility, None]] = {}
         self._relied_on: dict[Hashable, tuple[Callable[[], object], object]] = {}
@@ -50,8 +52,8 @@ class Facts:
     def begin_pass(self) -> None:
         self._relied_on.clear()
 
-    def is_settled(self) -> bool:
-        """Whether all that this pass relied on still stands."""
+    def has_converged(self) -> bool:
+        """Return whether all that this pass relied on still stands."""
         return all(ask() == answer for ask, answer in self._relied_on.values())
 
     def rely_on(self, key: Hashable, ask: Callable[[], object]) -> None:
@@ -61,19 +63,19 @@ class Facts:
     def number(self, key: Hashable) -> int:
         return self._numbers.setdefault(key, len(self._numbers))
 
-    def cell(self, site: int) -> Cell:
-        return self._cells.setdefault(site, Cell())
+    def item_var(self, site: int) -> ItemVar:
+        return self._item_vars.setdefault(site, ItemVar())
 
-    def item_of(self, cell: Cell) -> Type:
-        self.rely_on(cell, lambda: cell.root.item)
-        return cell.root.item
+    def item_of(self, item_var: ItemVar) -> Type:
+        self.rely_on(item_var, lambda: item_var.root.item)
+        return item_var.root.item
 
-    def is_constant(self, cell: Cell) -> bool:
-        self.rely_on((cell, "constant"), lambda: cell.root.is_constant)
-        return cell.root.is_constant
+    def is_constant(self, item_var: ItemVar) -> bool:
+        self.rely_on((item_var, "constant"), lambda: item_var.root.is_constant)
+        return item_var.root.is_constant
 
-    def widen(self, key: Hashable, kind: Type) -> None:
-        self._types[key] = join(self._types.get(key, NEVER), kind)
+    def widen(self, key: Hashable, typ: Type) -> None:
+        self._types[key] = join(self._types.get(key, NEVER), typ)
 
     def type_at(self, key: Hashable) -> Type:
         self.rely_on(key, lambda: self._types.get(key, NEVER))
@@ -83,8 +85,8 @@ class Facts:
         self._carried.setdefault(carried, {}).update(dict.fromkeys(possibilities))
 
     def carried(self, carried: Carried) -> list[Type | None]:
-        """What is known to reach it so far. A reader must say what it has `allowed_for`."""
-        return [kind for kind in self.reaching([carried]) if not isinstance(kind, Carried)]
+        """Return the types known to reach a marker. A reader must say what it has `allowed_for`."""
+        return [typ for typ in self.reaching([carried]) if not isinstance(typ, Carried)]
 
     def reaching(self, markers: Iterable[Carried]) -> list[Possibility]:
         """Return the markers, and all that reaches any of them."""
@@ -97,8 +99,8 @@ class Facts:
                     waiting += [possibility] if isinstance(possibility, Carried) else []
         return list(found)
 
-    def allowed_for(self, carried: Carried, kinds: frozenset[Type | None]) -> None:
-        self.rely_on((carried, kinds), lambda: frozenset(self.carried(carried)) - kinds)
+    def allowed_for(self, carried: Carried, typs: frozenset[Type | None]) -> None:
+        self.rely_on((carried, typs), lambda: frozenset(self.carried(carried)) - typs)
 
     def is_recursive(self, function: Hashable) -> bool:
         self.rely_on(("recursive", function), lambda: function in self.recursive)

@@ -7,48 +7,48 @@ from cgframe.compiler.front.context import REFUSED, Context, Point, RefusalError
 from cgframe.compiler.ir import joins, types
 from cgframe.compiler.ir.blocks import Operand
 from cgframe.compiler.ir.builder import UnreachableError
-from cgframe.compiler.ir.types import BOOL, CHAR, WORD, Box, Int, Row, Seq, Type, Union, widths
+from cgframe.compiler.ir.types import FixedTuple, FrozenSeq, Type, Union, widths
 
-_MOST_PARTS = 2000  # machine values in one type
-
-
-def integer(operand: Operand, bits: int = WORD) -> Value:
-    return Value(types.INT if bits == WORD else Int(bits), (operand,))
+_MAX_PARTS = 2000  # machine values in one type
 
 
-def flag(operand: Operand) -> Value:
-    return Value(BOOL, (int(operand) if isinstance(operand, bool) else operand,))
+def integer(operand: Operand, bits: int = types.WORD) -> Value:
+    return Value(types.INT if bits == types.WORD else types.Int(bits), (operand,))
+
+
+def boolean(operand: Operand) -> Value:
+    return Value(types.BOOL, (int(operand) if isinstance(operand, bool) else operand,))
 
 
 def literal_of(value: Value) -> int | None:
-    """The number, if it is written into the code."""
+    """Return the number, if it is written into the code."""
     is_literal = types.is_number(value.type) and isinstance(value.parts[0], int)
     return value.parts[0] if is_literal else None  # type: ignore[return-value]
 
 
-def row(cls: object, items: Sequence[Value]) -> Value:
+def tuple_of(cls: object, items: Sequence[Value]) -> Value:
     if any(item.type is types.UNKNOWN for item in items):
         return REFUSED
     parts = tuple(part for item in items for part in item.parts)
-    if len(parts) > _MOST_PARTS:
+    if len(parts) > _MAX_PARTS:
         raise RefusalError("this value is too large, or nests itself without end; keep it flat")
-    return Value(Row(cls, tuple(item.type for item in items)), parts, items=tuple(items))
+    return Value(FixedTuple(cls, tuple(item.type for item in items)), parts, items=tuple(items))
 
 
 def items_of(value: Value) -> tuple[Value, ...]:
-    assert isinstance(value.type, Row)
+    assert isinstance(value.type, FixedTuple)
     return _cut(value.parts, value.type.items) if value.items is None else value.items
 
 
 def members_of(value: Value) -> tuple[Value, ...]:
-    """What a union would be as each of its types. Only the one that its tag names is real."""
+    """Return a union as each of its types. Only the one that its tag names is real."""
     return _cut(value.parts[1:], value.type.members) if isinstance(value.type, Union) else (value,)
 
 
-def _cut(parts: Sequence[Operand], kinds: Sequence[Type]) -> tuple[Value, ...]:
+def _cut(parts: Sequence[Operand], typs: Sequence[Type]) -> tuple[Value, ...]:
     pieces, start = [], 0
-    for kind in kinds:
-        pieces.append(Value(kind, tuple(parts[start : (start := start + len(widths(kind)))])))
+    for typ in typs:
+        pieces.append(Value(typ, tuple(parts[start : (start := start + len(widths(typ)))])))
     return tuple(pieces)
 
 
@@ -63,28 +63,28 @@ def split(t: Context, value: Value) -> list[tuple[Point, Value]]:
     return arms
 
 
-def gather(t: Context, arms: Sequence[tuple[Point, Value]]) -> Value:
+def merge_arms(t: Context, arms: Sequence[tuple[Point, Value]]) -> Value:
     """Bring branches together, each with its own value."""
     if len(arms) <= 1:
         t.meet([point for point, _ in arms])
         return arms[0][1]
-    kind, first = joins.join_all([value.type for _, value in arms]), arms[0][1]
-    is_same = all(v.type == kind and v.parts == first.parts for _, v in arms)
-    if kind is types.UNKNOWN or (is_same and all(isinstance(p, int) for p in first.parts)):
+    typ, first = joins.join_all([value.type for _, value in arms]), arms[0][1]
+    is_same = all(v.type == typ and v.parts == first.parts for _, v in arms)
+    if typ is types.UNKNOWN or (is_same and all(isinstance(p, int) for p in first.parts)):
         t.meet([point for point, _ in arms])
-        return Value(kind, first.parts if is_same else ())
+        return Value(typ, first.parts if is_same else ())
     t.resume(arms[0][0])
-    slots, points = t.slots(widths(kind)), []
+    slots, points = t.slots(widths(typ)), []
     for point, value in arms:
         t.resume(point)
-        for slot, part in zip(slots, coerce(t, value, kind).parts, strict=True):
+        for slot, part in zip(slots, coerce(t, value, typ).parts, strict=True):
             t.set(slot, part)
         points.append(t.here())
     t.meet(points)
-    return Value(kind, tuple(map(t.get, slots)))
+    return Value(typ, tuple(map(t.get, slots)))
 
 
-def each(
+def map_arms(
     t: Context, arms: Sequence[tuple[Point, Value]], action: Callable[[Value], Value]
 ) -> list[tuple[Point, Value]]:
     results = []
@@ -102,7 +102,7 @@ def dispatch(t: Context, value: Value, action: Callable[[Value], Value]) -> Valu
         return REFUSED
     if not isinstance(value.type, Union):
         return action(value)
-    return gather(t, each(t, split(t, value), action))
+    return merge_arms(t, map_arms(t, split(t, value), action))
 
 
 def dispatch_all(t: Context, given: Sequence[Value], action: Callable[..., Value]) -> Value:
@@ -117,64 +117,64 @@ def dispatch_all(t: Context, given: Sequence[Value], action: Callable[..., Value
 
 
 def coerce(t: Context, value: Value, target: Type) -> Value:
-    """The same value, held as a type that it fits."""
-    kind = value.type
-    if kind is target or kind == target:
+    """Return the same value, held as a type that it fits."""
+    typ = value.type
+    if typ is target or typ == target:
         return value
-    if types.UNKNOWN in (kind, target):
+    if types.UNKNOWN in (typ, target):
         raise RefusalError
-    match kind, target:
+    match typ, target:
         case Union(), _:
             return Value(target, dispatch(t, value, lambda v: coerce(t, v, target)).parts)
         case _, Union(members):
-            fitting = (member for member in members if joins.fits(kind, member))
-            chosen = kind if kind in members else next(fitting)
+            fitting = (member for member in members if joins.fits(typ, member))
+            chosen = typ if typ in members else next(fitting)
             parts: list[Operand] = [t.catalogue.tag(chosen)]
             for member in members:
                 is_chosen = member == chosen
                 parts += coerce(t, value, member).parts if is_chosen else [0] * len(widths(member))
             return Value(target, tuple(parts))
-        case _, Int(bits):
-            return Value(target, (t.resize(value.parts[0], widths(kind)[0], bits),))
-        case Box(), Box():
-            joins.unify(kind.cell, target.cell)
+        case _, types.Int(bits):
+            return Value(target, (t.resize(value.parts[0], widths(typ)[0], bits),))
+        case types.Container(), types.Container():
+            joins.unify(typ.item_var, target.item_var)
             return Value(target, value.parts)
-        case Row(), Row(_, wanted):
+        case FixedTuple(), FixedTuple(_, wanted):
             pairs = zip(items_of(value), wanted, strict=True)
             return Value(target, tuple(p for pair in pairs for p in coerce(t, *pair).parts))
-        case Seq(_, item), Seq(_, wanted_item):
+        case FrozenSeq(_, item), FrozenSeq(_, wanted_item):
             return Value(target, _converted(t, value, item, wanted_item))
-        case _, Seq(_, wanted_item):
-            listed = (value,) if kind is CHAR else items_of(value)
+        case _, FrozenSeq(_, wanted_item):
+            listed = (value,) if typ is types.CHAR else items_of(value)
             return Value(target, (_stored(t, listed, wanted_item), len(listed)))
-    raise AssertionError(f"{kind} does not fit {target}")
+    raise AssertionError(f"{typ} does not fit {target}")
 
 
 def hashable(t: Context, value: Value) -> Value:
-    """Stop where Python could not hash a value, whose rows may be lists first and tuples later."""
-    kind = joins.hashable_part(value.type)
-    if kind == value.type:
+    """Stop where Python could not hash a value, whose items may be lists first and tuples later."""
+    typ = joins.hashable_part(value.type)
+    if typ == value.type:
         return value
 
     def checked(each: Value) -> Value:
         match each.type:
-            case Box():
+            case types.Container():
                 t.stop("TypeError")
-            case Row(cls, _):
-                return row(cls, [hashable(t, item) for item in items_of(each)])
-            case Seq(cls, item):
+            case FixedTuple(cls, _):
+                return tuple_of(cls, [hashable(t, item) for item in items_of(each)])
+            case FrozenSeq(cls, item):
                 source, count = each.parts
                 data = t.allocate(count, types.size_of(kept := joins.hashable_part(item)))
                 with t.counting(count) as index:
                     store_item(t, data, index, hashable(t, load_item(t, source, index, item)), kept)
-                return Value(Seq(cls, kept), (data, count))
+                return Value(FrozenSeq(cls, kept), (data, count))
         return each
 
     return dispatch(t, value, checked)
 
 
-def require_lasting(kind: Type) -> None:
-    if types.is_fleeting(kind):
+def require_storable(typ: Type) -> None:
+    if types.is_second_class(typ):
         raise RefusalError(
             "an iterator or a nested function cannot be kept in a container; "
             "make the iterator a list, or define the function outside"
@@ -193,7 +193,7 @@ def store_item(t: Context, data: Operand, index: Operand, value: Value, item: Ty
 
 
 def _stored(t: Context, listed: Sequence[Value], item: Type) -> Operand:
-    require_lasting(item)
+    require_storable(item)
     held = [coerce(t, value, item) for value in listed]
     words = [part for value in held for part in value.parts if isinstance(part, int)]
     if len(words) == len(held) * types.size_of(item):
@@ -205,7 +205,7 @@ def _stored(t: Context, listed: Sequence[Value], item: Type) -> Operand:
 
 
 def _converted(t: Context, value: Value, item: Type, wanted: Type) -> tuple[Operand, ...]:
-    if _is_laid_out_as(item, wanted):
+    if _has_layout_of(item, wanted):
         joins.join(item, wanted)  # for the containers within
         return value.parts
     source, count = value.parts
@@ -216,12 +216,12 @@ def _converted(t: Context, value: Value, item: Type, wanted: Type) -> tuple[Oper
     return result, count
 
 
-def _is_laid_out_as(kind: Type, target: Type) -> bool:
-    match kind, target:
-        case Row(_, items), Row(_, wanted):
-            return all(map(_is_laid_out_as, items, wanted))
-        case Seq(_, item), Seq(_, wanted_item):
-            return _is_laid_out_as(item, wanted_item)
-        case _, Int():
-            return kind is types.NEVER or types.size_of(kind) == types.size_of(target)
-    return kind is types.NEVER or types.shape_of(kind) == types.shape_of(target)
+def _has_layout_of(typ: Type, target: Type) -> bool:
+    match typ, target:
+        case FixedTuple(_, items), FixedTuple(_, wanted):
+            return all(map(_has_layout_of, items, wanted))
+        case FrozenSeq(_, item), FrozenSeq(_, wanted_item):
+            return _has_layout_of(item, wanted_item)
+        case _, types.Int():
+            return typ is types.NEVER or types.size_of(typ) == types.size_of(target)
+    return typ is types.NEVER or types.shape_of(typ) == types.shape_of(target)

@@ -1,1 +1,1 @@
-"""The typed form between the syntax tree and LLVM."""
+"""Define the typed intermediate representation (IR), which lies between Python and LLVM."""

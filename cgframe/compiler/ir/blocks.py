@@ -1,4 +1,4 @@
-"""Functions as blocks of primitive operations, with explicit jumps."""
+"""Represent a function as basic blocks of primitive operations, with explicit jumps."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 
 class Temp:
-    """The result of one operation. Any later block may use it."""
+    """A temporary is the result of one operation. Any later block may use it."""
 
     __slots__ = ("bits", "block")
 
@@ -15,7 +15,7 @@ class Temp:
 
 
 class Slot:
-    """A variable of one machine value. A function that its owner calls may use it too."""
+    """A slot is a variable of one machine value. A function that its owner calls may use it too."""
 
     __slots__ = ("bits", "function")
 
@@ -27,7 +27,7 @@ Operand: TypeAlias = int | Temp
 
 
 class Op(NamedTuple):
-    """A primitive, at a width. `detail` is what else it names: a slot, a function, a stop."""
+    """An operation applies a primitive at a width. `detail` names a slot, a function or a stop."""
 
     name: str
     bits: int
@@ -36,8 +36,8 @@ class Op(NamedTuple):
     detail: Any = None
 
 
-class Exit(NamedTuple):
-    """`jump`, `branch`, `switch` (whose last target is the default), `return` or `stop`."""
+class Terminator(NamedTuple):
+    """A terminator ends a block. The last target of a `switch` is its default."""
 
     name: str
     operands: tuple[Operand, ...] = ()
@@ -45,22 +45,24 @@ class Exit(NamedTuple):
 
 
 class Block:
-    __slots__ = ("exit", "function", "ops")
+    """A basic block is a run of operations with one terminator at its end."""
+
+    __slots__ = ("function", "ops", "terminator")
 
     def __init__(self, function: Function) -> None:
         self.function = function
         self.ops: list[Op] = []
-        self.exit: Exit | None = None
+        self.terminator: Terminator | None = None
 
     def jump(self, target: Block) -> None:
-        self.exit = Exit("jump", (), (target,))
+        self.terminator = Terminator("jump", (), (target,))
 
     def switch(self, tag: Operand, cases: dict[int, Block], default: Block) -> None:
-        self.exit = Exit("switch", (tag, *cases), (*cases.values(), default))
+        self.terminator = Terminator("switch", (tag, *cases), (*cases.values(), default))
 
 
 class Function:
-    """An `entry` is called from outside, with the addresses of its arguments and its result."""
+    """A function is a graph of blocks. An `entry` is called from outside, with two words."""
 
     def __init__(self, name: str, parameter_bits: tuple[int, ...], *, entry: bool = False) -> None:
         self.name, self.is_entry = name, entry
@@ -70,11 +72,11 @@ class Function:
         self.is_recursive = False
 
     def blocks(self) -> list[Block]:
-        """Those that can be reached."""
+        """Return the blocks that can be reached."""
         found, waiting = {self.start: None}, [self.start]
         while waiting:
             block = waiting.pop()
-            for target in reversed(block.exit.targets) if block.exit else ():
+            for target in reversed(block.terminator.targets) if block.terminator else ():
                 if target not in found:
                     found[target] = None
                     waiting.append(target)

@@ -5,13 +5,13 @@ from contextlib import contextmanager
 from typing import NoReturn
 
 from cgframe.compiler.ir import workspace
-from cgframe.compiler.ir.blocks import Block, Exit, Function, Op, Operand, Slot, Temp
-from cgframe.compiler.ir.llvm_text import alias_note, type_name
+from cgframe.compiler.ir.blocks import Block, Function, Op, Operand, Slot, Temp, Terminator
+from cgframe.compiler.ir.llvm_text import alias_tag, type_name
 from cgframe.compiler.ir.primitives import PRIMITIVES, SAME
 from cgframe.compiler.ir.types import POINTER, WORD, words_in
 
 NO_ROOM = "memory"
-_MOST_WORDS = 1 << 32  # in one allocation, so that no address wraps around
+_MAX_WORDS = 1 << 32  # in one allocation, so that no address wraps around
 _NEUTRAL = {"add": 0, "sub": 0, "or": 0, "mul": 1, "advance": 0, "shl": 0, "shr": 0}
 
 
@@ -24,10 +24,12 @@ def is_within(number: int, bits: int) -> bool:
 
 
 class Builder:
-    """Attributes:
-    block: Where the next operation goes.
-    stops: Each reason to stop, with its number from 1. Most are the names of exceptions.
-    tables: Each row of constant words that is part of the code, with its number.
+    """A builder appends operations to the current block.
+
+    Attributes:
+        block: Where the next operation goes.
+        stops: Each reason to stop, with its number from 1. Most are the names of exceptions.
+        tables: Each array of constant words that is part of the code, with its number.
     """
 
     def __init__(self) -> None:
@@ -76,8 +78,8 @@ class Builder:
         """Return the same pointer as a new result, which the analysis of set order tells apart."""
         return self.emit("alias", POINTER, pointer)
 
-    def negate(self, flag: Operand) -> Operand:
-        return self.op("xor", flag, 1, bits=1)
+    def negate(self, boolean: Operand) -> Operand:
+        return self.op("xor", boolean, 1, bits=1)
 
     def slots(self, widths: Sequence[int]) -> list[Slot]:
         return [Slot(bits, self.function) for bits in widths]
@@ -92,7 +94,7 @@ class Builder:
         return self.stops.setdefault(reason, len(self.stops) + 1)
 
     def end_with_stop(self, reason: str) -> None:
-        self.block.exit = Exit("stop", (self.stop_code(reason),))
+        self.block.terminator = Terminator("stop", (self.stop_code(reason),))
 
     def stop(self, reason: str) -> NoReturn:
         self.end_with_stop(reason)
@@ -107,7 +109,8 @@ class Builder:
     @contextmanager
     def when(self, condition: Operand, *, rarely: bool = False) -> Iterator[None]:
         then, after = self.new_block(), self.new_block()
-        self.block.exit = Exit("rare_branch" if rarely else "branch", (condition,), (then, after))
+        name = "rare_branch" if rarely else "branch"
+        self.block.terminator = Terminator(name, (condition,), (then, after))
         self.block = then
         yield
         self.block.jump(after)
@@ -115,9 +118,9 @@ class Builder:
 
     @contextmanager
     def either(self, usually: Operand) -> Iterator[Callable[[], None]]:
-        """Two arms. The one for a false condition begins where the given function is called."""
+        """Write an if-else. The rare `else` arm begins where the yielded function is called."""
         usual, rare, after = self.new_block(), self.new_block(), self.new_block()
-        self.block.exit = Exit("rare_branch", (self.negate(usually),), (rare, usual))
+        self.block.terminator = Terminator("rare_branch", (self.negate(usually),), (rare, usual))
         self.block = usual
 
         def otherwise() -> None:
@@ -130,14 +133,14 @@ class Builder:
 
     @contextmanager
     def counting(self, count: Operand) -> Iterator[Operand]:
-        """A loop from 0 up to a count."""
+        """Write a loop from 0 up to a count, and yield its index."""
         (counter,) = self.slots([WORD])
         self.set(counter, 0)
         head, body, after = self.new_block(), self.new_block(), self.new_block()
         self.block.jump(head)
         self.block = head
         index = self.get(counter)
-        head.exit = Exit("branch", (self.op("lt", index, count),), (body, after))
+        head.terminator = Terminator("branch", (self.op("lt", index, count),), (body, after))
         self.block = body
         try:
             yield index
@@ -147,21 +150,23 @@ class Builder:
             pass
         self.block = after
 
-    def load(self, base: Operand, at: Operand, bits: int, kind: str | None) -> Operand:
+    def load(self, base: Operand, at: Operand, bits: int, region: str | None) -> Operand:
         stored = WORD if bits == 1 else bits
-        word = self.op("load", base, at, bits=stored, detail=alias_note(kind))
+        word = self.op("load", base, at, bits=stored, detail=alias_tag(region))
         return self.resize(word, stored, bits)
 
-    def store(self, base: Operand, at: Operand, word: Operand, bits: int, kind: str | None) -> None:
+    def store(
+        self, base: Operand, at: Operand, word: Operand, bits: int, region: str | None
+    ) -> None:
         stored = WORD if bits == 1 else bits
         word = self.resize(word, bits, stored)
-        self.op("store", base, at, word, bits=stored, detail=alias_note(kind))
+        self.op("store", base, at, word, bits=stored, detail=alias_tag(region))
 
     def load_all(
-        self, base: Operand, at: Operand, widths: Sequence[int], kind: str | None = "item"
+        self, base: Operand, at: Operand, widths: Sequence[int], region: str | None = "item"
     ) -> tuple[Operand, ...]:
-        places = self._places(at, widths)
-        return tuple(self.load(base, place, bits, kind) for place, bits in places)
+        indexes = self._indexes(at, widths)
+        return tuple(self.load(base, index, bits, region) for index, bits in indexes)
 
     def store_all(
         self,
@@ -169,30 +174,30 @@ class Builder:
         at: Operand,
         operands: Sequence[Operand],
         widths: Sequence[int],
-        kind: str | None = "item",
+        region: str | None = "item",
     ) -> None:
-        for operand, (place, bits) in zip(operands, self._places(at, widths), strict=True):
-            self.store(base, place, operand, bits, kind)
+        for operand, (index, bits) in zip(operands, self._indexes(at, widths), strict=True):
+            self.store(base, index, operand, bits, region)
 
-    def _places(self, at: Operand, widths: Sequence[int]) -> Iterator[tuple[Operand, int]]:
+    def _indexes(self, at: Operand, widths: Sequence[int]) -> Iterator[tuple[Operand, int]]:
         offset = 0
         for bits in widths:
             yield self.op("add", at, offset), bits
             offset += words_in(bits)
 
     def copy(self, target: Operand, source: Operand, words: Operand, name: str = "copy") -> None:
-        self.op(name, target, source, words, detail=alias_note("item"))
+        self.op(name, target, source, words, detail=alias_tag("item"))
 
-    def arena_word(self, place: int) -> Operand:
-        return self.load(self.op("workspace"), place, POINTER, "arena")
+    def arena_word(self, index: int) -> Operand:
+        return self.load(self.op("workspace"), index, POINTER, "arena")
 
-    def set_arena_word(self, place: int, pointer: Operand) -> None:
-        self.store(self.op("workspace"), place, pointer, POINTER, "arena")
+    def set_arena_word(self, index: int, pointer: Operand) -> None:
+        self.store(self.op("workspace"), index, pointer, POINTER, "arena")
 
     def allocate(self, count: Operand, size: Operand = 1) -> Operand:
-        """Room in the arena for `count` items of `size` words."""
-        if not (isinstance(count, int) and 0 <= count < _MOST_WORDS):
-            self.stop_if(self.op("below", _MOST_WORDS, count), NO_ROOM)
+        """Return room in the arena for `count` items of `size` words."""
+        if not (isinstance(count, int) and 0 <= count < _MAX_WORDS):
+            self.stop_if(self.op("below", _MAX_WORDS, count), NO_ROOM)
         start = self.arena_word(workspace.TOP)
         top = self.op("advance", start, self.op("mul", count, size))
         self.stop_if(self.op("below", self.arena_word(workspace.END), top, bits=POINTER), NO_ROOM)

@@ -4,95 +4,96 @@ from functools import reduce
 from types import MethodType
 
 from cgframe.compiler.ir import types
-from cgframe.compiler.ir.types import NEVER, Box, Cell, Int, Row, Seq, Type, Union
+from cgframe.compiler.ir.types import Container, FixedTuple, FrozenSeq, Int, Type, Union
 
-_MOST_LENGTHS = 4  # of tuples in one union, before they are taken as one tuple of any length
+_MAX_LENGTHS = 4  # of tuples in one union, before they are taken as one tuple of any length
 
 
 def join(first: Type, second: Type) -> Type:
-    """A type that holds both. Containers that meet here share their item type from now on."""
-    if first is second or second is NEVER or first == second:
+    """Return a type that holds both. Containers that meet here share their item type from now."""
+    if first is second or second is types.NEVER or first == second:
         return first
-    if first is NEVER:
+    if first is types.NEVER:
         return second
     if first is types.UNKNOWN or second is types.UNKNOWN:
         return types.UNKNOWN
     members = list(types.members_of(first))
     for member in types.members_of(second):
         _absorb(members, member)
-    if sum(member.cls is tuple for member in members) > _MOST_LENGTHS:
-        _absorb(members, Seq(tuple, NEVER))
-    return members[0] if len(members) == 1 else Union(tuple(sorted(members, key=_place_in_union)))
+    if sum(member.cls is tuple for member in members) > _MAX_LENGTHS:
+        _absorb(members, FrozenSeq(tuple, types.NEVER))
+    return members[0] if len(members) == 1 else Union(tuple(sorted(members, key=_union_key)))
 
 
-def join_all(kinds: tuple[Type, ...] | list[Type]) -> Type:
-    return reduce(join, kinds, NEVER)
+def join_all(typs: tuple[Type, ...] | list[Type]) -> Type:
+    return reduce(join, typs, types.NEVER)
 
 
-def widen_items(cell: Cell, item: Type) -> None:
+def widen_items(item_var: types.ItemVar, item: Type) -> None:
     """Widen the item type of some containers, so that they can hold this type too."""
-    joined = join(cell.root.item, item)  # which may change the root
-    cell.root.item = joined
+    joined = join(item_var.root.item, item)  # which may change the root
+    item_var.root.item = joined
 
 
-def unify(cell: Cell, other: Cell) -> None:
+def unify(item_var: types.ItemVar, other: types.ItemVar) -> None:
     """Give two groups of containers the same item type from now on."""
-    kept, dropped = cell.root, other.root
+    kept, dropped = item_var.root, other.root
     if kept is not dropped:
         dropped.link = kept
         kept.is_constant |= dropped.is_constant
         widen_items(kept, dropped.item)
 
 
-def fits(kind: Type, target: Type) -> bool:
-    """Whether any value of one type can be held as the other."""
-    if kind == target or kind is NEVER:
+def fits(typ: Type, target: Type) -> bool:
+    """Return whether any value of one type can be held as the other."""
+    if typ == target or typ is types.NEVER:
         return True
-    match kind, target:
+    match typ, target:
         case Union(members), _:
             return all(fits(member, target) for member in members)
         case _, Union(members):
-            return any(fits(kind, member) for member in members)
+            return any(fits(typ, member) for member in members)
         case Int(), Int():
-            return kind.bits <= target.bits and kind.or_bool <= target.or_bool
+            return typ.bits <= target.bits and typ.or_bool <= target.or_bool
         case _, Int(_, or_bool):
-            return kind is types.BOOL and or_bool
-        case Row(cls, items), Row(other, wanted):
+            return typ is types.BOOL and or_bool
+        case FixedTuple(cls, items), FixedTuple(other, wanted):
             return cls is other and len(items) == len(wanted) and all(map(fits, items, wanted))
-        case Row(cls, items), Seq(other, wanted):
+        case FixedTuple(cls, items), FrozenSeq(other, wanted):
             return cls is other and all(fits(item, wanted) for item in items)
-        case Seq(cls, item), Seq(other, wanted):
+        case FrozenSeq(cls, item), FrozenSeq(other, wanted):
             return cls is other and fits(item, wanted)
-        case Box(), Box():
-            return types.shape_of(kind) == types.shape_of(target)
-    return kind is types.CHAR and target == types.STR
+        case Container(), Container():
+            return types.shape_of(typ) == types.shape_of(target)
+    return typ is types.CHAR and target == types.STR
 
 
-def hashable_part(kind: Type) -> Type:
-    """The type without the members of its unions that Python could not hash."""
-    match kind:
+def hashable_part(typ: Type) -> Type:
+    """Return the type without the members of its unions that Python could not hash."""
+    match typ:
         case Union(members):
-            return join_all([hashable_part(each) for each in members if not isinstance(each, Box)])
-        case Row(cls, items):
+            hashable = [member for member in members if not isinstance(member, Container)]
+            return join_all([*map(hashable_part, hashable)])
+        case FixedTuple(cls, items):
             kept = tuple(map(hashable_part, items))
-            return kind if NEVER in kept else Row(cls, kept)
-        case Seq(cls, item):
-            return Seq(cls, hashable_part(item))
-    return kind
+            return typ if types.NEVER in kept else FixedTuple(cls, kept)
+        case FrozenSeq(cls, item):
+            return FrozenSeq(cls, hashable_part(item))
+    return typ
 
 
-def _place_in_union(kind: Type) -> tuple[object, ...]:
-    """No two members of a union tie, so that the same members are always laid out alike."""
-    match kind:
+def _union_key(typ: Type) -> tuple[object, ...]:
+    """Return a member's sort key. No two tie, so the same members are always laid out alike."""
+    match typ:
         case types.Known(number) | types.Closure(number) | types.Generator(number):
-            detail: tuple[object, ...] = (type(kind).__name__, number)
-        case Row(cls, items):
-            detail = "Row", len(items), *(_place_in_union(items[0]) if cls is MethodType else ())
-        case Box(_, _, factory):
-            detail = "Box", *_place_in_union(factory)
+            detail: tuple[object, ...] = (number,)
+        case FixedTuple(cls, items):
+            detail = len(items), *(_union_key(items[0]) if cls is MethodType else ())
+        case Container(_, _, factory):
+            detail = _union_key(factory)
         case _:
-            detail = (type(kind).__name__,)
-    return types.name_of(kind), id(kind.cls), *detail
+            detail = ()
+    return types.name_of(typ), id(typ.cls), type(typ).__name__, *detail
 
 
 def _absorb(members: list[Type], new: Type) -> None:
@@ -107,28 +108,29 @@ def _merged(first: Type, second: Type) -> Type | None:
     if first == second:
         return first
     if types.is_number(first) and types.is_number(second):
-        numbers = [
-            Int(types.WORD, True) if kind is types.BOOL else kind for kind in (first, second)
-        ]
-        ints = [kind for kind in numbers if isinstance(kind, Int)]
-        return Int(max(kind.bits for kind in ints), any(kind.or_bool for kind in ints))
+        numbers = [Int(types.WORD, True) if typ is types.BOOL else typ for typ in (first, second)]
+        ints = [typ for typ in numbers if isinstance(typ, Int)]
+        return Int(max(typ.bits for typ in ints), any(typ.or_bool for typ in ints))
     if first.cls is not second.cls:
         return None
     match first, second:
-        case Box(), Box() if first.factory == second.factory:
-            unify(first.cell, second.cell)
+        case Container(), Container() if first.factory == second.factory:
+            unify(first.item_var, second.item_var)
             return first
-        case Row(cls, items), Row(_, others) if len(items) == len(others):
+        case FixedTuple(cls, items), FixedTuple(_, others) if len(items) == len(others):
             if cls is MethodType and items[0] != others[0]:
                 return None
-            return Row(cls, tuple(map(join, items, others)))
-        case Row(cls, items), Row(_, others):
+            return FixedTuple(cls, tuple(map(join, items, others)))
+        case FixedTuple(cls, items), FixedTuple(_, others):
             item = join_all(items + others)
             # Moves such as ("pass",) and ("put", 3) are quicker kept apart.
             is_alike = not isinstance(item, Union) or item in items + others
-            return Seq(cls, item) if is_alike and not types.is_fleeting(item) else None
-        case (Seq(cls, item), Row(_, items)) | (Row(_, items), Seq(cls, item)):
-            return Seq(cls, join_all((item, *items)))
-        case Seq(cls, item), Seq(_, other):
-            return Seq(cls, join(item, other))
+            return FrozenSeq(cls, item) if is_alike and not types.is_second_class(item) else None
+        case (FrozenSeq(cls, item), FixedTuple(_, items)) | (
+            FixedTuple(_, items),
+            FrozenSeq(cls, item),
+        ):
+            return FrozenSeq(cls, join_all((item, *items)))
+        case FrozenSeq(cls, item), FrozenSeq(_, other):
+            return FrozenSeq(cls, join(item, other))
     return types.STR if first.cls is str else None

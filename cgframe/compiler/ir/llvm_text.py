@@ -1,4 +1,4 @@
-"""The typed form as LLVM's text.
+"""Write the IR as LLVM text.
 
 Every function returns a status first: 0, or the number of the reason why it stopped. Slots, and
 results that other blocks use, are kept on the stack, and LLVM turns them back into registers.
@@ -8,18 +8,18 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 
 from cgframe.compiler.ir import workspace
-from cgframe.compiler.ir.blocks import Block, Exit, Function, Op, Operand, Slot, Temp
+from cgframe.compiler.ir.blocks import Block, Function, Op, Operand, Slot, Temp, Terminator
 from cgframe.compiler.ir.liveness import Liveness
 from cgframe.compiler.ir.primitives import PRIMITIVES
 from cgframe.compiler.ir.types import POINTER, WORD, size_of, words_in
 
-# Words of different kinds never overlap, which lets LLVM keep a list's length in a register.
-KINDS = ("item", "arena", "constant", "data", "length", "capacity", "extra")
+# Words of different regions never overlap, which lets LLVM keep a list's length in a register.
+REGIONS = ("item", "arena", "constant", "data", "length", "capacity", "extra")
 _RARELY = ", !prof !0"
 
 
-def alias_note(kind: str | None) -> str:
-    return "" if kind is None else f", !tbaa !{2 * KINDS.index(kind) + 3}"
+def alias_tag(region: str | None) -> str:
+    return "" if region is None else f", !tbaa !{2 * REGIONS.index(region) + 3}"
 
 
 def type_name(bits: int) -> str:
@@ -27,19 +27,19 @@ def type_name(bits: int) -> str:
 
 
 class Text:
-    """A module's text. `words` is the size of its workspace, given that of the constants."""
+    """This holds a module's LLVM text, and in `words` the size of its workspace."""
 
     def __init__(self, entries: Sequence[Function], tables: Iterable[Sequence[int]], words: int):
         self.live, self.words = Liveness(entries), words
-        self.shared: dict[Temp | Slot, int] = {}
-        for thing in self.live.shared:
-            self.shared[thing] = self.words
-            self.words += words_in(thing.bits)
+        self.cross_function: dict[Temp | Slot, int] = {}
+        for obj in self.live.cross_function:
+            self.cross_function[obj] = self.words
+            self.words += words_in(obj.bits)
         self.symbols = {
             function: function.name if function.is_entry else f"f{number}"
             for number, function in enumerate(self.live.blocks)
         }
-        lines = [line for function in self.symbols for line in _Writer(self, function).lines]
+        lines = [line for each in self.symbols for line in _FunctionWriter(self, each).lines]
         for number, table in enumerate(tables):
             items = ", ".join(f"i64 {word}" for word in table)
             lines.append(f"@table{number} = private constant [{len(table)} x i64] [{items}]")
@@ -61,8 +61,8 @@ def _common() -> Iterator[str]:
     probing = "" if sys.platform == "win32" else ' "probe-stack"="inline-asm"'
     yield f"attributes #0 = {{ nounwind{probing} }}"
     yield '!0 = !{!"branch_weights", i32 1, i32 100000}\n!1 = !{!"words"}'
-    for number, kind in enumerate(KINDS, 1):
-        yield f'!{2 * number} = !{{!"{kind}", !1}}'
+    for number, region in enumerate(REGIONS, 1):
+        yield f'!{2 * number} = !{{!"{region}", !1}}'
         yield f"!{2 * number + 1} = !{{!{2 * number}, !{2 * number}, i64 0}}"
 
 
@@ -70,64 +70,66 @@ def _result_type(function: Function) -> str:
     return "{" + ", ".join(map(type_name, (WORD, *function.result_bits))) + "}"
 
 
-class _Writer:
+class _FunctionWriter:
+    """This writes the LLVM text of one function into `lines`."""
+
     def __init__(self, module: Text, function: Function) -> None:
         self._module, self._function, self._count = module, function, 0
         blocks = module.live.blocks[function]
         self._labels = {block: f"b{number}" for number, block in enumerate(blocks)}
-        self._homes: dict[Temp | Slot, str] = {}
+        self._addresses: dict[Temp | Slot, str] = {}
         self._names: dict[Temp, str] = {}
         self._stops: dict[int, None] = {}
-        self._opening = ["%status = alloca i64"]
-        for word in module.live.mark_words[function]:
-            self._opening.append(f"%marks{word} = alloca i64\nstore i64 0, ptr %marks{word}")
+        self._prologue = ["%status = alloca i64"]
+        for word in module.live.coverage_words[function]:
+            self._prologue.append(f"%marks{word} = alloca i64\nstore i64 0, ptr %marks{word}")
         self._body: list[str] = []
-        self._say = self._body.append
+        self._emit = self._body.append
         for block in blocks:
             self._write_block(block)
-        self.lines = [self._signature(), *self._opening, "br label %b0", *self._body]
-        self.lines += [*self._endings(), "}"]
+        self.lines = [self._signature(), *self._prologue, "br label %b0", *self._body]
+        self.lines += [*self._epilogue(), "}"]
 
     def _signature(self) -> str:
         function, name = self._function, self._module.symbols[self._function]
         given = [f"{type_name(temp.bits)} %p{at}" for at, temp in enumerate(function.parameters)]
         if function.is_entry:
-            self._opening.append("%depth = add i64 0, 0")
+            self._prologue.append("%depth = add i64 0, 0")
             return f"define i64 @{name}({', '.join(['ptr %workspace', *given])}) #0 {{"
-        self._opening.append(f"%depth = add i64 %above, {int(function.is_recursive)}")
+        self._prologue.append(f"%depth = add i64 %above, {int(function.is_recursive)}")
         listed = ", ".join(["ptr %workspace", "i64 %above", *given])
         return f"define internal fastcc {_result_type(function)} @{name}({listed}) #0 {{"
 
-    def _endings(self) -> Iterator[str]:
+    def _epilogue(self) -> Iterator[str]:
         for code in self._stops:
             yield f"stop{code}:\nstore i64 {code}, ptr %status\nbr label %fail"
         yield "fail:\n%why = load i64, ptr %status"
         if self._function.is_entry:
             yield "ret i64 %why"
         else:
-            kind = _result_type(self._function)
-            yield f"%failure = insertvalue {kind} undef, i64 %why, 0\nret {kind} %failure"
+            typ = _result_type(self._function)
+            yield f"%failure = insertvalue {typ} undef, i64 %why, 0\nret {typ} %failure"
 
     def _fresh(self) -> str:
         self._count += 1
         return f"%t{self._count}"
 
-    def _home(self, thing: Temp | Slot) -> str:
-        if thing not in self._homes:
-            self._homes[thing] = name = self._fresh()
-            if (at := self._module.shared.get(thing)) is None:
-                self._opening.append(f"{name} = alloca {type_name(thing.bits)}, align 8")
+    def _address(self, obj: Temp | Slot) -> str:
+        if obj not in self._addresses:
+            self._addresses[obj] = name = self._fresh()
+            if (at := self._module.cross_function.get(obj)) is None:
+                self._prologue.append(f"{name} = alloca {type_name(obj.bits)}, align 8")
             else:
-                self._opening.append(f"{name} = getelementptr i64, ptr %workspace, i64 {at}")
-        return self._homes[thing]
+                self._prologue.append(f"{name} = getelementptr i64, ptr %workspace, i64 {at}")
+        return self._addresses[obj]
 
-    def _read(self, thing: Temp | Slot) -> str:
+    def _read(self, obj: Temp | Slot) -> str:
         name = self._fresh()
-        self._say(f"{name} = load {type_name(thing.bits)}, ptr {self._home(thing)}, align 8")
+        self._emit(f"{name} = load {type_name(obj.bits)}, ptr {self._address(obj)}, align 8")
         return name
 
-    def _write(self, thing: Temp | Slot, value: str) -> None:
-        self._say(f"store {type_name(thing.bits)} {value}, ptr {self._home(thing)}, align 8")
+    def _write(self, obj: Temp | Slot, value: str) -> None:
+        self._emit(f"store {type_name(obj.bits)} {value}, ptr {self._address(obj)}, align 8")
 
     def _use(self, operand: Operand, bits: int = WORD) -> str:
         if isinstance(operand, int):
@@ -138,12 +140,12 @@ class _Writer:
 
     def _define(self, temp: Temp, name: str) -> None:
         self._names[temp] = name
-        if temp in self._module.live.travelling:
+        if temp in self._module.live.cross_block:
             self._write(temp, name)
 
     def _leave_if(self, condition: str, label: str) -> None:
         onward = self._fresh()
-        self._say(f"br i1 {condition}, label %{label}, label {onward}{_RARELY}\n{onward[1:]}:")
+        self._emit(f"br i1 {condition}, label %{label}, label {onward}{_RARELY}\n{onward[1:]}:")
 
     def _stop_label(self, code: int) -> str:
         self._stops[code] = None
@@ -151,13 +153,13 @@ class _Writer:
 
     def _write_block(self, block: Block) -> None:
         self._names = {}
-        self._say(f"{self._labels[block]}:")
+        self._emit(f"{self._labels[block]}:")
         if block is self._function.start:
             for at, parameter in enumerate(self._function.parameters):
                 self._define(parameter, f"%p{at}")
         for op in self._module.live.ops[block]:
             self._write_op(op)
-        self._write_exit(block.exit or Exit("unreachable"))
+        self._write_terminator(block.terminator or Terminator("unreachable"))
 
     def _write_op(self, op: Op) -> None:
         match op.name:
@@ -173,11 +175,11 @@ class _Writer:
                 self._define(op.results[0], self._use(op.operands[0], POINTER))
             case "depth":
                 self._define(op.results[0], "%depth")
-            case "mark":
+            case "cover":
                 word, bit = divmod(op.detail, WORD)
                 old, new = self._fresh(), self._fresh()
-                self._say(f"{old} = load i64, ptr %marks{word}\n{new} = or i64 {old}, {1 << bit}")
-                self._say(f"store i64 {new}, ptr %marks{word}")
+                self._emit(f"{old} = load i64, ptr %marks{word}\n{new} = or i64 {old}, {1 << bit}")
+                self._emit(f"store i64 {new}, ptr %marks{word}")
             case "call":
                 self._write_call(op)
             case _:
@@ -186,10 +188,10 @@ class _Writer:
     def _write_primitive(self, op: Op) -> None:
         primitive = PRIMITIVES[op.name]
         operands = [self._use(operand) for operand in op.operands]
-        for at in _pointer_places(op):
+        for at in _pointer_operands(op):
             operands[at] = self._use(op.operands[at], POINTER)
         name = self._fresh()
-        self._say(primitive.text.format(*operands, r=name, t=type_name(op.bits), d=op.detail))
+        self._emit(primitive.text.format(*operands, r=name, t=type_name(op.bits), d=op.detail))
         if primitive.fails:
             self._leave_if(f"{name}.bad", self._stop_label(op.detail))
         if op.results:
@@ -201,53 +203,54 @@ class _Writer:
             f"{type_name(parameter.bits)} {self._use(operand, parameter.bits)}"
             for operand, parameter in zip(op.operands, callee.parameters, strict=True)
         ]
-        kind, name = _result_type(callee), self._fresh()
+        typ, name = _result_type(callee), self._fresh()
         listed = ", ".join(["ptr %workspace", "i64 %depth", *given])
-        self._say(f"{name} = call fastcc {kind} @{self._module.symbols[callee]}({listed})")
-        self._say(f"{name}.why = extractvalue {kind} {name}, 0")
-        self._say(f"store i64 {name}.why, ptr %status\n{name}.bad = icmp ne i64 {name}.why, 0")
+        self._emit(f"{name} = call fastcc {typ} @{self._module.symbols[callee]}({listed})")
+        self._emit(f"{name}.why = extractvalue {typ} {name}, 0")
+        self._emit(f"store i64 {name}.why, ptr %status\n{name}.bad = icmp ne i64 {name}.why, 0")
         self._leave_if(f"{name}.bad", "fail")
         for at, result in enumerate(op.results, 1):
-            self._say(f"{name}.{at} = extractvalue {kind} {name}, {at}")
+            self._emit(f"{name}.{at} = extractvalue {typ} {name}, {at}")
             self._define(result, f"{name}.{at}")
 
-    def _write_exit(self, exit: Exit) -> None:
-        labels = [f"label %{self._labels[target]}" for target in exit.targets]
-        match exit.name:
+    def _write_terminator(self, terminator: Terminator) -> None:
+        labels = [f"label %{self._labels[target]}" for target in terminator.targets]
+        match terminator.name:
             case "jump":
-                self._say(f"br {labels[0]}")
+                self._emit(f"br {labels[0]}")
             case "branch" | "rare_branch":
-                weight = _RARELY if exit.name == "rare_branch" else ""
-                self._say(f"br i1 {self._use(exit.operands[0])}, {labels[0]}, {labels[1]}{weight}")
+                weight = _RARELY if terminator.name == "rare_branch" else ""
+                condition = self._use(terminator.operands[0])
+                self._emit(f"br i1 {condition}, {labels[0]}, {labels[1]}{weight}")
             case "switch":
-                tag, *keys = map(self._use, exit.operands)
+                tag, *keys = map(self._use, terminator.operands)
                 cases = " ".join(f"i64 {k}, {to}" for k, to in zip(keys, labels, strict=False))
-                self._say(f"switch i64 {tag}, {labels[-1]} [{cases}]")
+                self._emit(f"switch i64 {tag}, {labels[-1]} [{cases}]")
             case "stop":
-                assert isinstance(exit.operands[0], int)
-                self._say(f"br label %{self._stop_label(exit.operands[0])}")
+                assert isinstance(terminator.operands[0], int)
+                self._emit(f"br label %{self._stop_label(terminator.operands[0])}")
             case "return":
-                self._write_return(exit.operands)
+                self._write_return(terminator.operands)
             case _:
-                self._say("unreachable")
+                self._emit("unreachable")
 
     def _write_return(self, operands: tuple[Operand, ...]) -> None:
-        for word in self._module.live.mark_words[self._function]:
-            self._report_marks(word)
+        for word in self._module.live.coverage_words[self._function]:
+            self._report_coverage(word)
         if self._function.is_entry:
-            self._say("ret i64 0")
+            self._emit("ret i64 0")
             return
-        kind, so_far = _result_type(self._function), "zeroinitializer"
+        typ, so_far = _result_type(self._function), "zeroinitializer"
         results = zip(operands, self._function.result_bits, strict=True)
         for at, (operand, bits) in enumerate(results):
             value, name = self._use(operand, bits), self._fresh()
-            self._say(f"{name} = insertvalue {kind} {so_far}, {type_name(bits)} {value}, {at + 1}")
+            self._emit(f"{name} = insertvalue {typ} {so_far}, {type_name(bits)} {value}, {at + 1}")
             so_far = name
-        self._say(f"ret {kind} {so_far}")
+        self._emit(f"ret {typ} {so_far}")
 
-    def _report_marks(self, word: int) -> None:
-        name = self._fresh()
-        self._say(f"""{name}.at = getelementptr i64, ptr %workspace, i64 {workspace.MARKS + word}
+    def _report_coverage(self, word: int) -> None:
+        name, offset = self._fresh(), workspace.COVERAGE + word
+        self._emit(f"""{name}.at = getelementptr i64, ptr %workspace, i64 {offset}
             {name}.old = load i64, ptr {name}.at
             {name}.own = load i64, ptr %marks{word}
             {name}.all = or i64 {name}.old, {name}.own
@@ -261,8 +264,8 @@ class _Writer:
             {name[1:]}:""")
 
 
-def _pointer_places(op: Op) -> tuple[int, ...]:
-    """Which operands are pointers, since a constant one is written `null`."""
+def _pointer_operands(op: Op) -> tuple[int, ...]:
+    """Return which operands are pointers, since a constant one is written `null`."""
     match op.name:
         case "load" | "advance" | "to_address" | "fixed":
             return (0,)

@@ -1,4 +1,4 @@
-"""Every primitive: its result, how it fails, its value on constants, and its LLVM text.
+"""Declare each primitive: its result, how it fails, its value on constants, and its LLVM text.
 
 In a text, `{r}` is the result, `{t}` the operands' type, `{0}` and so on the operands, and `{d}`
 the detail. One that can fail sets `{r}.bad`.
@@ -15,6 +15,8 @@ OVERFLOW = "overflow"
 
 
 class Primitive(NamedTuple):
+    """A primitive is one kind of operation. `result` is its width, and `fails` a stop's reason."""
+
     text: str
     result: int | None = SAME
     fails: str | None = None
@@ -38,7 +40,7 @@ def _checked(name: str, fold: Callable[..., int]) -> Primitive:
 
 
 def _on_floats(instruction: str, result: int = WORD) -> Primitive:
-    """Floats are held as their bits. NaN stops the code, so every float equals itself."""
+    """Declare a primitive on floats, held as bits. NaN stops the code, so each equals itself."""
     text = "{r}.a = bitcast i64 {0} to double\n{r}.b = bitcast i64 {1} to double\n"
     if result == 1:
         return Primitive(f"{text}{{r}} = {instruction} double {{r}}.a, {{r}}.b", 1)
@@ -104,7 +106,7 @@ PRIMITIVES = {
     **{f"float_{name}": _on_floats(f"fcmp o{name}", 1) for name in ("eq", "ne", *_ORDERS)},
     "to_float": Primitive("{r}.a = sitofp i64 {0} to double\n{r} = bitcast double {r}.a to i64"),
     "from_float": Primitive("{r}.a = bitcast i64 {0} to double\n{r} = fptosi double {r}.a to i64"),
-    # Memory, by a pointer and a count of words. The detail says what kind of word it is.
+    # Memory, by a pointer and a count of words. The detail says which region the word is in.
     "workspace": Primitive("{r} = getelementptr i64, ptr %workspace, i64 0", POINTER),
     "fixed": Primitive("{r} = call ptr @fixed(ptr {0})", POINTER),  # see `specialization`
     "table": Primitive("{r} = getelementptr i64, ptr @table{d}, i64 0", POINTER),

@@ -1,4 +1,4 @@
-"""The types of compiled values, and the least type that holds two others."""
+"""Define the types of compiled values, and their layout in machine values."""
 
 from __future__ import annotations
 
@@ -13,29 +13,31 @@ WORD = 64
 
 
 class Type:
-    """`cls` is the class that Python would report."""
+    """Every type derives from this class. `cls` is the class that Python would report."""
 
     cls: Any
 
 
 @attrs.frozen(cache_hash=True, slots=False)
-class Simple(Type):
+class Scalar(Type):
+    """A scalar has no parts and no parameters. `bits` gives its width, if it takes room."""
+
     name: str
     cls: Any = object
     bits: tuple[int, ...] = ()
 
 
-NEVER: Type = Simple("nothing")  # the items of an empty container
-UNKNOWN: Type = Simple("unknown")  # the result of a line that does not compile
-NONE = Simple("None", NoneType)
-BOOL = Simple("bool", bool, (1,))
-CHAR = Simple("str", str, (WORD,))  # a string of one character, held as its code
-FLOAT = Simple("float", float, (WORD,))
+NEVER: Type = Scalar("nothing")  # the items of an empty container
+UNKNOWN: Type = Scalar("unknown")  # the result of a line that does not compile
+NONE = Scalar("None", NoneType)
+BOOL = Scalar("bool", bool, (1,))
+CHAR = Scalar("str", str, (WORD,))  # a string of one character, held as its code
+FLOAT = Scalar("float", float, (WORD,))
 
 
 @attrs.frozen(cache_hash=True, slots=False)
 class Int(Type):
-    """With `or_bool`, Python might hold a bool here, and only its number is kept."""
+    """An integer has a fixed width. With `or_bool`, Python might hold a bool here instead."""
 
     bits: int = WORD
     or_bool: bool = False
@@ -43,75 +45,75 @@ class Int(Type):
 
 
 @attrs.frozen(cache_hash=True, slots=False)
-class Row(Type):
-    """A fixed number of items, each of its own type: a tuple, a record, a range or a method."""
+class FixedTuple(Type):
+    """A fixed tuple has a type for each item. It holds a tuple, a record, a range or a method."""
 
     cls: Any
     items: tuple[Type, ...]
 
 
 @attrs.frozen(cache_hash=True, slots=False)
-class Seq(Type):
-    """Any number of items that never change: a tuple, a string, or a frozenset in rising order."""
+class FrozenSeq(Type):
+    """A frozen sequence has any length. It holds a tuple, a string, or a sorted frozenset."""
 
     cls: Any
     item: Type
 
 
-class Cell:
-    """The type of the items of every container that may be the same object as another of them."""
+class ItemVar:
+    """This variable is the item type of all containers that may be one object (union-find)."""
 
     def __init__(self) -> None:
-        self.link: Cell | None = None
+        self.link: ItemVar | None = None
         self.item: Type = NEVER
         self.is_constant = False
 
     @property
-    def root(self) -> Cell:
-        cell = self
-        while cell.link:
-            cell = cell.link
-        return cell
+    def root(self) -> ItemVar:
+        item_var = self
+        while item_var.link:
+            item_var = item_var.link
+        return item_var
 
 
 @attrs.frozen(cache_hash=True, slots=False)
-class Box(Type):
-    """A list, deque, set or dict. A dict's items are pairs; `factory` is a defaultdict's."""
+class Container(Type):
+    """A container is a list, deque, set, or dict of pairs. `factory` is a defaultdict's."""
 
     cls: Any
-    cell: Cell
+    item_var: ItemVar
     factory: Type = NONE
 
 
 @attrs.frozen(cache_hash=True, slots=False)
-class Member(Type):
-    """A member of an enum, held as its place in the class."""
+class EnumMember(Type):
+    """An enum's member is held as its index in the class."""
 
     cls: Any
 
 
 @attrs.frozen(cache_hash=True, slots=False)
-class Address(Type):
-    """The address of a `Struct`."""
+class StructPointer(Type):
+    """A pointer to a `Struct` is held as its address."""
 
     cls: Any
 
 
 @attrs.frozen(cache_hash=True, slots=False)
 class Known(Type):
-    """One object that is known while compiling, such as a function. It takes no room."""
+    """A known object, such as a function, is fixed while compiling and takes no room."""
 
     number: int
-    thing: Any = attrs.field(eq=False)
+    obj: Any = attrs.field(eq=False)
 
     @property
     def cls(self) -> Any:
-        return type(self.thing)
+        return type(self.obj)
 
 
 @attrs.frozen(cache_hash=True, slots=False)
 class Closure(Type):
-    """A nested function, by the place where it was made."""
+    """A closure is a nested function, identified by the site where it was made."""
 
     site: int
     cls = FunctionType
@@ -119,7 +121,7 @@ class Closure(Type):
 
 @attrs.frozen(cache_hash=True, slots=False)
 class Generator(Type):
-    """Any iterator, by the place where it was made."""
+    """A generator stands for any iterator, identified by the site where it was made."""
 
     site: int
     cls = Iterator
@@ -127,41 +129,41 @@ class Generator(Type):
 
 @attrs.frozen(cache_hash=True, slots=False)
 class Union(Type):
-    """A tag, then room for each member. No member is a union, and no two could be merged."""
+    """A union is a tag, then room for each member. None is a union, and no two could merge."""
 
     members: tuple[Type, ...]
     cls = object
 
 
 INT = Int()
-STR = Seq(str, CHAR)
+STR = FrozenSeq(str, CHAR)
 
 
-def members_of(kind: Type) -> tuple[Type, ...]:
-    return kind.members if isinstance(kind, Union) else () if kind is NEVER else (kind,)
+def members_of(typ: Type) -> tuple[Type, ...]:
+    return typ.members if isinstance(typ, Union) else () if typ is NEVER else (typ,)
 
 
-def is_number(kind: Type) -> bool:
-    return kind is BOOL or isinstance(kind, Int)
+def is_number(typ: Type) -> bool:
+    return typ is BOOL or isinstance(typ, Int)
 
 
-def widths(kind: Type) -> tuple[int, ...]:
-    """The width of each machine value that holds a value of this type."""
-    match kind:
+def widths(typ: Type) -> tuple[int, ...]:
+    """Return the width of each machine value that holds a value of this type."""
+    match typ:
         case Int():
-            return (kind.bits,)
-        case Simple():
-            return kind.bits
-        case Row():
-            return tuple(bits for item in kind.items for bits in widths(item))
-        case Seq():
+            return (typ.bits,)
+        case Scalar():
+            return typ.bits
+        case FixedTuple():
+            return tuple(bits for item in typ.items for bits in widths(item))
+        case FrozenSeq():
             return POINTER, WORD
-        case Box():
+        case Container():
             return (POINTER,)
-        case Member() | Address():
+        case EnumMember() | StructPointer():
             return (WORD,)
         case Union():
-            return WORD, *(bits for member in kind.members for bits in widths(member))
+            return WORD, *(bits for member in typ.members for bits in widths(member))
     return ()
 
 
@@ -169,56 +171,56 @@ def words_in(bits: int) -> int:
     return max(bits // WORD, 1)
 
 
-def size_of(kind: Type) -> int:
-    """In words of memory."""
-    return sum(map(words_in, widths(kind)))
+def size_of(typ: Type) -> int:
+    """Return the size of a value of this type, in words."""
+    return sum(map(words_in, widths(typ)))
 
 
-def parts_of(kind: Type) -> Iterator[Type]:
-    """The type and all within it, short of the items of containers that can change."""
-    yield kind
-    match kind:
-        case Row(_, inner) | Union(inner):
+def parts_of(typ: Type) -> Iterator[Type]:
+    """Yield the type and all within it, short of the items of containers that can change."""
+    yield typ
+    match typ:
+        case FixedTuple(_, inner) | Union(inner):
             for item in inner:
                 yield from parts_of(item)
-        case Seq(_, item) | Box(_, _, item):
+        case FrozenSeq(_, item) | Container(_, _, item):
             yield from parts_of(item)
 
 
-def contents_of(kind: Type, item_of: Callable[[Cell], Type]) -> list[Type]:
+def contents_of(typ: Type, item_of: Callable[[ItemVar], Type]) -> list[Type]:
     """Return the type and all within it, with the items of containers that can change."""
-    found, cells = list(parts_of(kind)), set()
+    found, item_vars = list(parts_of(typ)), set()
     for part in found:
-        if isinstance(part, Box) and part.cell.root not in cells:
-            cells.add(part.cell.root)
-            found += parts_of(item_of(part.cell))
+        if isinstance(part, Container) and part.item_var.root not in item_vars:
+            item_vars.add(part.item_var.root)
+            found += parts_of(item_of(part.item_var))
     return found
 
 
-def is_fleeting(kind: Type) -> bool:
-    """Whether a value lives in the variables of the code that made it, and so cannot be stored."""
-    return any(isinstance(part, Closure | Generator) for part in parts_of(kind))
+def is_second_class(typ: Type) -> bool:
+    """Return whether a value lives in the variables of its maker, and so cannot be stored."""
+    return any(isinstance(part, Closure | Generator) for part in parts_of(typ))
 
 
-def is_mutable(kind: Type) -> bool:
-    return any(isinstance(part, Box | Generator) for part in parts_of(kind))
+def is_mutable(typ: Type) -> bool:
+    return any(isinstance(part, Container | Generator) for part in parts_of(typ))
 
 
-def shape_of(kind: Type) -> Hashable:
-    """What is left of a type without the items of containers that can change."""
-    match kind:
-        case Box():
-            return kind.cls, kind.factory
-        case Row():
-            return Row, kind.cls, *map(shape_of, kind.items)
-        case Seq():
-            return Seq, kind.cls, shape_of(kind.item)
+def shape_of(typ: Type) -> Hashable:
+    """Return what is left of a type without the items of mutable containers."""
+    match typ:
+        case Container():
+            return typ.cls, typ.factory
+        case FixedTuple():
+            return FixedTuple, typ.cls, *map(shape_of, typ.items)
+        case FrozenSeq():
+            return FrozenSeq, typ.cls, shape_of(typ.item)
         case Union():
-            return Union, *map(shape_of, kind.members)
-    return kind
+            return Union, *map(shape_of, typ.members)
+    return typ
 
 
-def name_of(kind: Type) -> str:
-    if isinstance(kind, Union):
-        return " or ".join(map(name_of, kind.members))
-    return "None" if kind is NONE else str(kind.cls.__name__)
+def name_of(typ: Type) -> str:
+    if isinstance(typ, Union):
+        return " or ".join(map(name_of, typ.members))
+    return "None" if typ is NONE else str(typ.cls.__name__)

@@ -1,4 +1,4 @@
-"""Whether a function's result has any item, found without making all of it.
+"""Find whether a function's result has any item, without making all of it.
 
 The function is rewritten to return at its first item. What it would have done after that is left
 undone, which nothing can notice unless it would have raised.
@@ -33,20 +33,20 @@ def has_items(items: Any) -> bool:
 
 @Intrinsic
 def gives_items(t: Context, callee: Value, /, *given: Value, **keywords: Value) -> Value:
-    """`has_items(callee(...))`."""
+    """Return `has_items(callee(...))`, stopping at the first item where that is safe."""
     is_method = callee.type.cls is MethodType and callee.items is not None
     function, *receiver = items_of(callee) if is_method else (callee,)
-    thing = object_in(function)
-    is_written = isinstance(thing, FunctionType) and not (
-        is_trusted(thing) or is_standard(thing) or is_generated(thing)
+    obj = object_in(function)
+    is_written = isinstance(obj, FunctionType) and not (
+        is_trusted(obj) or is_standard(obj) or is_generated(obj)
     )
     may_change = any(types.is_mutable(value.type) for value in (callee, *given, *keywords.values()))
-    routine = calls.routine_of(t, thing) if is_written and not may_change else None
+    routine = calls.routine_of(t, obj) if is_written and not may_change else None
     if routine is None or routine.definition.is_generator:
         return t.use(has_items, calls.call(t, callee, given, keywords))
-    if (key := ("emptiness", thing)) not in t.facts.answers:
-        t.facts.answers[key] = _Rewriter(routine.definition, thing).rewritten()
-    routine = dataclasses.replace(routine, definition=t.facts.answers[key])  # type: ignore[arg-type]
+    if (key := ("emptiness", obj)) not in t.inference.evaluated:
+        t.inference.evaluated[key] = _Rewriter(routine.definition, obj).rewritten()
+    routine = dataclasses.replace(routine, definition=t.inference.evaluated[key])  # type: ignore[arg-type]
     arguments = binding.bind(t, routine, [*receiver, *given], keywords, None)
     return invocation.invoke(t, routine, arguments)
 
@@ -57,7 +57,7 @@ def _call(function: object, model: ast.expr, *arguments: ast.expr) -> ast.expr:
 
 
 class _Rewriter:
-    """It makes new statements, and shares their expressions with the original."""
+    """This rewrites a function to return at its first item, sharing the original's expressions."""
 
     def __init__(self, definition: Definition, function: FunctionType) -> None:
         self._definition, self._function = definition, function
@@ -88,7 +88,7 @@ class _Rewriter:
         return node
 
     def _test(self, node: ast.expr) -> ast.expr:
-        """An expression for whether this one has items."""
+        """Return an expression for whether this one has items."""
         match node := self._unwrapped(node):
             case ast.ListComp(item, clauses) | ast.SetComp(item, clauses):
                 lazy = ast.copy_location(ast.GeneratorExp(item, clauses), node)
@@ -117,8 +117,8 @@ class _Rewriter:
         return name in names and name not in own and meant is vars(builtins)[name]
 
     def _only_grows(self, node: ast.stmt) -> bool:
-        """Whether this makes an empty list or set, which only grows and is then returned."""
-        if (name := _name_of(node)) not in self._definition.settled:
+        """Return whether this makes an empty list or set, which only grows and is then returned."""
+        if (name := _name_of(node)) not in self._definition.assigned_once:
             return False
         match getattr(node, "value", None):
             case ast.List([]):
@@ -154,7 +154,7 @@ class _Rewriter:
         return node
 
     def _always_returns(self, body: list[Any], name: str) -> bool:
-        """Whether, once the container has an item, every return gives the container."""
+        """Return whether, once the container has an item, every return gives the container."""
         for node in body:
             match node:
                 case ast.If(ast.UnaryOp(ast.Not(), ast.Name(tested)), then, orelse) if (

@@ -1,22 +1,22 @@
-"""Functions of numbers, and the `operator` module."""
+"""Implement the functions of numbers, and the `operator` module."""
 
 import math
 import operator
 from typing import Any
 
 from cgframe.compiler.front import numbers, operators
-from cgframe.compiler.front.attributes import call_method, plain
-from cgframe.compiler.front.constants import ask_python, constant, object_in
+from cgframe.compiler.front.attributes import call_method, unwrap_enum
+from cgframe.compiler.front.constants import const_eval, constant, object_in
 from cgframe.compiler.front.context import Context, RefusalError, Value
 from cgframe.compiler.front.registry import Intrinsic, by_cases, helper, method, stands_for
 from cgframe.compiler.front.values import integer
-from cgframe.compiler.ir.types import FLOAT, NONE, WORD, Address
+from cgframe.compiler.ir.types import FLOAT, NONE, WORD, StructPointer
 from cgframe.compiler.library.formatting import parsed
 from cgframe.compiler.library.intrinsics import (
     MISSING,
     index_of,
     intrinsic,
-    mapped,
+    map_tuple,
     may_override,
     unsupported,
 )
@@ -48,7 +48,7 @@ _operators("neg pos invert", operators.unary)
 
 @stands_for(operator.itemgetter)
 def item_getter(*keys: Any) -> Any:
-    return lambda items: items[keys[0]] if len(keys) == 1 else mapped(lambda k: items[k], keys)
+    return lambda items: items[keys[0]] if len(keys) == 1 else map_tuple(lambda k: items[k], keys)
 
 
 @stands_for(operator.attrgetter)
@@ -57,7 +57,7 @@ def attribute_getter(name: str) -> Any:
 
 
 def _magnitude(t: Context, number: Value) -> tuple[Any, int]:
-    """As an unsigned number, which holds that of the most negative one too."""
+    """Return the absolute value unsigned, which holds that of the most negative number too."""
     bits = numbers.bits_of(number)
     return t.op("magnitude", numbers.at_width(t, number, bits), bits=bits), bits
 
@@ -65,14 +65,14 @@ def _magnitude(t: Context, number: Value) -> tuple[Any, int]:
 @method("bit_count", int)
 @intrinsic
 def bit_count(t: Context, number: Value) -> Value:
-    size, bits = _magnitude(t, plain(t, number))
+    size, bits = _magnitude(t, unwrap_enum(t, number))
     return integer(t.resize(t.op("count_ones", size, bits=bits), bits, WORD))
 
 
 @method("bit_length", int)
 @intrinsic
 def bit_length(t: Context, number: Value) -> Value:
-    size, bits = _magnitude(t, plain(t, number))
+    size, bits = _magnitude(t, unwrap_enum(t, number))
     return integer(t.op("sub", bits, t.resize(t.op("leading_zeros", size, bits=bits), bits, WORD)))
 
 
@@ -91,7 +91,7 @@ def _special(t: Context, value: Value, name: Value) -> Value:
 
 @intrinsic
 def _whole_part(t: Context, number: Value) -> Value:
-    if isinstance(number.type, Address):
+    if isinstance(number.type, StructPointer):
         return integer(number.parts[0])
     if issubclass(number.type.cls, int):
         return index_of(t, number)
@@ -124,7 +124,7 @@ def to_float(t: Context, value: Value = _ZERO) -> Value:
         t.stop("TypeError")
     if not isinstance(text := object_in(value), str):
         raise RefusalError("float compiles on numbers and on written strings only")
-    return constant(t, ask_python(t, (float, text), lambda: float(text)), written=True)
+    return constant(t, const_eval(t, (float, text), lambda: float(text)), written=True)
 
 
 @intrinsic
@@ -180,7 +180,7 @@ def power(base: int, exponent: int) -> int:
 
 
 def _product_modulo(first: int, second: int, modulus: int) -> int:
-    """By doubling, where the product itself might be too wide. Both are below the modulus."""
+    """Multiply two numbers below the modulus, by doubling if the product might be too wide."""
     if not (first | second) >> 31:
         return first * second % modulus
     total = 0

@@ -1,4 +1,4 @@
-"""Questions about classes, changed copies of records, and enums."""
+"""Implement questions about classes, changed copies of records, and enums."""
 
 import copy
 import dataclasses
@@ -11,37 +11,38 @@ import attrs
 
 from cgframe.compiler.front import calls, displays, operators
 from cgframe.compiler.front.attributes import attribute, find, from_table
-from cgframe.compiler.front.constants import ask_python, constant, object_in
+from cgframe.compiler.front.constants import const_eval, constant, object_in
 from cgframe.compiler.front.context import Context, RefusalError, Value
 from cgframe.compiler.front.registry import GENERATED, Intrinsic, helper, method, stands_for
-from cgframe.compiler.front.values import dispatch, flag, items_of, row
+from cgframe.compiler.front.values import boolean, dispatch, items_of, tuple_of
 from cgframe.compiler.ir import types
-from cgframe.compiler.ir.types import Known, Row
+from cgframe.compiler.ir.types import FixedTuple, Known
 from cgframe.compiler.library.intrinsics import intrinsic, unsupported
+from cgframe.compiler.objects import records
 from cgframe.compiler.objects.catalogue import is_enum, members_in
-from cgframe.compiler.objects.records import ABSENT, field_names, fields_of, has_own, is_hand_made
+from cgframe.compiler.objects.records import ABSENT, field_names, fields_of
 
 
-def _written(value: Value, what: str) -> Any:
-    if (thing := object_in(value)) is ABSENT:
+def _constant_in(value: Value, what: str) -> Any:
+    if (obj := object_in(value)) is ABSENT:
         raise RefusalError(f"{what} must be written out here, and not worked out")
-    return thing
+    return obj
 
 
 @stands_for(isinstance)
 @intrinsic
 def is_instance(t: Context, value: Value, classes: Value) -> Value:
-    wanted, cls = _written(classes, "the class"), value.type.cls
+    wanted, cls = _constant_in(classes, "the class"), value.type.cls
     try:
         if isinstance(value.type, Known):
-            return flag(isinstance(value.type.thing, wanted))
+            return boolean(isinstance(value.type.obj, wanted))
         if issubclass(bool, wanted) != issubclass(int, wanted):
             operators.require_known_class(value)
         if cls is Iterator and any(
             issubclass(each, Iterator) and each is not Iterator for each in _listed(wanted)
         ):
             raise RefusalError("iterators cannot be told apart; test for Iterator")
-        return flag(issubclass(cls, wanted))
+        return boolean(issubclass(cls, wanted))
     except TypeError:
         raise RefusalError("isinstance compiles only with plain classes") from None
 
@@ -62,26 +63,26 @@ def class_of(t: Context, value: Value) -> Value:
 @stands_for(super)
 @intrinsic
 def above(t: Context, cls: Value, receiver: Value) -> Value:
-    return row(super, [cls, receiver])
+    return tuple_of(super, [cls, receiver])
 
 
 @stands_for(hasattr)
 @intrinsic
 def has_attribute(t: Context, value: Value, name: Value) -> Value:
-    text, cls = _written(name, "the attribute's name"), value.type.cls
-    if (thing := object_in(value)) is not ABSENT:
-        return flag(hasattr(thing, text))
-    if isinstance(value.type, types.Member):
+    text, cls = _constant_in(name, "the attribute's name"), value.type.cls
+    if (obj := object_in(value)) is not ABSENT:
+        return boolean(hasattr(obj, text))
+    if isinstance(value.type, types.EnumMember):
         return from_table(t, value, f"has {text}", lambda member: hasattr(member, text))
     if isinstance(find(cls, text), property):
         raise RefusalError(f"`{text}` is a property, which may raise; test the class instead")
-    return flag(text in field_names(cls) or any(text in vars(base) for base in cls.__mro__))
+    return boolean(text in field_names(cls) or any(text in vars(base) for base in cls.__mro__))
 
 
 @stands_for(getattr)
 @intrinsic
 def get_attribute(t: Context, value: Value, name: Value, default: Value | None = None) -> Value:
-    if "." in (text := _written(name, "the attribute's name")):
+    if "." in (text := _constant_in(name, "the attribute's name")):
         raise RefusalError("a dotted name does not compile here; use a lambda")
     return t.use(_attribute_or, value, name, default) if default else attribute(t, value, text)
 
@@ -99,10 +100,10 @@ def _changed(t: Context, record: Value, changes: dict[str, Value], is_tuple: boo
         raise RefusalError(
             f"this {cls.__name__} cannot be copied in compiled rules; pass its fields"
         )
-    is_generated = isinstance(record.type, Row) and fields_of(cls) and not is_hand_made(cls)
-    if not is_generated or issubclass(cls, tuple) != is_tuple:
+    is_record = isinstance(record.type, FixedTuple) and fields_of(cls)
+    if not is_record or records.is_plain_record(cls) or issubclass(cls, tuple) != is_tuple:
         t.stop("TypeError")
-    if has_own(cls, "__iter__") and is_tuple:
+    if records.has_own(cls, "__iter__") and is_tuple:
         raise RefusalError(
             f"_replace does not compile on {cls.__name__}, which has its own __iter__"
         )
@@ -130,14 +131,14 @@ def replaced(t: Context, record: Value, /, **changes: Value) -> Value:
 @intrinsic
 def from_items(t: Context, cls: Value, items: Value) -> Value:
     count = len(field_names(object_in(cls)))
-    return row(object_in(cls), displays.unpack(t, t.use(tuple, items), count, None))
+    return tuple_of(object_in(cls), displays.unpack(t, t.use(tuple, items), count, None))
 
 
 @intrinsic
 def _members(t: Context, held: Value) -> Value:
     if not is_enum(cls := object_in(held)):
         raise RefusalError(f"{cls.__name__} does not compile; use a plain Enum, or integers")
-    return constant(t, ask_python(t, (cls,), lambda: members_in(cls)), written=True)
+    return constant(t, const_eval(t, (cls,), lambda: members_in(cls)), written=True)
 
 
 method("__iter__", enum.EnumType)(lambda cls: iter(_members(cls)))
@@ -148,14 +149,14 @@ method("__len__", enum.EnumType)(lambda cls: len(_members(cls)))
 @intrinsic
 def _by_name(t: Context, held: Value) -> Value:
     cls = object_in(held)
-    return constant(t, ask_python(t, (cls, dict), lambda: dict(cls.__members__)))
+    return constant(t, const_eval(t, (cls, dict), lambda: dict(cls.__members__)))
 
 
 method("__getitem__", enum.EnumType)(lambda cls, name: _by_name(cls)[name])
 
 
 _has_fallback = intrinsic(
-    lambda t, cls: flag(
+    lambda t, cls: boolean(
         object_in(cls)._missing_.__func__ is not vars(enum.Enum)["_missing_"].__func__
     )
 )

@@ -1,4 +1,4 @@
-"""Equality and order of sequences and records; and the order and digest that sets and dicts use."""
+"""Compare sequences and records, and give sets and dicts their order and hash."""
 
 import operator
 from collections import deque
@@ -7,14 +7,14 @@ from typing import Any
 
 from cgframe.compiler.front.registry import GENERATED, by_cases, generic, machine, method
 from cgframe.compiler.library.intrinsics import (
-    bare,
+    get_at,
     is_literal,
     length,
     may_change,
     may_hold,
     may_override,
-    peek,
     rank,
+    raw_key,
     unrolled,
 )
 from cgframe.compiler.library.raw_memory import low_word, unsigned_shift
@@ -51,7 +51,7 @@ def same_items(first: Any, second: Any) -> bool:
     if length(first) != length(second):
         return False
     for at in unrolled(length(first) if is_literal(length(first)) else length(second)):
-        if not matches(peek(first, at), peek(second, at)):
+        if not matches(get_at(first, at), get_at(second, at)):
             return False
     return True
 
@@ -59,8 +59,8 @@ def same_items(first: Any, second: Any) -> bool:
 @generic
 def _in_order(first: Any, second: Any, holds: Callable[[Any, Any], Any]) -> Any:
     for at in unrolled(_common_length(first, second)):
-        if not matches(peek(first, at), peek(second, at)):
-            return holds(peek(first, at), peek(second, at))
+        if not matches(get_at(first, at), get_at(second, at)):
+            return holds(get_at(first, at), get_at(second, at))
     return holds(length(first), length(second))
 
 
@@ -78,7 +78,7 @@ def _compare_as(cls: Any, name: str) -> None:
         if isinstance(second, int) or not _is_alike(first, second, cls):
             return NotImplemented
         if cls is str:
-            first, second = bare(first), bare(second)
+            first, second = raw_key(first), raw_key(second)
         return (
             same_items(first, second) if holds is operator.eq else _in_order(first, second, holds)
         )
@@ -90,15 +90,15 @@ for _cls in (tuple, str, list, deque, bytes, bytearray, None):
 
 
 @by_cases
-def order(first: Any, second: Any) -> Any:
-    """Negative, 0 or positive: a total order of all that can be in a set, which agrees with ==."""
+def compare_keys(first: Any, second: Any) -> Any:
+    """Return a sign that compares two keys, by a total order that agrees with `==`."""
     if rank(first) != rank(second):
         return -1 if rank(first) < rank(second) else 1
-    one, other = bare(first), bare(second)
+    one, other = raw_key(first), raw_key(second)
     if isinstance(one, int):
         return -1 if one < other else 1 if one > other else 0
     for at in unrolled(_common_length(one, other)):
-        if sign := order(peek(one, at), peek(other, at)):
+        if sign := compare_keys(get_at(one, at), get_at(other, at)):
             return sign
     return _difference(length(one), length(other))
 
@@ -110,14 +110,14 @@ def _difference(first: int, second: int) -> int:
 
 @machine
 @by_cases
-def digest(key: Any, so_far: int) -> Any:
-    """A hash that equal keys share, whatever their types."""
-    content = bare(key)
+def hash_of(key: Any, so_far: int) -> Any:
+    """Return a hash that equal keys share, whatever their types."""
+    content = raw_key(key)
     if isinstance(content, int):
         word = low_word(content)
     else:
         for at in unrolled(length(content)):
-            so_far = digest(peek(content, at), so_far)
+            so_far = hash_of(get_at(content, at), so_far)
         word = length(content)
     mixed = (so_far + rank(key) ^ word) * MULTIPLIER
     return mixed ^ unsigned_shift(mixed, 32)

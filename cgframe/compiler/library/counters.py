@@ -7,7 +7,7 @@ from typing import Any
 from cgframe.compiler.front.registry import method, stands_for
 from cgframe.compiler.library.dicts import add_mapping, copied
 from cgframe.compiler.library.intrinsics import new
-from cgframe.compiler.objects.marshalling import SEARCHED_IN_TURN
+from cgframe.compiler.objects.marshalling import MAX_LINEAR_SEARCH
 
 
 def _count(counts: Any, source: Any, sign: int) -> None:
@@ -21,7 +21,7 @@ def _count(counts: Any, source: Any, sign: int) -> None:
 
 @stands_for(Counter)
 def to_counter(source: Any = None, /) -> Any:
-    counts = new(Counter, SEARCHED_IN_TURN)
+    counts = new(Counter, MAX_LINEAR_SEARCH)
     if isinstance(source, dict):
         add_mapping(counts, source)
     else:

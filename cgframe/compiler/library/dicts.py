@@ -1,4 +1,4 @@
-"""Dicts, Counters and defaultdicts: pairs in the order of their keys' arrival, and an index."""
+"""Implement dicts and defaultdicts, as pairs in the order of insertion with a hash index."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -6,18 +6,18 @@ from typing import Any
 
 from cgframe.compiler.front.registry import changes, helper, machine, method, shared, stands_for
 from cgframe.compiler.ir.workspace import INDEX, INDEX_MASK, VERSION
-from cgframe.compiler.library.comparing import digest, is_same, matches
+from cgframe.compiler.library.comparing import hash_of, is_same, matches
 from cgframe.compiler.library.intrinsics import (
     MISSING,
     factory_of,
+    get_at,
     header,
     is_constant,
     length,
     make,
     new,
-    peek,
-    poke,
     require_hashable,
+    set_at,
     set_header,
     unsupported,
 )
@@ -26,22 +26,22 @@ from cgframe.compiler.library.raw_memory import load, new_words, store
 from cgframe.compiler.library.sequences import append, each_item
 from cgframe.compiler.library.set_order import is_from_set, show_order, stop_for_order
 from cgframe.compiler.library.sets import ITEMS, KEYS, VALUES, guarded_items
-from cgframe.compiler.objects.marshalling import SEARCHED_IN_TURN
+from cgframe.compiler.objects.marshalling import MAX_LINEAR_SEARCH
 from cgframe.compiler.order.trace import APPEND
 
 
 @machine
 @shared
-def place_of(pairs: Any, key: Any) -> int:
-    """The index of a key's pair, or -1."""
-    if length(pairs) <= SEARCHED_IN_TURN:
+def index_of_key(pairs: Any, key: Any) -> int:
+    """Return the index of a key's pair, or -1."""
+    if length(pairs) <= MAX_LINEAR_SEARCH:
         for at in range(length(pairs)):
-            if peek(pairs, at)[0] == key:
+            if get_at(pairs, at)[0] == key:
                 return at
         return -1
-    slot = digest(key, 0)
+    slot = hash_of(key, 0)
     while number := load(header(pairs, INDEX), slot & header(pairs, INDEX_MASK)):
-        if peek(pairs, number - 1)[0] == key:
+        if get_at(pairs, number - 1)[0] == key:
             return int(number - 1)
         slot += 1
     return -1
@@ -52,19 +52,19 @@ def place_of(pairs: Any, key: Any) -> int:
 def _index_from(pairs: Any, first: int) -> None:
     """Enter the pairs from one on in the index. It is made anew for the first, or when it fills."""
     count, mask = length(pairs), header(pairs, INDEX_MASK)
-    if count <= SEARCHED_IN_TURN:
+    if count <= MAX_LINEAR_SEARCH:
         return
     if 2 * count > mask:
         first, mask = 0, (4 << count.bit_length()) - 1
         set_header(pairs, INDEX, new_words(mask + 1))
         set_header(pairs, INDEX_MASK, mask)
     index = header(pairs, INDEX)
-    if first <= SEARCHED_IN_TURN:
+    if first <= MAX_LINEAR_SEARCH:
         first = 0
         for slot in range(mask + 1):
             store(index, slot, 0)
     for at in range(first, count):
-        slot = digest(peek(pairs, at)[0], 0)
+        slot = hash_of(get_at(pairs, at)[0], 0)
         while load(index, slot & mask):
             slot += 1
         store(index, slot & mask, at + 1)
@@ -72,7 +72,7 @@ def _index_from(pairs: Any, first: int) -> None:
 
 def _find(pairs: Any, key: Any) -> int:
     require_hashable(key)
-    return place_of(pairs, key)
+    return index_of_key(pairs, key)
 
 
 @machine
@@ -82,7 +82,7 @@ def add_pair(pairs: Any, key: Any, value: Any) -> None:
 
 
 def _remove_at(pairs: Any, at: int) -> Any:
-    value = peek(pairs, at)[1]
+    value = get_at(pairs, at)[1]
     make_room(pairs, at, 1, 0)
     _index_from(pairs, 0)
     return value
@@ -93,13 +93,13 @@ def set_item(pairs: Any, key: Any, value: Any) -> None:
     if (at := _find(pairs, key)) < 0:
         add_pair(pairs, key, value)
     else:
-        poke(pairs, at, (peek(pairs, at)[0], value))
+        set_at(pairs, at, (get_at(pairs, at)[0], value))
 
 
 @method("__getitem__", dict)
 def get_item(pairs: Any, key: Any) -> Any:
     if (at := _find(pairs, key)) >= 0:
-        return peek(pairs, at)[1]
+        return get_at(pairs, at)[1]
     if isinstance(pairs, Counter):
         return 0
     if factory_of(pairs) is None:
@@ -113,7 +113,7 @@ def get_item(pairs: Any, key: Any) -> Any:
 
 @method("get", dict)
 def get(pairs: Any, key: Any, default: Any = None, /) -> Any:
-    return default if (at := _find(pairs, key)) < 0 else peek(pairs, at)[1]
+    return default if (at := _find(pairs, key)) < 0 else get_at(pairs, at)[1]
 
 
 @method("__contains__", dict)
@@ -124,7 +124,7 @@ def holds(pairs: Any, key: Any) -> bool:
 @method("setdefault", dict)
 def set_default(pairs: Any, key: Any, default: Any = None, /) -> Any:
     if (at := _find(pairs, key)) >= 0:
-        return peek(pairs, at)[1]
+        return get_at(pairs, at)[1]
     add_pair(pairs, key, default)
     return default
 
@@ -148,7 +148,7 @@ def pop_item(pairs: Any) -> Any:
     if not pairs:
         raise KeyError
     show_order(pairs)
-    last = peek(pairs, length(pairs) - 1)
+    last = get_at(pairs, length(pairs) - 1)
     _remove_at(pairs, length(pairs) - 1)
     return last
 
@@ -157,7 +157,7 @@ def pop_item(pairs: Any) -> Any:
 def _set_once(pairs: Any, key: Any, value: Any) -> None:
     if (at := _find(pairs, key)) < 0:
         add_pair(pairs, key, value)
-    elif not is_same(peek(pairs, at)[1], value):
+    elif not is_same(get_at(pairs, at)[1], value):
         stop_for_order()
 
 
@@ -192,12 +192,12 @@ def _filled(pairs: Any, source: Any) -> Any:
 
 @stands_for(dict)
 def to_dict(source: Any = (), /) -> Any:
-    return _filled(new(dict, SEARCHED_IN_TURN), source)
+    return _filled(new(dict, MAX_LINEAR_SEARCH), source)
 
 
 @stands_for(defaultdict)
 def to_defaultdict(factory: Any = None, source: Any = (), /) -> Any:
-    return _filled(new(defaultdict, SEARCHED_IN_TURN, factory), source)
+    return _filled(new(defaultdict, MAX_LINEAR_SEARCH, factory), source)
 
 
 @stands_for(dict.fromkeys)
@@ -236,7 +236,9 @@ def equal(pairs: Any, others: Any) -> Any:
 def _holds_pair(pairs: Any, pair: Any) -> Any:
     if not (isinstance(pair, tuple) and length(pair) == 2):
         return False
-    return (at := _find(pairs, peek(pair, 0))) >= 0 and matches(peek(pairs, at)[1], peek(pair, 1))
+    return (at := _find(pairs, get_at(pair, 0))) >= 0 and matches(
+        get_at(pairs, at)[1], get_at(pair, 1)
+    )
 
 
 def _parts(pairs: Any, cls: Any, backwards: bool) -> Iterator[Any]:
@@ -246,9 +248,9 @@ def _parts(pairs: Any, cls: Any, backwards: bool) -> Iterator[Any]:
 
 def _view(name: str, cls: type) -> None:
     method(name, dict)(lambda pairs: make(cls, pairs))
-    method("__iter__", cls)(lambda view: _parts(peek(view, 0), cls, False))
-    method("__reversed__", cls)(lambda view: _parts(peek(view, 0), cls, True))
-    method("__len__", cls)(lambda view: length(peek(view, 0)))
+    method("__iter__", cls)(lambda view: _parts(get_at(view, 0), cls, False))
+    method("__reversed__", cls)(lambda view: _parts(get_at(view, 0), cls, True))
+    method("__len__", cls)(lambda view: length(get_at(view, 0)))
 
 
 _view("keys", KEYS)
@@ -256,5 +258,5 @@ _view("values", VALUES)
 _view("items", ITEMS)
 method("__iter__", dict)(lambda pairs: _parts(pairs, KEYS, False))
 method("__reversed__", dict)(lambda pairs: _parts(pairs, KEYS, True))
-method("__contains__", KEYS)(lambda view, key: holds(peek(view, 0), key))
-method("__contains__", ITEMS)(lambda view, pair: _holds_pair(peek(view, 0), pair))
+method("__contains__", KEYS)(lambda view, key: holds(get_at(view, 0), key))
+method("__contains__", ITEMS)(lambda view, pair: _holds_pair(get_at(view, 0), pair))

@@ -1,4 +1,4 @@
-"""Numbers and other simple values as text, and back."""
+"""Convert numbers and other simple values to text, and back."""
 
 import enum
 import operator
@@ -7,13 +7,13 @@ from typing import Any
 from cgframe.compiler.front.attributes import from_table
 from cgframe.compiler.front.context import Context, RefusalError, Value
 from cgframe.compiler.front.registry import by_cases, method, stands_for
-from cgframe.compiler.ir.types import Member
+from cgframe.compiler.ir.types import EnumMember
 from cgframe.compiler.library.characters import ascii_code
 from cgframe.compiler.library.intrinsics import (
-    bare,
     from_code,
     intrinsic,
     length,
+    raw_key,
     unsupported,
     view,
 )
@@ -21,20 +21,20 @@ from cgframe.compiler.library.intrinsics import (
 
 @intrinsic
 def _member_text(t: Context, member: Value, function: Value) -> Value:
-    if not isinstance(member.type, Member):
+    if not isinstance(member.type, EnumMember):
         raise RefusalError("a Flag does not compile; use a plain Enum, or integers")
     return from_table(t, member, function.origin.__name__, function.origin)
 
 
 def _digits(number: int, base: int) -> Any:
-    """Without the sign. Counting down from 0 reaches the most negative number too."""
-    letters, rest = [], -number if number > 0 else number + 0
+    """Return a number's digits, with no sign. Counting down reaches the most negative one too."""
+    chars, rest = [], -number if number > 0 else number + 0
     while True:
         digit = (base - rest % base) % base
-        letters.append(from_code(digit + (48 if digit < 10 else 87)))
+        chars.append(from_code(digit + (48 if digit < 10 else 87)))
         if not (rest := (rest + digit) // base):
-            letters.reverse()
-            return view(str, letters)
+            chars.reverse()
+            return view(str, chars)
 
 
 def _signed(number: int, prefix: str, base: int) -> Any:
@@ -80,19 +80,19 @@ def formatted(value: Any, spec: str = "", /) -> Any:
 def filled_in(text: Any, given: Any) -> Any:
     if isinstance(given, dict):
         unsupported("% does not compile with a dict; use an f-string")
-    values = bare(given) if isinstance(given, tuple) else (given,)
+    values = raw_key(given) if isinstance(given, tuple) else (given,)
     result, used, is_code = "", 0, False
-    for letter in text:
-        if is_code and letter != "%":
+    for char in text:
+        if is_code and char != "%":
             if used == len(values):
                 raise TypeError
-            if letter != "s" and not (letter == "d" and isinstance(values[used], int)):
+            if char != "s" and not (char == "d" and isinstance(values[used], int)):
                 raise NotImplementedError("% is compiled with %s, and %d of an integer, only")
-            result += to_str(values[used] if letter == "s" else int(values[used]))
+            result += to_str(values[used] if char == "s" else int(values[used]))
             used += 1
-        elif is_code or letter != "%":
-            result += letter
-        is_code = letter == "%" and not is_code
+        elif is_code or char != "%":
+            result += char
+        is_code = char == "%" and not is_code
     if is_code or used < len(values):
         raise NotImplementedError("% is given too much, or its text ends too soon")
     return result
@@ -115,11 +115,11 @@ def parsed(text: Any, base: int) -> int:
     if not digits:
         raise ValueError
     total = 0
-    for letter in digits:
-        code = ascii_code(letter)
-        digit = code - 48 if letter.isdigit() else (code | 32) - 87 if letter.isalpha() else base
+    for char in digits:
+        code = ascii_code(char)
+        digit = code - 48 if char.isdigit() else (code | 32) - 87 if char.isalpha() else base
         if digit >= base:
-            if letter == "_" or (base != 10 and letter.isalpha()):
+            if char == "_" or (base != 10 and char.isalpha()):
                 raise NotImplementedError("int is compiled for plain digits only")
             raise ValueError
         total = total * base + sign * digit

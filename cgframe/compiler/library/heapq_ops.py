@@ -1,4 +1,4 @@
-"""The `heapq` module, which leaves a list's items in just the places that Python's does."""
+"""Implement `heapq`, leaving a list's items in just the places that Python does."""
 
 import heapq
 from typing import Any
@@ -50,7 +50,7 @@ def make_heap(items: list[Any], /) -> None:
 
 
 def _first_few(count: int, items: Any, key: Any, backwards: bool) -> list[Any]:
-    """Python's heap asks both `==` and `<`, so it agrees with a sort only if those two do."""
+    """Return the first items by sorting. Python's heap agrees with that only if `==` and `<` do."""
 
     def score(item: Any) -> Any:
         found = item if key is None else key(item)

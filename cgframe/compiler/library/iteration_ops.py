@@ -1,4 +1,4 @@
-"""The built-in functions that loop over things."""
+"""Implement the built-in functions that loop over iterables."""
 
 import functools
 import math
@@ -9,7 +9,7 @@ from typing import Any
 from cgframe.compiler.front import operators
 from cgframe.compiler.front.attributes import call_method
 from cgframe.compiler.front.constants import object_in
-from cgframe.compiler.front.context import NOTHING, Context, RefusalError, Value
+from cgframe.compiler.front.context import NONE_VALUE, Context, RefusalError, Value
 from cgframe.compiler.front.generators import PAUSE
 from cgframe.compiler.front.registry import generic, machine, order_free, stands_for
 from cgframe.compiler.front.values import integer
@@ -17,15 +17,15 @@ from cgframe.compiler.ir import types
 from cgframe.compiler.library.comparing import is_same, is_totally_ordered
 from cgframe.compiler.library.intrinsics import (
     MISSING,
-    all_laid_out,
+    all_indexable,
+    get_at,
     intrinsic,
+    is_fixed_tuple,
     is_literal,
     is_narrow,
-    is_row,
     length,
-    mapped,
+    map_tuple,
     may_hold,
-    peek,
     unrolled,
     unsupported,
     word_of,
@@ -42,8 +42,8 @@ def iterator_of(t: Context, items: Value, sentinel: Value | None = None) -> Valu
         raise RefusalError("iter does not compile with two arguments; use a while loop")
     is_iterator = isinstance(items.type, types.Generator)
     iterator = items if is_iterator else call_method(t, items, "__iter__")
-    for kind in types.members_of(iterator.type):
-        if not isinstance(kind, types.Generator) and kind is not types.UNKNOWN:
+    for typ in types.members_of(iterator.type):
+        if not isinstance(typ, types.Generator) and typ is not types.UNKNOWN:
             raise RefusalError("__iter__ compiles only if it yields, or returns iter(...)")
     return iterator
 
@@ -127,7 +127,7 @@ def _note_operation(t: Context, function: Value, left: Value, right: Value) -> V
     names = [name for known, name in _COMMUTING.items() if known is object_in(function)]
     if not any(operators.commute(name, left, right) for name in names):
         t.trace.effects.append(UNKNOWN_EFFECT)
-    return NOTHING
+    return NONE_VALUE
 
 
 @stands_for(functools.reduce)
@@ -147,10 +147,10 @@ def reduced(function: Any, items: Any, initial: Any = MISSING, /) -> Any:
 
 
 @generic
-def _require_one_winner(rivals: Any, best: Any, beats: Any) -> None:
+def _require_one_winner(candidates: Any, best: Any, beats: Any) -> None:
     """Stop unless the best beats each other item and none beats it. It then wins in any order."""
     unbeaten = 0 if is_same(best[1], best[1]) else -1
-    for score, item in rivals:
+    for score, item in candidates:
         if not is_same(item, best[1]) and (beats(score, best[0]) or not beats(best[0], score)):
             unbeaten += 1
     if unbeaten > 0:
@@ -162,20 +162,20 @@ def _require_one_winner(rivals: Any, best: Any, beats: Any) -> None:
 def _extreme(given: Any, key: Any, default: Any, beats: Any) -> Any:
     if length(given) == 0 or (length(given) > 1 and default is not MISSING):
         raise TypeError
-    if is_row(given) and length(given) == 2 and key is None:
+    if is_fixed_tuple(given) and length(given) == 2 and key is None:
         return given[1] if beats(given[1], given[0]) else given[0]
     best: Any = None
     items = iter(given[0] if length(given) == 1 else given)
-    rivals: Any = [] if is_from_set(items) else None
+    candidates: Any = [] if is_from_set(items) else None
     for item in items:
         score = item if key is None else key(item)
-        if rivals is not None and (key is not None or not is_totally_ordered(item)):
-            rivals.append((score, item))
+        if candidates is not None and (key is not None or not is_totally_ordered(item)):
+            candidates.append((score, item))
         if best is None or beats(score, best[0]):
             best = score, item
     if best is not None:
-        if rivals is not None:
-            _require_one_winner(rivals, best, beats)
+        if candidates is not None:
+            _require_one_winner(candidates, best, beats)
         return best[1]
     if default is MISSING:
         raise ValueError
@@ -208,7 +208,7 @@ def numbered(iterable: Any, start: int = 0) -> Iterator[Any]:
 
 
 def heads_of(iterators: Any) -> Any:
-    """The next item of each, or `None` as soon as one has none."""
+    """Return the next item of each, or `None` as soon as one has none."""
     if not iterators:
         return ()
     for head in iterators[0]:
@@ -234,14 +234,14 @@ def _zipped(iterators: Any, strict: bool) -> Iterator[Any]:
 
 @machine
 def _column(sequences: Any, at: int) -> Any:
-    return mapped(lambda sequence: peek(sequence, at), sequences)
+    return map_tuple(lambda sequence: get_at(sequence, at), sequences)
 
 
 @machine
 def _how_many_reach(sequences: Any, at: int) -> int:
     count = 0
     for number in unrolled(length(sequences)):
-        count += at < length(peek(sequences, number))
+        count += at < length(get_at(sequences, number))
     return count
 
 
@@ -257,19 +257,19 @@ def _zipped_by_index(sequences: Any, strict: bool) -> Iterator[Any]:
 
 @stands_for(zip)
 def zipped(*iterables: Any, strict: bool = False) -> Iterator[Any]:
-    if all_laid_out(iterables):
+    if all_indexable(iterables):
         return _zipped_by_index(iterables, strict)
-    if not is_row(iterables):
+    if not is_fixed_tuple(iterables):
         if may_hold(iterables, (set, dict)):
             unsupported("zip(*...) compiles on sequences only; make each one a list")
-        return _zipped_by_index(mapped(tuple, iterables), strict)
-    return _zipped(mapped(iter, iterables), strict)
+        return _zipped_by_index(map_tuple(tuple, iterables), strict)
+    return _zipped(map_tuple(iter, iterables), strict)
 
 
 @stands_for(map)
 @generic
 def results_of(function: Any, *iterables: Any) -> Iterator[Any]:
-    if is_row(iterables) and length(iterables) == 1:
+    if is_fixed_tuple(iterables) and length(iterables) == 1:
         return (function(item) for item in iterables[0])
     return (function(*items) for items in zipped(*iterables))
 

@@ -1,4 +1,4 @@
-"""The `itertools` module."""
+"""Implement the `itertools` module."""
 
 import itertools
 import operator
@@ -10,19 +10,19 @@ from cgframe.compiler.library.comparing import matches
 from cgframe.compiler.library.intrinsics import (
     MISSING,
     as_word,
+    fixed_slice,
+    get_at,
+    is_fixed_tuple,
     is_literal,
-    is_row,
     length,
-    mapped,
-    peek,
-    picked,
+    map_tuple,
     unsupported,
     view,
 )
 from cgframe.compiler.library.iteration_ops import heads_of
 from cgframe.compiler.library.set_order import in_any_order, is_from_set, ordered_as
 
-_MOST_FIXED = 4  # items, in a tuple that keeps a fixed length
+_MAX_FIXED = 4  # items, in a tuple that keeps a fixed length
 
 
 def _nested(pools: Any) -> Iterator[Any]:
@@ -35,16 +35,16 @@ def _nested(pools: Any) -> Iterator[Any]:
 
 
 @machine
-def _counted_out(pools: Any) -> Iterator[Any]:
-    places, turning = [0] * length(pools), 0 if all(pools) else -1
-    while turning >= 0:
-        yield tuple([pool[place] for pool, place in zip(pools, places, strict=False)])
-        turning = length(pools) - 1
-        while turning >= 0 and places[turning] == length(pools[turning]) - 1:
-            places[turning] = 0
-            turning -= 1
-        if turning >= 0:
-            places[turning] += 1
+def _odometer(pools: Any) -> Iterator[Any]:
+    indexes, digit = [0] * length(pools), 0 if all(pools) else -1
+    while digit >= 0:
+        yield tuple([pool[index] for pool, index in zip(pools, indexes, strict=False)])
+        digit = length(pools) - 1
+        while digit >= 0 and indexes[digit] == length(pools[digit]) - 1:
+            indexes[digit] = 0
+            digit -= 1
+        if digit >= 0:
+            indexes[digit] += 1
 
 
 def _pool(items: Any) -> Any:
@@ -55,31 +55,35 @@ def _pool(items: Any) -> Any:
 def product(*iterables: Any, repeat: int = 1) -> Iterator[Any]:
     if repeat < 0:
         raise ValueError
-    if is_literal(repeat) and is_row(iterables) and repeat * length(iterables) <= _MOST_FIXED:
-        return _nested(mapped(_pool, iterables) * repeat if repeat else ())
-    return _counted_out((mapped(tuple, iterables) if repeat else ()) * repeat)
+    if (
+        is_literal(repeat)
+        and is_fixed_tuple(iterables)
+        and repeat * length(iterables) <= _MAX_FIXED
+    ):
+        return _nested(map_tuple(_pool, iterables) * repeat if repeat else ())
+    return _odometer((map_tuple(tuple, iterables) if repeat else ()) * repeat)
 
 
-def _chosen(pool: Any, places: Any, size: int) -> Any:
-    if is_literal(size) and size <= _MOST_FIXED:
-        return mapped(lambda place: peek(pool, place), picked(places, 0, 1, size))
-    return tuple([peek(pool, places[at]) for at in range(size)])
+def _chosen(pool: Any, indexes: Any, size: int) -> Any:
+    if is_literal(size) and size <= _MAX_FIXED:
+        return map_tuple(lambda index: get_at(pool, index), fixed_slice(indexes, 0, 1, size))
+    return tuple([get_at(pool, indexes[at]) for at in range(size)])
 
 
 @machine
-def _rising(pool: Any, size: int, gap: int) -> Iterator[Any]:
-    """Choices of items in their order, with places at least `gap` apart."""
-    places, last = [at * gap for at in range(size)], length(pool) - 1
-    turning = 0 if not size or places[-1] <= last else -1
-    while turning >= 0:
-        yield _chosen(pool, places, size)
-        turning = size - 1
-        while turning >= 0 and places[turning] == last - (size - 1 - turning) * gap:
-            turning -= 1
-        if turning >= 0:
-            first = places[turning] + 1
-            for at in range(turning, size):
-                places[at] = first + (at - turning) * gap
+def _combinations(pool: Any, size: int, gap: int) -> Iterator[Any]:
+    """Yield choices of items in their order, with indexes at least `gap` apart."""
+    indexes, last = [at * gap for at in range(size)], length(pool) - 1
+    digit = 0 if not size or indexes[-1] <= last else -1
+    while digit >= 0:
+        yield _chosen(pool, indexes, size)
+        digit = size - 1
+        while digit >= 0 and indexes[digit] == last - (size - 1 - digit) * gap:
+            digit -= 1
+        if digit >= 0:
+            first = indexes[digit] + 1
+            for at in range(digit, size):
+                indexes[at] = first + (at - digit) * gap
 
 
 def _size(count: int) -> Any:
@@ -89,10 +93,10 @@ def _size(count: int) -> Any:
 
 
 def _choices(pool: Any, size: int, gap: int) -> Iterator[Any]:
-    """If the pool's order is arbitrary, so is that of the choices, and that within each."""
+    """Return the combinations. If the pool's order is arbitrary, so is theirs, and that in each."""
     if not is_from_set(pool):
-        return _rising(pool, size, gap)
-    found = _rising(in_any_order(pool), size, gap)
+        return _combinations(pool, size, gap)
+    found = _combinations(in_any_order(pool), size, gap)
     choices = (ordered_as(pool, view(tuple, each)) for each in found)
     ordered_as(pool, choices)
     return choices
@@ -109,29 +113,29 @@ def combinations_with_replacement(iterable: Any, r: int) -> Iterator[Any]:
 
 
 @machine
-def _arrangements(pool: Any, size: int) -> Iterator[Any]:
-    """Each is the start of the next whole arrangement of the places, in dictionary order."""
-    places, count = list(range(length(pool))), length(pool)
-    turning = 0 if size <= count else -1
-    while turning >= 0:
-        yield _chosen(pool, places, size)
-        places[size:] = places[size:][::-1]
-        turning = count - 2
-        while turning >= 0 and places[turning] > places[turning + 1]:
-            turning -= 1
-        if turning >= 0:
+def _permutations(pool: Any, size: int) -> Iterator[Any]:
+    """Yield permutations, each the start of the next whole one in dictionary order."""
+    indexes, count = list(range(length(pool))), length(pool)
+    digit = 0 if size <= count else -1
+    while digit >= 0:
+        yield _chosen(pool, indexes, size)
+        indexes[size:] = indexes[size:][::-1]
+        digit = count - 2
+        while digit >= 0 and indexes[digit] > indexes[digit + 1]:
+            digit -= 1
+        if digit >= 0:
             other = count - 1
-            while places[other] < places[turning]:
+            while indexes[other] < indexes[digit]:
                 other -= 1
-            places[turning], places[other] = places[other], places[turning]
-            places[turning + 1 :] = places[:turning:-1]
+            indexes[digit], indexes[other] = indexes[other], indexes[digit]
+            indexes[digit + 1 :] = indexes[:digit:-1]
 
 
 @stands_for(itertools.permutations)
 def permutations(iterable: Any, r: Any = None) -> Iterator[Any]:
     pool = tuple(iterable)
     size = length(pool) if r is None else _size(r)
-    found = _arrangements(in_any_order(pool), size)
+    found = _permutations(in_any_order(pool), size)
     ordered_as(pool, found)
     return found
 
@@ -212,7 +216,7 @@ def islice(iterable: Any, *ends: Any) -> Iterator[Any]:
 
 
 def _groups(items: Any, key: Any) -> Iterator[Any]:
-    """`waiting` is an item that has been read and not yet given out, with its key."""
+    """Yield the groups. `waiting` is an item that is read and not yet given out, with its key."""
     waiting: Any = None
 
     def read() -> bool:
@@ -244,17 +248,17 @@ def groupby(iterable: Any, key: Any = None) -> Iterator[Any]:
 
 def _padded(iterators: Any, filler: Any) -> Iterator[Any]:
     while True:
-        heads = mapped(lambda iterator: heads_of((iterator,)), iterators)
+        heads = map_tuple(lambda iterator: heads_of((iterator,)), iterators)
         if all(head is None for head in heads):
             return
-        yield mapped(lambda head: filler if head is None else head[0], heads)
+        yield map_tuple(lambda head: filler if head is None else head[0], heads)
 
 
 @stands_for(itertools.zip_longest)
 def zip_longest(*iterables: Any, fillvalue: Any = None) -> Iterator[Any]:
-    if not is_row(iterables):
+    if not is_fixed_tuple(iterables):
         unsupported("zip_longest(*...) does not compile; loop over the indexes")
-    return _padded(mapped(iter, iterables), fillvalue)
+    return _padded(map_tuple(iter, iterables), fillvalue)
 
 
 @stands_for(itertools.filterfalse)

@@ -1,4 +1,4 @@
-"""Lists and deques: all that changes them."""
+"""Implement the methods that change lists and deques."""
 
 import copy
 from collections import deque
@@ -10,20 +10,20 @@ from cgframe.compiler.ir.workspace import VERSION
 from cgframe.compiler.library.intrinsics import (
     MISSING,
     as_word,
+    concat,
+    copy_into,
     drop_first,
+    get_at,
     header,
-    joined,
     length,
     may_override,
     new,
-    paste,
-    peek,
-    poke,
     position,
     resize,
+    set_at,
+    subview,
     unsupported,
     view,
-    window,
 )
 from cgframe.compiler.library.sequences import (
     FIRST_CAPACITY,
@@ -33,7 +33,7 @@ from cgframe.compiler.library.sequences import (
     index_of,
     is_plain,
     repeated,
-    slice_places,
+    slice_indexes,
 )
 from cgframe.compiler.library.set_order import listed, show_order, to_yield
 from cgframe.compiler.order.trace import REARRANGE
@@ -51,7 +51,7 @@ def to_deque(iterable: Any = MISSING) -> Any:
 
 @method("copy", list, deque, set)
 def copied(items: Any) -> Any:
-    return joined(type(items), items)
+    return concat(type(items), items)
 
 
 @stands_for(copy.copy)
@@ -66,32 +66,32 @@ def shallow_copy(x: Any) -> Any:
 @machine
 def make_room(items: Any, start: int, old: int, count: int) -> None:
     """Put a gap of `count` items in place of `old` ones."""
-    rest = window(tuple, items, start + old, length(items) - start - old)
+    rest = subview(tuple, items, start + old, length(items) - start - old)
     resize(items, length(items) + count - old)
-    paste(items, start + count, rest)
+    copy_into(items, start + count, rest)
 
 
 @method("__setitem__", list, deque)
 @machine
 def set_item(items: Any, index: Any, item: Any) -> None:
     if not isinstance(index, slice):
-        poke(items, position(items, index), item)
+        set_at(items, position(items, index), item)
         return
     if isinstance(items, deque):
         raise TypeError
     before = length(items)
-    start, step, count = slice_places(before, index)
+    start, step, count = slice_indexes(before, index)
     source = tuple(item)
     if length(items) != before:
         raise NotImplementedError("a list changes while a slice of it is assigned")
     if step == 1:
         make_room(items, start, count, length(source))
-        paste(items, start, source)
+        copy_into(items, start, source)
     elif length(source) != count:
         raise ValueError
     else:
         for at in range(count):
-            poke(items, start + at * step, peek(source, at))
+            set_at(items, start + at * step, get_at(source, at))
 
 
 @method("__delitem__", list, deque)
@@ -102,7 +102,7 @@ def delete_item(items: Any, index: Any) -> None:
         return
     if isinstance(items, deque):
         raise TypeError
-    start, step, count = slice_places(length(items), index)
+    start, step, count = slice_indexes(length(items), index)
     if step == 1:
         make_room(items, start, count, 0)
     else:
@@ -114,9 +114,9 @@ def delete_item(items: Any, index: Any) -> None:
 @changes(REARRANGE)
 @machine
 def insert(items: Any, index: int, item: Any, /) -> None:
-    at, _, _ = slice_places(length(items), slice(as_word(index), None))
+    at, _, _ = slice_indexes(length(items), slice(as_word(index), None))
     make_room(items, at, 0, 1)
-    poke(items, at, item)
+    set_at(items, at, item)
 
 
 @method("appendleft", deque)
@@ -128,7 +128,7 @@ def append_left(items: Any, item: Any, /) -> None:
 @machine
 def pop(items: Any, index: Any = MISSING, /) -> Any:
     at = position(items, -1 if index is MISSING else index)
-    item = peek(items, at)
+    item = get_at(items, at)
     if index is MISSING:
         resize(items, at)
     else:
@@ -138,7 +138,7 @@ def pop(items: Any, index: Any = MISSING, /) -> Any:
 
 @method("popleft", deque)
 def pop_left(items: Any) -> Any:
-    item = peek(items, position(items, 0))
+    item = get_at(items, position(items, 0))
     drop_first(items)
     return item
 
@@ -184,9 +184,9 @@ def multiplied(items: Any, times: Any) -> Any:
 def reverse(items: Any) -> None:
     low, high = 0, length(items) - 1
     while low < high:
-        item = peek(items, low)
-        poke(items, low, peek(items, high))
-        poke(items, high, item)
+        item = get_at(items, low)
+        set_at(items, low, get_at(items, high))
+        set_at(items, high, item)
         low, high = low + 1, high - 1
 
 
@@ -194,8 +194,8 @@ def reverse(items: Any) -> None:
 def rotate(items: Any, steps: int = 1, /) -> None:
     if (count := length(items)) > 1:
         kept = -steps % count
-        turned = joined(
-            tuple, window(tuple, items, kept, count - kept), window(tuple, items, 0, kept)
+        turned = concat(
+            tuple, subview(tuple, items, kept, count - kept), subview(tuple, items, 0, kept)
         )
         clear(items)
         append_all(items, turned)

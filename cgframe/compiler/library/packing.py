@@ -1,7 +1,7 @@
-"""Values as strings of bits, which are equal just if the values are. `Form` chooses the widths.
+"""Pack values into strings of bits, which are equal just if the values are.
 
-A number is written as its distance from its field's bias. A value with one that does not fit is
-a misfit, whose words may be those of another value.
+`Form` chooses the widths. A number is written as its distance from its field's bias. If one does
+not fit, the key has overflowed, and its words may be those of another value.
 """
 
 from typing import Any
@@ -10,10 +10,10 @@ from cgframe.compiler.front import values
 from cgframe.compiler.front.constants import object_in, pointer_to
 from cgframe.compiler.front.context import Context, Value
 from cgframe.compiler.front.registry import Intrinsic, machine, shared
-from cgframe.compiler.front.values import flag, integer, items_of, row
+from cgframe.compiler.front.values import boolean, integer, items_of, tuple_of
 from cgframe.compiler.ir import types
 from cgframe.compiler.ir.blocks import Operand
-from cgframe.compiler.ir.types import CHAR, WORD, Int, Member, Row, Seq, Union
+from cgframe.compiler.ir.types import CHAR, WORD, EnumMember, FixedTuple, FrozenSeq, Int, Union
 from cgframe.compiler.library import value_profile
 from cgframe.compiler.library.copy_out import FULL, OTHER_SIZE
 from cgframe.compiler.library.raw_memory import store, unsigned_shift
@@ -35,13 +35,15 @@ def _put(address: int, word: int, used: int, end: int, value: int, bits: int) ->
 
 
 class _Packer:
-    def __init__(self, t: Context, form: Form, start: Operand, end: Operand) -> None:
-        self._t, self._form, self._end = t, form, end
-        self._lengths = form.habits(form.type_in(t)).lengths
-        self._table = pointer_to(t, form.table)
+    """This writes the bits of one value to the memory between two addresses."""
+
+    def __init__(self, t: Context, profile: Form, start: Operand, end: Operand) -> None:
+        self._t, self._profile, self._end = t, profile, end
+        self._lengths = profile.shape(profile.type_in(t)).lengths
+        self._table = pointer_to(t, profile.table)
         # Where the next word goes, its bits, and how many; then the bits that did not fit.
-        *self._cursor, self._spilt = t.slots([WORD] * 4)
-        for slot, first in zip((*self._cursor, self._spilt), (start, 0, 0, 0), strict=True):
+        *self._cursor, self._overflow = t.slots([WORD] * 4)
+        for slot, first in zip((*self._cursor, self._overflow), (start, 0, 0, 0), strict=True):
             t.set(slot, first)
 
     def finish(self) -> Value:
@@ -50,7 +52,7 @@ class _Packer:
         t.stop_if(t.op("ge", address, self._end), FULL)
         t.store(t.op("to_pointer", address), 0, word, WORD, None)
         after = t.op("add", address, t.op("select", t.op("ne", used, 0), 8, 0))
-        return row(tuple, [integer(after), flag(t.op("eq", t.get(self._spilt), 0))])
+        return tuple_of(tuple, [integer(after), boolean(t.op("eq", t.get(self._overflow), 0))])
 
     def _write(self, value: Operand, bits: Operand) -> None:
         t = self._t
@@ -59,12 +61,12 @@ class _Packer:
             t.set(slot, part)
 
     def _number(self, word: Operand, path: Path) -> None:
-        t, at = self._t, value_profile.FIELD_WORDS * self._form.number_of(path)
+        t, at = self._t, value_profile.FIELD_WORDS * self._profile.number_of(path)
         bias, bits, outside = t.load_all(
             self._table, at, (WORD,) * value_profile.FIELD_WORDS, "constant"
         )
         distance = t.op("sub", word, bias)
-        t.set(self._spilt, t.op("or", t.get(self._spilt), t.op("and", distance, outside)))
+        t.set(self._overflow, t.op("or", t.get(self._overflow), t.op("and", distance, outside)))
         self._write(distance, bits)
 
     def pack(self, value: Value, path: Path) -> Value:
@@ -78,13 +80,13 @@ class _Packer:
                 self._number(value.parts[0], (*path, CHAR))
             case types.BOOL:
                 self._write(t.resize(value.parts[0], 1, WORD), 1)
-            case Member(cls):
+            case EnumMember(cls):
                 self._write(value.parts[0], bits_to_choose(members_in(cls)))
-            case Row(cls):
+            case FixedTuple(cls):
                 for at, item in enumerate(items_of(value)):
                     if at not in (ignored_fields(cls) or ()):
                         self.pack(item, (*path, at))
-            case Seq(_, item_type):
+            case FrozenSeq(_, item_type):
                 data, count = value.parts
                 if path in self._lengths:
                     t.stop_if(t.op("ne", count, count := self._lengths[path]), OTHER_SIZE)
@@ -101,14 +103,14 @@ class _Packer:
                     self._write(number, bits_to_choose(members))
                     return self.pack(member, (*path, number))
 
-                values.gather(t, values.each(t, values.split(t, value), pack_member))
+                values.merge_arms(t, values.map_arms(t, values.split(t, value), pack_member))
         return Value(types.NONE)
 
 
 @Intrinsic
-def pack(t: Context, form: Value, value: Value, start: Value, end: Value) -> Value:
-    """Write a value's words from an address. Gives the address after them, and whether it fits."""
-    held = object_in(form).held(t, values.hashable(t, value))
-    packer = _Packer(t, object_in(form), start.parts[0], end.parts[0])
+def pack(t: Context, profile: Value, value: Value, start: Value, end: Value) -> Value:
+    """Write a value's words from an address. Return the address after them, and whether it fits."""
+    held = object_in(profile).held(t, values.hashable(t, value))
+    packer = _Packer(t, object_in(profile), start.parts[0], end.parts[0])
     packer.pack(held, ())
     return packer.finish()

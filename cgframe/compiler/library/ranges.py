@@ -1,4 +1,4 @@
-"""Ranges and slices, which are held as their three numbers."""
+"""Implement ranges and slices, which are held as their three numbers."""
 
 import operator
 from collections.abc import Iterator
@@ -6,10 +6,10 @@ from typing import Any
 
 from cgframe.compiler.front.context import Context, Value
 from cgframe.compiler.front.registry import Intrinsic, machine, method, stands_for
-from cgframe.compiler.front.values import flag, items_of, literal_of
+from cgframe.compiler.front.values import boolean, items_of, literal_of
 from cgframe.compiler.ir.types import INT
-from cgframe.compiler.library.intrinsics import MISSING, as_word, bare, is_narrow, make
-from cgframe.compiler.library.sequences import slice_places
+from cgframe.compiler.library.intrinsics import MISSING, as_word, is_narrow, make, raw_key
+from cgframe.compiler.library.sequences import slice_indexes
 
 
 @stands_for(range)
@@ -42,14 +42,14 @@ def _by_steps(at: int, stop: int, step: int) -> Iterator[int]:
 
 @Intrinsic
 def _goes_by_ones(t: Context, numbers: Value) -> Value:
-    """Then it cannot pass its end, and needs no check."""
+    """Return whether the step is 1 or -1, so that the loop cannot overflow and needs no check."""
     start, stop, step = items_of(numbers)
-    return flag(start.type == stop.type == INT and literal_of(step) in (1, -1))
+    return boolean(start.type == stop.type == INT and literal_of(step) in (1, -1))
 
 
 @method("__iter__", range)
 def each_number(numbers: range) -> Iterator[int]:
-    return (_by_ones if _goes_by_ones(numbers) else _by_steps)(*bare(numbers))
+    return (_by_ones if _goes_by_ones(numbers) else _by_steps)(*raw_key(numbers))
 
 
 @method("__bool__", range)
@@ -87,7 +87,7 @@ def holds(numbers: range, wanted: Any) -> bool:
 def number_at(numbers: range, index: Any) -> Any:
     size, start, step = count(numbers), numbers.start, numbers.step
     if isinstance(index, slice):
-        first, stride, taken = slice_places(length_of(numbers), index)
+        first, stride, taken = slice_indexes(length_of(numbers), index)
         return range(start + first * step, start + (first + taken * stride) * step, stride * step)
     if not -size <= operator.index(index) < size:
         raise IndexError

@@ -1,9 +1,9 @@
-"""Raw memory, for code marked `@machine`: words at an address, atomics and prefetching."""
+"""Give code marked `@machine` raw memory: words at an address, atomics and prefetching."""
 
 from cgframe.compiler.front import numbers
-from cgframe.compiler.front.context import NOTHING, Context, Value
+from cgframe.compiler.front.context import NONE_VALUE, Context, Value
 from cgframe.compiler.front.registry import Intrinsic
-from cgframe.compiler.front.values import flag, integer
+from cgframe.compiler.front.values import boolean, integer
 from cgframe.compiler.ir.blocks import Operand
 from cgframe.compiler.ir.types import POINTER, WORD, widths
 from cgframe.compiler.objects.marshalling import MULTIPLIER
@@ -18,7 +18,7 @@ def _primitive(name: str) -> Intrinsic:
 
 
 def _atomics(bits: int) -> tuple[Intrinsic, Intrinsic, Intrinsic]:
-    """Load, store, and store if the word is as expected. A short word has no sign."""
+    """Make an atomic load, store and compare-and-swap. A half word has no sign."""
 
     def cut(t: Context, word: Value) -> Operand:
         return t.resize(numbers.at_width(t, word, WORD), WORD, bits)
@@ -29,10 +29,10 @@ def _atomics(bits: int) -> tuple[Intrinsic, Intrinsic, Intrinsic]:
 
     def store_release(t: Context, address: Value, word: Value) -> Value:
         t.op("store_release", address.parts[0], cut(t, word), bits=bits, detail=bits // 8)
-        return NOTHING
+        return NONE_VALUE
 
     def swap_if(t: Context, address: Value, expected: Value, word: Value) -> Value:
-        return flag(t.op("swap_if", address.parts[0], cut(t, expected), cut(t, word), bits=bits))
+        return boolean(t.op("swap_if", address.parts[0], cut(t, expected), cut(t, word), bits=bits))
 
     return Intrinsic(load_acquire), Intrinsic(store_release), Intrinsic(swap_if)
 
@@ -46,13 +46,13 @@ call_entry = _primitive("call_entry")  # (address, workspace, first, second), gi
 
 @Intrinsic
 def fixed(t: Context, address: Value) -> Value:
-    """The address of words that never change, which a tailored module has in its code instead."""
+    """Return the address of words that never change, which a specialized module has in its code."""
     return integer(t.op("to_address", t.op("fixed", t.op("to_pointer", address.parts[0]))))
 
 
 @Intrinsic
 def move_hash(t: Context, value: Value) -> Value:
-    """A word that tells most values of one type apart, by all but the items of sequences."""
+    """Return a word that tells most values of one type apart, by all but the items of sequences."""
     mixed: Operand = 0
     for part, bits in zip(value.parts, widths(value.type), strict=True):
         if bits != POINTER:
@@ -68,7 +68,7 @@ def load(t: Context, address: Value, index: Value) -> Value:
 @Intrinsic
 def store(t: Context, address: Value, index: Value, word: Value) -> Value:
     t.store(t.op("to_pointer", address.parts[0]), index.parts[0], word.parts[0], WORD, None)
-    return NOTHING
+    return NONE_VALUE
 
 
 @Intrinsic
@@ -78,7 +78,7 @@ def low_word(t: Context, number: Value) -> Value:
 
 @Intrinsic
 def high_product(t: Context, left: Value, right: Value) -> Value:
-    """The upper half of the unsigned product."""
+    """Return the upper half of the unsigned product."""
     wide = [t.resize(word.parts[0], WORD, 2 * WORD, signed=False) for word in (left, right)]
     upper = t.op("unsigned_shr", t.op("mul", *wide, bits=2 * WORD), WORD, bits=2 * WORD)
     return integer(t.resize(upper, 2 * WORD, WORD))
@@ -86,5 +86,5 @@ def high_product(t: Context, left: Value, right: Value) -> Value:
 
 @Intrinsic
 def new_words(t: Context, count: Value) -> Value:
-    """The address of some words in the arena, which hold anything at first."""
+    """Return the address of some words in the arena, which hold anything at first."""
     return integer(t.op("to_address", t.allocate(count.parts[0])))

@@ -1,42 +1,35 @@
-"""Tuples, and what lists, deques and strings share with them."""
+"""Implement tuples, and what lists, deques and strings share with them."""
 
 from collections import deque
 from collections.abc import Iterator
 from typing import Any
 
-from cgframe.compiler.front.registry import (
-    by_cases,
-    changes,
-    helper,
-    machine,
-    method,
-    order_free,
-    stands_for,
-)
+from cgframe.compiler.front import registry
+from cgframe.compiler.front.registry import by_cases, changes, helper, machine, method, stands_for
 from cgframe.compiler.library.comparing import matches
 from cgframe.compiler.library.intrinsics import (
     as_word,
+    concat,
+    copy_into,
+    fixed_slice,
+    get_at,
+    is_fixed_tuple,
     is_literal,
-    is_row,
-    joined,
     length,
     new,
-    paste,
-    peek,
-    picked,
-    poke,
     position,
     resize,
+    set_at,
+    subview,
     unrolled,
     view,
-    window,
 )
 from cgframe.compiler.library.set_order import in_any_order, is_from_set, listed, to_yield
 from cgframe.compiler.order.trace import APPEND
 
 FIRST_CAPACITY = 24
 FAR = 1 << 62
-_MOST_REPEATED = 4  # items, in a repeated tuple that keeps its fixed length
+_MAX_REPEATED = 4  # items, in a repeated tuple that keeps its fixed length
 
 method("__len__", tuple, str, list, deque, set, frozenset, dict)(length)
 
@@ -47,16 +40,16 @@ method("__len__", tuple, str, list, deque, set, frozenset, dict)(length)
 def append(items: Any, item: Any, /) -> None:
     count = length(items)
     resize(items, count + 1)
-    poke(items, count, item)
+    set_at(items, count, item)
 
 
 @changes(APPEND)
 @machine
 def append_all(items: Any, source: Any) -> None:
-    """The source is a view, which must be taken before the list grows."""
+    """Append the items of a view, which must be taken before the list grows."""
     count = length(items)
     resize(items, count + length(source))
-    paste(items, count, in_any_order(source, items))
+    copy_into(items, count, in_any_order(source, items))
 
 
 @machine
@@ -84,7 +77,7 @@ def each_item_backwards(items: Any) -> Iterator[Any]:
 
 
 def is_plain(items: Any) -> bool:
-    """Whether its items can be taken from memory with no loop."""
+    """Return whether its items can be taken from memory with no loop."""
     if isinstance(items, (int, set, dict)):
         return False
     return type(items) is tuple or isinstance(items, (str, list, deque, frozenset))
@@ -93,7 +86,7 @@ def is_plain(items: Any) -> bool:
 @by_cases
 def collected(cls: Any, items: Any) -> Any:
     if is_plain(items):
-        return joined(cls, listed(items))
+        return concat(cls, listed(items))
     found = new(cls, FIRST_CAPACITY)
     for item in items:
         append(found, item)
@@ -104,16 +97,16 @@ def collected(cls: Any, items: Any) -> Any:
 @machine
 def _write_last(items: Any, at: int, item: Any) -> None:
     resize(items, at + 1)
-    poke(items, at, item)
+    set_at(items, at, item)
 
 
 @helper
-@order_free
+@registry.order_free
 @machine
-def sifted(verdicts: Any) -> Any:
-    """Each item is written, and one that is unwanted is written over by the next."""
+def filter_flagged(flagged: Any) -> Any:
+    """Filter without a branch: write each item, and let the next overwrite an unwanted one."""
     found, count = new(list, FIRST_CAPACITY), 0
-    for item, is_unwanted in verdicts:
+    for item, is_unwanted in flagged:
         _write_last(found, count, item)
         count += 1 - is_unwanted
     resize(found, count)
@@ -124,9 +117,9 @@ def sifted(verdicts: Any) -> Any:
 @by_cases
 def to_tuple(items: Any = (), /) -> Any:
     if isinstance(items, (list, deque)):
-        return joined(tuple, items)
+        return concat(tuple, items)
     if is_plain(items):
-        return items if is_row(items) else view(tuple, listed(items))
+        return items if is_fixed_tuple(items) else view(tuple, listed(items))
     return view(tuple, collected(list, items))
 
 
@@ -150,8 +143,8 @@ def _clipped(end: Any, count: int, low: int, high: int) -> Any:
 
 
 @machine
-def slice_places(count: int, cut: slice) -> tuple[Any, Any, Any]:
-    """The first index, the step and the number of items."""
+def slice_indexes(count: int, cut: slice) -> tuple[Any, Any, Any]:
+    """Return the first index, the step and the number of items."""
     step = 1 if cut.step is None else _clipped(cut.step, 0, -FAR, FAR)
     if step == 0:
         raise ValueError
@@ -173,23 +166,23 @@ def _section(items: Any, cut: slice) -> Any:
     cls = _base_of(items)
     if cls is deque:
         raise TypeError
-    start, step, count = slice_places(length(items), cut)
+    start, step, count = slice_indexes(length(items), cut)
     is_whole = cut.start is None and cut.stop is None and is_literal(step) and step * step == 1
     if is_whole and is_from_set(items):
-        whole = joined(list, items)  # which does not show the order, as a part would
+        whole = concat(list, items)  # which does not show the order, as a part would
         if step < 0:
             whole.reverse()
         return whole if cls is list else view(cls, whole)
-    if is_row(items) and is_literal(start) and is_literal(step) and is_literal(count):
-        return picked(items, start, step, count)
+    if is_fixed_tuple(items) and is_literal(start) and is_literal(step) and is_literal(count):
+        return fixed_slice(items, start, step, count)
     if step == 1:
         if cls is list:
-            return joined(list, window(tuple, items, start, count))
-        return window(cls, items, start, count)
+            return concat(list, subview(tuple, items, start, count))
+        return subview(cls, items, start, count)
     found = new(list, count)
     resize(found, count)
     for at in range(count):
-        poke(found, at, peek(items, start + at * step))
+        set_at(found, at, get_at(items, start + at * step))
     return found if cls is list else view(cls, found)
 
 
@@ -197,13 +190,13 @@ def _section(items: Any, cut: slice) -> Any:
 def item_at(items: Any, index: Any) -> Any:
     if isinstance(index, slice):
         return _section(items, index)
-    return peek(items, position(items, index))
+    return get_at(items, position(items, index))
 
 
 @method("__add__", tuple, str, list)
 def concatenated(items: Any, others: Any) -> Any:
     cls = _base_of(items)
-    return joined(cls, items, others) if isinstance(others, cls) else NotImplemented
+    return concat(cls, items, others) if isinstance(others, cls) else NotImplemented
 
 
 @method("__mul__ __rmul__", tuple, str, list)
@@ -213,22 +206,22 @@ def repeated(items: Any, times: Any) -> Any:
         return NotImplemented
     times = as_word(times)
     cls, count = _base_of(items), length(items)
-    rounds = times if times > 0 and count else 0
-    if is_row(items) and is_literal(rounds) and rounds <= _MOST_REPEATED >= rounds * count:
-        return () if rounds == 0 else joined(tuple, items, repeated(items, rounds - 1))
-    if rounds >> 31 or count >> 31:
+    copies = times if times > 0 and count else 0
+    if is_fixed_tuple(items) and is_literal(copies) and copies <= _MAX_REPEATED >= copies * count:
+        return () if copies == 0 else concat(tuple, items, repeated(items, copies - 1))
+    if copies >> 31 or count >> 31:
         raise MemoryError
-    found, source = new(list, rounds * count), view(tuple, items)
-    resize(found, rounds * count)
-    for at in range(rounds):
-        paste(found, at * count, source)
+    found, source = new(list, copies * count), view(tuple, items)
+    resize(found, copies * count)
+    for at in range(copies):
+        copy_into(found, at * count, source)
     return found if cls is list else view(cls, found)
 
 
 @method("__contains__", tuple, list, deque)
 def holds(items: Any, wanted: Any) -> bool:
     for at in unrolled(length(items)):  # noqa: SIM110
-        if matches(peek(in_any_order(items), at), wanted):
+        if matches(get_at(in_any_order(items), at), wanted):
             return True
     return False
 
@@ -250,8 +243,8 @@ def count_of(items: Any, wanted: Any, /) -> int:
 @method("index", tuple, list, deque)
 @machine
 def index_of(items: Any, wanted: Any, start: int = 0, stop: int = FAR, /) -> int:
-    first, _, count = slice_places(length(items), slice(start, stop))
+    first, _, count = slice_indexes(length(items), slice(start, stop))
     for at in range(first, first + count):
-        if matches(peek(items, at), wanted):
+        if matches(get_at(items, at), wanted):
             return at
     raise ValueError

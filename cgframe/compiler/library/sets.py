@@ -1,23 +1,23 @@
-"""Sets and frozensets, which keep their items in rising order, so that equal ones look alike."""
+"""Implement sets and frozensets as sorted arrays, so that equal ones look alike."""
 
 from collections.abc import Iterator
 from typing import Any
 
 from cgframe.compiler.front.registry import by_cases, changes, machine, method, shared, stands_for
 from cgframe.compiler.ir.workspace import VERSION
-from cgframe.compiler.library.comparing import order, same_items
+from cgframe.compiler.library.comparing import compare_keys, same_items
 from cgframe.compiler.library.intrinsics import (
+    concat,
+    copy_into,
+    get_at,
     header,
-    joined,
     length,
     new,
-    paste,
-    peek,
-    poke,
     require_hashable,
     resize,
+    set_at,
+    subview,
     view,
-    window,
 )
 from cgframe.compiler.library.lists import make_room
 from cgframe.compiler.library.sequences import FIRST_CAPACITY, append, each_item
@@ -32,13 +32,13 @@ VIEWS = (KEYS, ITEMS)
 
 @machine
 @shared
-def _place(items: Any, wanted: Any) -> int:
-    """The index of an item; or else the complement of the index where it belongs."""
+def _bisect(items: Any, wanted: Any) -> int:
+    """Return the index of an item; or else the complement of the index where it belongs."""
     low: int = 0
     high = length(items)
     while low < high:
         middle: int = low + high >> 1
-        sign = order(peek(items, middle), wanted)
+        sign = compare_keys(get_at(items, middle), wanted)
         if sign == 0:
             return middle
         if sign < 0:
@@ -51,7 +51,7 @@ def _place(items: Any, wanted: Any) -> int:
 def _find(items: Any, wanted: Any) -> int:
     if not isinstance(wanted, set):
         require_hashable(wanted)
-    return _place(view(tuple, items), wanted)
+    return _bisect(view(tuple, items), wanted)
 
 
 @method("__contains__", *SETS)
@@ -65,11 +65,11 @@ def holds(items: Any, wanted: Any) -> bool:
 def add(items: Any, item: Any, /) -> None:
     require_hashable(item)
     count = length(items)
-    if not count or order(peek(items, count - 1), item) < 0:
+    if not count or compare_keys(get_at(items, count - 1), item) < 0:
         append(items, item)
-    elif (at := ~_place(view(tuple, items), item)) >= 0:
+    elif (at := ~_bisect(view(tuple, items), item)) >= 0:
         make_room(items, at, 0, 1)
-        poke(items, at, item)
+        set_at(items, at, item)
 
 
 @method("discard", set)
@@ -93,14 +93,14 @@ def pop(items: Any) -> Any:
         raise KeyError
     if length(items) > 1:
         stop_for_order()
-    item = peek(items, 0)
+    item = get_at(items, 0)
     make_room(items, 0, 1, 0)
     return item
 
 
 @machine
 def guarded_items(items: Any, count: int, version: int, backwards: bool) -> Iterator[Any]:
-    """The items of a set or dict, which must not gain or lose any meanwhile."""
+    """Yield the items of a set or dict, which must not gain or lose any meanwhile."""
     at = 0
     while True:
         if length(items) != count:
@@ -125,7 +125,7 @@ def each_of_set(items: Any) -> Iterator[Any]:
 @by_cases
 def to_set(items: Any = (), /) -> Any:
     if isinstance(items, SETS):
-        return joined(set, items)
+        return concat(set, items)
     found = new(set, FIRST_CAPACITY)
     for item in items:
         add(found, item)
@@ -165,7 +165,7 @@ def update(items: Any, *sources: Any) -> None:
 @method("difference_update", set)
 def difference_update(items: Any, *sources: Any) -> None:
     for source in sources:
-        for item in view(tuple, joined(tuple, source)) if isinstance(source, set) else source:
+        for item in view(tuple, concat(tuple, source)) if isinstance(source, set) else source:
             require_hashable(item)
             discard(items, item)
 
@@ -175,10 +175,10 @@ def difference_update(items: Any, *sources: Any) -> None:
 def intersection_update(items: Any, *sources: Any) -> None:
     for source in sources:
         others, kept = _as_set(source), 0
-        paste(items, 0, window(tuple, others, 0, 0))  # Python may keep either of two equal items
+        copy_into(items, 0, subview(tuple, others, 0, 0))  # Python may keep either equal item
         for item in each_item(view(tuple, items)):
             if holds(others, item):
-                poke(items, kept, item)
+                set_at(items, kept, item)
                 kept += 1
         resize(items, kept)
 
@@ -196,7 +196,7 @@ def symmetric_difference_update(items: Any, source: Any, /) -> None:
 def _with_room(items: Any) -> Any:
     found = new(set, length(items) + 4)
     resize(found, length(items))
-    paste(found, 0, items)
+    copy_into(found, 0, items)
     return found
 
 

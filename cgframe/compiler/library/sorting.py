@@ -1,35 +1,28 @@
-"""Sorting, and the `bisect` module."""
+"""Implement sorting, and the search of sorted lists by `bisect`."""
 
 import bisect
 import itertools
 from typing import Any
 
-from cgframe.compiler.front.registry import (
-    by_cases,
-    generic,
-    indivisible,
-    machine,
-    method,
-    shared,
-    stands_for,
-)
+from cgframe.compiler.front import registry
+from cgframe.compiler.front.registry import by_cases, generic, machine, method, shared, stands_for
 from cgframe.compiler.library.comparing import is_same, is_totally_ordered
 from cgframe.compiler.library.intrinsics import (
     MISSING,
     as_word,
+    concat,
+    copy_into,
+    get_at,
     is_narrow,
-    joined,
     length,
     may_hold,
     may_override,
     new,
-    paste,
-    peek,
-    poke,
     resize,
+    set_at,
+    subview,
     unsupported,
     view,
-    window,
 )
 from cgframe.compiler.library.lists import reverse
 from cgframe.compiler.library.sequences import collected, is_plain
@@ -46,33 +39,35 @@ _SORTED_BY_INSERTION, _SORTED_BY_COUNTING = 16, 8
 
 @generic
 def _goes_before(first: Any, second: Any, is_keyed: Any) -> bool:
-    return bool(first < second if is_keyed is None else peek(first, 0) < peek(second, 0))
+    return bool(first < second if is_keyed is None else get_at(first, 0) < get_at(second, 0))
 
 
 @machine
 @shared
 def _sort(items: Any, spare: Any, is_keyed: Any) -> None:
-    """Stable: short runs by insertion, which are then merged."""
+    """Sort stably: short runs by insertion, which are then merged."""
     count = length(items)
     for next_at in range(1, count):
-        item, at = peek(items, next_at), next_at
-        while at % _SORTED_BY_INSERTION and _goes_before(item, peek(items, at - 1), is_keyed):
-            poke(items, at, peek(items, at - 1))
+        item, at = get_at(items, next_at), next_at
+        while at % _SORTED_BY_INSERTION and _goes_before(item, get_at(items, at - 1), is_keyed):
+            set_at(items, at, get_at(items, at - 1))
             at -= 1
-        poke(items, at, item)
+        set_at(items, at, item)
     run = _SORTED_BY_INSERTION
     while run < count:
         resize(spare, run)
         for start in range(0, count - run, 2 * run):
-            paste(spare, 0, window(tuple, items, start, run))
+            copy_into(spare, 0, subview(tuple, items, start, run))
             left, right, stop = 0, start + run, min(start + 2 * run, count)
             while left < run:
                 at = left + right - run
-                if right < stop and _goes_before(peek(items, right), peek(spare, left), is_keyed):
-                    poke(items, at, peek(items, right))
+                if right < stop and _goes_before(
+                    get_at(items, right), get_at(spare, left), is_keyed
+                ):
+                    set_at(items, at, get_at(items, right))
                     right += 1
                 else:
-                    poke(items, at, peek(spare, left))
+                    set_at(items, at, get_at(spare, left))
                     left += 1
         run *= 2
 
@@ -83,15 +78,15 @@ def _require_consistent(items: Any, is_keyed: Any) -> None:
     for last in range(1, length(items)):
         is_apart = False
         for at in range(last - 1, -1, -1):
-            one, other = peek(items, at), peek(items, last)
-            is_apart = is_apart or _goes_before(one, peek(items, at + 1), is_keyed)
+            one, other = get_at(items, at), get_at(items, last)
+            is_apart = is_apart or _goes_before(one, get_at(items, at + 1), is_keyed)
             if _goes_before(one, other, is_keyed) != is_apart or _goes_before(other, one, is_keyed):
                 raise NotImplementedError("a class's own `<` does not put these items in one order")
 
 
 def _sort_in_direction(items: Any, is_keyed: Any, backwards: Any) -> None:
     if length(items) > 1:
-        score = peek(items, 0) if is_keyed is None else peek(peek(items, 0), 0)
+        score = get_at(items, 0) if is_keyed is None else get_at(get_at(items, 0), 0)
         if may_hold(score, (set, frozenset)):
             unsupported("sets have no order to sort by; sort with key=sorted")
         if backwards:
@@ -103,7 +98,7 @@ def _sort_in_direction(items: Any, is_keyed: Any, backwards: Any) -> None:
             reverse(items)
 
 
-@indivisible
+@registry.indivisible
 @machine
 def _sort_by(items: Any, key: Any, reverse: Any) -> None:
     if key is None:
@@ -114,37 +109,37 @@ def _sort_by(items: Any, key: Any, reverse: Any) -> None:
     resize(items, 0)  # as Python does, while it calls the key
     resize(pairs, count)
     for at in range(count):
-        poke(pairs, at, (key(peek(source, at)), peek(source, at)))
+        set_at(pairs, at, (key(get_at(source, at)), get_at(source, at)))
         if length(items):
             raise ValueError
-    if 0 < count <= _SORTED_BY_COUNTING and is_narrow(peek(peek(pairs, 0), 0)):
+    if 0 < count <= _SORTED_BY_COUNTING and is_narrow(get_at(get_at(pairs, 0), 0)):
         resize(items, count)
         _place_by_counting(items, pairs, -1 if reverse else 0)
         return
     _sort_in_direction(pairs, MISSING, reverse)
     resize(items, count)
     for at in range(count):
-        poke(items, at, peek(peek(pairs, at), 1))
+        set_at(items, at, get_at(get_at(pairs, at), 1))
 
 
 @machine
 def _place_by_counting(items: Any, pairs: Any, flip: int) -> None:
-    """An item's place is how many go before it. Counting them takes no unpredictable branch."""
+    """Put each item at the count of those before it, which takes no unpredictable branch."""
     for at in range(length(pairs)):
-        (key, item), place = peek(pairs, at), 0
+        (key, item), place = get_at(pairs, at), 0
         for other_at in range(length(pairs)):
-            other = peek(peek(pairs, other_at), 0)
+            other = get_at(get_at(pairs, other_at), 0)
             place += (other ^ flip < key ^ flip) | (other == key) & (other_at < at)
-        poke(items, place, item)
+        set_at(items, place, item)
 
 
 def _sorted_from_set(items: Any, key: Any, reverse: Any) -> Any:
     """Sort items whose order is arbitrary. Only that of tied items stays so."""
     if key is None and is_totally_ordered(items):
-        found = joined(list, in_any_order(items))
+        found = concat(list, in_any_order(items))
         _sort_by(found, None, reverse)
         return found
-    pairs = joined(list, in_any_order([(x if key is None else key(x), x) for x in items]))
+    pairs = concat(list, in_any_order([(x if key is None else key(x), x) for x in items]))
     _sort_by(pairs, lambda pair: pair[0], reverse)
     ranked = [item for _, item in pairs]
     if order_may_show(ranked):

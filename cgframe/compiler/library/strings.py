@@ -1,22 +1,22 @@
-"""Strings. Where case, digits or white space matter, only ASCII is matched."""
+"""Implement the methods of strings. Where white space matters, only ASCII is matched."""
 
 from collections import Counter
 from typing import Any
 
 from cgframe.compiler.front.registry import by_cases, machine, method, shared, stands_for
-from cgframe.compiler.library.characters import as_str, code_of, is_space, letter_of
+from cgframe.compiler.library.characters import as_str, char_of, code_of, is_space
 from cgframe.compiler.library.intrinsics import (
     as_word,
+    concat,
     factory_of,
     from_code,
+    get_at,
     is_char,
-    joined,
     length,
     new,
-    peek,
+    subview,
     unsupported,
     view,
-    window,
 )
 from cgframe.compiler.library.sequences import FAR, FIRST_CAPACITY, append, append_all
 
@@ -24,14 +24,14 @@ from cgframe.compiler.library.sequences import FAR, FIRST_CAPACITY, append, appe
 @machine
 def _is_at(text: Any, part: Any, start: int) -> bool:
     for at in range(length(part)):  # noqa: SIM110
-        if peek(text, start + at) != peek(part, at):
+        if get_at(text, start + at) != get_at(part, at):
             return False
     return True
 
 
 @machine
 def _span(text: Any, start: Any, stop: Any) -> tuple[int, int]:
-    """Unlike a slice's, the start may lie beyond the end, where nothing at all is found."""
+    """Return the bounds of a search. Unlike a slice's, the start may lie beyond the end."""
     first, last = 0 if start is None else as_word(start), FAR if stop is None else as_word(stop)
     count = length(text)
     return max(first + count, 0) if first < 0 else first, (
@@ -57,12 +57,6 @@ def _found(text: Any, part: Any, start: Any, stop: Any, step: int) -> int:
     return _search(text, part, first, last - length(as_str(part)), step)
 
 
-def _or_error(at: int) -> int:
-    if at < 0:
-        raise ValueError
-    return at
-
-
 def _finding(name: str, step: int) -> None:
     @method(name.format("find"), str)
     def find(text: Any, part: Any, start: Any = None, stop: Any = None, /) -> int:
@@ -70,7 +64,9 @@ def _finding(name: str, step: int) -> None:
 
     @method(name.format("index"), str)
     def index(text: Any, part: Any, start: Any = None, stop: Any = None, /) -> int:
-        return _or_error(_found(text, part, start, stop, step))
+        if (at := _found(text, part, start, stop, step)) < 0:
+            raise ValueError
+        return at
 
 
 _finding("{}", 1)
@@ -80,7 +76,7 @@ _finding("r{}", -1)
 @method("__contains__", str)
 def holds(text: Any, part: Any) -> bool:
     if is_char(part):
-        return any(letter == part for letter in text)
+        return any(char == part for char in text)
     return _found(text, part, None, None, 1) >= 0
 
 
@@ -127,61 +123,61 @@ def without_suffix(text: Any, part: Any, /) -> Any:
 
 
 @by_cases
-def _write(letters: Any, text: Any) -> None:
+def _write(chars: Any, text: Any) -> None:
     if is_char(as_str(text)):
-        append(letters, text)
+        append(chars, text)
     else:
-        append_all(letters, view(tuple, text))
+        append_all(chars, view(tuple, text))
 
 
 @method("join", str)
 def join(glue: Any, texts: Any, /) -> Any:
-    letters, is_first = new(list, FIRST_CAPACITY), True
+    chars, is_first = new(list, FIRST_CAPACITY), True
     for text in texts if isinstance(texts, (list, tuple)) else tuple(texts):
         if length(glue) and not is_first:
-            _write(letters, glue)
-        _write(letters, text)
+            _write(chars, glue)
+        _write(chars, text)
         is_first = False
-    return view(str, letters)
+    return view(str, chars)
 
 
 @method("replace", str)
 @machine
 def replaced(text: Any, old: Any, fresh: Any, count: int = -1, /) -> Any:
-    letters, at, left = new(list, length(text)), 0, as_word(count)
+    chars, at, left = new(list, length(text)), 0, as_word(count)
     size = length(as_str(old))
     as_str(fresh)
     while at <= length(text):
         if left and at + size <= length(text) and _is_at(text, old, at):
-            _write(letters, fresh)
+            _write(chars, fresh)
             at, left = at + size, left - (left > 0)
             if size:
                 continue
         if at < length(text):
-            append(letters, peek(text, at))
+            append(chars, get_at(text, at))
         at += 1
-    return view(str, letters)
+    return view(str, chars)
 
 
 @machine
-def _stripped(text: Any, letters: Any, from_front: bool, from_back: bool) -> Any:
+def _stripped(text: Any, chars: Any, from_front: bool, from_back: bool) -> Any:
     def is_dropped(at: int) -> bool:
-        letter = peek(text, at)
-        return is_space(letter) if letters is None else holds(letters, letter)
+        char = get_at(text, at)
+        return is_space(char) if chars is None else holds(chars, char)
 
-    if letters is not None:
-        as_str(letters)
+    if chars is not None:
+        as_str(chars)
     start, stop = 0, length(text)
     while from_front and start < stop and is_dropped(start):
         start += 1
     while from_back and start < stop and is_dropped(stop - 1):
         stop -= 1
-    return window(str, text, start, stop - start)
+    return subview(str, text, start, stop - start)
 
 
-method("strip", str)(lambda text, letters=None: _stripped(text, letters, True, True))
-method("lstrip", str)(lambda text, letters=None: _stripped(text, letters, True, False))
-method("rstrip", str)(lambda text, letters=None: _stripped(text, letters, False, True))
+method("strip", str)(lambda text, chars=None: _stripped(text, chars, True, True))
+method("lstrip", str)(lambda text, chars=None: _stripped(text, chars, True, False))
+method("rstrip", str)(lambda text, chars=None: _stripped(text, chars, False, True))
 
 
 @method("split", str)
@@ -191,7 +187,7 @@ def split(text: Any, sep: Any = None, maxsplit: int = -1) -> Any:
     if sep is None:
         while rest := _stripped(rest, None, True, False):
             stop = length(rest) if length(pieces) == most else 0
-            while stop < length(rest) and not is_space(peek(rest, stop)):
+            while stop < length(rest) and not is_space(get_at(rest, stop)):
                 stop += 1
             append(pieces, rest[:stop])
             rest = rest[stop:]
@@ -221,14 +217,14 @@ def _padding(text: Any, width: int, fill: Any) -> Any:
     return from_code(code_of(fill)) * (as_word(width) - length(text) if width > 0 else 0)
 
 
-method("ljust", str)(lambda text, width, fill=" ": joined(str, text, _padding(text, width, fill)))
-method("rjust", str)(lambda text, width, fill=" ": joined(str, _padding(text, width, fill), text))
+method("ljust", str)(lambda text, width, fill=" ": concat(str, text, _padding(text, width, fill)))
+method("rjust", str)(lambda text, width, fill=" ": concat(str, _padding(text, width, fill), text))
 
 
 @method("zfill", str)
 def zero_filled(text: Any, width: int, /) -> Any:
     signed = int(starts_with(text, ("+", "-")))
-    return joined(str, text[:signed], _padding(text, width, "0"), text[signed:])
+    return concat(str, text[:signed], _padding(text, width, "0"), text[signed:])
 
 
 @method("translate", str)
@@ -236,12 +232,12 @@ def translated(text: Any, table: Any, /) -> Any:
     if not isinstance(table, dict):
         unsupported("translate compiles only with a dict; make one with str.maketrans")
 
-    def image(letter: str) -> Any:
+    def image(char: str) -> Any:
         has_all = isinstance(table, Counter) or factory_of(table) is not None
-        found = table[code_of(letter)] if has_all else table.get(code_of(letter), letter)
-        return "" if found is None else letter_of(found) if isinstance(found, int) else found
+        found = table[code_of(char)] if has_all else table.get(code_of(char), char)
+        return "" if found is None else char_of(found) if isinstance(found, int) else found
 
-    return join("", [image(letter) for letter in text])
+    return join("", [image(char) for char in text])
 
 
 @stands_for(str.maketrans)

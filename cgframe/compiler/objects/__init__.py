@@ -1,1 +1,1 @@
-"""What Python objects are to the compiler: their source, their fields, their types and words."""
+"""Describe Python objects for the compiler: their source, fields, types and words in memory."""

@@ -1,4 +1,4 @@
-"""A function's syntax tree, with what Python's rules of scope say of each name in it."""
+"""Work out what Python's rules of scope say of each name in a function's syntax tree."""
 
 import ast
 from collections import Counter
@@ -11,13 +11,13 @@ OUTER_ITERATOR = ".0"  # a comprehension's only parameter
 
 
 class Definition:
-    """A function, a lambda, or a comprehension taken as a generator function.
+    """A definition is a function, a lambda, or a comprehension taken as a generator function.
 
     Attributes:
         variables: Its own variables.
-        shared: Those of them that an inner function or comprehension assigns.
-        settled: Those that get one value at most.
-        looped: Those that are assigned inside a loop.
+        shared: The variables that an inner function or comprehension assigns.
+        assigned_once: The variables that get one value at most.
+        assigned_in_loop: The variables that are assigned inside a loop.
     """
 
     def __init__(self, name: str, signature: ast.arguments, body: list[ast.stmt]) -> None:
@@ -39,12 +39,12 @@ class Definition:
         declared = (name for node in inner if isinstance(node, ast.Nonlocal) for name in node.names)
         self.shared = self.variables & {*walruses, *declared}
         loops = [node for node in own if isinstance(node, ast.For | ast.While)]
-        self.looped = {name for loop in loops for name in assigned_in(loop)}
-        self.settled = {name for name in self.variables if counts[name] == 1}
-        self.settled -= self.shared | self.looped
+        self.assigned_in_loop = {name for loop in loops for name in assigned_in(loop)}
+        self.assigned_once = {name for name in self.variables if counts[name] == 1}
+        self.assigned_once -= self.shared | self.assigned_in_loop
 
     def only_passes_on(self, name: str) -> bool:
-        """Whether every use of a variable is as `**name`, in a call or in a dict given so."""
+        """Return whether a variable is only used as `**name`, in a call or a dict given so."""
         nodes = [node for statement in self.body for node in ast.walk(statement)]
         passed = [n.value for n in nodes if isinstance(n, ast.keyword) and n.arg is None]
         for node in passed:
@@ -53,7 +53,7 @@ class Definition:
         return all(use in passed for use in uses_of(name, self.body))
 
     def only_uses_attributes_of(self, name: str) -> bool:
-        """Whether a variable is only ever followed by a dot, and only in this scope."""
+        """Return whether a variable is only ever followed by a dot, and only in this scope."""
         owners = [n.value for n in own_nodes(self.body) if isinstance(n, ast.Attribute)]
         return all(use in owners for use in uses_of(name, self.body))
 
@@ -71,8 +71,8 @@ def definition_of(node: FunctionNode | Comprehension) -> Definition:
     return found
 
 
-def with_verdicts(node: Comprehension) -> ast.GeneratorExp | None:
-    """`[x for x in xs if a[x]]` as `((x, not a[x]) for x in xs)`, to be sifted without a branch.
+def as_flagged_pairs(node: Comprehension) -> ast.GeneratorExp | None:
+    """Rewrite `[x for x in xs if a[x]]` as `((x, not a[x]) for x in xs)`, for a branchless filter.
 
     Such tests are hard to predict. One that may tell the item's type stays a branch.
     """
@@ -80,11 +80,11 @@ def with_verdicts(node: Comprehension) -> ast.GeneratorExp | None:
         case ast.ListComp(ast.Name(name) as item, [ast.comprehension(target, source, [test])]) if (
             name in _bound(ast.walk(target)) and _is_arithmetic(test)
         ):
-            if "verdicts" not in vars(node):
+            if "flagged" not in vars(node):
                 pair = ast.Tuple([item, ast.UnaryOp(ast.Not(), test)], ast.Load())
                 made = ast.GeneratorExp(pair, [ast.comprehension(target, source, [], 0)])
-                vars(node)["verdicts"] = ast.fix_missing_locations(ast.copy_location(made, node))
-            found: ast.GeneratorExp = vars(node)["verdicts"]
+                vars(node)["flagged"] = ast.fix_missing_locations(ast.copy_location(made, node))
+            found: ast.GeneratorExp = vars(node)["flagged"]
             return found
     return None
 
@@ -104,7 +104,7 @@ def assigned_in(node: ast.AST) -> list[str]:
 
 
 def own_nodes(nodes: Iterable[ast.AST]) -> Iterator[ast.AST]:
-    """The nodes that run in this scope, and not in an inner one."""
+    """Yield the nodes that run in this scope, and not in an inner one."""
     waiting = list(nodes)
     while waiting:
         yield (node := waiting.pop())
@@ -134,7 +134,7 @@ def _bound(nodes: Iterable[ast.AST]) -> Iterator[str]:
 
 
 def _walruses(node: ast.AST) -> Iterator[str]:
-    """The targets of `:=` in a comprehension, which belong to the function around it."""
+    """Yield the targets of `:=` in a comprehension, which belong to the function around it."""
     if isinstance(node, ast.NamedExpr):
         yield node.target.id
     for child in ast.iter_child_nodes(node):

@@ -1,4 +1,4 @@
-"""Which fields of a record its `==` compares, as far as the source of its `__eq__` shows."""
+"""Find which fields of a record its `==` compares, from the source of its `__eq__`."""
 
 import ast
 import inspect
@@ -64,7 +64,7 @@ def _source_of(function: object) -> tuple[list[str], list[ast.stmt]]:
 
 
 class _Reader:
-    """A reader of an `__eq__` that is given two instances of the same class."""
+    """This reads the source of an `__eq__`, as if given two instances of the same class."""
 
     def __init__(self, cls: Any) -> None:
         self._cls, self._fields = cls, field_names(cls)

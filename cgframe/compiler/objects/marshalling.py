@@ -1,4 +1,4 @@
-"""Python objects as the words that compiled code reads, and back."""
+"""Convert Python objects to the words that compiled code reads, and back."""
 
 import ctypes
 import struct
@@ -9,18 +9,11 @@ from functools import lru_cache
 from typing import Any
 
 from cgframe.compiler.ir import types, workspace
-from cgframe.compiler.ir.types import WORD, Box, Int, Known, Member, Row, Seq, Type, Union
-from cgframe.compiler.objects.catalogue import (
-    DICTS,
-    Catalogue,
-    MisfitError,
-    fields_in,
-    is_enum,
-    members_in,
-)
-from cgframe.compiler.objects.records import field_names, fields_of
+from cgframe.compiler.ir.types import WORD, FixedTuple, FrozenSeq, Int, Known, Type
+from cgframe.compiler.objects.catalogue import DICTS, Catalogue, MisfitError, is_enum, members_in
+from cgframe.compiler.objects.records import field_names, fields_in, fields_of
 
-SEARCHED_IN_TURN = 8  # a dict of more items than this has an index
+MAX_LINEAR_SEARCH = 8  # a dict of more items than this has an index
 MULTIPLIER = -0x61C8864680B583EB
 _ALL = (1 << WORD) - 1
 
@@ -43,18 +36,18 @@ def words_at(address: int, count: int) -> list[int]:
 
 
 class Pointer(int):
-    """An address, with the words that lie there. Those may be pointers too."""
+    """A pointer is an address, with the words that lie there. Those may be pointers too."""
 
     words: Sequence[int] = ()
 
 
 class Writer:
-    """The words that it gives point into memory that lives as long as it does."""
+    """This converts objects to words, which point into memory that lives as long as it does."""
 
     def __init__(self, catalogue: Catalogue) -> None:
         self._catalogue = catalogue
         self._arrays: list[array[int]] = []
-        self._boxes: dict[tuple[int, types.Cell], int] = {}
+        self._headers: dict[tuple[int, types.ItemVar], int] = {}
 
     def address_of(self, words: Sequence[int]) -> Pointer:
         self._arrays.append(array("q", words or [0]))
@@ -62,48 +55,48 @@ class Writer:
         pointer.words = words
         return pointer
 
-    def words(self, thing: Any, kind: Type) -> list[int]:
-        cls = type(thing)
-        match kind:
+    def words(self, obj: Any, typ: Type) -> list[int]:
+        cls = type(obj)
+        match typ:
             case Int(bits, or_bool) if cls is int or (cls is bool and or_bool):
-                if not -(1 << bits - 1) <= thing < 1 << bits - 1:
+                if not -(1 << bits - 1) <= obj < 1 << bits - 1:
                     raise MisfitError(f"overflows {bits} bits")
                 if bits == WORD:
-                    return [int(thing)]
-                return [signed(thing >> shift) for shift in range(0, bits, WORD)]
+                    return [int(obj)]
+                return [signed(obj >> shift) for shift in range(0, bits, WORD)]
             case Int() if cls is Pointer:
-                return [thing]
-            case Union(members):
-                return self._union(thing, members)
-            case Known(_, known) if thing is known:
+                return [obj]
+            case types.Union(members):
+                return self._union(obj, members)
+            case Known(_, known) if obj is known:
                 return []
             case Known() | Int():
                 pass
-            case _ if cls is not kind.cls:
+            case _ if cls is not typ.cls:
                 pass
-            case Row(_, items) if len(fields := fields_in(thing)) == len(items):
+            case FixedTuple(_, items) if len(fields := fields_in(obj)) == len(items):
                 return [w for pair in zip(fields, items, strict=True) for w in self.words(*pair)]
-            case Seq(_, item):
-                return [self._items(thing, item), len(thing)]
-            case Box(_, cell):
-                if (key := (id(thing), cell.root)) not in self._boxes:
-                    self._boxes[key] = self._header(thing, cell.root.item)
-                return [self._boxes[key]]
-            case Member():
-                return [members_in(cls).index(thing)]
-            case types.CHAR if len(thing) == 1:
-                return [ord(thing)]
+            case FrozenSeq(_, item):
+                return [self._items(obj, item), len(obj)]
+            case types.Container(_, item_var):
+                if (key := (id(obj), item_var.root)) not in self._headers:
+                    self._headers[key] = self._header(obj, item_var.root.item)
+                return [self._headers[key]]
+            case types.EnumMember():
+                return [members_in(cls).index(obj)]
+            case types.CHAR if len(obj) == 1:
+                return [ord(obj)]
             case types.BOOL | types.NONE:
-                return [] if thing is None else [int(thing)]
-            case types.FLOAT if thing == thing:
-                return [float_bits(thing)]
+                return [] if obj is None else [int(obj)]
+            case types.FLOAT if obj == obj:
+                return [float_bits(obj)]
         raise MisfitError(f"is or holds a {cls.__name__} that the compiled code did not expect")
 
-    def _union(self, thing: Any, members: tuple[Type, ...]) -> list[int]:
+    def _union(self, obj: Any, members: tuple[Type, ...]) -> list[int]:
         before = 0
         for member in members:
             try:
-                words = self.words(thing, member)
+                words = self.words(obj, member)
             except MisfitError as error:
                 failure, before = error, before + types.size_of(member)
             else:
@@ -111,24 +104,24 @@ class Writer:
                 return [self._catalogue.tag(member), *[0] * before, *words, *[0] * after]
         raise failure
 
-    def _items(self, things: Any, item: Type) -> int:
-        if isinstance(things, set | frozenset):
-            things = sorted(things, key=self._sort_key)
-        elif isinstance(things, dict):
-            things = things.items()
-        is_integers = item == types.INT and set(map(type, things)) == {int}
-        if is_integers and abs(max(things, key=abs)) < _ALL >> 1:
-            return self.address_of(list(things))
-        return self.address_of([word for thing in things for word in self.words(thing, item)])
+    def _items(self, objs: Any, item: Type) -> int:
+        if isinstance(objs, set | frozenset):
+            objs = sorted(objs, key=self._sort_key)
+        elif isinstance(objs, dict):
+            objs = objs.items()
+        is_integers = item == types.INT and set(map(type, objs)) == {int}
+        if is_integers and abs(max(objs, key=abs)) < _ALL >> 1:
+            return self.address_of(list(objs))
+        return self.address_of([word for obj in objs for word in self.words(obj, item)])
 
-    def _header(self, things: Any, item: Type) -> int:
+    def _header(self, objs: Any, item: Type) -> int:
         header = [0] * workspace.HEADER_WORDS
-        header[workspace.DATA] = self._items(things, item)
-        header[workspace.LENGTH] = header[workspace.CAPACITY] = len(things)
-        if isinstance(things, dict) and len(things) > SEARCHED_IN_TURN:
-            index = [0] * (2 << len(things).bit_length())
-            for number, key in enumerate(things, 1):
-                at = self._digest(self._sort_key(key))
+        header[workspace.DATA] = self._items(objs, item)
+        header[workspace.LENGTH] = header[workspace.CAPACITY] = len(objs)
+        if isinstance(objs, dict) and len(objs) > MAX_LINEAR_SEARCH:
+            index = [0] * (2 << len(objs).bit_length())
+            for number, key in enumerate(objs, 1):
+                at = self._hash_of(self._sort_key(key))
                 while index[at % len(index)]:
                     at += 1
                 index[at % len(index)] = number
@@ -136,39 +129,39 @@ class Writer:
             header[workspace.INDEX_MASK] = len(index) - 1
         return self.address_of(header)
 
-    def _sort_key(self, thing: Any) -> tuple[int, Any]:
-        """The twin of `order` in the library: a rank, then a number or a list of such keys."""
-        cls: Any = type(thing)
-        rank = self._catalogue.rank(cls, thing)
-        if isinstance(thing, int):
-            return rank, int(thing)
-        if isinstance(thing, str):
-            return rank, [self._sort_key(ord(letter)) for letter in str.__iter__(thing)]
+    def _sort_key(self, obj: Any) -> tuple[int, Any]:
+        """Return a rank, then a number or a list of keys, to sort as `compare_keys` does."""
+        cls: Any = type(obj)
+        rank = self._catalogue.rank(cls, obj)
+        if isinstance(obj, int):
+            return rank, int(obj)
+        if isinstance(obj, str):
+            return rank, [self._sort_key(ord(char)) for char in str.__iter__(obj)]
         if cls is bytes:
-            return rank, [*map(self._sort_key, thing)]
-        if isinstance(thing, frozenset):
-            return rank, sorted(map(self._sort_key, thing))
+            return rank, [*map(self._sort_key, obj)]
+        if isinstance(obj, frozenset):
+            return rank, sorted(map(self._sort_key, obj))
         if cls is tuple or fields_of(cls) is not None:
-            return rank, [*map(self._sort_key, fields_in(thing))]
-        return rank, members_in(cls).index(thing) if is_enum(cls) else 0
+            return rank, [*map(self._sort_key, fields_in(obj))]
+        return rank, members_in(cls).index(obj) if is_enum(cls) else 0
 
-    def _digest(self, key: tuple[int, Any], so_far: int = 0) -> int:
-        """The twin of `digest` in the library."""
+    def _hash_of(self, key: tuple[int, Any], so_far: int = 0) -> int:
+        """Return the hash that the library's `hash_of` gives for this sort key."""
         rank, content = key
         if isinstance(content, list):
             for item in content:
-                so_far = self._digest(item, so_far)
+                so_far = self._hash_of(item, so_far)
             content = len(content)
         mixed: int = (so_far + rank ^ content) * MULTIPLIER & _ALL
         return mixed ^ mixed >> 32
 
 
-def read(kind: Type, address: int, catalogue: Catalogue) -> Any:
-    return _take(kind, iter(words_at(address, types.size_of(kind))), catalogue)
+def read(typ: Type, address: int, catalogue: Catalogue) -> Any:
+    return _take(typ, iter(words_at(address, types.size_of(typ))), catalogue)
 
 
-def _take(kind: Type, words: Iterator[int], catalogue: Catalogue) -> Any:
-    match kind:
+def _take(typ: Type, words: Iterator[int], catalogue: Catalogue) -> Any:
+    match typ:
         case Int(64):
             return next(words)
         case Int(bits):
@@ -176,28 +169,28 @@ def _take(kind: Type, words: Iterator[int], catalogue: Catalogue) -> Any:
             for word in reversed(low):
                 number = number << WORD | word & _ALL
             return number
-        case Row(cls, items):
+        case FixedTuple(cls, items):
             return _record(cls, [_take(item, words, catalogue) for item in items])
-        case Seq(cls, item):
+        case FrozenSeq(cls, item):
             found = _many(item, next(words), next(words), catalogue)
             return "".join(found) if cls is str else cls(found)
-        case Box(cls, cell, factory):
+        case types.Container(cls, item_var, factory):
             data, length = words_at(next(words), 2)  # the start of the header
-            found = _many(cell.root.item, data, length, catalogue)
+            found = _many(item_var.root.item, data, length, catalogue)
             if cls is defaultdict:
                 return cls(getattr(factory, "thing", None), found)
             return cls(dict(found) if cls in DICTS else found)
-        case Union(members):
+        case types.Union(members):
             tag, result = next(words), None
             for member in members:
                 own = [next(words) for _ in range(types.size_of(member))]
                 if catalogue.tag(member) == tag:
                     result = _take(member, iter(own), catalogue)
             return result
-        case Member(cls):
+        case types.EnumMember(cls):
             return members_in(cls)[next(words)]
-        case Known(_, thing):
-            return thing
+        case Known(_, obj):
+            return obj
         case types.BOOL:
             return bool(next(words))
         case types.CHAR:
@@ -216,7 +209,7 @@ def _many(item: Type, address: int, count: int, catalogue: Catalogue) -> list[An
 
 
 def _record(cls: Any, values: list[Any]) -> Any:
-    """Made without `__init__`, which has already done its work on these values."""
+    """Make a record without `__init__`, which has already done its work on these values."""
     if issubclass(cls, tuple):
         return tuple.__new__(cls, values)
     if cls in (range, slice):

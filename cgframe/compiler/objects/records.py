@@ -1,4 +1,4 @@
-"""Classes whose instances are just their fields: named tuples, dataclasses and attrs classes."""
+"""Recognize records: named tuples, dataclasses and other classes that are just their fields."""
 
 import dataclasses
 import dis
@@ -17,6 +17,8 @@ _HOOKS = ("__new__", "__init__", "__ne__", "__setattr__", "__getattr__", "__geta
 
 
 class Field(NamedTuple):
+    """A field is one attribute of a record, with the parameter of `__init__` that sets it."""
+
     name: str
     parameter: str
     default: Any = ABSENT
@@ -26,7 +28,7 @@ class Field(NamedTuple):
 
 
 def is_generated(member: object) -> bool:
-    """Whether `namedtuple`, `dataclass` or attrs wrote this method."""
+    """Return whether `namedtuple`, `dataclass` or attrs wrote this method."""
     function = getattr(member, "__func__", member)
     if not isinstance(function, FunctionType):
         return False
@@ -39,7 +41,7 @@ def is_generated(member: object) -> bool:
 
 
 def has_own(cls: type, name: str) -> bool:
-    """Whether somebody wrote this method of the class in Python."""
+    """Return whether somebody wrote this method of the class in Python."""
     member = inspect.getattr_static(cls, name, None)
     function = getattr(member, "__func__", member)
     return isinstance(function, FunctionType) and not is_generated(function)
@@ -53,7 +55,7 @@ def overrides(cls: type, name: str) -> bool:
 
 
 def hides_its_items(cls: type) -> bool:
-    """Whether it is a tuple whose items Python would not always read from the tuple itself."""
+    """Return whether a class is a tuple whose items Python does not always read directly."""
     names = ("__iter__", "__getitem__", "__len__")
     return issubclass(cls, tuple) and any(has_own(cls, name) for name in names)
 
@@ -63,15 +65,21 @@ def fields_of(cls: Any) -> tuple[Field, ...] | None:
     """Return the fields in the order that they are held and compared, or `None` for no record."""
     if cls in (range, slice):
         return tuple(Field(name, name) for name in ("start", "stop", "step"))
-    return None if objection_to(cls) else _declared(cls)
+    return None if why_not_a_record(cls) else _declared(cls)
 
 
 def field_names(cls: Any) -> list[str]:
     return [field.name for field in fields_of(cls) or ()]
 
 
-def objection_to(cls: type) -> str | None:
-    """Why a class is not a record, as the end of a sentence that begins with its name."""
+def fields_in(record: Any) -> list[Any]:
+    if isinstance(record, tuple):
+        return list(tuple.__iter__(record))
+    return [getattr(record, name) for name in field_names(type(record))]
+
+
+def why_not_a_record(cls: type) -> str | None:
+    """Return why a class is not a record, as the end of a sentence that begins with its name."""
     if (fields := _declared(cls)) is None:
         return "is not a NamedTuple, a frozen dataclass or an attrs class; make it one"
     if has_own(type(cls), "__call__"):
@@ -81,7 +89,7 @@ def objection_to(cls: type) -> str | None:
         is_storage = type(member).__name__ in ("_tuplegetter", "member_descriptor")
         if not is_storage and (issubclass(cls, tuple) or hasattr(member, "__set__")):
             return f"puts something else in the place of its field `{field.name}`; rename one"
-    if is_hand_made(cls):
+    if is_plain_record(cls):
         return None
     for name in _HOOKS:
         if has_own(cls, name):
@@ -111,13 +119,13 @@ def _declared(cls: type) -> tuple[Field, ...] | None:
         return tuple(map(_from_attrs, attrs.fields(cls)))
     if dataclasses.is_dataclass(cls):
         return tuple(map(_from_dataclass, dataclasses.fields(cls)))
-    if is_hand_made(cls):
+    if is_plain_record(cls):
         return tuple(Field(name, name) for name in _stored_by(vars(cls)["__init__"]))
     return None
 
 
-def is_hand_made(cls: type) -> bool:
-    """Whether it is a plain class of values, with its own `__init__`, `__eq__` and `__hash__`."""
+def is_plain_record(cls: type) -> bool:
+    """Return whether a plain class has its own `__init__`, `__eq__` and `__hash__`, and no hook."""
     return (
         cls.__bases__ == (object,)
         and not (attrs.has(cls) or dataclasses.is_dataclass(cls))

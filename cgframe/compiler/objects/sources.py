@@ -18,7 +18,7 @@ _PRIVATE_NAME = re.compile(r"\b__\w+\b(?<!__)")
 
 
 class NoSourceError(Exception):
-    """The message says why."""
+    """A function's source cannot be found or trusted. The message says why."""
 
 
 def is_standard(function: FunctionType) -> bool:
@@ -33,7 +33,7 @@ def node_of(function: FunctionType, *, trusted: bool = False) -> FunctionNode:
         linecache.checkcache(code.co_filename)
     lines = linecache.getlines(code.co_filename, function.__globals__)
     if trusted and lines and code.co_name != "<lambda>":
-        return _our_own(lines, code.co_firstlineno)
+        return _parse_trusted(lines, code.co_firstlineno)
     if not (text := "".join(lines)):
         raise NoSourceError(f"the source of {name} is not in a file or a notebook cell")
     source = _source(text)
@@ -45,8 +45,8 @@ def node_of(function: FunctionType, *, trusted: bool = False) -> FunctionNode:
     return node
 
 
-def _our_own(lines: list[str], first: int) -> FunctionNode:
-    """Our own code is evenly laid out, so one function can be parsed without the rest."""
+def _parse_trusted(lines: list[str], first: int) -> FunctionNode:
+    """Parse one of our own functions without the rest of its file, which is evenly laid out."""
     start = next(at for at in range(first - 1, len(lines)) if lines[at].lstrip().startswith("def "))
     margin = lines[start].index("def ")
     rest = takewhile(lambda line: line[: margin + 1].strip() in ("", ")"), lines[start + 1 :])
@@ -56,6 +56,8 @@ def _our_own(lines: list[str], first: int) -> FunctionNode:
 
 
 class _Source:
+    """This is the parsed text of one file or notebook cell."""
+
     def __init__(self, text: str) -> None:
         self._text = text
         try:
@@ -88,8 +90,9 @@ class _Source:
                 for line in range(part.lineno, (part.end_lineno or part.lineno) + 1)
             }
             if skipped:
-                return _gist(code, skipped) in (_gist(c, skipped) for c in self._codes_at(code))
-        return any(_meaning(fresh) == _meaning(code) for fresh in self._codes_at(code))
+                summary = _line_summary(code, skipped)
+                return any(_line_summary(c, skipped) == summary for c in self._codes_at(code))
+        return any(_bytecode(fresh) == _bytecode(code) for fresh in self._codes_at(code))
 
     def _codes_at(self, code: CodeType) -> Iterator[CodeType]:
         place = code.co_name, code.co_firstlineno
@@ -107,19 +110,19 @@ _source = lru_cache(maxsize=64)(_Source)
 
 
 def _functions_at(parent: ast.AST, name: str, line: int) -> Iterator[FunctionNode]:
-    """Outer ones first."""
+    """Yield the functions of this name that start on this line, outer ones first."""
     for node in ast.iter_child_nodes(parent):
-        marks = getattr(node, "decorator_list", None)
-        first = marks[0].lineno if marks else getattr(node, "lineno", None)
+        decorators = getattr(node, "decorator_list", None)
+        first = decorators[0].lineno if decorators else getattr(node, "lineno", None)
         if first is None or first <= line <= getattr(node, "end_lineno", line):
             if first == line and isinstance(node, FunctionNode):
-                yield from [node] if _is_called(node, name) else []
+                yield from [node] if _has_name(node, name) else []
             if first != line or name == "<lambda>" or not isinstance(node, FunctionNode):
                 yield from _functions_at(node, name, line)
 
 
-def _is_called(node: FunctionNode, name: str) -> bool:
-    """A private method's code has its name as it was written."""
+def _has_name(node: FunctionNode, name: str) -> bool:
+    """Return whether a node has this name. A private method's code has its unmangled name."""
     own = getattr(node, "name", "<lambda>")
     return own == name or (name.startswith("__") and own.endswith(name))
 
@@ -131,7 +134,7 @@ def _holds(node: FunctionNode, span: tuple[tuple[int, int], tuple[int, int]]) ->
 
 
 def _mangle(cls: ast.ClassDef) -> None:
-    """Inside a class, `__name` means `_Class__name`."""
+    """Rewrite each `__name` inside a class as `_Class__name`, as Python does."""
     if not (stem := cls.name.lstrip("_")):
         return
 
@@ -152,7 +155,7 @@ def _with_inner(code: CodeType) -> list[CodeType]:
     return [code, *(nested for c in inner for nested in _with_inner(c))]
 
 
-def _meaning(code: CodeType) -> list[object]:
+def _bytecode(code: CodeType) -> list[object]:
     return [
         (
             *(part.co_code, part.co_names, part.co_varnames, part.co_freevars),
@@ -166,8 +169,8 @@ def _constant(value: object) -> object:
     return None if isinstance(value, CodeType) else (type(value), value)
 
 
-def _gist(code: CodeType, skipped: set[int]) -> set[object]:
-    """The names, constants and operators on each line, whatever the jumps between them."""
+def _line_summary(code: CodeType, skipped: set[int]) -> set[object]:
+    """Return the names, constants and operators on each line, whatever the jumps between them."""
     return {
         (line, _constant(part))
         for inner in _with_inner(code)

@@ -1,15 +1,15 @@
-"""Named words at an address, which Python and compiled code both read and write."""
+"""Define structs: named words at an address, which Python and compiled code both use."""
 
 import ctypes
 import inspect
 from functools import cache
 from typing import ClassVar
 
-from cgframe.compiler.ir.types import INT, Address, Type
+from cgframe.compiler.ir.types import INT, StructPointer, Type
 
 
 class Struct:
-    """A subclass annotates its fields, each an `int` or the address of another struct.
+    """A struct is a block of named words. A subclass annotates each as an `int` or a struct.
 
     `Name(address)` is the struct at an address, and `int(struct)` that address. One at 0 is false.
     """
@@ -25,7 +25,7 @@ class Struct:
 
     @classmethod
     def offset_of(cls, name: str) -> int:
-        """In bytes."""
+        """Return a field's offset in bytes."""
         return 8 * list(inspect.get_annotations(cls)).index(name)
 
     def __init__(self, address: int) -> None:
@@ -40,11 +40,9 @@ class Struct:
 
 @cache
 def layout_of(cls: type) -> dict[str, tuple[int, Type]]:
-    """Each field's place, in words, and its type."""
-    fields = inspect.get_annotations(cls, eval_str=True).items()
-    return {
-        name: (at, INT if kind is int else Address(kind)) for at, (name, kind) in enumerate(fields)
-    }
+    """Return each field's offset in words, and its type."""
+    fields = enumerate(inspect.get_annotations(cls, eval_str=True).items())
+    return {name: (at, INT if typ is int else StructPointer(typ)) for at, (name, typ) in fields}
 
 
 def _field(cls: type, name: str, offset: int) -> property:

@@ -1,1 +1,1 @@
-"""Whether the order of a set can reach a result. If it can, compiled code leaves it to Python."""
+"""Decide whether a set's order can reach a result. If it can, the code stops for Python."""

@@ -1,53 +1,42 @@
-"""A taint analysis, which follows each arbitrary order to whatever could show it.
+"""Follow each arbitrary order, as a taint, to whatever could show it.
 
 An order passes from a set to an iterator, and on to the lists, tuples and dicts that are made from
-that. A loop whose rounds commute passes it on or ends it. Anything else counts as showing it.
+that. A loop whose iterations commute passes it on or ends it. Anything else counts as showing it.
 """
 
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterable, Sequence
 
 from cgframe.compiler.ir.blocks import Function, Slot, Temp
-from cgframe.compiler.ir.types import POINTER, Cell, Generator, members_of
+from cgframe.compiler.ir.types import POINTER, Generator, ItemVar, members_of
 from cgframe.compiler.objects.definitions import assigned_in
+from cgframe.compiler.order import trace
 from cgframe.compiler.order.statements import Body, is_private
-from cgframe.compiler.order.trace import (
-    APPEND,
-    CHANGE,
-    MAKE,
-    READ,
-    REARRANGE,
-    UNKNOWN_EFFECT,
-    Holder,
-    LoopTrace,
-    Store,
-    Trace,
-    Variable,
-)
+from cgframe.compiler.order.trace import MAKE, Holder, LoopTrace, Store, Trace, Variable
 
 _SHOWN = object()  # stands for every result
 
 
 def _root(target: Hashable) -> Hashable:
-    return target.root if isinstance(target, Cell) else target
+    return target.root if isinstance(target, ItemVar) else target
 
 
 class Analysis:
-    """The graph of one pass. `carried` has the variables that are read after their loop's round."""
+    """This is one pass's flow graph. `carried` has the variables read after their iteration."""
 
     def __init__(
-        self, trace: Trace, functions: Iterable[Function], carried: Collection[tuple[int, str]]
+        self, seen: Trace, functions: Iterable[Function], carried: Collection[tuple[int, str]]
     ) -> None:
-        self._trace, self._carried = trace, carried
-        self._heirs: dict[Hashable, list[Hashable]] = defaultdict(list)
+        self._trace, self._carried = seen, carried
+        self._successors: dict[Hashable, list[Hashable]] = defaultdict(list)
         self._loops: dict[Hashable, list[LoopTrace]] = defaultdict(list)
         self._made: dict[Hashable, set[Hashable]] = defaultdict(set)
-        for giver, heir in (*trace.flows, *((holder, _SHOWN) for holder in trace.uses)):
-            self._heirs[_root(giver)].append(_root(heir))
-        for loop in trace.loops:
+        for source, successor in (*seen.flows, *((holder, _SHOWN) for holder in seen.uses)):
+            self._successors[_root(source)].append(_root(successor))
+        for loop in seen.loops:
             for generator in members_of(loop.source):
                 self._loops[generator].append(loop)
-        for kind, target in trace.effects:
+        for kind, target in seen.effects:
             if kind == MAKE:
                 self._made[_root(target)].add(target)
         for function in functions:
@@ -69,29 +58,32 @@ class Analysis:
         found = set(waiting)
         for holder in waiting:
             for loop in self._loops.pop(holder, ()):
-                self._heirs[holder] += self._heirs_of(loop)
-            waiting += (new := set(self._heirs[holder]) - found)
+                self._successors[holder] += self._successors_of(loop)
+            waiting += (new := set(self._successors[holder]) - found)
             found |= new
         return found
 
     def _follow_pointers(self, function: Function) -> None:
-        def flow(operands: Iterable[object], heir: Hashable) -> None:
+        def flow(operands: Iterable[object], successor: Hashable) -> None:
             for operand in operands:
                 if isinstance(operand, Temp | Slot) and operand.bits == POINTER:
-                    self._heirs[operand].append(heir)
+                    self._successors[operand].append(successor)
 
         for block in function.blocks():
-            flow(block.exit.operands if block.exit else (), _SHOWN)
+            flow(block.terminator.operands if block.terminator else (), _SHOWN)
             for op in block.ops:
                 if op.name in ("get", "select"):
                     flow((*op.operands, op.detail), op.results[0])
                 elif op.name != "alias":
                     flow(op.operands, op.detail if op.name == "set" else _SHOWN)
 
-    def _heirs_of(self, loop: LoopTrace) -> Sequence[Hashable]:
+    def _successors_of(self, loop: LoopTrace) -> Sequence[Hashable]:
         """Return what takes on the order of a loop's items."""
         body, frame = Body(loop, self._trace), loop.frame
-        if UNKNOWN_EFFECT in (effects := loop.getting + loop.using) or not body.has_one_outcome():
+        if (
+            trace.UNKNOWN_EFFECT in (effects := loop.getting + loop.using)
+            or not body.has_one_outcome()
+        ):
             return [_SHOWN]
         carried = [
             name
@@ -104,21 +96,21 @@ class Analysis:
         touched = {target for _, target in effects}
         if any(Variable(frame, name) in touched or not body.is_reduction(name) for name in carried):
             return [_SHOWN]
-        heirs: list[Hashable] = []
+        successors: list[Hashable] = []
         for target, kinds in changed.items():
             named = {body.kind_of(k) if isinstance(k, Store) else k for k in kinds}
-            if body.exits or len(named) > 1 or named & {CHANGE, REARRANGE, None}:
+            if body.exits or len(named) > 1 or named & {trace.CHANGE, trace.REARRANGE, None}:
                 return [_SHOWN]
-            if any(k == APPEND or (isinstance(k, Store) and k.is_keyed) for k in kinds):
-                heirs.append(target)
-        return heirs
+            if any(k == trace.APPEND or (isinstance(k, Store) and k.is_keyed) for k in kinds):
+                successors.append(target)
+        return successors
 
     def _changed_by(self, loop: LoopTrace) -> dict[Hashable, set[str | Store]]:
-        """Return all that a round changes and that outlasts it, with all that is done to each."""
+        """Return all that an iteration changes and that outlasts it, with all that is done to each."""
         own: set[object] = {target for kind, target in loop.using if kind == MAKE}
         caches = {*map(_root, self._trace.caches)}
 
-        def is_lasting(target: Hashable) -> bool:
+        def outlives_iteration(target: Hashable) -> bool:
             if isinstance(target, Variable):
                 return target.frame not in own and not is_private(target)
             return target not in caches and not (self._made[target] and self._made[target] <= own)
@@ -126,7 +118,9 @@ class Analysis:
         done: dict[Hashable, set[str | Store]] = defaultdict(set)
         for kind, target in loop.using:
             done[_root(target)].add(kind)
-        changed = {t: kinds for t, kinds in done.items() if kinds - {MAKE, READ} and is_lasting(t)}
+        changed = {
+            t: k for t, k in done.items() if k - {MAKE, trace.READ} and outlives_iteration(t)
+        }
         for _, target in loop.getting:
-            changed.get(_root(target), set()).add(READ)
+            changed.get(_root(target), set()).add(trace.READ)
         return changed

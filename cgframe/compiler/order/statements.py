@@ -1,4 +1,4 @@
-"""The statements that give the same result in whatever order a loop's rounds run them."""
+"""Recognize the statements that give the same result in any order of a loop's iterations."""
 
 import ast
 from collections.abc import Hashable, Iterable, Iterator, Sequence
@@ -19,7 +19,7 @@ _LOOPS = ast.For | ast.While
 
 
 class Body:
-    """The statements of one loop. Two updates commute if they are given the same kind."""
+    """A body is the statements of one loop. Two of its updates commute if their kinds are equal."""
 
     def __init__(self, loop: LoopTrace, trace: Trace) -> None:
         node, self._frame, self._ordered = loop.node, loop.frame, trace.ordered
@@ -31,7 +31,7 @@ class Body:
         self.exits = list(self._exits_in(self._statements, is_inner=False))
 
     def has_one_outcome(self) -> bool:
-        """Return whether it makes no difference which round leaves the loop early."""
+        """Return whether it makes no difference which iteration leaves the loop early."""
         texts = {tuple(map(ast.dump, ending)) for ending in self.exits}
         return len(texts) <= 1 and all(self._is_invariant(ending[-1]) for ending in self.exits)
 
@@ -87,7 +87,7 @@ class Body:
         return (kind, count) if kind and (self._frame, node) not in self._ordered else None
 
     def _is_real(self, name: str) -> bool:
-        return all(types.is_number(kind) or kind is types.FLOAT for kind in self._frame.types(name))
+        return all(types.is_number(typ) or typ is types.FLOAT for typ in self._frame.types(name))
 
     def _is_the_item(self, key: ast.expr) -> bool:
         reassigned = {name for node in self._statements for name in assigned_in(node)}
@@ -95,10 +95,10 @@ class Body:
         return is_target and reassigned.isdisjoint(assigned_in(self._target[0]))
 
     def _is_invariant(self, node: ast.AST) -> bool:
-        """Return whether it is the same in each round. A nested function may read any variable."""
+        """Return whether a node is the same in each iteration. A closure may read any variable."""
         names = {part.id for part in ast.walk(node) if isinstance(part, ast.Name)}
-        kinds = (kind for name in names for kind in self._frame.types(name))
-        return names.isdisjoint(self._assigned) and not any(map(types.is_fleeting, kinds))
+        typs = (typ for name in names for typ in self._frame.types(name))
+        return names.isdisjoint(self._assigned) and not any(map(types.is_second_class, typs))
 
     def _exits_in(self, block: Sequence[ast.AST], *, is_inner: bool) -> Iterator[list[ast.AST]]:
         """Yield each way out, with the flags that are set just before it."""
@@ -115,7 +115,7 @@ class Body:
 
 
 def is_private(variable: Variable) -> bool:
-    """Return whether a comprehension's `:=` sets a variable that only the same round reads."""
+    """Return whether a comprehension's `:=` sets a variable that only the same iteration reads."""
     body, name = variable.frame.definition.body, variable.name
     mentions = _mentions(name, body)
     if not (found := [n for n in own_nodes(body) if isinstance(n, Comprehension)]):

@@ -1,4 +1,4 @@
-"""What one pass of translation notes for the analysis of set order."""
+"""Record what one pass of translation sees, for the analysis of set order."""
 
 import ast
 from collections.abc import Hashable, Iterator
@@ -8,11 +8,11 @@ from typing import NamedTuple, Protocol
 import attrs
 
 from cgframe.compiler.ir.blocks import Operand, Slot
-from cgframe.compiler.ir.types import Cell, Generator, Type
+from cgframe.compiler.ir.types import Generator, ItemVar, Type
 from cgframe.compiler.objects.definitions import Definition
 
 # Something whose items have an order: a container, an iterator, or a pointer to a tuple's items.
-Holder = Cell | Generator | Operand | Slot
+Holder = ItemVar | Generator | Operand | Slot
 
 MAKE, READ, CHANGE = "make", "read", "change"
 APPEND, ADD, DISCARD = "append", "add", "discard"  # the changes that commute with their own kind
@@ -20,7 +20,7 @@ REARRANGE = "rearrange"  # a change after which a list's items do not depend on 
 
 
 class Frame(Protocol):
-    """One translation of a function's body."""
+    """A frame is one translation of a function's body, as this analysis sees a `Scope`."""
 
     site: int
     definition: Definition
@@ -33,12 +33,14 @@ class Frame(Protocol):
 
 @attrs.frozen
 class Variable:
+    """A variable is a name in one frame."""
+
     frame: Frame
     name: str
 
 
 class Store(NamedTuple):
-    """The kind of effect of a statement that assigns to an item."""
+    """A store is the kind of effect that an assignment to an item has."""
 
     frame: Frame
     statement: ast.AST | None
@@ -46,7 +48,7 @@ class Store(NamedTuple):
 
 
 class Effect(NamedTuple):
-    """An action on a container's cell, an iterator, a frame or a variable."""
+    """An effect is an action on some containers, an iterator, a frame or a variable."""
 
     kind: str | Store
     target: Hashable
@@ -56,7 +58,7 @@ UNKNOWN_EFFECT = Effect(CHANGE, None)
 
 
 class LoopTrace(NamedTuple):
-    """A `for` or a `yield from`, with the effects of getting an item and those of using it."""
+    """This records a `for` or `yield from`, with the effects of getting an item and of using it."""
 
     source: Type
     node: ast.stmt
@@ -67,7 +69,7 @@ class LoopTrace(NamedTuple):
 
 
 class Trace:
-    """The notes of one pass.
+    """A trace holds the effects, loops and flows of order that one pass has seen.
 
     Attributes:
         sources: Each holder whose order is arbitrary, by its site.
@@ -76,7 +78,7 @@ class Trace:
         uses: The holders whose order is used in a way that their operations do not show.
         hidden: The containers that are being changed in a way that does not show their order.
         caches: The tables of cached functions, whose changes no rule can see.
-        markers: What stands for an earlier round of a loop, among the values that were read.
+        markers: What stands for an earlier iteration of a loop, among the values that were read.
         ordered: The operators, by frame and node, whose operands may not commute.
     """
 
@@ -87,8 +89,8 @@ class Trace:
         self.questions: dict[int, list[Holder]] = {}
         self.flows: list[tuple[Holder, Holder]] = []
         self.uses: list[Holder] = []
-        self.hidden: list[Cell] = []
-        self.caches: list[Cell] = []
+        self.hidden: list[ItemVar] = []
+        self.caches: list[ItemVar] = []
         self.markers: set[tuple[int, str]] = set()
         self.ordered: set[tuple[Frame, ast.AST | None]] = set()
 
@@ -96,13 +98,13 @@ class Trace:
         self.effects.append(Effect(kind, target))
 
     @contextmanager
-    def as_one(self, kind: str | Store, cell: Cell) -> Iterator[None]:
+    def as_one(self, kind: str | Store, item_var: ItemVar) -> Iterator[None]:
         """Note all that is done to a container meanwhile as one effect."""
         start, before = len(self.effects), self.hidden
-        self.hidden = [*before, cell] if kind in (APPEND, REARRANGE) else before
+        self.hidden = [*before, item_var] if kind in (APPEND, REARRANGE) else before
         try:
             yield
         finally:
             self.hidden = before
-            self.effects[start:] = [e for e in self.effects[start:] if e.target is not cell]
-            self.note(kind, cell)
+            self.effects[start:] = [e for e in self.effects[start:] if e.target is not item_var]
+            self.note(kind, item_var)

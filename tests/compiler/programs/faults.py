@@ -17,7 +17,7 @@ from cgframe.compiler.front import (
 )
 from cgframe.compiler.front.constants import constant
 from cgframe.compiler.front.registry import FUNCTIONS, METHODS, is_library_method
-from cgframe.compiler.ir.types import Box
+from cgframe.compiler.ir.types import Container
 from cgframe.compiler.objects.records import ABSENT
 
 from .check import Failure, check_program
@@ -63,8 +63,10 @@ def loops_over_a_copy_of_a_list(patch):
 
 
 def copied(t, value):
-    is_list = isinstance(value.type, Box) and value.type.cls is list and not t.scope.is_trusted
-    return containers.boxed(t, list, [value]) if is_list else value
+    is_list = (
+        isinstance(value.type, Container) and value.type.cls is list and not t.scope.is_trusted
+    )
+    return containers.container_of(t, list, [value]) if is_list else value
 
 
 def assignment_copies_a_list(patch):
@@ -73,8 +75,8 @@ def assignment_copies_a_list(patch):
 
 
 def a_yielded_list_is_copied(patch):
-    give = generators.give
-    patch.setattr(generators, "give", lambda t, value: give(t, copied(t, value)))
+    emit_yield = generators.emit_yield
+    patch.setattr(generators, "emit_yield", lambda t, value: emit_yield(t, copied(t, value)))
 
 
 def augmented_assignment_makes_a_new_list(patch):
