@@ -69,6 +69,10 @@ def iterators(a, b):
     )
 
 
+def sort_directions(a, b):
+    return sorted([1, 3, 2], reverse=(b, None, "up")[a % 3])
+
+
 def long_sorts(a, b):
     row = [(n * n * a + b) % 17 for n in range(70)]
     ordered = sorted(row)
@@ -257,5 +261,5 @@ def plain_classes_and_keywords(a, b):
 SAMPLES = (
     floats, whole_numbers, formats, more_strings, iterators, long_sorts, heaps, large_dicts,
     counters, exceptions, byte_strings, plain_classes_and_keywords,
-    functions_as_values, records, mappings_in_patterns, recursion_and_caches,
+    functions_as_values, records, mappings_in_patterns, recursion_and_caches, sort_directions,
 )  # fmt: skip

@@ -124,6 +124,10 @@ def number_with_own_truth(a, b):
     return math.isqrt(Never.FOUR)
 
 
+def direction_with_own_truth(a, b):
+    return sorted([a, b], reverse=Never.FOUR)
+
+
 class Shifted(int):
     def __index__(self):
         return 0

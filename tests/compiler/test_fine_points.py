@@ -17,7 +17,7 @@ REFUSED = """
     own_copy own_ne replace_with_own_iter reversed_with_own_getitem
     flag_as_index flag_as_text flag_bit_length
     library_on_own_operators bool_or_int_plus_a_subclass nan_in_a_list few_least own_floor
-    integer_with_own_index tuple_with_own_hash number_with_own_truth
+    integer_with_own_index tuple_with_own_hash number_with_own_truth direction_with_own_truth
 """.split()  # noqa: SIM905
 STOPPING = {
     "enum_with_missing": "_missing_ is not compiled",

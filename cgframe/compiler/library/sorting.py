@@ -2,10 +2,13 @@
 
 import bisect
 import itertools
+import sys
 from typing import Any
 
-from cgframe.compiler.front import registry
+from cgframe.compiler.front import numbers, operators, registry
+from cgframe.compiler.front.context import Context, RefusalError, Value
 from cgframe.compiler.front.registry import by_cases, generic, machine, method, shared, stands_for
+from cgframe.compiler.ir.types import Int
 from cgframe.compiler.library.comparing import is_same, is_totally_ordered
 from cgframe.compiler.library.intrinsics import (
     MISSING,
@@ -13,6 +16,7 @@ from cgframe.compiler.library.intrinsics import (
     concat,
     copy_into,
     get_at,
+    intrinsic,
     is_narrow,
     length,
     may_hold,
@@ -32,7 +36,7 @@ from cgframe.compiler.library.set_order import (
     order_may_show,
     stop_for_order,
 )
-from cgframe.compiler.objects.records import COMPARISONS
+from cgframe.compiler.objects.records import COMPARISONS, overrides
 
 _SORTED_BY_INSERTION, _SORTED_BY_COUNTING = 16, 8
 
@@ -98,11 +102,25 @@ def _sort_in_direction(items: Any, is_keyed: Any, backwards: Any) -> None:
             reverse(items)
 
 
+@intrinsic
+def _is_descending(t: Context, reverse: Value) -> Value:
+    """Read the argument `reverse`: Python 3.11 takes a C int, and later versions a truth value."""
+    if issubclass(cls := reverse.type.cls, int) and overrides(cls, "__bool__"):
+        raise RefusalError(f"a {cls.__name__} has its own __bool__; pass bool(...) as `reverse`")
+    if sys.version_info < (3, 12):
+        t.stop_if(not issubclass(cls, int), "TypeError")
+        if isinstance(reverse.type, Int):
+            biased = t.op("add", numbers.clamped(t, reverse), 1 << 31)
+            t.stop_if(t.op("below", (1 << 32) - 1, biased), "OverflowError")
+    return operators.truth(t, reverse)
+
+
 @registry.indivisible
 @machine
 def _sort_by(items: Any, key: Any, reverse: Any) -> None:
+    descending = _is_descending(reverse)
     if key is None:
-        _sort_in_direction(items, None, reverse)
+        _sort_in_direction(items, None, descending)
         return
     count, pairs = length(items), new(list, length(items))
     source = view(tuple, items)
@@ -114,9 +132,9 @@ def _sort_by(items: Any, key: Any, reverse: Any) -> None:
             raise ValueError
     if 0 < count <= _SORTED_BY_COUNTING and is_narrow(get_at(get_at(pairs, 0), 0)):
         resize(items, count)
-        _place_by_counting(items, pairs, -1 if reverse else 0)
+        _place_by_counting(items, pairs, -1 if descending else 0)
         return
-    _sort_in_direction(pairs, MISSING, reverse)
+    _sort_in_direction(pairs, MISSING, descending)
     resize(items, count)
     for at in range(count):
         set_at(items, at, get_at(get_at(pairs, at), 1))

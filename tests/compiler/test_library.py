@@ -2,6 +2,7 @@
 
 import itertools
 import operator
+import sys
 
 import library_samples
 import pytest
@@ -27,6 +28,14 @@ def test_small_numbers(function):
         assert got == wanted, arguments
         results += not wanted.reason
     assert results >= 4
+
+
+@pytest.mark.skipif(sys.version_info >= (3, 12), reason="later versions take any truth value")
+def test_a_sort_stops_where_its_direction_is_too_wide_for_python():
+    compiled = compile_function(lambda a: sorted([1, 2], reverse=a), (0,), optimize=False)
+    assert compiled(2**31 - 1) == compiled(-(2**31)) == [2, 1]
+    for direction in (2**31, -(2**31) - 1, 2**63 - 1):
+        assert outcome(compiled, (direction,)) == Outcome(reason="OverflowError")
 
 
 @pytest.mark.parametrize("bits", [64, 128, 256])
