@@ -15,7 +15,9 @@ def runs_of(program):
         return python_runs(program, main)
 
 
-@pytest.mark.parametrize("part", range(PARTS))
+@pytest.mark.parametrize(
+    "part", [0, 1, *(pytest.param(part, marks=pytest.mark.slow) for part in range(2, PARTS))]
+)
 # A smaller seed is not a smaller program, so there is nothing to shrink.
 @settings(max_examples=10, phases=[Phase.generate])
 @given(number=st.integers(0, 2**32))

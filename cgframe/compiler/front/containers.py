@@ -128,8 +128,8 @@ def get_at(t: Context, value: Value, index: Operand) -> Value:
         return items_of(value)[index]
     item = item_type(t, value)
     if isinstance(value.type, FixedTuple) and (items := items_of(value)):
-        is_written = all(isinstance(part, int) for part in value.parts)
-        if types.is_second_class(item) or (len(items) <= _MAX_SELECTED and not is_written):
+        is_inline = all(isinstance(part, int) for part in value.parts)
+        if types.is_second_class(item) or (len(items) <= _MAX_SELECTED and not is_inline):
             return _selected(t, [coerce(t, each, item) for each in items], index)
     data = field(t, value, DATA) if isinstance(value.type, Container) else view(t, value).parts[0]
     return values.load_item(t, data, index, item)
@@ -228,9 +228,8 @@ def concat(t: Context, cls: type, pieces: Sequence[Value], item: Type | None = N
     result = t.alias(data)
     for start, piece in zip(starts, pieces, strict=False):
         if isinstance(piece.type, FixedTuple) or piece.type is types.CHAR:
-            for offset, value in enumerate(
-                [piece] if piece.type is types.CHAR else items_of(piece)
-            ):
+            items = [piece] if piece.type is types.CHAR else items_of(piece)
+            for offset, value in enumerate(items):
                 values.store_item(t, data, t.op("add", start, offset), value, item)
         else:
             viewed = view(t, in_any_order(t, piece, result))

@@ -5,19 +5,12 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from cgframe.compiler.front import calls, conditions, displays, invocation, operators, variables
+from cgframe.compiler.front import calls, conditions, context, displays, operators, variables
 from cgframe.compiler.front.attributes import attribute
 from cgframe.compiler.front.binding import unpack_keywords
 from cgframe.compiler.front.constants import constant, object_in, outside_name
-from cgframe.compiler.front.context import (
-    NONE_VALUE,
-    REFUSED,
-    Context,
-    Point,
-    RefusalError,
-    Routine,
-    Value,
-)
+from cgframe.compiler.front.context import NONE_VALUE, REFUSED, Context, RefusalError, Value
+from cgframe.compiler.front.invocation import invoke
 from cgframe.compiler.front.numbers import wrapping
 from cgframe.compiler.front.values import integer, merge_arms, split, tuple_of
 from cgframe.compiler.ir import types
@@ -66,7 +59,7 @@ def evaluate(t: Context, node: ast.expr) -> Value:
         if scope.is_trusted:
             raise
         t.note(refusal)
-        t.resume(Point(Block(function), bindings))
+        t.resume(context.Point(Block(function), bindings))
         return REFUSED
     finally:
         scope.node = outer
@@ -93,7 +86,7 @@ def _binary(t: Context, node: ast.BinOp) -> Value:
 
 def _boolean(t: Context, node: ast.BoolOp) -> Value:
     deciding = int(isinstance(node.op, ast.And))
-    arms: list[tuple[Point, Value]] = []
+    arms: list[tuple[context.Point, Value]] = []
     with suppress(UnreachableError):
         for operand in node.values[:-1]:
             going = []
@@ -121,7 +114,7 @@ def _conditional(t: Context, node: ast.IfExp) -> Value:
 
 def _comparison(t: Context, node: ast.Compare) -> Value:
     left = t.evaluate(node.left)
-    arms: list[tuple[Point, Value]] = []
+    arms: list[tuple[context.Point, Value]] = []
     with suppress(UnreachableError):
         for operator, operand in zip(node.ops, node.comparators, strict=True):
             result = _compared(t, operator, left, left := t.evaluate(operand))
@@ -188,7 +181,7 @@ def closure(t: Context, node: FunctionNode) -> Value:
     )
     defaults = {arg.arg: t.evaluate(default) for arg, default in pairs if default}
     scope, site = t.scope, t.site("closure")
-    routine = Routine(
+    routine = context.Routine(
         definitions.definition_of(node), scope.routine.function, defaults, scope, scope.bindings
     )
     t.closures[site] = routine
@@ -201,8 +194,8 @@ def _comprehension(t: Context, node: Comprehension) -> Value:
     iterator, scope = t.use(iter, t.evaluate(node.generators[0].iter)), t.scope
     flagged = definitions.as_flagged_pairs(node)
     definition = definitions.definition_of(flagged or node)
-    routine = Routine(definition, scope.routine.function, None, scope, scope.bindings)
-    generator = invocation.invoke(t, routine, {definitions.OUTER_ITERATOR: iterator})
+    routine = context.Routine(definition, scope.routine.function, None, scope, scope.bindings)
+    generator = invoke(t, routine, {definitions.OUTER_ITERATOR: iterator})
     if flagged:
         return t.use("filter_flagged", generator)
     return t.use(_COLLECTED_AS[type(node)], generator) if type(node) in _COLLECTED_AS else generator

@@ -81,10 +81,7 @@ def binary(t: Context, name: str, left: Value, right: Value, *, in_place: bool =
             goes_first = is_new and _is_subclass(right, left, reflected)
             tries.insert(len(tries) - goes_first, (right, reflected, left))
         return _first_implemented(
-            t,
-            tries,
-            lambda: numbers.binary(t, name, unwrap_enum(t, left), unwrap_enum(t, right)),
-            None,
+            t, tries, lambda: numbers.binary(t, name, unwrap_enum(t, left), unwrap_enum(t, right))
         )
 
     return dispatch_all(t, [left, right], apply)
@@ -122,7 +119,7 @@ def _first_implemented(
     t: Context,
     tries: list[tuple[Value, str, Value]],
     on_numbers: Callable[[], Value],
-    last: Value | None,
+    last: Value | None = None,
 ) -> Value:
     """Try each operand's method in turn. `on_numbers` stands for those of `int` and `float`."""
     if not tries:
@@ -181,11 +178,12 @@ def compare(t: Context, name: str, left: Value, right: Value) -> Value:
         tries = [(left, f"__{name}__", right), (right, mirrored, left)]
         if _is_subclass(right, left, mirrored):
             tries.reverse()
+        last = _same_object(t, a, b) if name == "eq" else None
         return _first_implemented(
             t,
             tries,
             lambda: numbers.compare(t, name, unwrap_enum(t, left), unwrap_enum(t, right)),
-            _same_object(t, a, b) if name == "eq" else None,
+            last,
         )
 
     return dispatch_all(t, [left, right], apply)

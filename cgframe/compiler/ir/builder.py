@@ -1,7 +1,7 @@
 """Write operations into blocks, working out at once those whose operands are constants."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import NoReturn
 
 from cgframe.compiler.ir import workspace
@@ -142,12 +142,10 @@ class Builder:
         index = self.get(counter)
         head.terminator = Terminator("branch", (self.op("lt", index, count),), (body, after))
         self.block = body
-        try:
+        with suppress(UnreachableError):
             yield index
             self.set(counter, self.op("add", index, 1))
             self.block.jump(head)
-        except UnreachableError:
-            pass
         self.block = after
 
     def load(self, base: Operand, at: Operand, bits: int, region: str | None) -> Operand:

@@ -126,10 +126,9 @@ def _merged(first: Type, second: Type) -> Type | None:
             # Moves such as ("pass",) and ("put", 3) are quicker kept apart.
             is_alike = not isinstance(item, Union) or item in items + others
             return FrozenSeq(cls, item) if is_alike and not types.is_second_class(item) else None
-        case (FrozenSeq(cls, item), FixedTuple(_, items)) | (
-            FixedTuple(_, items),
-            FrozenSeq(cls, item),
-        ):
+        case FixedTuple(), FrozenSeq():
+            return _merged(second, first)
+        case FrozenSeq(cls, item), FixedTuple(_, items):
             return FrozenSeq(cls, join_all((item, *items)))
         case FrozenSeq(cls, item), FrozenSeq(_, other):
             return FrozenSeq(cls, join(item, other))

@@ -82,7 +82,7 @@ class _FunctionWriter:
         self._stops: dict[int, None] = {}
         self._prologue = ["%status = alloca i64"]
         for word in module.live.coverage_words[function]:
-            self._prologue.append(f"%marks{word} = alloca i64\nstore i64 0, ptr %marks{word}")
+            self._prologue.append(f"%covered{word} = alloca i64\nstore i64 0, ptr %covered{word}")
         self._body: list[str] = []
         self._emit = self._body.append
         for block in blocks:
@@ -178,8 +178,10 @@ class _FunctionWriter:
             case "cover":
                 word, bit = divmod(op.detail, WORD)
                 old, new = self._fresh(), self._fresh()
-                self._emit(f"{old} = load i64, ptr %marks{word}\n{new} = or i64 {old}, {1 << bit}")
-                self._emit(f"store i64 {new}, ptr %marks{word}")
+                self._emit(
+                    f"{old} = load i64, ptr %covered{word}\n{new} = or i64 {old}, {1 << bit}"
+                )
+                self._emit(f"store i64 {new}, ptr %covered{word}")
             case "call":
                 self._write_call(op)
             case _:
@@ -252,14 +254,14 @@ class _FunctionWriter:
         name, offset = self._fresh(), workspace.COVERAGE + word
         self._emit(f"""{name}.at = getelementptr i64, ptr %workspace, i64 {offset}
             {name}.old = load i64, ptr {name}.at
-            {name}.own = load i64, ptr %marks{word}
+            {name}.own = load i64, ptr %covered{word}
             {name}.all = or i64 {name}.old, {name}.own
             {name}.grew = icmp ne i64 {name}.all, {name}.old
             br i1 {name}.grew, label {name}.tell, label {name}{_RARELY}
             {name[1:]}.tell:
             store i64 {name}.all, ptr {name}.at
-            {name}.news = getelementptr i64, ptr %workspace, i64 {workspace.NEWS}
-            store i64 1, ptr {name}.news
+            {name}.new = getelementptr i64, ptr %workspace, i64 {workspace.NEWS}
+            store i64 1, ptr {name}.new
             br label {name}
             {name[1:]}:""")
 

@@ -155,11 +155,9 @@ def _by_name(t: Context, held: Value) -> Value:
 method("__getitem__", enum.EnumType)(lambda cls, name: _by_name(cls)[name])
 
 
-_has_fallback = intrinsic(
-    lambda t, cls: boolean(
-        object_in(cls)._missing_.__func__ is not vars(enum.Enum)["_missing_"].__func__
-    )
-)
+@intrinsic
+def _has_fallback(t: Context, cls: Value) -> Value:
+    return boolean(object_in(cls)._missing_.__func__ is not vars(enum.Enum)["_missing_"].__func__)
 
 
 @helper

@@ -9,14 +9,7 @@ from cgframe.compiler.front.context import Context, RefusalError, Value
 from cgframe.compiler.front.registry import by_cases, method, stands_for
 from cgframe.compiler.ir.types import EnumMember
 from cgframe.compiler.library.characters import ascii_code
-from cgframe.compiler.library.intrinsics import (
-    from_code,
-    intrinsic,
-    length,
-    raw_key,
-    unsupported,
-    view,
-)
+from cgframe.compiler.library.intrinsics import from_code, intrinsic, raw_key, unsupported, view
 
 
 @intrinsic
@@ -62,7 +55,7 @@ stands_for(hex)(lambda number: _signed(operator.index(number), "0x", 16))
 @stands_for(format)
 @by_cases
 def formatted(value: Any, spec: str = "", /) -> Any:
-    if not length(spec):
+    if not len(spec):
         return _member_text(value, format) if isinstance(value, enum.Enum) else to_str(value)
     if value is None:
         raise TypeError

@@ -34,9 +34,8 @@ def _span(text: Any, start: Any, stop: Any) -> tuple[int, int]:
     """Return the bounds of a search. Unlike a slice's, the start may lie beyond the end."""
     first, last = 0 if start is None else as_word(start), FAR if stop is None else as_word(stop)
     count = length(text)
-    return max(first + count, 0) if first < 0 else first, (
-        max(last + count, 0) if last < 0 else min(last, count)
-    )
+    first = max(first + count, 0) if first < 0 else first
+    return first, max(last + count, 0) if last < 0 else min(last, count)
 
 
 @machine

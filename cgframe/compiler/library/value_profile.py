@@ -140,16 +140,12 @@ def _room_for(path: Path, ranges: dict[Path, tuple[int, int]]) -> int:
     return _ROOMY_BITS if high.bit_length() <= _ROOMY_BITS - 4 else WORD - 1
 
 
-def _is_upper(path: Path) -> bool:
-    """Return whether it leads to a word of a wide number, other than the lowest."""
-    return isinstance(path[-1], int) and path[-1] >= WORD
-
-
 def _least_bits(path: Path, low: int, high: int) -> int:
     if path[-1] is CHAR:
         return (high - low).bit_length()
     bits = max(high, ~low).bit_length() + (low < 0)
-    return bits if _is_upper(path) else max(bits, 1)
+    is_upper_word = isinstance(path[-1], int) and path[-1] >= WORD  # of a wide number
+    return bits if is_upper_word else max(bits, 1)
 
 
 def _numbers(obj: Any, typ: Type, path: Path) -> Iterator[tuple[Path, int]]:

@@ -106,7 +106,7 @@ class Analysis:
         return successors
 
     def _changed_by(self, loop: LoopTrace) -> dict[Hashable, set[str | Store]]:
-        """Return all that an iteration changes and that outlasts it, with all that is done to each."""
+        """Return what an iteration changes that outlasts it, with the effects on each."""
         own: set[object] = {target for kind, target in loop.using if kind == MAKE}
         caches = {*map(_root, self._trace.caches)}
 
