@@ -1,42 +1,23 @@
-"""Expressions, evaluated in Python's order."""
+"""Translate expressions, in Python's order of evaluation."""
 
 import ast
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from cgframe.compiler.front import (
-    calls,
-    conditions,
-    displays,
-    invocation,
-    numbers,
-    operators,
-    variables,
-)
+from cgframe.compiler.front import calls, conditions, context, displays, operators, variables
 from cgframe.compiler.front.attributes import attribute
+from cgframe.compiler.front.binding import unpack_keywords
 from cgframe.compiler.front.constants import constant, object_in, outside_name
-from cgframe.compiler.front.context import (
-    NOTHING,
-    REFUSED,
-    Context,
-    Point,
-    RefusalError,
-    Routine,
-    Value,
-)
-from cgframe.compiler.front.keywords import spread
-from cgframe.compiler.front.values import gather, integer, row, split
+from cgframe.compiler.front.context import NONE_VALUE, REFUSED, Context, RefusalError, Value
+from cgframe.compiler.front.invocation import invoke
+from cgframe.compiler.front.numbers import wrapping
+from cgframe.compiler.front.values import integer, merge_arms, split, tuple_of
 from cgframe.compiler.ir import types
 from cgframe.compiler.ir.blocks import Block
 from cgframe.compiler.ir.builder import UnreachableError
-from cgframe.compiler.objects.definitions import (
-    OUTER_ITERATOR,
-    Comprehension,
-    FunctionNode,
-    definition_of,
-    with_verdicts,
-)
+from cgframe.compiler.objects import definitions
+from cgframe.compiler.objects.definitions import Comprehension, FunctionNode
 
 OPERATORS = {
     ast.Add: "add",
@@ -66,7 +47,7 @@ _COLLECTED_AS = {ast.ListComp: list, ast.SetComp: set, ast.DictComp: dict}
 
 
 def evaluate(t: Context, node: ast.expr) -> Value:
-    """A refusal is noted and leaves an unknown value, so that the lines after it are tried too."""
+    """Translate an expression. A refusal is noted and leaves an unknown value, so work goes on."""
     scope = t.scope
     outer, scope.node = scope.node, node
     function, bindings = t.function, scope.bindings
@@ -78,7 +59,7 @@ def evaluate(t: Context, node: ast.expr) -> Value:
         if scope.is_trusted:
             raise
         t.note(refusal)
-        t.resume(Point(Block(function), bindings))
+        t.resume(context.Point(Block(function), bindings))
         return REFUSED
     finally:
         scope.node = outer
@@ -94,31 +75,31 @@ def _unary(t: Context, node: ast.UnaryOp) -> Value:
     operand = t.evaluate(node.operand)
     if isinstance(node.op, ast.Not):
         return operators.negation(t, operand)
-    negated = isinstance(node.op, ast.USub) and numbers.wrapping(t, "sub", integer(0), operand)
+    negated = isinstance(node.op, ast.USub) and wrapping(t, "sub", integer(0), operand)
     return negated or operators.unary(t, OPERATORS[type(node.op)], operand)
 
 
 def _binary(t: Context, node: ast.BinOp) -> Value:
     name, left, right = OPERATORS[type(node.op)], t.evaluate(node.left), t.evaluate(node.right)
-    return numbers.wrapping(t, name, left, right) or operators.binary(t, name, left, right)
+    return wrapping(t, name, left, right) or operators.binary(t, name, left, right)
 
 
 def _boolean(t: Context, node: ast.BoolOp) -> Value:
-    settling = int(isinstance(node.op, ast.And))
-    arms: list[tuple[Point, Value]] = []
+    deciding = int(isinstance(node.op, ast.And))
+    arms: list[tuple[context.Point, Value]] = []
     with suppress(UnreachableError):
         for operand in node.values[:-1]:
             going = []
             for point, value in split(t, t.evaluate(operand)):
                 t.resume(point)
                 with suppress(UnreachableError):
-                    outcome = conditions.branch(t, value, operand)
-                    arms += [(end, value) for end in outcome[settling]]
-                    going += outcome[1 - settling]
+                    branches = conditions.branch(t, value, operand)
+                    arms += [(end, value) for end in branches[deciding]]
+                    going += branches[1 - deciding]
             t.meet(going)
         last = t.evaluate(node.values[-1])
         arms.append((t.here(), last))
-    return gather(t, arms)
+    return merge_arms(t, arms)
 
 
 def _conditional(t: Context, node: ast.IfExp) -> Value:
@@ -128,12 +109,12 @@ def _conditional(t: Context, node: ast.IfExp) -> Value:
             t.meet(points)
             value = t.evaluate(arm)
             arms.append((t.here(), value))
-    return gather(t, arms)
+    return merge_arms(t, arms)
 
 
 def _comparison(t: Context, node: ast.Compare) -> Value:
     left = t.evaluate(node.left)
-    arms: list[tuple[Point, Value]] = []
+    arms: list[tuple[context.Point, Value]] = []
     with suppress(UnreachableError):
         for operator, operand in zip(node.ops, node.comparators, strict=True):
             result = _compared(t, operator, left, left := t.evaluate(operand))
@@ -144,7 +125,7 @@ def _comparison(t: Context, node: ast.Compare) -> Value:
                 failed = Value(types.BOOL, (0,)) if result.type is types.BOOL else result
                 arms += [(point, failed) for point in fails]
                 t.meet(holds)
-    return gather(t, arms)
+    return merge_arms(t, arms)
 
 
 def _compared(t: Context, operator: ast.cmpop, left: Value, right: Value) -> Value:
@@ -166,7 +147,7 @@ def _call(t: Context, node: ast.Call) -> Value:
     def evaluate_keywords() -> None:
         for keyword in node.keywords:
             name, value = keyword.arg, keyword.value
-            found = {name: t.evaluate(value)} if name else spread(t, value)
+            found = {name: t.evaluate(value)} if name else unpack_keywords(t, value)
             t.stop_if(bool(found.keys() & keywords.keys()), "TypeError")
             keywords.update(found)
 
@@ -179,17 +160,12 @@ def _super(t: Context) -> Value:
     if scope.routine.outer or not scope.definition.parameters:
         raise RefusalError("super() compiles only directly in a method; call it before this line")
     cls = outside_name(t, scope.routine.function, "__class__")
-    return row(super, [cls, _name(t, ast.Name(scope.definition.parameters[0]))])
-
-
-def _subscript(t: Context, node: ast.Subscript) -> Value:
-    container = t.evaluate(node.value)
-    return operators.subscript(t, container, t.evaluate(node.slice))
+    return tuple_of(super, [cls, _name(t, ast.Name(scope.definition.parameters[0]))])
 
 
 def _slice(t: Context, node: ast.Slice) -> Value:
     ends = (node.lower, node.upper, node.step)
-    return row(slice, [t.evaluate(end) if end else NOTHING for end in ends])
+    return tuple_of(slice, [t.evaluate(end) if end else NONE_VALUE for end in ends])
 
 
 def _named(t: Context, node: ast.NamedExpr) -> Value:
@@ -205,7 +181,9 @@ def closure(t: Context, node: FunctionNode) -> Value:
     )
     defaults = {arg.arg: t.evaluate(default) for arg, default in pairs if default}
     scope, site = t.scope, t.site("closure")
-    routine = Routine(definition_of(node), scope.routine.function, defaults, scope, scope.bindings)
+    routine = context.Routine(
+        definitions.definition_of(node), scope.routine.function, defaults, scope, scope.bindings
+    )
     t.closures[site] = routine
     return Value(types.Closure(site))
 
@@ -214,12 +192,12 @@ def _comprehension(t: Context, node: Comprehension) -> Value:
     if any(clause.is_async for clause in node.generators):
         raise RefusalError("`async for` does not compile")
     iterator, scope = t.use(iter, t.evaluate(node.generators[0].iter)), t.scope
-    verdicts = with_verdicts(node)
-    definition = definition_of(verdicts or node)
-    routine = Routine(definition, scope.routine.function, None, scope, scope.bindings)
-    generator = invocation.invoke(t, routine, {OUTER_ITERATOR: iterator})
-    if verdicts:
-        return t.use("sifted", generator)
+    flagged = definitions.as_flagged_pairs(node)
+    definition = definitions.definition_of(flagged or node)
+    routine = context.Routine(definition, scope.routine.function, None, scope, scope.bindings)
+    generator = invoke(t, routine, {definitions.OUTER_ITERATOR: iterator})
+    if flagged:
+        return t.use("filter_flagged", generator)
     return t.use(_COLLECTED_AS[type(node)], generator) if type(node) in _COLLECTED_AS else generator
 
 
@@ -233,7 +211,7 @@ _EVALUATORS: dict[type, Callable[[Context, Any], Value]] = {
     ast.IfExp: _conditional,
     ast.Compare: _comparison,
     ast.Call: _call,
-    ast.Subscript: _subscript,
+    ast.Subscript: lambda t, n: operators.subscript(t, t.evaluate(n.value), t.evaluate(n.slice)),
     ast.Slice: _slice,
     ast.NamedExpr: _named,
     ast.Lambda: closure,

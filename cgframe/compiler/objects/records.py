@@ -1,4 +1,4 @@
-"""Classes whose instances are just their fields: named tuples, dataclasses and attrs classes."""
+"""Recognize records: named tuples, dataclasses and other classes that are just their fields."""
 
 import dataclasses
 import dis
@@ -13,17 +13,12 @@ from cgframe.runtime.signatures import signature_of
 
 ABSENT: Any = object()
 COMPARISONS = ("__eq__", "__lt__", "__le__", "__gt__", "__ge__")
-_GENERATED_ONLY = (
-    "__new__",
-    "__init__",
-    "__ne__",
-    "__setattr__",
-    "__getattr__",
-    "__getattribute__",
-)
+_HOOKS = ("__new__", "__init__", "__ne__", "__setattr__", "__getattr__", "__getattribute__")
 
 
 class Field(NamedTuple):
+    """A field is one attribute of a record, with the parameter of `__init__` that sets it."""
+
     name: str
     parameter: str
     default: Any = ABSENT
@@ -33,7 +28,7 @@ class Field(NamedTuple):
 
 
 def is_generated(member: object) -> bool:
-    """Whether `namedtuple`, `dataclass` or attrs wrote this method."""
+    """Return whether `namedtuple`, `dataclass` or attrs wrote this method."""
     function = getattr(member, "__func__", member)
     if not isinstance(function, FunctionType):
         return False
@@ -46,11 +41,10 @@ def is_generated(member: object) -> bool:
 
 
 def has_own(cls: type, name: str) -> bool:
-    """Whether somebody wrote this method of the class in Python."""
+    """Return whether somebody wrote this method of the class in Python."""
     member = inspect.getattr_static(cls, name, None)
-    return isinstance(getattr(member, "__func__", member), FunctionType) and not is_generated(
-        member
-    )
+    function = getattr(member, "__func__", member)
+    return isinstance(function, FunctionType) and not is_generated(function)
 
 
 def overrides(cls: type, name: str) -> bool:
@@ -61,25 +55,31 @@ def overrides(cls: type, name: str) -> bool:
 
 
 def hides_its_items(cls: type) -> bool:
-    """Whether it is a tuple whose items Python would not always read from the tuple itself."""
+    """Return whether a class is a tuple whose items Python does not always read directly."""
     names = ("__iter__", "__getitem__", "__len__")
     return issubclass(cls, tuple) and any(has_own(cls, name) for name in names)
 
 
-def fields_of(cls: Any) -> tuple[Field, ...] | None:
-    """The fields, in the order that they are held and compared, if the class is a record."""
-    return _fields_of(cls)
-
-
 @lru_cache(maxsize=256)
-def _fields_of(cls: Any) -> tuple[Field, ...] | None:
+def fields_of(cls: Any) -> tuple[Field, ...] | None:
+    """Return the fields in the order that they are held and compared, or `None` for no record."""
     if cls in (range, slice):
         return tuple(Field(name, name) for name in ("start", "stop", "step"))
-    return None if objection_to(cls) else _declared(cls)
+    return None if why_not_a_record(cls) else _declared(cls)
 
 
-def objection_to(cls: type) -> str | None:
-    """Why a class is not a record, as the end of a sentence that begins with its name."""
+def field_names(cls: Any) -> list[str]:
+    return [field.name for field in fields_of(cls) or ()]
+
+
+def fields_in(record: Any) -> list[Any]:
+    if isinstance(record, tuple):
+        return list(tuple.__iter__(record))
+    return [getattr(record, name) for name in field_names(type(record))]
+
+
+def why_not_a_record(cls: type) -> str | None:
+    """Return why a class is not a record, as the end of a sentence that begins with its name."""
     if (fields := _declared(cls)) is None:
         return "is not a NamedTuple, a frozen dataclass or an attrs class; make it one"
     if has_own(type(cls), "__call__"):
@@ -89,9 +89,9 @@ def objection_to(cls: type) -> str | None:
         is_storage = type(member).__name__ in ("_tuplegetter", "member_descriptor")
         if not is_storage and (issubclass(cls, tuple) or hasattr(member, "__set__")):
             return f"puts something else in the place of its field `{field.name}`; rename one"
-    if is_hand_made(cls):
+    if is_plain_record(cls):
         return None
-    for name in _GENERATED_ONLY:
+    for name in _HOOKS:
         if has_own(cls, name):
             return f"has its own {name}; leave that to the class's fields"
     names = [field.name for field in fields]
@@ -119,19 +119,18 @@ def _declared(cls: type) -> tuple[Field, ...] | None:
         return tuple(map(_from_attrs, attrs.fields(cls)))
     if dataclasses.is_dataclass(cls):
         return tuple(map(_from_dataclass, dataclasses.fields(cls)))
-    if is_hand_made(cls):
+    if is_plain_record(cls):
         return tuple(Field(name, name) for name in _stored_by(vars(cls)["__init__"]))
     return None
 
 
-def is_hand_made(cls: type) -> bool:
-    """Whether it is a plain class of values, with its own `__init__`, `__eq__` and `__hash__`."""
-    hooks = ("__new__", "__ne__", "__getattr__", "__getattribute__", "__setattr__")
+def is_plain_record(cls: type) -> bool:
+    """Return whether a plain class has its own `__init__`, `__eq__` and `__hash__`, and no hook."""
     return (
         cls.__bases__ == (object,)
         and not (attrs.has(cls) or dataclasses.is_dataclass(cls))
         and all(has_own(cls, name) for name in ("__init__", "__eq__", "__hash__"))
-        and not any(has_own(cls, name) for name in hooks)
+        and not any(has_own(cls, name) for name in _HOOKS if name != "__init__")
         and not any(
             isinstance(vars(cls).get(name), property) for name in _stored_by(vars(cls)["__init__"])
         )
@@ -147,9 +146,8 @@ def _from_attrs(field: "attrs.Attribute[Any]") -> Field:
     default, factory = ABSENT if field.default is attrs.NOTHING else field.default, None
     if hasattr(default, "takes_self"):
         default, factory = ABSENT, default if default.takes_self else default.factory
-    return Field(
-        field.name, field.alias or field.name, default, factory, field.converter, field.validator
-    )
+    parameter = field.alias or field.name
+    return Field(field.name, parameter, default, factory, field.converter, field.validator)
 
 
 def _from_dataclass(field: "dataclasses.Field[Any]") -> Field:
@@ -162,7 +160,5 @@ def _compared(cls: type) -> list[str]:
     if attrs.has(cls):
         fields = attrs.fields(cls)
         return [f.name for f in fields if f.eq and f.order and not (f.eq_key or f.order_key)]
-    is_dataclass = dataclasses.is_dataclass(cls)
-    return (
-        [field.name for field in dataclasses.fields(cls) if field.compare] if is_dataclass else []
-    )
+    declared = dataclasses.fields(cls) if dataclasses.is_dataclass(cls) else ()
+    return [field.name for field in declared if field.compare]
