@@ -44,6 +44,7 @@ nav:
       - Othello: games/othello.md
   - Reference:
       - Command line: cli.md
+      - Optional methods: optional.md
       - Solvers: solvers.md
       - API: api.md
       - Performance: performance.md

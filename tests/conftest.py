@@ -1,10 +1,12 @@
 import io
 import os
+import shutil
 import subprocess
 import sys
 import sysconfig
 import textwrap
 import venv
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -91,35 +93,52 @@ def wheel(tmp_path_factory):
     return next(folder.glob("*.whl"))
 
 
-@pytest.fixture
-def shell(wheel, tmp_path, tmp_path_factory):
-    """A shell in a new environment that has our wheel and its dependencies, but no checkout."""
+@pytest.fixture(scope="session")
+def wheel_environment(wheel, tmp_path_factory):
+    """A virtual environment that has our wheel and its dependencies, but no checkout."""
     if sys.platform == "win32":
         pytest.skip("the commands are written for bash")
     home = tmp_path_factory.mktemp("environment")
     venv.create(home, symlinks=True)
-    packages = Path(sysconfig.get_path("purelib", "venv", {"base": home}))
     for entry in Path(sysconfig.get_path("purelib")).iterdir():
         if "cgframe" not in entry.name and entry.name != "__pycache__":
-            (packages / entry.name).symlink_to(entry)
-    environment = {
+            (site_packages(home) / entry.name).symlink_to(entry)
+    ran = run_in_bash(home, home, f"pip install --no-deps --no-compile '{wheel}'")
+    assert ran.status == 0, ran.err
+    return home
+
+
+@pytest.fixture
+def shell(wheel_environment, tmp_path):
+    """Run bash in the wheel's environment, in an empty folder. What a test installs is removed."""
+    packages = site_packages(wheel_environment)
+    before = set(packages.iterdir())
+    yield partial(run_in_bash, wheel_environment, tmp_path)
+    for added in set(packages.iterdir()) - before:
+        if added.is_dir():
+            shutil.rmtree(added)
+        else:
+            added.unlink()
+
+
+def site_packages(home):
+    return Path(sysconfig.get_path("purelib", "venv", {"base": home}))
+
+
+def run_in_bash(home, folder, command):
+    variables = {
         **{name: value for name, value in os.environ.items() if not name.startswith("PYT")},
         "PATH": f"{home / 'bin'}{os.pathsep}{os.environ['PATH']}",
         "PIP_NO_INDEX": "1",
         "PIP_NO_BUILD_ISOLATION": "0",  # pip reads this one backwards
     }
-
-    def run(command):
-        prelude = 'set -e; pip() { python -m pip "$@"; }; pytest() { python -m pytest "$@"; }\n'
-        done = subprocess.run(
-            ["bash", "-c", prelude + command],
-            cwd=tmp_path,
-            env=environment,
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            text=True,
-        )
-        return Ran(done.returncode, done.stdout, done.stderr)
-
-    assert run(f"pip install --no-deps --no-compile '{wheel}'").status == 0
-    return run
+    prelude = 'set -e; pip() { python -m pip "$@"; }; pytest() { python -m pytest "$@"; }\n'
+    done = subprocess.run(
+        ["bash", "-c", prelude + command],
+        cwd=folder,
+        env=variables,
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+    )
+    return Ran(done.returncode, done.stdout, done.stderr)
