@@ -1,7 +1,7 @@
 """Each page's examples run in turn, in an empty folder, against the installed wheel.
 
 A block with a title is a file to write. A `console` block is commands with their output, in which
-`...` stands for anything. A page's `python` blocks make one program, which runs at the last of them.
+`...` stands for anything. A page's `python` blocks run as one program, in place of the last.
 """
 
 import doctest
