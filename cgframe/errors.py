@@ -145,7 +145,7 @@ class LimitError(CgframeError):
 
 
 class MemoryLimitError(LimitError):
-    """It was the memory, of which another solver may need less."""
+    """The memory limit was reached. Another solver may need less."""
 
 
 class _Brief(reprlib.Repr):

@@ -10,7 +10,7 @@ import click
 from cgframe.cli import common, output
 from cgframe.display.notation import printable
 from cgframe.solvers.grundy import Grundy
-from cgframe.solving.all_values import Survey, in_order
+from cgframe.solving.all_values import StrongSolution, in_order
 
 # What a spreadsheet keeps as it is: a number that it can hold, or text that starts as no formula,
 # date or number does.
@@ -62,7 +62,7 @@ def command(
     with common.enforcing(limits) as limits:
         if grundy:  # which may decline the game, so it goes first
             (nimbers := Grundy(case.game, limits)).checked_grundy_value(case.state)
-        survey = Survey(case.game, case.state, chosen, limits)
+        survey = StrongSolution(case.game, case.state, chosen, limits)
         columns: dict[str, Callable[[Any], int | None]] = {"value": survey.values.__getitem__}
         if distance:
             columns["distance"] = survey.distance

@@ -106,7 +106,7 @@ def require_moves(rules: Rules, state: int, untaken: int) -> Sequence[Any]:
 
 
 def require_claim(state: int, edge: Edge, untaken: int, gain_of: GainOf) -> None:
-    """A move must take one untaken item, and score as the array says."""
+    """Raise an error unless a move takes one untaken item, and scores as the array says."""
     move, child, gain, extra_turn = edge
     added = int(child) - state if hasattr(child, "__index__") else 0
     if added <= 0 or added.bit_count() != 1 or not added & untaken:

@@ -12,8 +12,8 @@ _FIRST_CALLS, _THEN_EVERY = 200, 53  # of play, that are watched
 _SHALLOW = 4  # the depth from which a fingerprint is quick, whatever a state links to
 
 
-class Watch:
-    """Calls `play` for states of a class that is not known to be unchanging."""
+class MutationCheck:
+    """Calls `play`, and now and then checks that it left its state unchanged."""
 
     def __init__(self, game: Game) -> None:
         self._game, self._calls = game, 0

@@ -42,6 +42,8 @@ def without_hints(game: Game, hints: Collection[str]) -> Game:
 
 
 class _Reduced:
+    """A game that is made of another's methods."""
+
     def __init__(self, members: dict[str, object]) -> None:
         vars(self).update(members)
 

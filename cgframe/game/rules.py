@@ -1,4 +1,4 @@
-"""The one door to a game's methods: fills in defaults and checks what comes back."""
+"""The way in which solvers call a game, with defaults filled in and every result checked."""
 
 import operator
 from collections.abc import Callable, Hashable, Iterable, Sequence
@@ -10,7 +10,7 @@ from typing_extensions import override
 from cgframe.errors import CycleError, GameError, HintError, LimitError, UnhashableError, brief
 from cgframe.game.faults import blame, call, fault_in
 from cgframe.game.model import REQUIRED_METHODS, ExtraTurnGame, Move, State, Step
-from cgframe.game.mutation import UNCHANGING, Watch
+from cgframe.game.mutation import UNCHANGING, MutationCheck
 from cgframe.game.optional import find_optional, has_final_gain
 
 MOST_MOVES = 1_000_000
@@ -41,7 +41,7 @@ def best_edge(
 
 
 def best_to_each_state(edges: Sequence[Edge[Move, State]]) -> list[Edge[Move, State]]:
-    """Of the edges that differ only in their gain, one with the most. Their order is kept."""
+    """Keep only the edge with the most gain, of any that differ in nothing else."""
     best = {(edge[1], bool(edge[3])): edge for edge in sorted(edges, key=operator.itemgetter(2))}
     return [edge for edge in edges if best[edge[1], bool(edge[3])] is edge]
 
@@ -85,7 +85,7 @@ class Rules(Generic[State, Move]):
         for method in REQUIRED_METHODS:
             if not callable(getattr(game, method, None)):
                 raise GameError(f"{type(game).__name__} has no {method} method")
-        self.game, self._watch = game, Watch(game)
+        self.game, self._mutation_check = game, MutationCheck(game)
         self._hinted: Any = game  # whoever asks for a hint has seen that the game has it
 
     def has(self, method: str) -> bool:
@@ -139,7 +139,9 @@ class Rules(Generic[State, Move]):
 
     def play(self, state: State, move: Move) -> Step[State]:
         try:
-            step = (self.game if type(state) in UNCHANGING else self._watch).play(state, move)
+            step = (self.game if type(state) in UNCHANGING else self._mutation_check).play(
+                state, move
+            )
         except (Exception, SystemExit) as error:
             raise blame(error, "play", state, move)  # noqa: B904 (blame sets the cause)
         return step if type(step) is Step and type(step[1]) is int else _checked(step, state, move)

@@ -44,4 +44,6 @@ class Solution(Generic[Move_co]):
 
 
 class AnySolver(Protocol[State_contra, Move_co]):
+    """What any solver provides, with or without the base class `Solver`."""
+
     def solve(self, state: State_contra, /) -> Solution[Move_co]: ...

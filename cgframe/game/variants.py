@@ -17,7 +17,9 @@ _ABSENT = object()
 
 
 def foreign_origin(game: object, name: str) -> str:
-    """Such as `inherited from Kalah, but Avalanche changes play`; or nothing if it is not so.
+    """Say why a member is for other rules, as in `inherited from A, but B changes play`.
+
+    The text is empty if the member is the game's own.
 
     A member belongs to the rules of the class that names it. So a variant makes an inherited one
     its own by naming it again, as in `value_bounds = Kalah.value_bounds`.
@@ -33,13 +35,13 @@ def foreign_origin(game: object, name: str) -> str:
 
 
 def _is_replaced(cls: type, rule: str, own: object) -> bool:
-    """A rule that is only wrapped, as by `functools.cache`, is still the class's."""
+    """Whether a game's own attribute replaces a rule, rather than wrapping it in a cache."""
     inner = getattr(getattr(own, "__wrapped__", None), "__func__", None)
     return _is_game(cls) and inner is not _member(cls, rule)
 
 
 def _forwarded_origin(game: object, name: str) -> str:
-    """A wrapper keeps a member of the game inside it only if it forwards all the rules too."""
+    """Say why a forwarded member is foreign, as it is unless all the rules are forwarded too."""
     member = getattr(game, name)
     inner = member.__self__ if isinstance(member, MethodType) else None
     changes = [rule for rule in RULES if getattr(game, rule, None) != getattr(inner, rule, None)]
@@ -50,7 +52,7 @@ def _forwarded_origin(game: object, name: str) -> str:
 
 @lru_cache(maxsize=256)  # each case of a long file may have a game of its own
 def inherited_origin(cls: type, name: str) -> str:
-    """The same, for a member that a class has from its bases."""
+    """Say why a member that a class has from its bases is for other rules, if it is."""
     holders = [base for base in cls.__mro__ if name in vars(base)]
     original = holders[0]
     if not _is_game(original):  # a mixin is taken to belong to the first game among the bases
@@ -142,7 +144,7 @@ def _options(cls: type) -> tuple[str, ...]:
 
 
 def _is_game(cls: type) -> bool:
-    """A protocol or an abstract class has the methods' names, but no rules."""
+    """Whether a class has rules, and not only their names, as a protocol has."""
     abstract = getattr(cls, "__abstractmethods__", ())
     has_rules = all(hasattr(cls, name) and name not in abstract for name in REQUIRED_METHODS[1:])
     return has_rules and not vars(cls).get("_is_protocol")

@@ -51,7 +51,7 @@ class BottomUp(Solver[State, Move]):
     def _value_children_first(
         self, states: list[State], arrivals: list[list[int]], moves_left: list[int]
     ) -> None:
-        """A state is ready once every move out of it has been valued."""
+        """Value each state as soon as every move out of it has been valued."""
         best: list[Any] = [-inf] * len(states)
         ready = [number for number, count in enumerate(moves_left) if not count]
         for number in ready:
@@ -70,7 +70,7 @@ class BottomUp(Solver[State, Move]):
                     ready.append(parent)
 
     def _cycle_below(self, state: State) -> GameError:
-        """A state left without a value has such a child, so following them must loop."""
+        """Find a cycle, by following children that were left without a value."""
         path: dict[State, None] = {}
         while state not in path:
             path[state] = None

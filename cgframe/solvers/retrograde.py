@@ -102,7 +102,7 @@ class Retrograde(StrongSolver[State, Move]):
                 self._components.update((each.state, state) for each in component)
 
     def _settle(self, component: list[_Node]) -> list[Verdict]:
-        """The largest wins and losses first, and the soonest of those. What is left is drawn."""
+        """Value a component, largest and soonest wins and losses first. What is left is drawn."""
         first, settled = component[0].place, {}
         waiting = [node.priority() for node in component if node.is_decided()]
         heapify(waiting)

@@ -35,7 +35,7 @@ def all_values(
     `solve`.
     """
     limits = Limits(time_limit, memory_limit, threads).started()
-    return Survey(game, state_or_initial(game, state), solver, limits).values
+    return StrongSolution(game, state_or_initial(game, state), solver, limits).values
 
 
 def grundy_value(
@@ -55,8 +55,8 @@ def grundy_value(
     return solver.checked_grundy_value(state_or_initial(game, state))
 
 
-class Survey(Generic[State, Move]):
-    """All that a state leads to.
+class StrongSolution(Generic[State, Move]):
+    """The values and distances of all the states that one state leads to.
 
     Attributes:
         values: Each state's, in order.
@@ -69,16 +69,16 @@ class Survey(Generic[State, Move]):
         self._steps: dict[State, int] = {}  # where they are distances
         hashable(root, "the state")
         checked = CheckedSolver(solver, game, limits)
-        if valuer := strong_solver_of(checked.solver):
-            values = self._from_valuer(valuer, root)
+        if strong_solver := strong_solver_of(checked.solver):
+            values = self._from_strong_solver(strong_solver, root)
         else:
             checked.solve(root)
             values = {state: checked.value_of(state) for state in self._reachable(root)}
-        del checked, valuer
+        del checked, strong_solver
         self.values = {state: values[state] for state in in_order(values)}
 
     def distance(self, state: State) -> int | None:
-        """As `solve` gives it with `ties="quickest"`."""
+        """Return a state's distance, as `solve` gives it with `ties="quickest"`."""
         self.meter.tick(0)
         if not (value := self.values[state]):
             return None
@@ -91,13 +91,17 @@ class Survey(Generic[State, Move]):
     def _distances(self) -> LookedUpDistances[State]:
         return LookedUpDistances(self._rules, self.values.__getitem__, self._limits)
 
-    def _from_valuer(self, valuer: StrongSolver[State, Move], root: State) -> dict[State, int]:
+    def _from_strong_solver(
+        self, strong_solver: StrongSolver[State, Move], root: State
+    ) -> dict[State, int]:
         values: dict[State, int] = {}
         self.meter.note = "listing the states"
-        for state, (value, steps) in blaming_unhashable(valuer, valuer.verdicts_from, root):
+        for state, (value, steps) in blaming_unhashable(
+            strong_solver, strong_solver.verdicts_from, root
+        ):
             self.meter.tick()
             values[state] = value
-            if value and valuer.steps_reach_the_end:
+            if value and strong_solver.steps_reach_the_end:
                 self._steps[state] = steps
         return values
 

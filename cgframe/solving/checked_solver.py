@@ -1,4 +1,4 @@
-"""Any solver, perhaps an outside one, held to the contract."""
+"""Hold any solver, perhaps an outside one, to the contract."""
 
 import operator
 from collections.abc import Callable, Iterator
@@ -22,7 +22,7 @@ _MOST_VALUES = 10_000
 
 
 class CheckedSolver(Generic[State, Move]):
-    """Its faults become our errors."""
+    """Wraps a solver, checks its results, and turns its exceptions into cgframe's errors."""
 
     def __init__(
         self, solver: SolverSpec, game: ExtraTurnGame[State, Move], limits: Limits
@@ -45,7 +45,7 @@ class CheckedSolver(Generic[State, Move]):
         return solution
 
     def value_of(self, state: State) -> int:
-        """The latest are kept, since many moves may lead to one state."""
+        """Return a state's value. Recent ones are kept, since many moves may lead to one state."""
         if self._failures != (failures := count_failures(self._limits)):
             self._values, self._failures = {}, failures
         if (value := self._values.get(hashable(state, "the state"))) is None:

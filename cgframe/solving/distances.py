@@ -63,7 +63,7 @@ class Hurried(TestedHints):
         return (int(low) - paid) * _POINT + least, (int(high) - paid) * _POINT + most
 
     def candidate_moves(self, state: tuple[Any, bool, int]) -> list[Any]:
-        """Only their order is used, since the game may drop the quickest move."""
+        """Order the moves as the game does, but drop none, since the quickest might be dropped."""
         first = list(self._candidates(state[0]))
         legal = list(self._game.legal_moves(state[0]))
         if len(first) > _MOST_ORDERED:
@@ -99,7 +99,7 @@ class _BestPlay:
 
 
 class LookedUpDistances(Generic[State]):
-    """For any game, with or without repetition, whose values are all at hand."""
+    """The distances in a game whose values are all at hand, with or without repetition."""
 
     def __init__(
         self, rules: Rules[State], value_of: Callable[[State], int], limits: Limits
@@ -113,7 +113,7 @@ class LookedUpDistances(Generic[State]):
 
 
 class Distances(Generic[State, Move]):
-    """Finds them in the cheapest way that suits the game and its solver."""
+    """Finds distances to the end, in the cheapest way that suits the game and its solver."""
 
     def __init__(
         self, values: CheckedSolver[State, Move], solver: SolverSpec, limits: Limits
@@ -132,8 +132,8 @@ class Distances(Generic[State, Move]):
         self._hints: set[str] = set()  # that it was given
 
     @cached_property
-    def valuer(self) -> StrongSolver[State, Move] | None:
-        """There is always one for a game whose positions may repeat."""
+    def strong_solver(self) -> StrongSolver[State, Move] | None:
+        """The solver that values every state, if any. A game with repetition always has one."""
         solver, game = self._values.solver, self._rules.game
         if not may_repeat(game):
             return solver if isinstance(solver, StrongSolver) else None
@@ -143,7 +143,7 @@ class Distances(Generic[State, Move]):
 
     @property
     def _trusted_hints(self) -> set[str]:
-        """A distance rests on no hint that the value does not, unless it is a bundled game's."""
+        """The hints that a distance may rest on: those that the value does, or a bundled game's."""
         game = self._rules.game
         return {
             *(hints_of(game) if has_bundled_hints(game) else hints_used_by(self._values.solver))
@@ -154,14 +154,14 @@ class Distances(Generic[State, Move]):
         return "subset_points" in self._trusted_hints
 
     def left(self, state: State, hurries: bool, value: int) -> float:
-        """Given whether the mover is the one who hurries. It is infinite if play need never end."""
+        """Return the number of moves left, which is infinite if play need never end."""
         if not self._rules.moves(state):
             return 0
         if self.is_fixed():
             return len(free_items(self._rules, state))
-        if self.valuer and value and hurries == (value > 0):
-            steps = self.valuer.verdict(state).steps
-            if self.valuer.steps_reach_the_end:
+        if self.strong_solver and value and hurries == (value > 0):
+            steps = self.strong_solver.verdict(state).steps
+            if self.strong_solver.steps_reach_the_end:
                 return steps
         if may_repeat(self._rules.game):
             return self._looked_up.left(state, hurries)
@@ -169,8 +169,8 @@ class Distances(Generic[State, Move]):
 
     @cached_property
     def _looked_up(self) -> LookedUpDistances[State]:
-        assert self.valuer
-        return LookedUpDistances(self._rules, self.valuer.value_of, self._limits)
+        assert self.strong_solver
+        return LookedUpDistances(self._rules, self.strong_solver.value_of, self._limits)
 
     def _by_hurrying(self, state: State, hurries: bool, value: int) -> int:
         try:

@@ -13,7 +13,7 @@ from cgframe.solving.tie_breaking import TieBreaker
 
 
 class Default(enum.Enum):
-    """`None` can be a state, so it cannot stand for a missing one."""
+    """The default for an argument that is a state, since `None` can be a state."""
 
     INITIAL_STATE = enum.auto()
 

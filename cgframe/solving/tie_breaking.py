@@ -108,11 +108,11 @@ class TieBreaker(Generic[State, Move]):
         _, child, gain, _ = edge
         if value <= 0 or gain or not may_repeat(self.game):
             return True
-        valuer = self.distances.valuer
-        assert valuer
-        if valuer.verdict(state).steps > valuer.verdict(child).steps:
+        strong_solver = self.distances.strong_solver
+        assert strong_solver
+        if strong_solver.verdict(state).steps > strong_solver.verdict(child).steps:
             return True
-        return valuer.component_of(state) != valuer.component_of(child)
+        return strong_solver.component_of(state) != strong_solver.component_of(child)
 
 
 def mover_wins(case: Case, value: int) -> bool:

@@ -8,7 +8,7 @@ from cgframe.display.notation import counted
 from cgframe.display.picture import Picture, Point
 from cgframe.game.optional import find_optional
 from cgframe.trees import nodes
-from cgframe.trees.nodes import TreeNode, Walk
+from cgframe.trees.nodes import SearchTrace, TreeNode
 from cgframe.trees.text_and_dot import board_lines
 
 _MOST_COLUMNS, _MOST_ROWS, _MOST_PASSES = 24, 8, 3
@@ -19,7 +19,7 @@ _KIND_WORDS = {**nodes.KIND_WORDS, "hint": "by its bounds"}
 
 
 class _Card:
-    """A node; or a run of skipped moves, of which it is the first."""
+    """A card in the picture. It shows one node, or a run of skipped moves."""
 
     def __init__(self, node: TreeNode, depth: int, others: list[TreeNode]) -> None:
         self.node, self.depth, self.others = node, depth, others
@@ -36,30 +36,30 @@ class _Card:
         return cards
 
 
-def as_picture(walk: Walk) -> Picture:
-    passes = len(walk.passes)
-    latest = sorted(enumerate(walk.passes, 1), key=lambda pair: (pair[1].is_best, pair[0]))
+def as_picture(trace: SearchTrace) -> Picture:
+    passes = len(trace.passes)
+    latest = sorted(enumerate(trace.passes, 1), key=lambda pair: (pair[1].is_best, pair[0]))
     shown = sorted(latest[-_MOST_PASSES:], key=lambda pair: pair[0])
     roots = [_Card(root, 0, []) for _, root in shown]
     is_whole = _open_what_fits(roots)
     columns = 0.0
     for root in roots:
         columns = _place(root, columns) + 0.4
-    picture, height = Picture(), _board_height(walk.passes[0]) + _FACTS
+    picture, height = Picture(), _board_height(trace.passes[0]) + _FACTS
     for root, (number, _) in zip(roots, shown, strict=True):
         if passes > 1:
-            picture.text((root.x, -0.25), nodes.pass_title(walk, number), size=0.19)
+            picture.text((root.x, -0.25), nodes.pass_title(trace, number), size=0.19)
         _draw(picture, root, height)
     left, top, right, bottom = picture.frame()
     middle, size = (left + right) / 2, max(0.2, (right - left) / 85)
-    picture.text((middle, top - 3.1 * size), walk.solver, size=1.2 * size)
-    picture.text((middle, top - 1.5 * size), nodes.summary(walk), size=size)
+    picture.text((middle, top - 3.1 * size), trace.solver, size=1.2 * size)
+    picture.text((middle, top - 1.5 * size), nodes.summary(trace), size=size)
     legend = (
         "Each value and window is for the player named on the card. A thick line and a star mark "
         "best play. A dashed line leads to moves that were skipped."
     )
     cuts = [
-        *walk.notes,
+        *trace.notes,
         "The picture is cut to fit; the text and the DOT file hold the rest." * (not is_whole),
         f"It shows {len(shown)} of the {passes} passes." * (len(shown) < passes),
     ]
@@ -71,7 +71,7 @@ def as_picture(walk: Walk) -> Picture:
 
 
 def _open_what_fits(roots: list[_Card]) -> bool:
-    """The roots, then the best line, and then level by level. Says whether that was all."""
+    """Open the roots, the best line, and then level by level. Returns whether all fitted."""
     waiting, room, is_whole = list(roots), _MOST_COLUMNS - len(roots), True
     while waiting:
         card = min(waiting, key=lambda c: (c.depth > 0, not c.node.is_best, c.depth))
@@ -89,7 +89,7 @@ def _open_what_fits(roots: list[_Card]) -> bool:
 
 
 def _place(card: _Card, column: float) -> float:
-    """Set it above its children, from a column on. Gives the next free one."""
+    """Set a card above its children, from a column on. Returns the next free column."""
     if not card.children:
         card.x = column * _COLUMN
         return column + 1
@@ -163,7 +163,7 @@ def _board_height(root: TreeNode) -> float:
 
 
 def _label(picture: Picture, centre: Point, text: str, size: float, colour: str) -> None:
-    """In smaller letters if it is long, and cut short if it is very long."""
+    """Write a text, in smaller letters if it is long, and cut short if it is very long."""
     if text:
         text = text if len(text) <= 20 else text[:19] + "…"
         picture.text(centre, text, min(size, _WIDTH / (0.56 * len(text))), colour)

@@ -70,8 +70,8 @@ class TreeNode:
 
 
 @attrs.frozen
-class Walk:
-    """The fields of a `Tree`, which describes them."""
+class SearchTrace:
+    """What was recorded of a search. `Tree` adds the ways to show it."""
 
     solver: str
     solution: Solution
@@ -80,17 +80,17 @@ class Walk:
     notes: tuple[str, ...]
 
 
-def summary(walk: Walk) -> str:
-    value, mover = signed(walk.solution.value), mover_of(walk.passes[0])
-    passes = f" in {len(walk.passes)} passes" * (len(walk.passes) > 1)
-    positions = counted(walk.solution.stats.positions, "position")
-    case = walk.passes[0].case
-    margin = f" With the points so far, the margin is {signed(case.margin(walk.solution.value))}."
+def summary(trace: SearchTrace) -> str:
+    value, mover = signed(trace.solution.value), mover_of(trace.passes[0])
+    passes = f" in {len(trace.passes)} passes" * (len(trace.passes) > 1)
+    positions = counted(trace.solution.stats.positions, "position")
+    case = trace.passes[0].case
+    margin = f" With the points so far, the margin is {signed(case.margin(trace.solution.value))}."
     return f"The value for {mover} is {value}, from {positions}{passes}." + margin * bool(case.lead)
 
 
-def pass_title(walk: Walk, number: int) -> str:
-    root = walk.passes[number - 1]
+def pass_title(trace: SearchTrace, number: int) -> str:
+    root = trace.passes[number - 1]
     assert root.window
     answer = "Yes" if root.bound == "lower" else "No"
     return f"Pass {number}: is the value at least {_number(root.window[1])}? {answer}."
@@ -101,7 +101,7 @@ def mover_of(node: TreeNode) -> str:
 
 
 def move_of(node: TreeNode) -> list[str]:
-    """Its name, and what it does."""
+    """The name of the move that led to a node, and what it does."""
     effects = f"gains {node.gain}" * bool(node.gain), "again" * node.extra_turn
     return [node.move_name, *filter(None, effects)]
 

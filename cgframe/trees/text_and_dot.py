@@ -6,21 +6,21 @@ from cgframe.display.notation import counted, draw_text, printable
 from cgframe.errors import brief
 from cgframe.game.optional import find_optional
 from cgframe.trees import nodes
-from cgframe.trees.nodes import KIND_WORDS, TreeNode, Walk
+from cgframe.trees.nodes import KIND_WORDS, SearchTrace, TreeNode
 
 _MOST_BOARD_LINES = 14
 
 
-def as_text(walk: Walk) -> str:
-    root = walk.passes[0]
+def as_text(trace: SearchTrace) -> str:
+    root = trace.passes[0]
     lines = [draw_text(root.case), ""] if find_optional(root.case.game, "draw_text") else []
     lines += [
-        f"{walk.solver}\n{nodes.summary(walk)}",
+        f"{trace.solver}\n{nodes.summary(trace)}",
         "Each value and window is for the player to move there. * marks a line of best play.",
     ]
-    for number, root in enumerate(walk.passes, 1):
-        lines += ["", *[nodes.pass_title(walk, number) for _ in walk.passes[1:2]], *_lines(root)]
-    return printable("\n".join([*lines, *["" for _ in walk.notes[:1]], *walk.notes]))
+    for number, root in enumerate(trace.passes, 1):
+        lines += ["", *[nodes.pass_title(trace, number) for _ in trace.passes[1:2]], *_lines(root)]
+    return printable("\n".join([*lines, *["" for _ in trace.notes[:1]], *trace.notes]))
 
 
 def _lines(root: TreeNode) -> Iterator[str]:
@@ -51,9 +51,9 @@ def _facts(node: TreeNode) -> list[str]:
     return [fact for fact in facts if isinstance(fact, str) and fact]
 
 
-def as_dot(walk: Walk) -> str:
-    names = {node: at for at, node in enumerate(n for root in walk.passes for n in root.walk())}
-    title = _quoted(walk.solver, nodes.summary(walk), *walk.notes)
+def as_dot(trace: SearchTrace) -> str:
+    names = {node: at for at, node in enumerate(n for root in trace.passes for n in root.walk())}
+    title = _quoted(trace.solver, nodes.summary(trace), *trace.notes)
     lines = [
         "digraph search {",
         f"  label={title}; labelloc=t; ordering=out;",
@@ -81,7 +81,7 @@ def board_lines(node: TreeNode) -> list[str]:
 
 
 def _quoted(*lines: str) -> str:
-    """Lines set to the left. Graphviz reads both backslashes and entities in a label."""
+    """Quote lines as a label that is set to the left. Graphviz reads backslashes and entities."""
     escaped = (
         printable(line).replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;")
         for line in lines

@@ -3,11 +3,11 @@
 import attrs
 
 from cgframe.trees import drawing, text_and_dot
-from cgframe.trees.nodes import Walk
+from cgframe.trees.nodes import SearchTrace
 
 
 @attrs.frozen(repr=False)
-class Tree(Walk):
+class Tree(SearchTrace):
     """The top of a search. It prints as text, and displays as a picture in a notebook.
 
     Attributes:

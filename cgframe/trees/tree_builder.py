@@ -89,7 +89,7 @@ def _depth_first(checked: CheckedSolver, case: Case, depth: int) -> tuple[Soluti
 
 
 def _breadth_first(case: Case, depth: int) -> tuple[TreeNode, int]:
-    """`bottom-up` lists each state under the first that leads to it, level by level."""
+    """Build the tree level by level, with each state under the first that leads to it."""
     rules, root = Rules(case.game), TreeNode(case, left=1)
     level, numbers, size = [root], {case.state: 0}, 0
     for reached in range(depth + 1):
@@ -111,7 +111,7 @@ def _breadth_first(case: Case, depth: int) -> tuple[TreeNode, int]:
 
 
 def _mark_best_line(roots: list[TreeNode], solution: Solution, checked: CheckedSolver) -> None:
-    """In the pass that proved the best move. A bound may only look best, so values are asked."""
+    """Mark the best line in the pass that proved it. Values are asked, as bounds may mislead."""
     node = [root for root in roots if root.bound != "upper"][-1]
     value, node.is_best = solution.value, True
     choices = _reached_by(node, solution.best_move)

@@ -10,8 +10,8 @@ import psutil
 import pytest
 
 from cgframe import Case, Limits, Step, load_solver, solve
-from cgframe.solving.batch.scheduler import _Lead
-from cgframe.solving.batch.worker import Job, _Desk
+from cgframe.solving.batch.scheduler import _Scheduler
+from cgframe.solving.batch.worker import WorkerSetup, _Worker
 from games import Line
 from helpers import ends, finish
 
@@ -67,9 +67,9 @@ def test_no_helper_outlives_a_parent_that_is_killed(spawn, write, another_thread
     pids = {}
     while len(pids) < 3:
         pids[int(process.stderr.readline().split()[1])] = None
-    parent, *helpers = map(psutil.Process, pids)
+    parent, *workers = map(psutil.Process, pids)
     parent.kill()
-    assert all(map(ends, helpers))
+    assert all(map(ends, workers))
 
 
 def test_auto_keeps_order_among_new_and_repeated_states(eager_auto):
@@ -116,9 +116,9 @@ class Pile:
 )
 def test_a_helpers_move_is_known_by_its_outcome(theirs, solver, wrap):
     """A case whose move has no match here is solved again."""
-    job = Job([Case.opening(Pile(theirs, wrap))], "bottom-up", None, 1 << 40, Counter())
-    replies = pickle.loads(pickle.dumps(_Desk(job).solve(range(1))))
-    lead = _Lead([Case.opening(Pile((3, 1, 2), wrap))], "memo", Limits(threads=1), None)
-    lead._ledger.hand_in(lead._ledger.take_for_helper(1), replies)
-    found = lead.solution(0)
+    setup = WorkerSetup([Case.opening(Pile(theirs, wrap))], "bottom-up", None, 1 << 40, Counter())
+    replies = pickle.loads(pickle.dumps(_Worker(setup).solve(range(1))))
+    scheduler = _Scheduler([Case.opening(Pile((3, 1, 2), wrap))], "memo", Limits(threads=1), None)
+    scheduler._queue.hand_in(scheduler._queue.take_for_worker(1), replies)
+    found = scheduler.solution(0)
     assert (found.value, found.best_move, found.stats.solver) == (1, wrap(2), solver)

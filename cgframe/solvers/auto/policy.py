@@ -49,11 +49,11 @@ class Traits:
 
     @cached_property
     def width(self) -> float:
-        """Budgets are divided by this, since a position with many moves costs more."""
+        """The divisor of a budget, since a position with many moves costs more."""
         return sqrt(self.moves)
 
     def suits_sweep(self) -> bool:
-        """A few items are searched in less time than it takes to import NumPy."""
+        """Whether the table fits, and there are enough items to repay importing NumPy."""
         items, meter = self.moves, self._meter
         if items > 26 or (meter.limits.memory and not self.has_swept):
             return meter.fits((2 << items) + _NUMPY_BYTES * (not self.has_swept))
@@ -92,7 +92,7 @@ class Stage(NamedTuple):
 
 
 def _turns(positions: int) -> tuple[Stage, Stage]:
-    """Valuing every state was only a guess, so the search gets turns too."""
+    """A turn for valuing every state, which was only a guess, and a shorter one for the search."""
     return (
         Stage("value all", lambda it: it.suits_valuing, lambda _: positions),
         Stage("search", lambda it: it.suits_valuing, lambda _: positions / 4),

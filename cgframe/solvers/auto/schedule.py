@@ -141,7 +141,7 @@ class TieredStrongSolver(StrongSolver[State, Move]):
 
     @override
     def verdict(self, state: State) -> Verdict:
-        return self._ask(state, lambda valuer: valuer.verdict(state))
+        return self._ask(state, lambda strong_solver: strong_solver.verdict(state))
 
     @override
     def component_of(self, state: State) -> Hashable:
@@ -151,7 +151,7 @@ class TieredStrongSolver(StrongSolver[State, Move]):
 
     @override
     def verdicts_from(self, state: State) -> Iterator[tuple[State, Verdict]]:
-        return self._ask(state, lambda valuer: valuer.verdicts_from(state))
+        return self._ask(state, lambda strong_solver: strong_solver.verdicts_from(state))
 
     def _ask(self, state: State, question: Callable[[StrongSolver[State, Move]], Answer]) -> Answer:
         answer = self._tiers.run(question, state)

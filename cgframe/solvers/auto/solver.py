@@ -68,7 +68,7 @@ class Auto(BulkSolver[State, Move], DirectSolver[State, Move]):
 
     @override
     def may_use_all_cores(self) -> bool:
-        """Any table but a plain search's counts, since a helper would have to fill it again."""
+        """Whether to do without worker processes, which would have to fill the same table again."""
         traits, may_compile = self._schedule.traits, self._schedule.tiers("search").twin
         return bool(traits.is_sum or traits.repeats or traits.has_swept or may_compile)
 

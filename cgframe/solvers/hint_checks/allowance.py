@@ -38,7 +38,7 @@ class Allowance:
 
     @cached_property
     def meter(self) -> Meter:
-        """The tests count their moves here, and so keep them out of the solver's figures."""
+        """The meter that counts the tests' moves, and so keeps them out of the solver's figures."""
         return Meter(self._solver_meter.limits)
 
     def grant(self, work: float = 0) -> int:
@@ -60,7 +60,7 @@ class Allowance:
 
     @contextmanager
     def second_search(self, moves: float) -> Iterator[float]:
-        """As many of these moves as may go on solving a case again. That has its own savings."""
+        """Allow up to so many moves for solving a case again, from savings of their own."""
         with self.spending(_SEARCHED):
             left = _FOR_SECOND_SEARCHES - self._account[_SEARCHED]
             yield min(moves, max(left // 2, _GAME_SAVINGS - self._spent, 0))

@@ -98,7 +98,7 @@ class Endings(Generic[State, Move]):
         return max(worths)
 
     def _twin_lines(self, root: State) -> Iterator[list[State]]:
-        """For two states that meet under one key: them, and later pairs that still share a key."""
+        """Yield two states that meet under one key, and later pairs that still share a key."""
         random, states, seen = Random(0), [root], {root}
         firsts: dict[Hashable, State] = {}
         for state in states:

@@ -38,7 +38,7 @@ class SearchHintTests(Generic[State, Move]):
         self._tested: list[State] = []  # the last state, since a search may take several turns
 
     def before_search(self, state: State) -> None:
-        """A false hint can keep a search from ever ending, so the tests start before it."""
+        """Test the endings below a state. A false hint could keep the search from ever ending."""
         if (moves := self._allowance.grant()) and self._tested != [state]:
             self._tested = [state]
             with self._allowance.spending():
@@ -71,7 +71,7 @@ class SearchHintTests(Generic[State, Move]):
             self._search_all_moves(state, value, _DEARER_WITH_ALL_MOVES * work + moves)
 
     def traced(self, error: HintError) -> HintError:
-        """For hints that contradict each other: the failure of one of them, if it can be found."""
+        """Find which hint has failed, when all that is known is that they contradict each other."""
         if len(self.hints) == 1:
             return HintError(str(error), self.hints[0], error.state)
         states: list[Any] = [error.state] * (error.state is not None)
@@ -114,7 +114,7 @@ class SearchHintTests(Generic[State, Move]):
         return bool(legal) and len(self._rules.candidates(state)) < len(legal)
 
     def _search_all_moves(self, state: State, value: int, moves: float) -> None:
-        """A dropped move may be needed at only a few states, which no sample is likely to hold."""
+        """Solve a case again with no move dropped, since a sample may miss where one is needed."""
         with self._allowance.second_search(moves) as allowed, ignoring_faults():
             answer = allowed and self._run(self._unpruned, state, allowed, compiles=True)
             if answer and answer[0] != value:
@@ -154,6 +154,6 @@ class SearchHintTests(Generic[State, Move]):
 
 
 def _inconsistent(state: object) -> FalseHintError:
-    """Values that rest on several hints do not show which of them is false."""
+    """The error for values that disagree. They rest on all the hints, so it names none."""
     problem = "the value that the search finds does not follow from the values of the moves"
     return FalseHintError(problem, "", state)

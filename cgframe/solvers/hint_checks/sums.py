@@ -15,7 +15,7 @@ def least_excluded(reached: set[int]) -> int:
 def require_sum(
     rules: Rules[State], state: State, children: Iterable[State], nimber: Callable[[State], int]
 ) -> None:
-    """The Grundy value that a state's parts give it must be the one that its moves give it.
+    """Raise an error unless a state's parts and its moves give it the same Grundy value.
 
     If that holds at every state then all the values are right, so any state is worth trying.
     """

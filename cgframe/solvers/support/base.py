@@ -104,7 +104,7 @@ class DirectSolver(Solver[State, Move]):
 
     @abstractmethod
     def value_of(self, state: State) -> int:
-        """For any state, finished or not. The caller restarts the meter."""
+        """Return the value of any state, finished or not. The caller restarts the meter."""
 
 
 class BulkSolver(Solver[State, Move]):
@@ -112,7 +112,7 @@ class BulkSolver(Solver[State, Move]):
 
     @abstractmethod
     def solve_each(self, states: Iterator[State]) -> Iterator[Solution[Move]]:
-        """As `solve` would for each in turn. It may take states before their turn."""
+        """Solve each state in turn. It may take states from the iterator before their turn."""
 
     def may_use_all_cores(self) -> bool:
         return True

@@ -19,11 +19,13 @@ from cgframe.solvers.support.base import DirectSolver
 
 
 class Verdict(NamedTuple):
-    """Attributes:
-    value: That of the state.
-    steps: The moves of best play up to the next gain or the end, when the player who is to come
-        out ahead hurries and the other delays. For a value of 0 it only tells a finished state,
-        by being 0.
+    """A state's value, with its distance to the next gain or to the end of the game.
+
+    Attributes:
+        value: That of the state.
+        steps: The moves of best play up to the next gain or the end, when the player who is to come
+            out ahead hurries and the other delays. For a value of 0 it only tells a finished state,
+            by being 0.
     """
 
     value: int
@@ -31,8 +33,10 @@ class Verdict(NamedTuple):
 
 
 class StrongSolver(DirectSolver[State, Move]):
-    """Attributes:
-    steps_reach_the_end: Whether, among the states valued so far, only a last move gains.
+    """A solver that values every reachable state, which is called solving a game strongly.
+
+    Attributes:
+        steps_reach_the_end: Whether, among the states valued so far, only a last move gains.
     """
 
     allows_repetition = True
@@ -48,7 +52,7 @@ class StrongSolver(DirectSolver[State, Move]):
 
     @abstractmethod
     def verdicts_from(self, state: State) -> Iterator[tuple[State, Verdict]]:
-        """Those of every reachable state. It is for a solver that has valued nothing else."""
+        """Yield every reachable state with its verdict. The solver must have valued no others."""
 
     @override
     def value_of(self, state: State) -> int:

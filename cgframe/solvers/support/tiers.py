@@ -41,7 +41,7 @@ class PythonTime:
         self.to_come: Iterator[object] = iter(())
 
     def add(self, seconds: float) -> None:
-        """Any case costs compiled code a little time too; and less, in a batch."""
+        """Count a case's time in Python, less the little that it would cost compiled code too."""
         self.seconds = max(self.seconds + seconds - (2e-5 if self.solved else 2e-4), 0)
 
     def repays_compiling(self, running: float = 0) -> bool:
@@ -145,7 +145,7 @@ class Tiers:
         return self._program is not None and self._program.is_compiled()
 
     def _load(self, state: object) -> None:
-        """Wait for the compiler if need be."""
+        """Hand over to the compiled twin, waiting for the compiler if need be."""
         self.drop_table()
         if not self._meter.fits(_bytes_needed() + _ROOM_FOR_BOTH):
             resources.release_memory()
@@ -179,7 +179,7 @@ class Tiers:
 
 
 def _bytes_needed() -> int:
-    """For compiled code with the smallest table."""
+    """The memory that compiled code needs with the smallest table."""
     return resources.cost_of_llvm() + (10 << 20)
 
 

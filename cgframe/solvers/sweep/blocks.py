@@ -56,7 +56,7 @@ class Layout:
 
     @property
     def bytes_per_set(self) -> int:
-        """For a value and its points."""
+        """The memory for one set's value and points."""
         return 2 * (64 if self.dtype == "object" else np.dtype(self.dtype).itemsize)
 
     @property

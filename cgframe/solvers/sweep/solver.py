@@ -104,7 +104,7 @@ class Sweep(Solver):
         return len(self._values)
 
     def _root_for(self, state: Any) -> tuple[int, list[int]]:
-        """The state; or the opening, once small tables have cost as much as the whole one would."""
+        """Choose the table's root: the state, or the opening once small tables cost as much."""
         items = free_items(self.rules, state)
         if self._spent:
             opening = self.rules.initial_state()

@@ -19,7 +19,7 @@ WORD = ir.IntType(64)
 
 
 def build(item_bytes: int) -> str:
-    """`settle(addresses, blocks_above, sets)`, where addresses are pairs of values and points."""
+    """Write `settle(addresses, blocks_above, sets)`. Its addresses are of values and points."""
     module = ir.Module()
     function = ir.Function(module, ir.FunctionType(WORD, [WORD] * 3), "settle")
     _Writer(function, item_bytes).write(*function.args)
@@ -27,6 +27,8 @@ def build(item_bytes: int) -> str:
 
 
 class _Writer:
+    """Writes the kernel's instructions."""
+
     def __init__(self, function: Any, item_bytes: int) -> None:
         self.code = ir.IRBuilder(function.append_basic_block())
         self.lanes = VECTOR_BYTES // item_bytes

@@ -16,7 +16,7 @@ _loading = fork_safe(threading.RLock())
 
 
 def settle(block: Block, above: Sequence[Block]) -> None:
-    """The arrays must be contiguous, of one signed type, and of 32 sets or more."""
+    """Fill in a block. Its arrays must be contiguous, of one signed type, and 32 or longer."""
     with _loading:
         function = kernel(block.values.itemsize)
     if function is None:

@@ -19,6 +19,8 @@ _MOST_PARTS = 100_000
 
 
 class MoveOutcome(NamedTuple):
+    """What a move does, in a form that means the same in every process."""
+
     likely_index: int
     digest: bytes
 

@@ -1,7 +1,7 @@
 """Give a file's results in order, whoever finds them.
 
 The main process solves cases from the front, and consecutive ones of one game share its solver.
-Where that would leave cores idle, helpers take some of the cases. A helper that meets any trouble
+Where that would leave cores idle, workers take some of the cases. A worker that meets any trouble
 gives its cases back, so every error and limit is the main process's to report.
 """
 
@@ -21,11 +21,11 @@ from cgframe.runtime.clock import monotonic
 from cgframe.runtime.limits import Limits, Meter
 from cgframe.solvers.hint_checks.failures import count_failures, may_fail
 from cgframe.solvers.support.base import BulkSolver
-from cgframe.solving.batch.work_queue import Ledger, Reply, States
+from cgframe.solving.batch.work_queue import Reply, States, WorkQueue
 from cgframe.solving.tie_breaking import TieBreaker
 
 if TYPE_CHECKING:
-    from cgframe.solving.batch.pool import Helper
+    from cgframe.solving.batch.pool import WorkerProcess
 
 # The seconds of work that must be left. A process that is not forked is sent all the cases.
 _WORTH_FORKING, _WORTH_STARTING, _SENDING_A_CASE = 0.05, 1.0, 2e-4
@@ -39,7 +39,7 @@ def solve_cases(
     ties: Ties | None = None,
     on_case: Callable[[int], object] = lambda _: None,
 ) -> Generator[Result[Move], None, None]:
-    """Each case's result. Close the generator if it is not run to its end, to dismiss the helpers.
+    """Yield each case's result. Close the generator if you leave it early, to end the workers.
 
     `on_case` is told the number of each case that is waited for.
     """
@@ -71,25 +71,29 @@ def _in_order(
     ties: Ties | None,
     on_case: Callable[[int], object],
 ) -> Generator[Result[Move], None, None]:
-    lead = _Lead(cases, solver, limits, ties)
+    scheduler = _Scheduler(cases, solver, limits, ties)
     try:
         for number, case in enumerate(cases):
             on_case(number + 1)
-            solution = lead.solution(number)
+            solution = scheduler.solution(number)
             yield Result(number + 1, case.margin(solution.value), solution)
     finally:
-        for helper in lead.helpers:
-            helper.dismiss()
+        for worker in scheduler.workers:
+            worker.end()
 
 
-class _Lead:
+class _Scheduler:
+    """The main process's part: it solves cases, and starts workers when that would pay."""
+
     def __init__(
         self, cases: Sequence[Case], solver: SolverSpec, limits: Limits, ties: Ties | None
     ) -> None:
-        self._ledger, self._solver, self._meter = Ledger(cases), solver, Meter(limits)
+        self._queue, self._solver, self._meter = WorkQueue(cases), solver, Meter(limits)
         self._limits, self._ties = limits.watched_by(self._watch), ties
-        self.helpers: list[Helper] = []
-        self._may_recruit = self._meter.threads > 1 and not limits.memory and type(solver) is str
+        self.workers: list[WorkerProcess] = []
+        self._may_start_workers = (
+            self._meter.threads > 1 and not limits.memory and type(solver) is str
+        )
         self._current: TieBreaker | None = None
         self._work: Iterator[None] = iter(())
         self._has_failed = False
@@ -97,35 +101,35 @@ class _Lead:
         self._last_solved = self._began
 
     def solution(self, number: int) -> Solution:
-        ledger = self._ledger
-        while number not in ledger.solved:
-            if next(self._work, True) is None or number in ledger.solved:
+        queue = self._queue
+        while number not in queue.solved:
+            if next(self._work, True) is None or number in queue.solved:
                 continue
-            with ledger.change:
-                free = ledger.next_free()
+            with queue.change:
+                free = queue.next_free()
                 if free is None or (self._has_failed and free > number):
-                    ledger.change.wait_for(lambda: number in ledger.solved, 0.02)
+                    queue.change.wait_for(lambda: number in queue.solved, 0.02)
                     self._meter.tick(0)
                 else:
                     self._work = self._solve_from(free)
-        if isinstance(found := ledger.solved.pop(number), Exception):
+        if isinstance(found := queue.solved.pop(number), Exception):
             raise found
         return self._adopted(number, found) if isinstance(found, Reply) else found
 
     def _adopted(self, number: int, reply: Reply) -> Solution:
-        """The move is found in this thread, since rules need not be safe to share with another."""
+        """Find a worker's move in this thread, since rules need not be safe to share."""
         from cgframe.solving.batch.outcomes import move_with
 
-        move = reply.best_move and move_with(self._ledger.cases[number], reply.best_move)
+        move = reply.best_move and move_with(self._queue.cases[number], reply.best_move)
         if reply.best_move and move is None:
-            self._ledger.hand_in([number], [])
+            self._queue.hand_in([number], [])
             return self.solution(number)
         return Solution(reply.value, move, reply.stats, reply.distance)
 
     def _solve_from(self, first: int) -> Iterator[None]:
         """Solve free cases for as long as they are of one game, and pause after each."""
-        ledger, done = self._ledger, 0
-        states = States(ledger, game := ledger.cases[first].game)
+        queue, done = self._queue, 0
+        states = States(queue, game := queue.cases[first].game)
         try:
             if self._current is None or self._current.game is not game:
                 self._current = None  # free its tables before the next solver measures the memory
@@ -134,51 +138,54 @@ class _Lead:
                 solutions = self._current.checked.solve_each(states)
             else:
                 solutions = map(
-                    self._current.solve, (ledger.cases[states.numbers[-1]] for _ in states)
+                    self._current.solve, (queue.cases[states.numbers[-1]] for _ in states)
                 )
             for solution in solutions:
-                ledger.solved[states.numbers[done]] = solution
+                queue.solved[states.numbers[done]] = solution
                 done += 1
-                self._keep_pace()
+                self._note_progress()
                 yield None
-        except CgframeError as error:  # an earlier case may still be with a helper
+        except CgframeError as error:  # an earlier case may still be with a worker
             self._has_failed = True
-            ledger.solved[states.numbers[done] if states.numbers[done:] else first] = error
-            ledger.hand_in(states.numbers[done + 1 :], [])
+            queue.solved[states.numbers[done] if states.numbers[done:] else first] = error
+            queue.hand_in(states.numbers[done + 1 :], [])
 
     def _watch(self, meter: Meter) -> None:
         if progress := self._meter.limits.progress:
             progress(meter)
-        if self._may_recruit and monotonic() - self._last_solved >= _WORTH_STARTING:
-            self._consider_helpers()
+        if self._may_start_workers and monotonic() - self._last_solved >= _WORTH_STARTING:
+            self._consider_workers()
 
-    def _keep_pace(self) -> None:
+    def _note_progress(self) -> None:
         self._solved += 1
-        if not self._may_recruit or (self._solved > 64 and self._solved % 64):
+        if not self._may_start_workers or (self._solved > 64 and self._solved % 64):
             return
         self._last_solved = monotonic()
         if self._solved == 1:  # the first case pays for the start, and fills the table
             self._began = self._last_solved
         elif self._last_solved - self._began >= _LEAST_SPENT:
-            self._consider_helpers()
+            self._consider_workers()
 
-    def _consider_helpers(self) -> None:
-        cases, untaken = self._ledger.cases, self._ledger.untaken
+    def _consider_workers(self) -> None:
+        cases, untaken = self._queue.cases, self._queue.untaken
         if untaken == len(cases):
             return
         # A fork is quick and starts warm, but is safe only with no other thread.
         fork = sys.platform == "linux" and len(sys._current_frames()) == 1
         worth = _WORTH_FORKING if fork else _WORTH_STARTING + _SENDING_A_CASE * len(cases)
-        if cases[untaken].game is cases[untaken - 1].game:  # a helper would miss the shared table
+        if cases[untaken].game is cases[untaken - 1].game:  # a worker would miss the shared table
             solver = self._current and self._current.checked.solver
             if not self._solved or (isinstance(solver, BulkSolver) and solver.may_use_all_cores()):
                 return
             worth = max(worth, _WORTH_STARTING)
         pace = (monotonic() - self._began) / max(self._solved - 1, 1)
         if pace * (len(cases) - untaken) >= worth:
-            from cgframe.solving.batch.pool import recruit
-            from cgframe.solving.batch.worker import Job
+            from cgframe.solving.batch.pool import start_workers
+            from cgframe.solving.batch.worker import WorkerSetup
 
-            self._may_recruit, count = False, min(self._meter.threads - 1, len(cases) - untaken)
-            job = Job(cases, str(self._solver), self._ties, 0, self._limits.work_done)
-            recruit(self.helpers, count, self._ledger, job, fork=fork)
+            self._may_start_workers, count = (
+                False,
+                min(self._meter.threads - 1, len(cases) - untaken),
+            )
+            setup = WorkerSetup(cases, str(self._solver), self._ties, 0, self._limits.work_done)
+            start_workers(self.workers, count, self._queue, setup, fork=fork)

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 class Reply(NamedTuple):
-    """A helper's solution, whose move has yet to be found among the main process's own."""
+    """A worker's solution, whose move has yet to be found among the main process's own."""
 
     value: int
     best_move: "MoveOutcome | None"
@@ -21,8 +21,8 @@ class Reply(NamedTuple):
     distance: int | None
 
 
-class Ledger:
-    """Cases are taken from the front. Any that a helper gives back are left to the main process."""
+class WorkQueue:
+    """A file's cases, taken from the front. Those that a worker gives back are not shared again."""
 
     def __init__(self, cases: Sequence[Case]) -> None:
         self.cases = cases
@@ -32,14 +32,14 @@ class Ledger:
         self.untaken = 0  # the first case that nobody has taken
         self._given_back: list[int] = []
 
-    def take_for_helper(self, count: int) -> range:
+    def take_for_worker(self, count: int) -> range:
         with self.change:
             taken = range(self.untaken, min(self.untaken + count, len(self.cases)))
             self.untaken = taken.stop
             return taken
 
     def hand_in(self, numbers: Sequence[int], solutions: Sequence[Reply]) -> None:
-        """The solutions of the first few of these cases. The rest are given back."""
+        """Record the solutions of the first few of these cases, and give the rest back."""
         with self.change:
             self.solved.update(zip(numbers, solutions, strict=False))
             for number in numbers[len(solutions) :]:
@@ -65,16 +65,16 @@ class Ledger:
 class States(Iterator[object]):
     """The states of one game's cases. Each case is taken when its state is asked for."""
 
-    def __init__(self, ledger: Ledger, game: object) -> None:
-        self._ledger, self._game = ledger, game
+    def __init__(self, queue: WorkQueue, game: object) -> None:
+        self._queue, self._game = queue, game
         self.numbers: list[int] = []
 
     def __next__(self) -> object:
-        if (number := self._ledger.take(self._game)) is None:
+        if (number := self._queue.take(self._game)) is None:
             raise StopIteration
         self.numbers.append(number)
-        return self._ledger.cases[number].state
+        return self._queue.cases[number].state
 
     def __length_hint__(self) -> int:
-        cases, untaken = self._ledger.cases, self._ledger.untaken
+        cases, untaken = self._queue.cases, self._queue.untaken
         return len(cases) - untaken if cases[-1].game is self._game else 0

@@ -1,4 +1,4 @@
-"""A helping process: it solves the cases that it is told to, on one core."""
+"""A worker process: it solves the cases that it is told to, on one core."""
 
 import warnings
 from collections import Counter
@@ -23,7 +23,9 @@ from cgframe.solving.tie_breaking import TieBreaker
 _MOST_SECONDS = 2  # for a case that the main process could solve on all cores
 
 
-class Job(NamedTuple):
+class WorkerSetup(NamedTuple):
+    """What a worker is sent when it starts."""
+
     cases: Sequence[Case]
     solver: str
     ties: Ties | None
@@ -31,10 +33,12 @@ class Job(NamedTuple):
     work_done: Counter[Hashable]  # so far, which tells of the hints that have failed
 
 
-class _Desk:
-    def __init__(self, job: Job) -> None:
-        self._job, self._began = job, 0.0
-        self._limits = Limits(memory=job.memory, threads=1, work_done=job.work_done)
+class _Worker:
+    """Solves a worker's cases, and keeps one solver for consecutive cases of a game."""
+
+    def __init__(self, setup: WorkerSetup) -> None:
+        self._setup, self._began = setup, 0.0
+        self._limits = Limits(memory=setup.memory, threads=1, work_done=setup.work_done)
         self._current: TieBreaker | None = None
 
     def solve(self, numbers: range) -> list[Reply]:
@@ -42,11 +46,11 @@ class _Desk:
         replies = []
         with suppress(Exception), Budget(until=self._needs_all_cores):
             for number in numbers:
-                case, self._began = self._job.cases[number], monotonic()
+                case, self._began = self._setup.cases[number], monotonic()
                 if self._current is None or self._current.game is not case.game:
                     self._current = None
                     self._current = TieBreaker(
-                        self._job.solver, case.game, self._limits, self._job.ties
+                        self._setup.solver, case.game, self._limits, self._setup.ties
                     )
                 found = self._current.solve(case)
                 move = None if found.best_move is None else outcome_of(case, found.best_move)
@@ -58,13 +62,13 @@ class _Desk:
         return monotonic() - self._began > _MOST_SECONDS and is_parallel(solver)
 
 
-def serve(job: Job, parent: Parent) -> NoReturn:
+def serve(setup: WorkerSetup, parent: Parent) -> NoReturn:
     """Reply to each range of cases."""
-    desk = _Desk(job)
+    worker = _Worker(setup)
     warnings.simplefilter("error", HintWarning)  # so that the case goes back
-    with Watchdog(Limits(memory=job.memory, threads=1), last_words=lambda _: None):
+    with Watchdog(Limits(memory=setup.memory, threads=1), last_words=lambda _: None):
         while True:
-            replies = desk.solve(parent.receive())
+            replies = worker.solve(parent.receive())
             check()
             parent.send(replies)
 
