@@ -3,69 +3,41 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from cgframe.errors import (
-    CgframeError,
-    DisagreementError,
-    GameError,
-    InputError,
-    LimitError,
-    PluginError,
-    UnsupportedGameError,
-)
+from cgframe.errors import CgframeError as CgframeError
+from cgframe.errors import DisagreementError as DisagreementError
+from cgframe.errors import GameError as GameError
+from cgframe.errors import InputError as InputError
+from cgframe.errors import LimitError as LimitError
+from cgframe.errors import PluginError as PluginError
+from cgframe.errors import UnsupportedGameError as UnsupportedGameError
 
 if TYPE_CHECKING:
-    from cgframe.analysis import analyze
-    from cgframe.comparison.run import compare
-    from cgframe.display.picture import Picture
-    from cgframe.game.cases import Case, Example, Result
-    from cgframe.game.claims import subset_sums
-    from cgframe.game.model import ExtraTurnGame, Step, replace_item
-    from cgframe.game.solutions import Solution, Stats
-    from cgframe.loading.case_files import read_cases
-    from cgframe.loading.input_text import Source, Words
-    from cgframe.loading.registry import load_game, load_solver
-    from cgframe.runtime.limits import Limits
-    from cgframe.solvers.support.base import Solver
-    from cgframe.solving.all_values import all_values, grundy_value
-    from cgframe.solving.solve import solve
-    from cgframe.trees.search_tree import search_tree
-    from cgframe.validation import cross_validate
+    from cgframe.analysis import analyze as analyze
+    from cgframe.comparison.run import compare as compare
+    from cgframe.display.picture import Picture as Picture
+    from cgframe.game.cases import Case as Case
+    from cgframe.game.cases import Example as Example
+    from cgframe.game.cases import Result as Result
+    from cgframe.game.claims import subset_sums as subset_sums
+    from cgframe.game.model import ExtraTurnGame as ExtraTurnGame
+    from cgframe.game.model import Step as Step
+    from cgframe.game.model import replace_item as replace_item
+    from cgframe.game.solutions import Solution as Solution
+    from cgframe.game.solutions import Stats as Stats
+    from cgframe.loading.case_files import read_cases as read_cases
+    from cgframe.loading.registry import load_game as load_game
+    from cgframe.loading.registry import load_solver as load_solver
+    from cgframe.loading.source import Source as Source
+    from cgframe.loading.words import Words as Words
+    from cgframe.runtime.limits import Limits as Limits
+    from cgframe.solvers.support.base import Solver as Solver
+    from cgframe.solving.all_values import all_values as all_values
+    from cgframe.solving.all_values import grundy_value as grundy_value
+    from cgframe.solving.solve import solve as solve
+    from cgframe.trees.search_tree import search_tree as search_tree
+    from cgframe.validation import cross_validate as cross_validate
 
 __version__ = "0.1.0"
-
-__all__ = [
-    "Case",
-    "CgframeError",
-    "DisagreementError",
-    "Example",
-    "ExtraTurnGame",
-    "GameError",
-    "InputError",
-    "LimitError",
-    "Limits",
-    "Picture",
-    "PluginError",
-    "Result",
-    "Solution",
-    "Solver",
-    "Source",
-    "Stats",
-    "Step",
-    "UnsupportedGameError",
-    "Words",
-    "all_values",
-    "analyze",
-    "compare",
-    "cross_validate",
-    "grundy_value",
-    "load_game",
-    "load_solver",
-    "read_cases",
-    "replace_item",
-    "search_tree",
-    "solve",
-    "subset_sums",
-]
 
 # Imported on first use, so that a small job starts quickly, and soon handles Ctrl-C.
 _MODULES = {
@@ -77,8 +49,9 @@ _MODULES = {
     "game.model": "ExtraTurnGame Step replace_item",
     "game.solutions": "Solution Stats",
     "loading.case_files": "read_cases",
-    "loading.input_text": "Source Words",
     "loading.registry": "load_game load_solver",
+    "loading.source": "Source",
+    "loading.words": "Words",
     "runtime.limits": "Limits",
     "solvers.support.base": "Solver",
     "solving.all_values": "all_values grundy_value",
@@ -89,10 +62,9 @@ _MODULES = {
 _HOMES = {name: module for module, names in _MODULES.items() for name in names.split()}
 
 if not TYPE_CHECKING:
+    __all__ = sorted([*_HOMES, *(name for name in globals() if name.endswith("Error"))])
 
     def __getattr__(name: str) -> Any:
-        if name == "protocol":
-            return import_module("cgframe.protocol")
         if name not in _HOMES:
             raise AttributeError(f"module 'cgframe' has no attribute {name!r}")
         globals()[name] = found = getattr(import_module(f"cgframe.{_HOMES[name]}"), name)

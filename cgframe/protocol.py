@@ -5,15 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Protocol
 
-from cgframe.game.model import (
-    REQUIRED_METHODS,
-    ExtraTurnGame,
-    Game,
-    Move,
-    State,
-    Step,
-    replace_item,
-)
+from cgframe.game.model import Move, State
 from cgframe.game.optional import (
     HasCandidateMoves,
     HasFinalGain,
@@ -27,23 +19,16 @@ from cgframe.game.optional import (
 if TYPE_CHECKING:
     from cgframe.display.picture import Picture
     from cgframe.game.cases import Case, Example, Result
-    from cgframe.loading.input_text import Source
+    from cgframe.loading.source import Source
 
 __all__ = [
-    "OPTIONAL_NAMES",
-    "REQUIRED_METHODS",
-    "ExtraTurnGame",
-    "Game",
     "HasCandidateMoves",
     "HasFinalGain",
+    "HasIndependentParts",
     "HasSubsetPoints",
     "HasTableKey",
     "HasValueBounds",
-    "Move",
     "OptionalMethods",
-    "State",
-    "Step",
-    "replace_item",
 ]
 
 

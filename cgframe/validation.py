@@ -72,39 +72,39 @@ def cross_validate(
     """
     limits = Limits(time_limit, memory_limit).started()
     state = state_or_initial(game, state)
-    panel, random, meter = Panel(game, solvers, limits), Random(seed), Meter(limits)
-    value = panel.examine(state)
+    checker, random, meter = CrossChecker(game, solvers, limits), Random(seed), Meter(limits)
+    value = checker.examine(state)
     examined = {state}
     for _ in range(samples):
-        line = list(playout(panel.rules, state, random, meter))
+        line = list(playout(checker.rules, state, random, meter))
         if (sample := random.choice(line)) not in examined:
             examined.add(sample)
-            panel.examine(sample)
-    return Validation(value, tuple(panel.members), len(examined), panel.declined)
+            checker.examine(sample)
+    return Validation(value, tuple(checker.solvers), len(examined), checker.declined)
 
 
-class Panel(Generic[State, Move]):
+class CrossChecker(Generic[State, Move]):
     """Solvers of one game. Unless they were named, those that decline it are left out."""
 
     def __init__(
         self, game: ExtraTurnGame[State, Move], solvers: Iterable[SolverSpec] | None, limits: Limits
     ) -> None:
         self.rules, self._named = Rules(game), solvers is not None
-        self.members: dict[str, CheckedSolver[State, Move]] = {}
+        self.solvers: dict[str, CheckedSolver[State, Move]] = {}
         self.declined: dict[str, str] = {}
         for solver in independent_solvers() if solvers is None else solvers:
             try:
-                member = CheckedSolver(solver, game, limits)
+                checked = CheckedSolver(solver, game, limits)
             except SolverCrashError:
                 raise
             except (UnsupportedGameError, PluginError) as error:
-                self._excuse(str(solver), error)
+                self._leave_out(str(solver), error)
             else:
-                repeated = member.label in self.members
-                self.members[member.label + f" #{len(self.members) + 1}" * repeated] = member
+                repeated = checked.label in self.solvers
+                self.solvers[checked.label + f" #{len(self.solvers) + 1}" * repeated] = checked
         self._repeats, self._meter = may_repeat(game), Meter(limits)
         # Only `retrograde` may be left for rules that repeat and do not compile.
-        if len(self.members) < (1 if self._repeats and not self._named else 2):
+        if len(self.solvers) < (1 if self._repeats and not self._named else 2):
             raise InputError("it takes at least two solvers to check each other")
 
     def examine(self, state: State) -> int:
@@ -138,32 +138,32 @@ class Panel(Generic[State, Move]):
         while case.state not in seen:
             self._meter.tick(0)
             seen.add(case.state)
-            if (move := self.members[name].solve(case.state).best_move) is None:
+            if (move := self.solvers[name].solve(case.state).best_move) is None:
                 return case.margin(self.rules.final_gain(case.state))
             case = attrs.evolve(case.after(move), moves=())
         return case.lead
 
     def _solve(self, state: State) -> dict[str, Solution[Move]]:
         solutions = {}
-        for name, member in list(self.members.items()):
+        for name, checked in list(self.solvers.items()):
             try:
-                solutions[name] = member.solve(state)
+                solutions[name] = checked.solve(state)
             except UnsupportedGameError as error:
-                self._excuse(name, error)
+                self._leave_out(name, error)
         return solutions
 
-    def _excuse(self, name: str, error: Exception) -> None:
+    def _leave_out(self, name: str, error: Exception) -> None:
         if self._named:
             raise error
-        self.members.pop(name, None)
+        self.solvers.pop(name, None)
         self.declined[name] = str(error)
 
     def _agreed(self, state: State, solutions: dict[str, Solution[Move]]) -> int:
         if len(values := {solution.value for solution in solutions.values()}) > 1:
-            raise self._parting(state, solutions)
+            raise self._first_divergence(state, solutions)
         return values.pop()
 
-    def _parting(self, state: State, solutions: dict[str, Solution[Move]]) -> Exception:
+    def _first_divergence(self, state: State, solutions: dict[str, Solution[Move]]) -> Exception:
         """Descend from a disagreement until the solvers agree on every successor."""
         path, moves = {state: None}, []
         while True:

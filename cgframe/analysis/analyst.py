@@ -7,8 +7,8 @@ from typing import Generic
 import attrs
 
 from cgframe.analysis import explanation
-from cgframe.analysis.distance_to_win import Pace
-from cgframe.analysis.findings import Findings, MoveMargin, PlayedMove
+from cgframe.analysis.distance_to_win import DistanceFinder
+from cgframe.analysis.move_records import MoveMargin, PlayedMove
 from cgframe.display.notation import format_move
 from cgframe.errors import LimitError, Proved
 from cgframe.game.cases import Case
@@ -17,7 +17,7 @@ from cgframe.game.moves import is_legal
 from cgframe.game.optional import Ties, may_repeat
 from cgframe.game.rules import Rules, cycle_error
 from cgframe.game.solutions import Solution
-from cgframe.loading.registry import SolverSpec
+from cgframe.loading.registry import DEFAULT_SOLVER, SolverSpec
 from cgframe.runtime.budget import Budget
 from cgframe.runtime.clock import monotonic
 from cgframe.runtime.limits import Limits
@@ -29,7 +29,7 @@ REVIEW_SECONDS = 10  # earlier positions can be vastly harder than the one that 
 
 
 @attrs.frozen
-class Analysis(Findings[State, Move]):
+class Analysis(Generic[State, Move]):
     """A position explained. It prints as text, and displays as a picture in a notebook.
 
     Attributes:
@@ -42,12 +42,22 @@ class Analysis(Findings[State, Move]):
         review: The moves played, in order. Early ones are missing if the time ran out.
     """
 
+    case: Case[State, Move]
+    solution: Solution[Move]
+    margin: int
+    moves: tuple[MoveMargin[Move], ...]
+    line: tuple[Move, ...]
+    review: tuple[PlayedMove, ...]
+    line_repeats: bool = False
+
     def __str__(self) -> str:
-        return explanation.as_text(self)
+        return explanation.as_text(
+            self.case, self.margin, self.moves, self.line, self.line_repeats, self.review
+        )
 
     def svg(self) -> str:
         """The position with each move's margin on it, as an SVG document."""
-        return explanation.as_picture(self).svg()
+        return explanation.as_picture(self.case, self.margin, self.moves).svg()
 
     def _repr_svg_(self) -> str:
         return self.svg()
@@ -57,7 +67,7 @@ def analyze(
     game: ExtraTurnGame[State, Move] | Case[State, Move],
     state: State | Default = Default.INITIAL_STATE,
     *,
-    solver: SolverSpec = "auto",
+    solver: SolverSpec = DEFAULT_SOLVER,
     ties: Ties | None = None,
     time_limit: float | None = None,
     memory_limit: int | str | None = None,
@@ -72,8 +82,14 @@ def analyze(
     return Analyst(case.game, solver, limits, ties).analyze(case)
 
 
-def _any_best_has_distance(moves: tuple[MoveMargin, ...]) -> bool:
-    return any(move.is_best and move.distance for move in moves)
+def replay(case: Case[State, Move]) -> list[Case[State, Move]]:
+    """Return each position from the opening to a case, or none if its moves do not lead there."""
+    rules, history = Rules(case.game), [Case.opening(case.game, label=case.label)]
+    for move in case.moves:
+        if not is_legal(rules, history[-1].state, move):
+            return []
+        history.append(attrs.evolve(history[-1].after(move), moves=()))
+    return history if history[-1].state == case.state else []
 
 
 class Analyst(Generic[State, Move]):
@@ -89,7 +105,7 @@ class Analyst(Generic[State, Move]):
         self.game, self._rules = game, Rules(game)
         self._review_seconds = limits.seconds or REVIEW_SECONDS
         self._solver = TieBreaker(solver, game, limits, ties)
-        self._pace = Pace(self._solver)
+        self._distance_finder = DistanceFinder(self._solver)
 
     def analyze(self, case: Case[State, Move]) -> Analysis[State, Move]:
         return self._solver.checked.consistently(lambda: self._analysis(case))
@@ -103,10 +119,10 @@ class Analyst(Generic[State, Move]):
             moves = self._with_distances(case, moves, monotonic() - began)
         if (
             self._solver.ties == "any"
-            and _any_best_has_distance(moves)
+            and any(move.is_best and move.distance for move in moves)
             and not self._solver.distances.is_fixed()
         ):
-            with self._pace.moment():
+            with self._distance_finder.time_slice():
                 line, repeats = self._line(case, self._quickest)
                 solution = attrs.evolve(solution, best_move=line[0])
         return Analysis(case, solution, case.margin(solution.value), moves, line, review, repeats)
@@ -120,7 +136,7 @@ class Analyst(Generic[State, Move]):
 
     def moves(self, case: Case[State, Move]) -> tuple[MoveMargin[Move], ...]:
         began = monotonic()
-        self._pace.refresh()
+        self._distance_finder.reset_credit()
         moves = self._solver.checked.consistently(lambda: self._margins(case))
         return self._with_distances(case, moves, monotonic() - began)
 
@@ -130,18 +146,16 @@ class Analyst(Generic[State, Move]):
         if self._solver.ties != "any":
             with self._having_proved(case, solution):
                 return self._solver.solve(case).best_move
-        self._pace.refresh()
-        self._pace.earn(monotonic() - began)
-        return self._pace.strongest(case, solution)
+        self._distance_finder.reset_credit()
+        self._distance_finder.add_credit(monotonic() - began)
+        return self._distance_finder.strongest(case, solution)
 
     def _margins(self, case: Case[State, Move]) -> tuple[MoveMargin[Move], ...]:
         best, found = case.margin((solution := self.solve(case)).value), []
         with self._having_proved(case, solution):
             for move in self._rules.moves(case.state):
-                name, margin = (
-                    format_move(self.game, case.state, move),
-                    self.margin(case.after(move)),
-                )
+                name = format_move(self.game, case.state, move)
+                margin = self.margin(case.after(move))
                 found.append(MoveMargin(move, name, margin, margin == best))
         return tuple(found)
 
@@ -153,8 +167,8 @@ class Analyst(Generic[State, Move]):
         for move in map(moves.__getitem__, best_first):
             after = case.after(move.move)
             later.append((after, (move.margin - after.lead) * (1 if after.first_to_move else -1)))
-        self._pace.earn(seconds_so_far)
-        found = self._pace.distances(later, in_full=self._solver.ties == "quickest")
+        self._distance_finder.add_credit(seconds_so_far)
+        found = self._distance_finder.distances(later, in_full=self._solver.ties == "quickest")
         lengths = dict(
             zip(best_first, (None if left is None else left + 1 for left in found), strict=True)
         )
@@ -190,14 +204,9 @@ class Analyst(Generic[State, Move]):
 
     def _review(self, case: Case[State, Move]) -> tuple[PlayedMove, ...]:
         """From the last move back, since later positions are the easier ones."""
-        history = [Case.opening(self.game)]
-        for move in case.moves:
-            if not is_legal(self._rules, history[-1].state, move):
-                return ()
-            history.append(attrs.evolve(history[-1].after(move), moves=()))
-        if (end := history.pop()).state != case.state:
+        if not (history := replay(case)):
             return ()
-        margin = self.margin(end)
+        margin = self.margin(history.pop())
         review: list[PlayedMove] = []
         with suppress(LimitError), Budget(seconds=self._review_seconds):
             for number, before in reversed(list(enumerate(history, 1))):

@@ -19,11 +19,11 @@ from cgframe.solving.tie_breaking import TieBreaker, mover_wins
 _FIRST_SECONDS = 0.5
 _SECONDS_A_QUESTION = 0.01
 _SHARE = 0.1  # of the time that values have taken
-_EXACT_SHARE = 0.7  # of a moment; the rest is for looking a few moves ahead
+_EXACT_SHARE = 0.7  # of a time slice; the rest is for looking a few moves ahead
 _FURTHEST = 12  # moves
 
 
-class Pace(Generic[State, Move]):
+class DistanceFinder(Generic[State, Move]):
     """A moment is paid for from a credit, so that a long file is not made much slower either."""
 
     def __init__(self, solver: TieBreaker[State, Move]) -> None:
@@ -31,15 +31,15 @@ class Pace(Generic[State, Move]):
         self._credit = _FIRST_SECONDS
         self._ends: dict[tuple[State, bool, int], bool] = {}
 
-    def earn(self, seconds_on_values: float) -> None:
+    def add_credit(self, seconds_on_values: float) -> None:
         self._credit += _SECONDS_A_QUESTION + _SHARE * seconds_on_values
 
-    def refresh(self) -> None:
+    def reset_credit(self) -> None:
         """For a player who waits for one answer only."""
         self._credit = _FIRST_SECONDS / 2
 
     @contextmanager
-    def moment(self, share: float = 1) -> Iterator[None]:
+    def time_slice(self, share: float = 1) -> Iterator[None]:
         """Leave a block when the time is up, or at a fault that finding values never met."""
         began = monotonic()
         try:
@@ -56,11 +56,11 @@ class Pace(Generic[State, Move]):
         found: dict[int, float] = {}
         decided = {at: pair for at, pair in enumerate(cases) if pair[0].margin(pair[1])}
         found |= {at: 0 for at, (case, _) in decided.items() if not self._rules.moves(case.state)}
-        with nullcontext() if in_full else self.moment(_EXACT_SHARE):
+        with nullcontext() if in_full else self.time_slice(_EXACT_SHARE):
             for at, (case, value) in decided.items():
                 self._solver.distances.meter.tick(0)
                 found[at] = self._solver.distances.left(case.state, mover_wins(case, value), value)
-        with self.moment():
+        with self.time_slice():
             for moves in range(1, _FURTHEST if len(found) < len(decided) else 0):
                 for at, (case, value) in decided.items():
                     if at not in found and self._ends_in(
@@ -74,39 +74,39 @@ class Pace(Generic[State, Move]):
         value, move = solution.value, solution.best_move
         if move is None or not case.margin(value):
             return move
-        hurries, edges = mover_wins(case, value), self._rules.edges(case.state)
+        winning, edges = mover_wins(case, value), self._rules.edges(case.state)
 
         def first_best(quick: bool, moves: int) -> Move | None:
-            fitting = (edge for edge in edges if self._ends_after(edge, hurries, moves) == quick)
+            fitting = (edge for edge in edges if self._ends_after(edge, winning, moves) == quick)
             return next((edge[0] for edge in fitting if self._solver.is_best(edge, value)), None)
 
-        if hurries and (at_once := first_best(True, 0)) is not None:
+        if winning and (at_once := first_best(True, 0)) is not None:
             return at_once
-        with self.moment(_EXACT_SHARE):
+        with self.time_slice(_EXACT_SHARE):
             return self._solver.quickest(case, value)[0]
-        with self.moment():
+        with self.time_slice():
             for moves in range(_FURTHEST):
-                found = first_best(hurries, moves)
-                if hurries and found is not None:
+                found = first_best(winning, moves)
+                if winning and found is not None:
                     return found
-                if not hurries and (found is None or (value > 0 and may_repeat(case.game))):
+                if not winning and (found is None or (value > 0 and may_repeat(case.game))):
                     break
-                move = move if hurries else found
+                move = move if winning else found
         return move
 
-    def _ends_in(self, state: State, hurries: bool, moves: int) -> bool:
+    def _ends_in(self, state: State, winning: bool, moves: int) -> bool:
         """Whether best play ends within so many moves. Values are asked for only where needed."""
         if not (legal := self._rules.moves(state)) or not moves:
             return not legal
-        if (key := (state, hurries, moves)) not in self._ends:
+        if (key := (state, winning, moves)) not in self._ends:
             self._solver.distances.meter.tick()
             edges = self._rules.edges(state, legal)
-            telling = [e for e in edges if self._ends_after(e, hurries, moves - 1) == hurries]
-            if telling and len(telling) < len(edges):
+            decisive = [e for e in edges if self._ends_after(e, winning, moves - 1) == winning]
+            if decisive and len(decisive) < len(edges):
                 value = self._solver.checked.value_of(state)
-                telling = list(islice((e for e in telling if self._solver.is_best(e, value)), 1))
-            self._ends[key] = bool(telling) == hurries
+                decisive = list(islice((e for e in decisive if self._solver.is_best(e, value)), 1))
+            self._ends[key] = bool(decisive) == winning
         return self._ends[key]
 
-    def _ends_after(self, edge: Edge[Move, State], hurries: bool, moves: int) -> bool:
-        return self._ends_in(edge[1], hurries == bool(edge[3]), moves)
+    def _ends_after(self, edge: Edge[Move, State], winning: bool, moves: int) -> bool:
+        return self._ends_in(edge[1], winning == bool(edge[3]), moves)

@@ -5,16 +5,14 @@ from collections.abc import Sequence
 from itertools import groupby
 from math import inf
 
-from cgframe.analysis.findings import Findings, MoveMargin
+from cgframe.analysis.move_records import MoveMargin, PlayedMove
 from cgframe.display.notation import counted, draw_text, format_move, printable, signed
 from cgframe.display.picture import Picture
 from cgframe.errors import GameError, brief
 from cgframe.game.cases import Case, player, standing
 from cgframe.game.faults import call
 from cgframe.game.moves import place_of
-from cgframe.game.optional import (
-    find_optional,
-)
+from cgframe.game.optional import find_optional
 from cgframe.game.rules import Rules
 
 _WIDTH = 88
@@ -67,36 +65,36 @@ def named_line(case: Case, moves: Sequence[object]) -> list[tuple[bool, str]]:
     return named
 
 
-def as_text(analysis: Findings) -> str:
-    case = analysis.case
-    lines = [draw_text(case), "", standing(case), _verdict(analysis)]
-    if analysis.moves:
-        turns = groupby(named_line(case, analysis.line), key=lambda named: named[0])
-        line = ", ".join(
+def as_text(
+    case: Case,
+    margin: int,
+    moves: Sequence[MoveMargin],
+    line: Sequence[object],
+    line_repeats: bool,
+    review: Sequence[PlayedMove],
+) -> str:
+    lines = [draw_text(case), "", standing(case), verdict(margin, is_over=not moves)]
+    if moves:
+        turns = groupby(named_line(case, line), key=lambda named: named[0])
+        played = ", ".join(
             player(first) + _NO_BREAK + " ".join(_unbroken(name) for _, name in turn)
             for first, turn in turns
         )
-        lines += [
-            "",
-            *ranking(case, analysis.moves),
-            "",
-            "A line of best play:",
-            *_wrapped("  ", line),
-        ]
-        if analysis.line_repeats:
+        lines += ["", *ranking(case, moves), "", "A line of best play:", *_wrapped("  ", played)]
+        if line_repeats:
             lines.append("  The position then repeats, and play never ends.")
     if case.moves:
-        lines += ["", *_review(analysis)]
+        lines += ["", *_review(len(case.moves), review)]
     return printable("\n".join(lines))
 
 
-def as_picture(analysis: Findings) -> Picture:
-    case, picture = analysis.case, board_picture(analysis.case)
+def as_picture(case: Case, margin: int, moves: Sequence[MoveMargin]) -> Picture:
+    picture = board_picture(case)
     left, _, right, bottom = picture.frame()
     middle, unplaced = (left + right) / 2, []
-    moves = [move.move for move in analysis.moves]
-    for at, move in enumerate(analysis.moves):
-        if spot := place_of(at, moves, picture.spots):
+    legal = [move.move for move in moves]
+    for at, move in enumerate(moves):
+        if spot := place_of(at, legal, picture.spots):
             _badge(picture, spot, move)
         else:
             unplaced.append(move)
@@ -110,8 +108,8 @@ def as_picture(analysis: Findings) -> Picture:
             _badge(picture, (x + 0.04 * len(signed(move.margin)), bottom), move)
     bottom = picture.frame()[3]
     picture.text((middle, bottom + 0.32), standing(case), size=0.16)
-    picture.text((middle, bottom + 0.56), _verdict(analysis), size=0.16)
-    if analysis.moves:
+    picture.text((middle, bottom + 0.56), verdict(margin, is_over=not moves), size=0.16)
+    if moves:
         legend = "Each move shows A's final lead; the best are green."
         picture.text((middle, bottom + 0.8), legend, size=0.13, colour="#57606a")
     return picture
@@ -139,13 +137,13 @@ def _badge(picture: Picture, centre: tuple[float, float], move: MoveMargin) -> N
     picture.text(centre, text, size=0.16, colour=ink)
 
 
-def _verdict(analysis: Findings) -> str:
-    opening = "With best play" if analysis.moves else "In the end"
-    return f"{opening} {outcome(analysis.margin)} (margin {signed(analysis.margin)})."
+def verdict(margin: int, *, is_over: bool = False) -> str:
+    opening = "In the end" if is_over else "With best play"
+    return f"{opening} {outcome(margin)} (margin {signed(margin)})."
 
 
-def _review(analysis: Findings) -> list[str]:
-    played, reviewed = len(analysis.case.moves), len(analysis.review)
+def _review(played: int, review: Sequence[PlayedMove]) -> list[str]:
+    reviewed = len(review)
     lines = [f"Review of the {counted(played, 'move')} played:"]
     if reviewed < played:
         skipped = counted(played - reviewed, "move")
@@ -153,10 +151,10 @@ def _review(analysis: Findings) -> list[str]:
     lines += [
         f"  {move.number}. {player(move.by_first)} {move.name} gave away "
         f"{counted(move.loss, 'point')}; {move.better} was better."
-        for move in analysis.review
+        for move in review
         if move.loss
     ]
-    if reviewed and not any(move.loss for move in analysis.review):
+    if reviewed and not any(move.loss for move in review):
         lines.append(f"  No {'later ' * (reviewed < played)}move gave anything away.")
     return lines
 

@@ -8,13 +8,11 @@ from cgframe.cli import common, output, pictures
 from cgframe.display.notation import result_record
 from cgframe.game.cases import Result
 from cgframe.game.optional import Ties
+from cgframe.runtime.limits import Limits
 
 
 @click.command("analyze", epilog=common.FILE_HELP)
-@common.game_argument
-@common.file_argument
-@common.start_option
-@common.set_option
+@common.input_options()
 @click.option("--case", "only", type=click.IntRange(1), metavar="N", help="Take only case N.")
 @common.solver_option
 @common.ties_option
@@ -27,17 +25,14 @@ from cgframe.game.optional import Ties
 @common.table_option
 @common.limit_options()
 def command(
-    game: str,
-    file: str | None,
-    start: bool,
-    settings: tuple[str, ...],
+    inputs: common.Input,
     only: int | None,
     solver: str | None,
     ties: Ties | None,
     as_json: bool,
     svg: str | None,
     table: str | None,
-    **limit_settings: Any,
+    limits: Limits,
 ) -> None:
     """Show each move's margin, best play, and the mistakes so far.
 
@@ -46,17 +41,15 @@ def command(
       cgframe analyze triangle-war --start --svg opening.svg
       echo "2x2 a1-b1 a1-a2 b1-b2" | cgframe analyze dots-and-boxes
     """
-    limits = common.make_limits(**limit_settings).started()
+    limits = limits.started()
     chosen = common.choose_solver(solver, table)
-    picture = None if svg is None else pictures.checked_path(svg, game, file, "SVG")
-    cases = common.load_cases(game, file, start, settings, limits)
+    picture = None if svg is None else pictures.checked_path(svg, inputs, "SVG")
+    cases = inputs.cases(limits)
     numbered = [(only, common.only_case(cases, only))] if only else list(enumerate(cases, 1))
     paths = {number: picture for number, _ in numbered if picture}
     if len(paths) > 1:
         for number, path in paths.items():
-            paths[number] = pictures.checked_path(
-                path.with_stem(f"{path.stem}-{number}"), game, file
-            )
+            paths[number] = pictures.checked_path(path.with_stem(f"{path.stem}-{number}"), inputs)
     analyst = None
     with common.enforcing(limits) as limits:
         for number, case in numbered:

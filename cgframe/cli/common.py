@@ -3,7 +3,8 @@
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from typing import Any, TypeVar
+from functools import wraps
+from typing import Any, NamedTuple
 
 import attrs
 import click
@@ -14,13 +15,14 @@ from cgframe.game.cases import Case
 from cgframe.game.optional import TIES
 from cgframe.loading import options
 from cgframe.loading.case_files import cases_in
-from cgframe.loading.input_text import Source
-from cgframe.loading.registry import SolverSpec, find_class, load_solver
+from cgframe.loading.registry import DEFAULT_SOLVER, SolverSpec, find_class, load_solver
+from cgframe.loading.source import Source
 from cgframe.runtime.clock import monotonic
-from cgframe.runtime.limits import Limits, parse_size
+from cgframe.runtime.limits import Limits
 from cgframe.runtime.watchdog import Watchdog
 
-Function = TypeVar("Function", bound=Callable[..., Any])
+_Command = Callable[..., None]
+_Decorator = Callable[[_Command], _Command]
 
 _LEAST_READING_SECONDS = 1
 
@@ -29,7 +31,6 @@ FILE_HELP = f"{GAME_HELP} With no FILE, or -, the cases are read from standard i
 
 game_argument = click.argument("game")
 file_argument = click.argument("file", required=False)
-start_option = click.option("--start", is_flag=True, help="Take the opening position, not a file.")
 set_option = click.option(
     "--set",
     "settings",
@@ -42,7 +43,7 @@ case_option = click.option(
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON Lines.")
 solver_option = click.option(
-    "--solver", metavar="NAME", help="A solver from `cgframe list`.  [default: auto]"
+    "--solver", metavar="NAME", help=f"A solver from `cgframe list`.  [default: {DEFAULT_SOLVER}]"
 )
 ties_option = click.option(
     "--ties",
@@ -55,42 +56,59 @@ table_option = click.option(
 )
 
 
-def limit_options(
-    time_help: str = "Stop after this long in all.",
-) -> Callable[[Function], Function]:
-    """Adds the limit options. A command passes them on with `make_limits(**limit_settings)`."""
+class Input(NamedTuple):
+    """The arguments that name a command's game and its cases."""
 
-    def decorate(function: Function) -> Function:
-        for option in (
-            click.option(
-                "--threads", type=click.IntRange(1, 1024), metavar="N",
-                help="How many threads to run.  [default: one a core]",
-            ),
-            click.option(
-                "--memory-limit", metavar="SIZE",
-                help="The most memory for the process, such as 4G.  [default: 80% of what is free]",
-            ),
-            click.option("--time-limit", type=float, metavar="SECONDS", help=time_help),
-        ):  # fmt: skip
-            function = option(function)
-        return function
+    game: str
+    file: str | None
+    start: bool
+    settings: tuple[str, ...]
+
+    def cases(self, limits: Limits) -> list[Case]:
+        require_one_input(self.file, self.start)
+        cls = load_class(self.game, limits)
+        with reading_within(limits) as limits:
+            given = options.parse_settings(cls, self.settings)
+            source = None if self.start else open_source(self.file, limits)
+            return cases_or_opening(source, cls, given)
+
+
+def input_options(start_help: str = "Take the opening position, not a file.") -> _Decorator:
+    """Add GAME, FILE, --start and --set, which a command takes first, as one `Input`."""
+
+    def decorate(function: _Command) -> _Command:
+        @game_argument
+        @file_argument
+        @click.option("--start", is_flag=True, help=start_help)
+        @set_option
+        @wraps(function)
+        def command(**given: Any) -> None:
+            function(Input(*map(given.pop, Input._fields)), **given)
+
+        return command
 
     return decorate
 
 
-def make_limits(time_limit: float | None, memory_limit: str | None, threads: int | None) -> Limits:
-    memory = None if memory_limit is None else parse_size(memory_limit)
-    return Limits(time_limit, memory, threads, progress=output.status.show_meter, memory_before=0)
+def limit_options(time_help: str = "Stop after this long in all.") -> _Decorator:
+    """Add --time-limit, --memory-limit and --threads, which a command takes as `limits`."""
+    memory_help = "The most memory for the process, such as 4G.  [default: 80% of what is free]"
+    threads_help = "How many threads to run.  [default: one a core]"
 
+    def decorate(function: _Command) -> _Command:
+        @click.option("--time-limit", "seconds", type=float, metavar="SECONDS", help=time_help)
+        @click.option("--memory-limit", "memory", metavar="SIZE", help=memory_help)
+        @click.option("--threads", type=click.IntRange(1, 1024), metavar="N", help=threads_help)
+        @wraps(function)
+        def command(*inputs: Input, **rest: Any) -> None:
+            amounts = map(rest.pop, ("seconds", "memory", "threads"))
+            progress = output.status.show_meter
+            limits = Limits(*amounts, progress=progress, memory_before=0)
+            function(*inputs, limits=limits, **rest)
 
-def load_cases(
-    game: str, file: str | None, start: bool, settings: Sequence[str], limits: Limits
-) -> list[Case]:
-    require_one_input(file, start)
-    cls = load_class(game, limits)
-    with reading_within(limits) as limits:
-        given = options.parse_settings(cls, settings)
-        return cases_or_opening(None if start else open_source(file, limits), cls, given)
+        return command
+
+    return decorate
 
 
 def reading_within(limits: Limits) -> AbstractContextManager[Limits]:
@@ -144,8 +162,8 @@ def only_case(
 
 def choose_solver(solver: str | None, table: str | None) -> SolverSpec:
     if table is None:
-        load_solver(solver or "auto")  # a mistyped name is reported before any waiting
-        return solver or "auto"
+        load_solver(solver or DEFAULT_SOLVER)  # a mistyped name is reported before any waiting
+        return solver or DEFAULT_SOLVER
     if solver:
         raise click.UsageError("give --solver or --table, not both")
     from cgframe.tables.lookup import solver_for

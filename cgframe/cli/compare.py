@@ -4,9 +4,8 @@ from typing import Any
 import click
 
 from cgframe.cli import common, output, pictures
-from cgframe.comparison.results import Comparison, Run
+from cgframe.comparison.results import Comparison, Run, verdict
 from cgframe.comparison.run import DEFAULT_SECONDS, compare_groups
-from cgframe.comparison.summary import verdict
 from cgframe.display.notation import answer_record
 from cgframe.errors import InputError
 from cgframe.game.cases import Case, Result
@@ -17,10 +16,7 @@ _MOST_SETTINGS = 100
 
 
 @click.command("compare", epilog=common.FILE_HELP)
-@common.game_argument
-@common.file_argument
-@common.start_option
-@common.set_option
+@common.input_options()
 @click.option(
     "--solver",
     "solvers",
@@ -47,17 +43,14 @@ _MOST_SETTINGS = 100
 @click.option("--plot", metavar="PICTURE", help="Draw the figures as .png, .svg or .pdf.")
 @common.limit_options(f"Each solver's time for all the cases.  [default: {DEFAULT_SECONDS:g}]")
 def command(
-    game: str,
-    file: str | None,
-    start: bool,
-    settings: tuple[str, ...],
+    inputs: common.Input,
     solvers: tuple[str, ...],
     ablate: bool,
     vary: tuple[str, ...],
     share: bool,
     as_json: bool,
     plot: str | None,
-    **limit_settings: Any,
+    limits: Limits,
 ) -> None:
     """Show what each solver costs, and check that they agree.
 
@@ -70,15 +63,14 @@ def command(
     """
     if len(vary) > 1:
         raise click.UsageError("give --vary only once; fix the other options with --set")
-    limits = common.make_limits(**limit_settings)
-    if picture := None if plot is None else pictures.checked_path(plot, game, file):
+    if picture := None if plot is None else pictures.checked_path(plot, inputs):
         from cgframe.comparison.plot import require_format
 
         require_format(picture)
     if any(vary):
-        option, groups = _varied(game, file, start, settings, vary[0], limits)
+        option, groups = _varied(inputs, vary[0], limits)
     else:
-        option, groups = None, [(None, common.load_cases(game, file, start, settings, limits))]
+        option, groups = None, [(None, inputs.cases(limits))]
     with common.enforcing_memory(limits):
         comparison = compare_groups(
             groups, option, solvers or None, limits, share, ablate, output.status.show
@@ -97,7 +89,7 @@ def command(
 
 
 def _varied(
-    game: str, file: str | None, start: bool, settings: tuple[str, ...], vary: str, limits: Limits
+    inputs: common.Input, vary: str, limits: Limits
 ) -> tuple[str, list[tuple[Any, list[Case]]]]:
     option, _, text = (part.strip() for part in vary.partition("="))
     values: range | list[str] = text.split(",") if text else []
@@ -105,6 +97,7 @@ def _varied(
         values = range(int(ends[1]), int(ends[2]) + 1)
     if not 1 <= len(values) <= _MOST_SETTINGS:
         raise InputError(f"--vary takes KEY=2..5 or KEY=a,b, with 1 to {_MOST_SETTINGS} values")
+    game, file, start, settings = inputs
     common.require_one_input(file, start)
     cls = common.load_class(game, limits)
     groups = []

@@ -2,13 +2,13 @@ import tempfile
 import threading
 import webbrowser
 from pathlib import Path
-from typing import Any
 
 import click
 
 from cgframe.cli import common, output
 from cgframe.loading import options
 from cgframe.loading.case_files import cases_in
+from cgframe.runtime.limits import Limits
 
 
 @click.command("explore", epilog=common.GAME_HELP)
@@ -33,7 +33,7 @@ def command(
     no_browser: bool,
     solver: str | None,
     table: str | None,
-    **limit_settings: Any,
+    limits: Limits,
 ) -> None:
     """Play, analyze and watch the solvers, in a browser.
 
@@ -42,8 +42,8 @@ def command(
       cgframe explore triangle-war
       cgframe explore rules.py --set size=4 --no-browser
     """
-    from cgframe.web.job_runner import Desk
     from cgframe.web.positions import Positions
+    from cgframe.web.query_runner import QueryRunner
     from cgframe.web.server import serve
 
     def announce(address: str) -> None:
@@ -52,8 +52,7 @@ def command(
         if not no_browser:
             _open_browser(address)
 
-    limits = common.make_limits(**limit_settings)
-    desk = Desk(common.choose_solver(solver, table), limits)
+    runner = QueryRunner(common.choose_solver(solver, table), limits)
     cls = common.load_class(game, limits)
     given = options.parse_settings(cls, settings)
     cases = []
@@ -61,7 +60,7 @@ def command(
         with common.reading_within(limits) as reading:
             cases = cases_in(common.open_source(file, reading), cls, given)
         common.only_case(cases, 1)  # it reports an empty file
-    serve(Positions(cls, given, cases), desk, port, _secret(), announce)
+    serve(Positions(cls, given, cases), runner, port, _secret(), announce)
 
 
 def _secret() -> str:

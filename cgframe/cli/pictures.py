@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from cgframe.cli import output
+from cgframe.cli.common import Input
 from cgframe.errors import InputError
 from cgframe.runtime import watchdog
 from cgframe.runtime.files import write_whole
@@ -13,9 +14,9 @@ from cgframe.runtime.files import write_whole
 _ENDINGS = {"SVG": (".svg",), "DOT": (".dot", ".gv", ".txt")}
 
 
-def checked_path(name: str | Path, game: str, file: str | None, kind: str | None = None) -> Path:
+def checked_path(name: str | Path, given: Input, kind: str | None = None) -> Path:
     """Return where to draw, unless that would lose an input or the name promises another format."""
-    path = Path(name)
+    path, game, file = Path(name), given.game, given.file
     if path.is_dir() or not path.parent.is_dir():
         raise InputError(f"{name}: cannot draw there: it must be a file in an existing folder")
     inputs: list[str | int] = [f for f in (game, game.rpartition(":")[0]) if f.endswith(".py")]

@@ -17,6 +17,7 @@ from cgframe.game.rules import Rules, cycle_error
 from cgframe.runtime import watchdog
 from cgframe.runtime.budget import Budget
 from cgframe.runtime.clock import monotonic
+from cgframe.runtime.frames import running_line
 from cgframe.runtime.limits import Limits
 
 _SECONDS_A_MOVE = 60
@@ -25,10 +26,7 @@ _COMMANDS = "Type a move, or: moves, hint, undo, quit."
 
 
 @click.command("play", epilog=common.GAME_HELP)
-@common.game_argument
-@common.file_argument
-@click.option("--start", is_flag=True, help="Take the opening position, as without a FILE.")
-@common.set_option
+@common.input_options("Take the opening position, as without a FILE.")
 @common.case_option
 @click.option(
     "--as",
@@ -41,16 +39,13 @@ _COMMANDS = "Type a move, or: moves, hint, undo, quit."
 @common.table_option
 @common.limit_options(f"The time to think about each move.  [default: {_SECONDS_A_MOVE}]")
 def command(
-    game: str,
-    file: str | None,
-    start: bool,
-    settings: tuple[str, ...],
+    inputs: common.Input,
     only: int | None,
     side: str | None,
     solver: str | None,
     ties: Ties | None,
     table: str | None,
-    **limit_settings: Any,
+    limits: Limits,
 ) -> None:
     """Play against perfect play.
 
@@ -59,11 +54,9 @@ def command(
       cgframe play triangle-war --as second
       cgframe play kalah --set seeds=3
     """
-    limits = common.make_limits(**limit_settings)
     chosen = common.choose_solver(solver, table)
-    case = common.only_case(
-        common.load_cases(game, file, start or not file, settings, limits), only
-    )
+    start = inputs.start or not inputs.file
+    case = common.only_case(inputs._replace(start=start).cases(limits), only)
     clock = _Clock(_SECONDS_A_MOVE if limits.seconds is None else limits.seconds)
     with watchdog.Watchdog(limits, clock.overdue, output.last_words):
         analyst = Analyst(case.game, chosen, attrs.evolve(limits, seconds=None), ties)
@@ -82,7 +75,7 @@ class _Clock:
 
     def overdue(self) -> LimitError | None:
         """Only a plugin is broken into. A solver that is late stops, and the match goes on."""
-        is_stuck = monotonic() >= self._deadline and watchdog.running_line()
+        is_stuck = monotonic() >= self._deadline and running_line()
         return Limits(self.seconds).time_error() if is_stuck else None
 
     def ask(self, prompt: str) -> str | None:

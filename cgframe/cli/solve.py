@@ -1,5 +1,4 @@
 from contextlib import closing
-from typing import Any
 
 import click
 
@@ -8,29 +7,24 @@ from cgframe.display.notation import format_answer, result_record
 from cgframe.errors import LimitError, Proved
 from cgframe.game.cases import Case, margin_bounds
 from cgframe.game.optional import Ties
+from cgframe.runtime.limits import Limits
 from cgframe.solving.batch.scheduler import solve_cases
 
 
 @click.command("solve", epilog=common.FILE_HELP)
-@common.game_argument
-@common.file_argument
-@common.start_option
-@common.set_option
+@common.input_options()
 @common.solver_option
 @common.ties_option
 @common.json_option
 @common.table_option
 @common.limit_options()
 def command(
-    game: str,
-    file: str | None,
-    start: bool,
-    settings: tuple[str, ...],
+    inputs: common.Input,
     solver: str | None,
     ties: Ties | None,
     as_json: bool,
     table: str | None,
-    **limit_settings: Any,
+    limits: Limits,
 ) -> None:
     """Print the exact answer to each case of a file.
 
@@ -42,9 +36,9 @@ def command(
       cgframe solve triangle-war games.txt
       cgframe solve kalah --start --set seeds=3 --json
     """
-    limits = common.make_limits(**limit_settings).started()
+    limits = limits.started()
     chosen = common.choose_solver(solver, table)
-    cases = common.load_cases(game, file, start, settings, limits)
+    cases = inputs.cases(limits)
 
     def on_case(number: int) -> None:
         output.status.subject = f"case {number} of {len(cases)}"

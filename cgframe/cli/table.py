@@ -1,5 +1,4 @@
 from pathlib import Path
-from typing import Any
 
 import click
 
@@ -41,7 +40,7 @@ def build(
     file: str | None,
     settings: tuple[str, ...],
     scheduler: str | None,
-    **limit_settings: Any,
+    limits: Limits,
 ) -> None:
     """Solve every position into the folder DIR. Run it again to resume or mend.
 
@@ -49,12 +48,12 @@ def build(
     Example:
       cgframe table build dots-and-boxes boxes-3x4 --set cols=4 --memory-limit 1G
     """
-    from cgframe.tables.build import Builder
+    from cgframe.tables.build import TableBuilder
 
-    limits = common.make_limits(**limit_settings).started()
+    limits = limits.started()
     rules = _game(game, file, settings, limits)
     with common.enforcing(limits) as limits:
-        built = Builder(rules, folder, limits, scheduler, output.warn).run()
+        built = TableBuilder(rules, folder, limits, scheduler, output.warn).run()
     output.say(
         f"{folder} is complete: {counted(built.solved, 'block')} solved, {built.kept:,} kept, "
         f"{format_size(built.bytes_on_disk)} on disk."
@@ -69,12 +68,7 @@ def build(
 @click.option("--seed", default=0, show_default=True, help="Chooses the sample, if one is taken.")
 @common.limit_options()
 def verify(
-    game: str,
-    folder: Path,
-    file: str | None,
-    settings: tuple[str, ...],
-    seed: int,
-    **limit_settings: Any,
+    game: str, folder: Path, file: str | None, settings: tuple[str, ...], seed: int, limits: Limits
 ) -> None:
     """Check every checksum, and prove the values from the rules.
 
@@ -83,7 +77,7 @@ def verify(
     from cgframe.tables.store import read_manifest
     from cgframe.tables.verify import verify as run
 
-    meter = Meter(common.make_limits(**limit_settings).started())
+    meter = Meter(limits.started())
     if file or settings:
         rules = _game(game, file, settings, meter.limits)
     else:
@@ -113,5 +107,5 @@ def verify(
 
 
 def _game(game: str, file: str | None, settings: tuple[str, ...], limits: Limits) -> Game:
-    cases = common.load_cases(game, file, file is None, settings, limits)
+    cases = common.Input(game, file, file is None, settings).cases(limits)
     return common.only_case(cases, None, "a table is built from a file of one").game

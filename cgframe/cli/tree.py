@@ -1,24 +1,20 @@
 from os.path import realpath
-from typing import Any
 
 import click
 
 from cgframe.cli import common, output, pictures
 from cgframe.errors import InputError
+from cgframe.runtime.limits import Limits
 from cgframe.trees.search_tree import DEFAULT_DEPTH, record_tree
 
 
 @click.command("tree", epilog=common.FILE_HELP)
-@common.game_argument
-@common.file_argument
-@common.start_option
-@common.set_option
+@common.input_options()
 @common.case_option
 @click.option(
     "--solver",
     metavar="NAME",
-    help="memo, bottom-up, alpha-beta or retrograde, with any options."
-    "  [default: alpha-beta:null_window=false]",
+    help="A solver that searches in Python, with any options.  [default: the textbook search]",
 )
 @click.option(
     "--depth",
@@ -32,16 +28,13 @@ from cgframe.trees.search_tree import DEFAULT_DEPTH, record_tree
 @click.option("--dot", metavar="FILE", help="Write the tree for Graphviz.")
 @common.limit_options()
 def command(
-    game: str,
-    file: str | None,
-    start: bool,
-    settings: tuple[str, ...],
+    inputs: common.Input,
     only: int | None,
     solver: str | None,
     depth: int,
     svg: str | None,
     dot: str | None,
-    **limit_settings: Any,
+    limits: Limits,
 ) -> None:
     """Show the tree that a plain solver walked.
 
@@ -50,16 +43,16 @@ def command(
       cgframe tree kalah --start --set pits=2 --set seeds=1 --depth 3
       echo "1x2 a1-b1 b1-b2" | cgframe tree dots-and-boxes --solver memo --svg tree.svg
     """
-    limits = common.make_limits(**limit_settings).started()
-    picture = None if svg is None else pictures.checked_path(svg, game, file, "SVG")
-    graph = None if dot is None else pictures.checked_path(dot, game, file, "DOT")
+    limits = limits.started()
+    picture = None if svg is None else pictures.checked_path(svg, inputs, "SVG")
+    graph = None if dot is None else pictures.checked_path(dot, inputs, "DOT")
     if (
         picture
         and graph
         and (realpath(picture) == realpath(graph) or pictures.is_same_file(picture, graph))
     ):
         raise InputError(f"{dot}: --svg and --dot need different files")
-    case = common.only_case(common.load_cases(game, file, start, settings, limits), only)
+    case = common.only_case(inputs.cases(limits), only)
     with common.enforcing(limits) as limits:
         tree = record_tree(case, solver, depth, limits)
     with common.enforcing_memory(limits):

@@ -1,30 +1,32 @@
+import csv
 import io
 import json
 import re
 import sys
 from collections.abc import Callable
+from types import SimpleNamespace
 from typing import Any
 
 import click
 
 from cgframe.cli import common, output
 from cgframe.display.notation import printable
+from cgframe.runtime.limits import Limits
 from cgframe.solvers.grundy import Grundy
 from cgframe.solving.all_values import Survey, in_order
 
 # What a spreadsheet keeps as it is: a number that it can hold, or text that starts as no formula,
 # date or number does.
 _SAFE_CELL = re.compile(r"-?(0|[1-9][0-9]{0,14})$|[A-Za-z_'\"\[{]|\((?![0-9.,]+\)$)")
+# `writerow` returns what `write` does, which here is the text itself.
+_quoted = csv.writer(SimpleNamespace(write=str), quoting=csv.QUOTE_ALL, lineterminator="").writerow
 
 
 @click.command(
     "values",
     epilog=f"{common.GAME_HELP} With no FILE, a case may be piped in; otherwise it is the opening.",
 )
-@common.game_argument
-@common.file_argument
-@common.start_option
-@common.set_option
+@common.input_options()
 @common.case_option
 @click.option("--distance", is_flag=True, help="Add how many moves each win or loss takes.")
 @click.option("--grundy", is_flag=True, help="Add each state's Sprague-Grundy value.")
@@ -33,17 +35,14 @@ _SAFE_CELL = re.compile(r"-?(0|[1-9][0-9]{0,14})$|[A-Za-z_'\"\[{]|\((?![0-9.,]+\
 @common.table_option
 @common.limit_options()
 def command(
-    game: str,
-    file: str | None,
-    start: bool,
-    settings: tuple[str, ...],
+    inputs: common.Input,
     only: int | None,
     distance: bool,
     grundy: bool,
     solver: str | None,
     as_json: bool,
     table: str | None,
-    **limit_settings: Any,
+    limits: Limits,
 ) -> None:
     """Print the value of every reachable state, as CSV.
 
@@ -54,11 +53,10 @@ def command(
       cgframe values kalah --set pits=2 --set seeds=1
       cgframe values nim.py --grundy > nim.csv
     """
-    limits = common.make_limits(**limit_settings).started()
+    limits = limits.started()
     chosen = common.choose_solver(solver, table)
-    case = common.only_case(
-        common.load_cases(game, file, start or _has_no_input(file), settings, limits), only
-    )
+    start = inputs.start or _has_no_input(inputs.file)
+    case = common.only_case(inputs._replace(start=start).cases(limits), only)
     with common.enforcing(limits) as limits:
         if grundy:  # which may decline the game, so it goes first
             (nimbers := Grundy(case.game, limits)).checked_grundy_value(case.state)
@@ -100,5 +98,5 @@ def _csv_row(state: object, row: dict[str, int | None]) -> str:
     text = printable(repr(state)).replace("\n", "\\n").replace("\t", "\\t")
     cell = text if _SAFE_CELL.match(text) else f"'{text}"
     if type(state) is not int:  # quoted even with no comma, since a ; may be taken as a separator
-        cell = '"' + cell.replace('"', '""') + '"'
+        cell = _quoted([cell])
     return ",".join([cell, *("" if number is None else str(number) for number in row.values())])

@@ -2,14 +2,31 @@
 
 from collections.abc import Sequence
 
-import attrs
-
-from cgframe.comparison.results import Comparison
+from cgframe.comparison.measurements import Run
 from cgframe.game.cases import Case
-from cgframe.game.optional import has_candidate_moves, has_table_key, has_value_bounds
+from cgframe.game.optional import has_candidate_moves, has_table_key, has_value_bounds, may_repeat
+
+BREADTH_FIRST = "bottom-up"
+LEGEND = "alpha-beta adds the null window. Each row after it lacks one idea."
 
 _FULL = "alpha-beta"
 _LEFT_OUT = tuple(f"{_FULL}:{idea}=false" for idea in ("table", "ordering", "hints"))
+_TREE_TITLES = {
+    "memo:table=false": "Minimax",
+    "memo": "Minimax with a table",
+    "alpha-beta:table=false,ordering=false,hints=false,null_window=false": "Alpha-beta, bare",
+    "alpha-beta:ordering=false,hints=false,null_window=false": "Alpha-beta with a table",
+    "alpha-beta:hints=false,null_window=false": "Alpha-beta with a table and ordering",
+    "alpha-beta:null_window=false": "Alpha-beta with a table, ordering and hints",
+    "alpha-beta": "Alpha-beta with null windows too",
+    BREADTH_FIRST: "Bottom-up",
+    "retrograde": "Retrograde",
+}
+
+
+def tree_solvers(case: Case) -> dict[str, str]:
+    """Return the solvers whose trees the page offers for a case, each with its title."""
+    return {"retrograde": _TREE_TITLES["retrograde"]} if may_repeat(case.game) else _TREE_TITLES
 
 
 def steps_for(cases: Sequence[Case]) -> dict[str, str]:
@@ -30,18 +47,11 @@ def solvers_for(steps: dict[str, str]) -> list[str]:
     return [*steps, _FULL, *_LEFT_OUT]
 
 
-def labelled(comparison: Comparison, steps: dict[str, str], named: Sequence[object]) -> Comparison:
-    """Without any step that searched just as the one before it did, unless it was named."""
+def idle_steps(runs: Sequence[Run], steps: dict[str, str]) -> set[str]:
+    """Return the steps that searched just as many positions as the one before."""
     counts: dict[str, list[object]] = {solver: [] for solver in steps}
-    for run in comparison.runs:
+    for run in runs:
         if run.solver in steps:
             counts[run.solver].append(run.positions if run.solution else run)
     before = [None, *counts.values()]
-    idle = {
-        s for s, last in zip(steps, before, strict=False) if counts[s] == last and s not in named
-    }
-    return attrs.evolve(
-        comparison,
-        runs=tuple(run for run in comparison.runs if run.solver not in idle),
-        steps={solver: idea for solver, idea in steps.items() if solver not in idle},
-    )
+    return {step for step, last in zip(steps, before, strict=False) if counts[step] == last}

@@ -1,12 +1,10 @@
 """What a comparison measured."""
 
-from collections.abc import Mapping
-from typing import Any, Generic, Literal
+from collections.abc import Sequence
+from typing import Literal
 
 import attrs
 
-from cgframe.game.cases import Case
-from cgframe.game.model import Move, State
 from cgframe.game.solutions import Solution
 
 
@@ -41,31 +39,37 @@ class Run:
 
 
 @attrs.frozen
-class Measurements(Generic[State, Move]):
-    """The fields of a `Comparison`, which describes them."""
+class Total:
+    """One solver's runs, added up."""
 
-    cases: tuple[Case[State, Move], ...]
-    runs: tuple[Run, ...]
-    disagreement: str | None = None
-    option: str | None = None
-    settings: tuple[Any, ...] = ()
-    steps: Mapping[str, str] = attrs.field(factory=dict, hash=False)
+    label: str
+    runs: Sequence[Run]
+    margin: int | None  # if there is just one run, and it was solved
 
     @property
-    def solvers(self) -> list[str]:
-        """The solvers' names."""
-        return list(dict.fromkeys(run.solver for run in self.runs))
-
-    def label(self, solver: str) -> str:
-        """A solver's name, or the idea that it adds as a step of an ablation."""
-        return self.steps.get(solver, solver)
+    def solved(self) -> int:
+        return sum(run.status == "solved" for run in self.runs)
 
     @property
-    def unchecked(self) -> list[int]:
-        """The numbers of the cases that fewer than two different solvers finished."""
-        finishers: dict[int, set[str]] = {case: set() for case in range(1, len(self.cases) + 1)}
-        for run in self.runs:
-            if run.solution:
-                used = run.solution.stats.solver if run.solver == "auto" else run.solver
-                finishers[run.case].add(used)
-        return [case for case, solvers in finishers.items() if len(solvers) < 2]
+    def is_complete(self) -> bool:
+        return self.solved == len(self.runs)
+
+    @property
+    def seconds(self) -> float:
+        return sum(run.seconds for run in self.runs)
+
+    @property
+    def positions(self) -> int:
+        return sum(run.positions or 0 for run in self.runs)
+
+    @property
+    def peak_bytes(self) -> int:
+        return max(run.peak_bytes or 0 for run in self.runs)
+
+    @property
+    def first_unsolved(self) -> Run | None:
+        return next((run for run in self.runs if run.status != "solved"), None)
+
+
+Sections = Sequence[tuple[str, Sequence[Total]]]
+"""The title of each table, with its rows."""

@@ -8,7 +8,7 @@ from pathlib import Path
 from cgframe.runtime import resources
 
 
-class Peak:
+class PeakMemory:
     """The rise of resident memory from now on.
 
     The system's high-water mark is exact, and costs the solver nothing. But only Linux restarts

@@ -2,12 +2,12 @@
 
 import io
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-from cgframe.comparison.measurements import Measurements
-from cgframe.comparison.summary import Total, format_seconds, sections, totals
+from cgframe.comparison.measurements import Sections, Total
+from cgframe.comparison.summary import format_seconds
 from cgframe.display.notation import printable
 from cgframe.errors import InputError, missing_extra
 from cgframe.runtime.files import write_whole
@@ -27,7 +27,7 @@ _PANELS: tuple[tuple[str, _Measure, Callable[[Total], str]], ...] = (
     ("Time (s)", lambda total: total.seconds, lambda total: format_seconds(total.seconds)),
     ("Positions", lambda total: max(total.positions, 1), lambda total: f"{total.positions:,}"),
     (
-        "Peak memory (MB)",
+        "PeakMemory memory (MB)",
         lambda total: max(total.peak_bytes, _LEAST_BYTES) / 2**20,
         lambda total: format_size(total.peak_bytes),
     ),
@@ -52,28 +52,29 @@ class _Chart(Figure):
         return self.as_file("png")
 
 
-def save(comparison: Measurements, path: str | os.PathLike[str]) -> None:
+def save(sections: Sections, option: str | None, path: str | os.PathLike[str]) -> None:
     require_format(path)
-    write_whole(Path(path), figure_of(comparison).as_file(Path(path).suffix[1:].lower()))
+    write_whole(Path(path), figure_of(sections, option).as_file(Path(path).suffix[1:].lower()))
 
 
-def figure_of(comparison: Measurements) -> _Chart:
+def figure_of(sections: Sections, option: str | None) -> _Chart:
     with matplotlib.rc_context(_SETTINGS):
         figure = _Chart(figsize=(11, 3.8), layout="constrained")
         for number, (title, measure, label) in enumerate(_PANELS, 1):
             axes = figure.add_subplot(1, len(_PANELS), number)
             axes.set_title(title)
             axes.spines[["top", "right"]].set_visible(False)
-            if comparison.option:
-                _lines(axes, comparison, measure)
+            if option:
+                _lines(axes, sections, measure)
+                axes.set_xlabel(option)
             else:
-                _bars(axes, totals(comparison.runs), measure, label)
-                names = [printable(comparison.label(solver)) for solver in comparison.solvers]
+                _bars(axes, rows := sections[0][1], measure, label)
+                names = [printable(row.label) for row in rows]
                 axes.set_yticks(range(len(names)), [name * (number == 1) for name in names])
-        if comparison.option:
+        if option:
             handles, labels = figure.axes[0].get_legend_handles_labels()
             figure.legend(handles, labels, loc="outside right center", frameon=False)
-        if any(run.status == "limit" for run in comparison.runs):
+        if any(run.status == "limit" for _, rows in sections for row in rows for run in row.runs):
             figure.supxlabel("Hollow marks and bars were stopped at a limit.", fontsize="small")
     return figure
 
@@ -89,7 +90,9 @@ def _logarithmic(axes: Axes, name: str) -> None:
     axes.set_axisbelow(True)
 
 
-def _bars(axes: Axes, rows: list[Total], measure: _Measure, label: Callable[[Total], str]) -> None:
+def _bars(
+    axes: Axes, rows: Sequence[Total], measure: _Measure, label: Callable[[Total], str]
+) -> None:
     amounts = [measure(row) for row in rows if row.seconds] or [1]
     for place, row in enumerate(rows):
         if row.seconds:
@@ -103,23 +106,17 @@ def _bars(axes: Axes, rows: list[Total], measure: _Measure, label: Callable[[Tot
     axes.set(xlim=(min(amounts) / 5, max(amounts) * 20), ylim=(len(rows) - 0.4, -0.6))
 
 
-def _lines(axes: Axes, comparison: Measurements, measure: _Measure) -> None:
-    columns = [(title.partition("=")[2], totals(runs)) for title, runs in sections(comparison)]
-    for index, solver in enumerate(comparison.solvers):
+def _lines(axes: Axes, sections: Sections, measure: _Measure) -> None:
+    columns = [(title.partition("=")[2], rows) for title, rows in sections]
+    for index, name in enumerate(printable(row.label) for row in sections[0][1]):
         ran = [(x, rows[index]) for x, (_, rows) in enumerate(columns) if rows[index].seconds]
         solved = [(x, measure(row)) for x, row in ran if row.is_complete]
         stopped = [(x, measure(row)) for x, row in ran if not row.is_complete]
         if solved:
-            axes.plot(
-                *zip(*solved, strict=True),
-                "o-",
-                color=f"C{index}",
-                label=printable(comparison.label(solver)),
-            )
+            axes.plot(*zip(*solved, strict=True), "o-", color=f"C{index}", label=name)
         if stopped:
-            name = None if solved else printable(comparison.label(solver))
+            label = None if solved else name
             points = zip(*solved[-1:], *stopped, strict=True)
-            axes.plot(*points, "o:", color=f"C{index}", mfc="white", zorder=1.9, label=name)
+            axes.plot(*points, "o:", color=f"C{index}", mfc="white", zorder=1.9, label=label)
     _logarithmic(axes, "y")
     axes.set_xticks(range(len(columns)), [printable(setting) for setting, _ in columns])
-    axes.set_xlabel(comparison.option or "")

@@ -4,17 +4,17 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import chain, groupby
 from typing import Any
 
-from cgframe.comparison.ablation import labelled, solvers_for, steps_for
+from cgframe.comparison.ablation import idle_steps, solvers_for, steps_for
 from cgframe.comparison.results import Comparison, Run
 from cgframe.comparison.supervision import supervise
-from cgframe.comparison.worker import Job
+from cgframe.comparison.worker import WorkOrder
 from cgframe.errors import DisagreementError, InputError, LimitError
 from cgframe.game.cases import Case
 from cgframe.game.model import ExtraTurnGame, Move, State
 from cgframe.loading import options
 from cgframe.loading.registry import SolverSpec, independent_solvers, load_solver, solver_label
 from cgframe.runtime.limits import Limits
-from cgframe.validation import Panel
+from cgframe.validation import CrossChecker
 
 DEFAULT_SECONDS = 10.0
 
@@ -82,8 +82,10 @@ def compare_groups(
         numbered = list(enumerate(group, len(cases) + 1))
         cases += group
         for label, solver in named.items():
-            job = Job(solver, label, numbered, seconds, limits.memory, limits.threads, share)
-            runs += supervise(job, progress)
+            order = WorkOrder(
+                solver, label, numbered, seconds, limits.memory, limits.threads, share
+            )
+            runs += supervise(order, progress)
     runs.sort(key=lambda run: run.case)
     failures = (
         f"In case {run.case}, {run.solver} failed: {run.reason}"
@@ -97,14 +99,11 @@ def compare_groups(
         for number, own in groupby(runs, key=lambda run: run.case)
     )
     settings = tuple(setting for setting, group in groups for _ in group) if option else ()
-    comparison = Comparison(
-        tuple(cases),
-        tuple(runs),
-        next(chain(failures, filter(None, findings)), None),
-        option,
-        settings,
-    )
-    return labelled(comparison, steps, asked) if ablate else comparison
+    disagreement = next(chain(failures, filter(None, findings)), None)
+    idle = {step for step in idle_steps(runs, steps) if step not in asked}
+    kept = tuple(run for run in runs if run.solver not in idle)
+    steps = {solver: idea for solver, idea in steps.items() if solver not in idle}
+    return Comparison(tuple(cases), kept, disagreement, option, settings, steps)
 
 
 def _disagreement(
@@ -118,7 +117,9 @@ def _disagreement(
         return None
     try:
         limits = Limits(3 * seconds).started()
-        Panel(case.game, [named[name] for name in witnesses.values()], limits).examine(case.state)
+        CrossChecker(case.game, [named[name] for name in witnesses.values()], limits).examine(
+            case.state
+        )
     except DisagreementError as error:
         return f"In case {number}, {error}"
     except LimitError:

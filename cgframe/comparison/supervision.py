@@ -9,7 +9,7 @@ from typing import Any, Literal
 import psutil
 
 from cgframe.comparison.measurements import Run
-from cgframe.comparison.worker import READY, Job
+from cgframe.comparison.worker import READY, WorkOrder
 from cgframe.loading.pickling import packed
 from cgframe.runtime import resources
 from cgframe.runtime.children import Child, start_python
@@ -20,24 +20,24 @@ _STARTUP_SECONDS = 120
 _GRACE_SECONDS = 2
 
 
-def supervise(job: Job, progress: Callable[[str], None]) -> list[Run]:
-    parcel = packed(job)
+def supervise(order: WorkOrder, progress: Callable[[str], None]) -> list[Run]:
+    payload = packed(order)
     child = start_python("cgframe.comparison.worker")
     reports: queue.Queue[Any] = queue.Queue()
-    threading.Thread(target=_relay, args=(child, parcel, reports), daemon=True).start()
+    threading.Thread(target=_relay, args=(child, payload, reports), daemon=True).start()
     # The worker's own watchdog comes first, since it can name the line.
-    slack = (128 + 8 * (job.threads or resources.core_count())) << 20
+    slack = (128 + 8 * (order.threads or resources.core_count())) << 20
     most_bytes = min(
-        int(1.2 * (job.memory or 1 << 60)) + slack, int(0.95 * resources.available_bytes())
+        int(1.2 * (order.memory or 1 << 60)) + slack, int(0.95 * resources.available_bytes())
     )
     runs: list[Run] = []
     pid = None  # the worker says, since on Windows the child may be only a launcher
     deadline = monotonic() + _STARTUP_SECONDS
     status: Literal["limit", "failed"] = "limit"  # of the cases that get no report
-    reason = job.out_of_time()
+    reason = order.out_of_time()
     try:
-        while len(runs) < len(job.cases) and monotonic() < deadline:
-            progress(f"{job.label}: case {job.cases[len(runs)][0]}")
+        while len(runs) < len(order.cases) and monotonic() < deadline:
+            progress(f"{order.label}: case {order.cases[len(runs)][0]}")
             try:
                 report = reports.get(timeout=0.1)
             except queue.Empty:
@@ -56,14 +56,14 @@ def supervise(job: Job, progress: Callable[[str], None]) -> list[Run]:
             if isinstance(report, int):
                 pid = report
             elif report == READY:
-                deadline = monotonic() + job.seconds + _GRACE_SECONDS
+                deadline = monotonic() + order.seconds + _GRACE_SECONDS
             else:
                 runs.append(report)
                 deadline = max(deadline, monotonic() + _GRACE_SECONDS)
     finally:
         child.end()
-    rest = job.cases[len(runs) :]
-    return runs + [Run(number, job.label, status, reason=reason) for number, _ in rest]
+    rest = order.cases[len(runs) :]
+    return runs + [Run(number, order.label, status, reason=reason) for number, _ in rest]
 
 
 def _is_games_fault(error: OverrunError) -> bool:
@@ -71,9 +71,9 @@ def _is_games_fault(error: OverrunError) -> bool:
     return error.line is not None and error.line.caller.startswith("cgframe.game.")
 
 
-def _relay(child: Child, parcel: bytes, reports: "queue.Queue[Any]") -> None:
+def _relay(child: Child, payload: bytes, reports: "queue.Queue[Any]") -> None:
     with suppress(Exception), closing(child):
-        child.send(parcel)
+        child.send(payload)
         while True:
             reports.put(child.receive())
     reports.put(None)

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 import attrs
 
 from cgframe.comparison.measurements import Run
-from cgframe.comparison.memory import Peak
+from cgframe.comparison.memory import PeakMemory
 from cgframe.display.notation import format_move
 from cgframe.errors import (
     CgframeError,
@@ -21,9 +21,7 @@ from cgframe.errors import (
 )
 from cgframe.game.cases import Case
 from cgframe.game.moves import is_legal
-from cgframe.game.optional import (
-    find_optional,
-)
+from cgframe.game.optional import find_optional
 from cgframe.game.rules import Rules
 from cgframe.game.solutions import Solution
 from cgframe.loading.pickling import unpacked
@@ -41,7 +39,7 @@ READY = "ready"  # sent when the first start-up is over, and the budget begins
 
 
 @attrs.frozen
-class Job:
+class WorkOrder:
     solver: SolverSpec
     label: str
     cases: Sequence[tuple[int, Case]]
@@ -54,20 +52,22 @@ class Job:
         return f"out of time ({self.seconds:g} s)"
 
 
-class _Runner:
-    def __init__(self, job: Job, last_words: Callable[[LimitError], object]) -> None:
+class _Worker:
+    def __init__(self, order: WorkOrder, last_words: Callable[[LimitError], object]) -> None:
         self._last_words = last_words
-        self._job, self._deadline = job, float("inf")
+        self._order, self._deadline = order, float("inf")
         self._solver: CheckedSolver | None = None
         self._positions: int | None = None
-        self._peak = Peak()
-        self._limits = Limits(None, job.memory, job.threads, progress=self._watch, memory_before=0)
+        self._peak = PeakMemory()
+        self._limits = Limits(
+            None, order.memory, order.threads, progress=self._watch, memory_before=0
+        )
 
     def runs(self) -> Iterator[Run | str]:
         gc.freeze()  # the cases are not the solver's to collect
-        job, declined = self._job, None
-        for number, case in job.cases:
-            run = Run(number, job.label, "limit", reason=job.out_of_time())
+        order, declined = self._order, None
+        for number, case in order.cases:
+            run = Run(number, order.label, "limit", reason=order.out_of_time())
             if declined and declined[0] is case.game:
                 run = attrs.evolve(declined[1], case=number)
             elif monotonic() < self._deadline:
@@ -76,7 +76,7 @@ class _Runner:
                     with self._watchdog(), self._budget():
                         self._build(case)
                 except (UnsupportedGameError, PluginError, DisagreementError) as error:
-                    run = _turned_down(run, error)
+                    run = _declined_or_failed(run, error)
                     declined = case.game, run
                 except OverrunError:
                     raise
@@ -87,14 +87,14 @@ class _Runner:
                     if self._deadline == float("inf"):
                         gc.freeze()
                         yield READY
-                        self._deadline = monotonic() + job.seconds
+                        self._deadline = monotonic() + order.seconds
                     run = self._measure(run, case)
             yield run
 
     def _build(self, case: Case) -> None:
-        job = self._job
+        order = self._order
         if self._solver and self._solver.game is case.game:
-            if job.share:
+            if order.share:
                 return
             if forget := find_optional(self._solver.solver, "forget"):
                 forget()
@@ -102,7 +102,7 @@ class _Runner:
                 return
         self._solver = None
         release_memory()
-        self._solver = CheckedSolver(job.solver, case.game, self._limits)
+        self._solver = CheckedSolver(order.solver, case.game, self._limits)
         if warm_up := find_optional(self._solver.solver, "warm_up"):
             warm_up()
 
@@ -115,13 +115,13 @@ class _Runner:
         self._peak.sample()
 
     def _budget(self) -> Budget:
-        reason = self._job.out_of_time()
+        reason = self._order.out_of_time()
         return Budget(seconds=self._deadline - monotonic(), raises=lambda: LimitError(reason))
 
     def _measure(self, run: Run, case: Case) -> Run:
         assert self._solver
         self._positions = None
-        self._peak, began = Peak(), monotonic()
+        self._peak, began = PeakMemory(), monotonic()
 
         def ended() -> Run:
             return attrs.evolve(run, seconds=monotonic() - began, peak_bytes=self._peak.rise())
@@ -136,7 +136,7 @@ class _Runner:
         except LimitError as error:
             return attrs.evolve(ended(), positions=self._positions, reason=str(error))
         except (UnsupportedGameError, PluginError, DisagreementError) as error:
-            return _turned_down(ended(), error)
+            return _declined_or_failed(ended(), error)
         move, rules = solution.best_move, Rules(case.game)
         if (move is not None or rules.moves(case.state)) and not is_legal(rules, case.state, move):
             reason = f"it gives the move {brief(move)}, which is not legal."
@@ -152,7 +152,7 @@ class _Runner:
         )
 
 
-def _turned_down(run: Run, error: CgframeError) -> Run:
+def _declined_or_failed(run: Run, error: CgframeError) -> Run:
     has_failed = isinstance(error, SolverCrashError | DisagreementError)
     return attrs.evolve(run, status="failed" if has_failed else "declined", reason=str(error))
 
@@ -161,7 +161,7 @@ def main(parent: Parent) -> None:
     resources.tune_own_process()
     parent.send(os.getpid())
     try:
-        for report in _Runner(unpacked(parent.receive()), parent.send).runs():
+        for report in _Worker(unpacked(parent.receive()), parent.send).runs():
             sys.stdout.flush()  # what the rules printed, as the parent may now end this process
             parent.send(report)
     except CgframeError as error:

@@ -9,9 +9,7 @@ from cgframe.game.cases import Case, Result
 from cgframe.game.faults import call
 from cgframe.game.model import ExtraTurnGame, Move, State
 from cgframe.game.moves import fields_of, find_move
-from cgframe.game.optional import (
-    find_optional,
-)
+from cgframe.game.optional import find_optional
 from cgframe.game.rules import Rules
 
 # Control characters, text-direction overrides, and what XML or UTF-8 cannot hold.

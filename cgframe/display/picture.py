@@ -8,7 +8,7 @@ from cgframe.display.notation import printable
 
 Point = tuple[float, float]
 
-_PIXELS = 90  # in one unit
+PIXELS_PER_UNIT = 90
 
 
 class Picture:
@@ -25,7 +25,6 @@ class Picture:
     FAINT = "#d0d7de"
     FIRST = "#cfe3ff"
     SECOND = "#ffd9c7"
-    PIXELS = _PIXELS
 
     def __init__(self) -> None:
         self.spots: list[tuple[Any, Point]] = []
@@ -44,7 +43,7 @@ class Picture:
     def polygon(self, corners: Iterable[Point], fill: str) -> None:
         """Fill a polygon."""
         self._corners += (points := list(corners))
-        text = " ".join(f"{x * _PIXELS:.1f},{y * _PIXELS:.1f}" for x, y in points)
+        text = " ".join(f"{x * PIXELS_PER_UNIT:.1f},{y * PIXELS_PER_UNIT:.1f}" for x, y in points)
         self._add("polygon", points=text, fill=fill)
 
     def circle(self, centre: Point, radius: float, fill: str = INK, outline: str = "none") -> None:
@@ -76,7 +75,7 @@ class Picture:
         x, y = centre
         self._corners += (x - width / 2, y - height / 2), (x + width / 2, y + height / 2)
         x, y = x - scale * (left + right) / 2, y - scale * (top + bottom) / 2
-        place = f"translate({x * _PIXELS:.1f} {y * _PIXELS:.1f}) scale({scale:.4f})"
+        place = f"translate({x * PIXELS_PER_UNIT:.1f} {y * PIXELS_PER_UNIT:.1f}) scale({scale:.4f})"
         self._shapes += [f'<g transform="{place}">', *other._shapes, "</g>"]
 
     def spot(self, move: Any, centre: Point, area: Iterable[Point] = ()) -> None:
@@ -95,7 +94,7 @@ class Picture:
 
     def svg(self) -> str:
         """The picture as an SVG document."""
-        left, top, right, bottom = (side * _PIXELS for side in self.frame())
+        left, top, right, bottom = (side * PIXELS_PER_UNIT for side in self.frame())
         x, y, width, height = left - 20, top - 20, right - left + 40, bottom - top + 40
         size = f'width="{width:.0f}" height="{height:.0f}"'
         return "\n".join(
@@ -115,7 +114,11 @@ class Picture:
     def _add(self, tag: str, text: str = "", **attributes: float | str) -> None:
         shown = " ".join(
             f'{name.replace("_", "-")}="'
-            + (escape(printable(value)) if isinstance(value, str) else f"{value * _PIXELS:.1f}")
+            + (
+                escape(printable(value))
+                if isinstance(value, str)
+                else f"{value * PIXELS_PER_UNIT:.1f}"
+            )
             + '"'
             for name, value in attributes.items()
         )

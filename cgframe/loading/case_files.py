@@ -9,13 +9,11 @@ from cgframe.errors import GameError, InputWarning, brief
 from cgframe.game.cases import Case
 from cgframe.game.faults import blame
 from cgframe.game.model import ExtraTurnGame, Move, State
-from cgframe.game.optional import (
-    find_optional,
-)
+from cgframe.game.optional import find_optional
 from cgframe.loading import options
-from cgframe.loading.input_text import MOST_CASES, Source
 from cgframe.loading.json_cases import json_cases, require_agreement
 from cgframe.loading.registry import find_class
+from cgframe.loading.source import MOST_CASES, Source
 
 File: TypeAlias = str | os.PathLike[str] | Source
 

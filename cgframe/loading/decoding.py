@@ -2,10 +2,28 @@
 
 import json
 import re
+from typing import BinaryIO
 
 from cgframe.errors import InputError
+from cgframe.runtime.limits import Meter
 
+MOST_BYTES = 32 << 20
+
+_COPIES = 2  # that decoding and tidying make of a file
 _STRAY_BYTE = re.compile("[\udc80-\udcff]")  # what `decode` makes of a byte that is not UTF-8
+
+
+def read_bytes(stream: BinaryIO, name: str, meter: Meter | None) -> bytearray:
+    data = bytearray()
+    while piece := stream.read(1 << 20):
+        if meter and data:
+            meter.reserve(_COPIES * len(data), f"reading {name}")
+        data += piece
+        if len(data) > MOST_BYTES:
+            raise InputError(f"{name}: the file is over the limit of {MOST_BYTES >> 20} MB")
+        if stream.isatty():  # another read would wait for a second end of input
+            break
+    return data
 
 
 def decode(data: bytes | bytearray, name: str) -> str:

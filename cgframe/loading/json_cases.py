@@ -8,7 +8,7 @@ from typing import Any
 from cgframe.errors import InputError, brief
 from cgframe.game.cases import Case
 from cgframe.loading import options, separators
-from cgframe.loading.input_text import Source
+from cgframe.loading.source import Source
 
 _BETWEEN_OBJECTS = re.compile(r"[\s,;|]*")
 _ODD_SPACE = re.compile(r"[^\S \t\n]")

@@ -13,7 +13,7 @@ from typing import Any
 
 from cgframe.errors import InputError, brief, suggest
 from cgframe.game.faults import blame
-from cgframe.loading.input_text import MOST_DIGITS
+from cgframe.loading.words import MOST_DIGITS
 from cgframe.runtime.signatures import signature_of
 
 

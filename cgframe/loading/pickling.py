@@ -32,7 +32,7 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         return super().reducer_override(thing)
 
 
-def packed(cargo: object) -> bytes:
+def packed(value: object) -> bytes:
     for name, module in list(sys.modules.items()):
         if name.startswith(FILE_MODULE_PREFIX):
             cloudpickle.register_pickle_by_value(module)
@@ -43,16 +43,16 @@ def packed(cargo: object) -> bytes:
         if len(entry) == 4 and entry[1] is None
     }
     try:
-        _Pickler(stream := io.BytesIO()).dump(cargo)
+        _Pickler(stream := io.BytesIO()).dump(value)
     except Exception as error:
         raise GameError(f"the game or solver cannot be sent to another process: {error}") from error
     return pickle.dumps((sys.path, cells, stream.getvalue()))
 
 
-def unpacked(parcel: bytes) -> Any:
-    path, cells, cargo = pickle.loads(parcel)
+def unpacked(payload: bytes) -> Any:
+    path, cells, pickled = pickle.loads(payload)
     sys.path += [
         folder for folder in path if folder not in sys.path and os.path.isdir(folder or ".")
     ]
     linecache.cache.update(cells)
-    return pickle.loads(cargo)
+    return pickle.loads(pickled)

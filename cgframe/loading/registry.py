@@ -21,6 +21,7 @@ from cgframe.runtime.limits import Limits
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoint, EntryPoints
 
+DEFAULT_SOLVER = "auto"
 FILE_MODULE_PREFIX = "_cgframe_file_"
 
 Kind: TypeAlias = Literal["game", "solver"]

@@ -56,13 +56,15 @@ def _replace(file: Path, data: bytes) -> bool:
     return True
 
 
-def write_atomically(file: Path, data: bytes) -> None:
-    """Write a partial file beside this one, and then give it this one's name and permissions."""
+def write_atomically(file: Path, data: bytes, *, private: bool = False) -> None:
+    """Write a partial file and rename it. A file keeps its permissions, or else is `private`."""
     draft = file.with_name(f".{file.name[:40]}.{os.urandom(6).hex()}.partial")
     try:
+        draft.touch(0o600 if private else 0o666, exist_ok=False)
         draft.write_bytes(data)
-        with suppress(OSError):  # the file may be new, and some disks have no permissions
-            draft.chmod(file.stat().st_mode)
+        if not private:
+            with suppress(OSError):  # the file may be new, and some disks have no permissions
+                draft.chmod(file.stat().st_mode)
         draft.replace(file)
     finally:
         with suppress(OSError):

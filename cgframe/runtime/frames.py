@@ -1,6 +1,8 @@
 """Find the line of a plugin that a stack of calls is in."""
 
 import os
+import sys
+import threading
 from collections.abc import Iterable
 from types import FrameType
 from typing import NamedTuple
@@ -13,7 +15,7 @@ _LIBRARIES = {
 }
 
 
-class Line(NamedTuple):
+class SourceLine(NamedTuple):
     """A line of a plugin, and the module of cgframe that called the plugin."""
 
     file: str
@@ -21,7 +23,7 @@ class Line(NamedTuple):
     caller: str
 
 
-def plugin_line(stack: Iterable[tuple[FrameType, int]]) -> Line | None:
+def plugin_line(stack: Iterable[tuple[FrameType, int]]) -> SourceLine | None:
     """Return the deepest line of a plugin's own code, in a stack that is listed outermost first."""
     found, caller, callee = None, "", None
     for frame, number in stack:
@@ -34,5 +36,34 @@ def plugin_line(stack: Iterable[tuple[FrameType, int]]) -> Line | None:
             # Deeper frames in other folders belong to libraries that the plugin called.
             callee = callee or (package, folder)
             if callee[0] not in _LIBRARIES and callee[1] == folder:
-                found = Line(file, number, caller)
+                found = SourceLine(file, number, caller)
     return found
+
+
+def running_line() -> SourceLine | None:
+    """Return the line of a plugin that is running, in the main thread or else in any other."""
+    stacks = main_stack(), *map(_stack, sys._current_frames().values())
+    return next(filter(None, map(plugin_line, stacks)), None)
+
+
+def failed_allocation(error: BaseException | None) -> SourceLine | None:
+    """Return the line of a plugin whose `MemoryError` led to this error, if there is one."""
+    while error and not isinstance(error, MemoryError):
+        error = error.__context__
+    stack, trace = [], error.__traceback__ if error else None
+    while trace:
+        stack.append((trace.tb_frame, trace.tb_lineno))
+        trace = trace.tb_next
+    return plugin_line(stack)
+
+
+def main_stack() -> list[tuple[FrameType, int]]:
+    return _stack(sys._current_frames().get(threading.main_thread().ident or 0))
+
+
+def _stack(frame: FrameType | None) -> list[tuple[FrameType, int]]:
+    stack = []
+    while frame:
+        stack.append((frame, frame.f_lineno))
+        frame = frame.f_back
+    return stack[::-1]

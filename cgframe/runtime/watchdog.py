@@ -15,14 +15,20 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from math import inf
-from types import FrameType, TracebackType
+from types import FrameType
 from typing import NoReturn
 
 from cgframe.errors import LimitError
 from cgframe.runtime import memory_cap, resources
 from cgframe.runtime.clock import monotonic
 from cgframe.runtime.forks import after_fork
-from cgframe.runtime.frames import Line, plugin_line
+from cgframe.runtime.frames import (
+    SourceLine,
+    failed_allocation,
+    main_stack,
+    plugin_line,
+    running_line,
+)
 from cgframe.runtime.limits import SHARE_OF_AVAILABLE, Limits, format_size
 
 _POLL_SECONDS = 0.02
@@ -36,7 +42,7 @@ _active: list["Watchdog"] = []
 class OverrunError(LimitError):
     """The watchdog has stopped some code. `line` is where, if that code is a plugin's."""
 
-    line: Line | None = None
+    line: SourceLine | None = None
 
 
 def _print_error(error: LimitError) -> None:
@@ -96,7 +102,7 @@ class Watchdog:
             retold = OverrunError(str(error if is_retold else overrun))  # with the case, perhaps
             retold.line = overrun.line
             raise retold from None
-        if not isinstance(error, OverrunError) and (line := _failed_allocation(error)):
+        if not isinstance(error, OverrunError) and (line := failed_allocation(error)):
             raise _overrun(self._memory_error(), line) from None
 
     def _spare_bytes(self) -> int:
@@ -124,7 +130,7 @@ class Watchdog:
                 self._end_process(self.overrun)
         elif is_too_large and (line := running_line()):
             self._note(self._memory_error(), line)
-            if line != plugin_line(_main_stack()):  # a signal cannot stop another thread
+            if line != plugin_line(main_stack()):  # a signal cannot stop another thread
                 self._end_process(_overrun(self._memory_error(), line))
         elif error := self._overdue():
             self._break_in_due = min(self._break_in_due, now + _GRACE_SECONDS)
@@ -139,7 +145,7 @@ class Watchdog:
             self._end_process(self.overrun)
         return self.overrun
 
-    def _note(self, error: LimitError, line: Line | None) -> None:
+    def _note(self, error: LimitError, line: SourceLine | None) -> None:
         self.overrun, self._break_in_due = _overrun(error, line), -inf
         self._resident_at_overrun = resources.resident_bytes()
 
@@ -157,45 +163,15 @@ def check() -> None:
             raise watchdog.overrun
 
 
-def running_line() -> Line | None:
-    """Return the line of a plugin that is running, in the main thread or else in any other."""
-    stacks = _main_stack(), *map(_stack, sys._current_frames().values())
-    return next(filter(None, map(plugin_line, stacks)), None)
-
-
-def _overrun(error: LimitError, line: Line | None) -> OverrunError:
+def _overrun(error: LimitError, line: SourceLine | None) -> OverrunError:
     overrun = OverrunError(f"at {line.file}, line {line.number}, {error}" if line else str(error))
     overrun.line = line
     return overrun
 
 
-def _failed_allocation(error: BaseException | None) -> Line | None:
-    """Return the line of a plugin whose `MemoryError` led to this error, if there is one."""
-    while error and not isinstance(error, MemoryError):
-        error = error.__context__
-    stack = []
-    trace: TracebackType | None = error.__traceback__ if error else None
-    while trace:
-        stack.append((trace.tb_frame, trace.tb_lineno))
-        trace = trace.tb_next
-    return plugin_line(stack)
-
-
-def _stack(frame: FrameType | None) -> list[tuple[FrameType, int]]:
-    stack = []
-    while frame:
-        stack.append((frame, frame.f_lineno))
-        frame = frame.f_back
-    return stack[::-1]
-
-
-def _main_stack() -> list[tuple[FrameType, int]]:
-    return _stack(sys._current_frames().get(threading.main_thread().ident or 0))
-
-
 def _may_break_in() -> bool:
     """Say no during the import of a library, which may not bear a second try, as NumPy does not."""
-    stack = _main_stack()
+    stack = main_stack()
     line = plugin_line(stack)
     for frame, _ in reversed(stack):
         if line and frame.f_code.co_filename == line.file:

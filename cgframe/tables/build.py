@@ -1,7 +1,6 @@
 """Build a table, or resume or mend one."""
 
 import os
-import shutil
 from collections.abc import Callable
 from pathlib import Path
 from random import Random
@@ -9,32 +8,26 @@ from time import sleep
 
 import attrs
 
-from cgframe.display.notation import counted
-from cgframe.errors import GameError, InputError, LimitError, UnsupportedGameError
+from cgframe.errors import GameError, InputError, LimitError
 from cgframe.game.claims import compare_forms, require_claim_game
 from cgframe.game.model import Game
 from cgframe.game.rules import Rules
 from cgframe.runtime.clock import monotonic
 from cgframe.runtime.files import is_out_of_room
-from cgframe.runtime.limits import Limits, Meter, format_size
+from cgframe.runtime.limits import Limits, Meter
 from cgframe.solvers.hint_checks.claims import by_points, check_random_games
 from cgframe.solvers.sweep.blocks import Layout, TooNarrowError
 from cgframe.tables import store
 from cgframe.tables.code_digest import code_digest
-from cgframe.tables.manifest import STORED_TYPES, Manifest, item_count
+from cgframe.tables.manifest import Manifest, item_count
+from cgframe.tables.planning import estimate, plan_slabs, require_disk
 from cgframe.tables.proof import Prover
 from cgframe.tables.provenance import Provenance
-from cgframe.tables.slabs import Plan
+from cgframe.tables.slabs import SlabPlan
 from cgframe.tables.store import Stamp, Store
 
 _BLOCK_BITS = range(20, 23)  # large blocks build faster, and small ones are looked up faster
 _BLOCK_COUNT_BITS = 8
-_LARGEST_SLAB_BYTES = 256 << 20
-_SLABS_A_WORKER = 8  # fewer would leave workers idle, and more would read more blocks back
-_CLUSTER_WORKERS = 8  # at least; a large table has more slabs anyway
-_LIBRARY_BYTES = 64 << 20  # for Dask, LLVM and Zarr's buffers
-_FILE_BYTES = 4096
-_EXPECTED_SHRINKING = 3
 _MOVES_TESTED = 2000  # in random games, before any work is done
 _MOST_ITEMS_PROVED = 24  # the proof takes many times as long as the build
 _WAITING = "waiting for another build"
@@ -74,10 +67,12 @@ def build_table(
         memory_limit: The memory to stay within; on a cluster, for each worker thread.
         threads: How many slabs to solve at once on this machine; by default one a core.
     """
-    return Builder(game, Path(folder), Limits(time_limit, memory_limit, threads), scheduler).run()
+    return TableBuilder(
+        game, Path(folder), Limits(time_limit, memory_limit, threads), scheduler
+    ).run()
 
 
-class Builder:
+class TableBuilder:
     def __init__(
         self,
         game: Game,
@@ -93,11 +88,11 @@ class Builder:
         self._code = code_digest(game)
 
     def run(self) -> Built:
-        self._checked_plan(*self._survey())  # so that a refusal leaves nothing behind
+        self._checked_plan(*self._inspect_folder())  # so that a refusal leaves nothing behind
         try:
             with store.locked(self._folder, self._wait):
                 self._meter.note = ""
-                return self._build(*self._survey())  # another build may have come first
+                return self._build(*self._inspect_folder())  # another build may have come first
         except OSError as error:
             if not is_out_of_room(error):
                 raise
@@ -113,7 +108,7 @@ class Builder:
         sleep(0.1)
         self._meter.tick(0)
 
-    def _survey(self) -> tuple[Manifest, Layout, bool]:
+    def _inspect_folder(self) -> tuple[Manifest, Layout, bool]:
         """The table to build, its layout, and whether the folder has none of it yet."""
         require_claim_game(rules := self._rules)
         if afresh := store.is_vacant(folder := self._folder):
@@ -127,11 +122,8 @@ class Builder:
             except InputError as error:
                 raise InputError(f"{error}. Nothing was written; choose a new folder") from None
         random = Random(0)
-        for state in (
-            0,
-            (1 << manifest.items) - 1,
-            *(random.getrandbits(manifest.items) for _ in range(20)),
-        ):
+        sampled = (random.getrandbits(manifest.items) for _ in range(20))
+        for state in (0, (1 << manifest.items) - 1, *sampled):
             compare_forms(rules, state, random)
         layout = Layout.plan(rules, 0, range(manifest.items), manifest.block_bits)
         return manifest, layout if afresh else attrs.evolve(layout, dtype=manifest.dtype), afresh
@@ -148,15 +140,15 @@ class Builder:
     def _complete(self, manifest: Manifest, layout: Layout, afresh: bool) -> None:
         """Solve the blocks that are wanting. Those that other code left must be proved."""
         plan, workers = self._checked_plan(manifest, layout, afresh)
-        self._announce(_estimate(plan))
-        for draft in list(store.drafts(self._folder)):
-            draft.unlink(missing_ok=True)
+        self._announce(estimate(plan))
+        for file in list(store.partial_files(self._folder)):
+            file.unlink(missing_ok=True)
         store.prepare(self._folder, manifest, afresh=afresh)
         table, begun = Store(self._folder, "r+"), Stamp(self._code)
         is_own = afresh or (self._code is not None and table.stamp == begun)
         if table.stamp.seals is None:  # other code must not take our blocks for its own
             table.stamp = begun if is_own else Stamp()
-        wanting = [] if is_own else [b for b in range(layout.blocks) if not table.is_sound(b)]
+        missing = [] if is_own else [b for b in range(layout.blocks) if not table.is_sound(b)]
         self._fill(plan, workers)
         provenance, prover = Provenance(table, self._code), Prover(self._rules, table, self._meter)
         if is_own:
@@ -170,13 +162,13 @@ class Builder:
                     f"the table that subset_points gives {fault}, so it was not kept. In a claim "
                     "game every untaken item is a move, which gains what it adds to the points"
                 )
-            table.discard(wanting)
+            table.discard(missing)
             raise InputError(
                 f"{self._folder}: the table {fault}. It is left as it was; choose a new folder"
             )
         table.stamp = provenance.stamp
 
-    def _fill(self, plan: Plan, workers: int) -> None:
+    def _fill(self, plan: SlabPlan, workers: int) -> None:
         from cgframe.tables import scheduling
 
         self._solved = self._kept = 0
@@ -196,51 +188,14 @@ class Builder:
         else:
             scheduling.run_locally(self._rules.game, plan, workers, advance)
 
-    def _checked_plan(self, manifest: Manifest, layout: Layout, afresh: bool) -> tuple[Plan, int]:
-        if layout.dtype not in STORED_TYPES:
-            raise UnsupportedGameError("the game's points are too large for a table of int64")
-        plan, workers = self._plan(manifest, layout)
-        place = next(path for path in (plan.folder, *plan.folder.parents) if path.exists())
-        if afresh and _disk_bytes(layout) > (free := shutil.disk_usage(place).free):
-            raise LimitError(
-                f"{self._folder}: a table of 2^{len(layout.items)} sets needs about "
-                f"{format_size(_disk_bytes(layout))} of disk, and {format_size(free)} is free"
-            )
-        return plan, workers
-
-    def _plan(self, manifest: Manifest, layout: Layout) -> tuple[Plan, int]:
-        """The most workers, and then the largest slabs, that fit in memory."""
-        expected = _CLUSTER_WORKERS if self._scheduler else self._meter.threads
-        most_bits = max((layout.blocks // (_SLABS_A_WORKER * expected)).bit_length() - 1, 0)
-        for workers in range(
-            1 if self._scheduler else min(self._meter.threads, layout.blocks), 0, -1
-        ):
-            for bits in range(most_bits, -1, -1):
-                plan = Plan(self._folder.absolute(), manifest.identity(), layout, bits)
-                needed = _LIBRARY_BYTES + workers * plan.worker_bytes
-                is_modest = layout.bytes_per_set * layout.block_size << bits <= _LARGEST_SLAB_BYTES
-                if is_modest and self._meter.fits(needed):
-                    return plan, workers
-        self._meter.reserve(needed, "building this table")
-        return plan, workers
-
-
-def _raw_bytes(layout: Layout) -> int:
-    return layout.bytes_per_set // 2 << len(layout.items)
-
-
-def _disk_bytes(layout: Layout) -> int:
-    return _raw_bytes(layout) // _EXPECTED_SHRINKING + 2 * _FILE_BYTES * layout.blocks
-
-
-def _estimate(plan: Plan) -> str:
-    layout = plan.layout
-    return (
-        f"2^{len(layout.items)} sets of {layout.dtype} in {counted(layout.blocks, 'block')}: "
-        f"about {format_size(_disk_bytes(layout))} on disk "
-        f"({format_size(_raw_bytes(layout))} uncompressed), and "
-        f"{format_size(plan.worker_bytes)} of memory for each worker thread."
-    )
+    def _checked_plan(
+        self, manifest: Manifest, layout: Layout, afresh: bool
+    ) -> tuple[SlabPlan, int]:
+        on_cluster = bool(self._scheduler)
+        planned = plan_slabs(self._folder, manifest, layout, self._meter, on_cluster=on_cluster)
+        if afresh:
+            require_disk(self._folder, layout)
+        return planned
 
 
 def _duration(seconds: float) -> str:

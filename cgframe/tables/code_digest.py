@@ -58,16 +58,16 @@ def code_digest(game: object) -> str | None:
     names = set(_RULES)
     try:
         while True:  # a method counts once some code names it, and it may name more
-            walk = _Walk(frozenset(names))
-            walk.add(sys.implementation.cache_tag, np.__version__, game)
-            if walk.names_met <= names:
-                return walk.digest.hexdigest()
-            names |= walk.names_met
+            visit = _DigestPass(frozenset(names))
+            visit.add(sys.implementation.cache_tag, np.__version__, game)
+            if visit.names_met <= names:
+                return visit.digest.hexdigest()
+            names |= visit.names_met
     except Exception:  # a game's own properties and imports may raise anything
         return None
 
 
-class _Walk:
+class _DigestPass:
     """One pass over all data that is reached, and over the methods that have the given names."""
 
     def __init__(self, names: frozenset[str]) -> None:

@@ -75,7 +75,9 @@ class Prover:
             found = rules.edges(state)
             return [(m, int(c) if hasattr(c, "__index__") else -1, g, e) for m, c, g, e in found]
 
-        state = _first_misfit(edges, rules.final_gain, flat.__getitem__, self._items, first, count)
+        state = _first_violation(
+            edges, rules.final_gain, flat.__getitem__, self._items, first, count
+        )
         return None if state < 0 else f"disagrees with the rules at the state {state}"
 
     def _passes_compiled(self, first: int, rows: NDArray[np.int64]) -> bool:
@@ -95,7 +97,7 @@ class Prover:
         return None
 
 
-def _first_misfit(
+def _first_violation(
     edges: Callable[[int], Sequence[Edge[Any, int]]],
     final_gain: Callable[[int], int],
     stored: Callable[[int], int],
@@ -136,7 +138,7 @@ def _compile(rules: Rules, items: int) -> Callable[[int, int, int], int]:
         return 0, step.state, step.gain, bool(step.extra_turn)
 
     def check(first: int, count: int, address: int) -> int:
-        return _first_misfit(
+        return _first_violation(
             lambda state: [edge(state, move) for move in game.legal_moves(state)],
             lambda _: ending,
             lambda index: load(address, index),

@@ -12,7 +12,7 @@ class Provenance:
     """A build stamps the table itself. Any other proof is noted in the user's cache."""
 
     def __init__(self, store: Store, code: str | None) -> None:
-        self._store, self.stamp = store, Stamp(code, store.seals_digest())
+        self._store, self.stamp = store, Stamp(code, store.checksums_digest())
         self.is_traceable = code is not None and store.manifest.items > _MOST_ITEMS_ALWAYS_PROVED
 
     def vouches_for(self, block: int) -> bool:

@@ -14,7 +14,7 @@ from cgframe.game.model import Game
 from cgframe.loading.pickling import packed
 from cgframe.runtime.clock import monotonic
 from cgframe.solvers.sweep.blocks import waves
-from cgframe.tables.slabs import Plan, solve_slab, solve_slab_on_worker
+from cgframe.tables.slabs import SlabPlan, solve_slab, solve_slab_on_worker
 
 try:
     import dask.threaded
@@ -28,7 +28,7 @@ Advance = Callable[[int, int], None]
 """Told of more blocks that were solved, and more that were found sound. It raises to stop."""
 
 
-def run_locally(game: Game, plan: Plan, threads: int, advance: Advance) -> None:
+def run_locally(game: Game, plan: SlabPlan, threads: int, advance: Advance) -> None:
     lock, stopped = threading.Lock(), threading.Event()
 
     def tick(was_solved: bool) -> None:
@@ -51,7 +51,7 @@ def run_locally(game: Game, plan: Plan, threads: int, advance: Advance) -> None:
             stopped.set()
 
 
-def run_on_cluster(game: Game, plan: Plan, address: str, advance: Advance) -> None:
+def run_on_cluster(game: Game, plan: SlabPlan, address: str, advance: Advance) -> None:
     """Wave by wave with no links between tasks, so a lost worker costs only its own slabs."""
     import distributed
 
@@ -62,12 +62,12 @@ def run_on_cluster(game: Game, plan: Plan, address: str, advance: Advance) -> No
     except (OSError, ValueError) as error:
         raise InputError(f"cannot reach a Dask scheduler at {address}: {error}") from None
     with client:
-        parcel = packed((game, plan))
+        payload = packed((game, plan))
         try:
             for wave in waves(plan.slabs):
                 _await(
                     client,
-                    client.map(solve_slab_on_worker, wave, parcel=parcel, pure=False),
+                    client.map(solve_slab_on_worker, wave, payload=payload, pure=False),
                     plan,
                     advance,
                 )
@@ -79,16 +79,16 @@ def run_on_cluster(game: Game, plan: Plan, address: str, advance: Advance) -> No
             raise InputError(f"the workers lack cgframe or the game's plugin: {error}") from None
 
 
-def _await(client: Any, futures: list[Any], plan: Plan, advance: Advance) -> None:
-    staffed = monotonic()
+def _await(client: Any, futures: list[Any], plan: SlabPlan, advance: Advance) -> None:
+    had_workers = monotonic()
     while futures:
         sleep(0.02)
         advance(0, 0)
         if client.status != "running":
             raise CancelledError
-        if monotonic() - staffed > 1 and client.nthreads():
-            staffed = monotonic()
-        if monotonic() - staffed > WORKERLESS_SECONDS:  # Dask would wait for ever
+        if monotonic() - had_workers > 1 and client.nthreads():
+            had_workers = monotonic()
+        if monotonic() - had_workers > WORKERLESS_SECONDS:  # Dask would wait for ever
             raise LimitError(f"the cluster has had no workers for {WORKERLESS_SECONDS} s")
         for future in [future for future in futures if future.done()]:
             with suppress(TimeoutError):  # its worker was lost, and Dask is running it again

@@ -20,7 +20,7 @@ from cgframe.tables.store import BadBlockError, Store, read_manifest
 
 
 @attrs.frozen
-class Plan:
+class SlabPlan:
     folder: Path
     identity: str
     layout: Layout
@@ -40,13 +40,13 @@ class Plan:
         return held * layout.block_size * layout.bytes_per_set + layout.scratch_bytes
 
 
-def solve_slab(game: Game, plan: Plan, slab: int, tick: Callable[[bool], None]) -> int:
+def solve_slab(game: Game, plan: SlabPlan, slab: int, tick: Callable[[bool], None]) -> int:
     """Make every block of a slab sound, and return how many had to be solved.
 
     It can be run again, or twice at once, since it only ever writes the same bytes.
     """
     layout, rules, store = plan.layout, Rules(game), Store(plan.folder, "r+")
-    if store.manifest.identity() != plan.identity:  # else our values would get that table's seals
+    if store.manifest.identity() != plan.identity:  # or our blocks would get its checksums
         raise InputError(f"{plan.folder}: another build has put a different table there")
     first, count = slab << plan.slab_bits, 1 << plan.slab_bits
     values, points = np.empty((2, count, layout.block_size), layout.dtype)
@@ -77,8 +77,8 @@ def solve_slab(game: Game, plan: Plan, slab: int, tick: Callable[[bool], None]) 
     return solved
 
 
-def solve_slab_on_worker(slab: int, parcel: bytes) -> int:
-    game, plan = unpacked(parcel)
+def solve_slab_on_worker(slab: int, payload: bytes) -> int:
+    game, plan = unpacked(payload)
     try:
         is_shared = read_manifest(plan.folder).identity() == plan.identity
     except InputError:

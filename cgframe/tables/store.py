@@ -1,8 +1,8 @@
-"""A table's folder: a Zarr group with the values, and a seal for each block of them.
+"""A table's folder: a Zarr group with the values, and a checksum for each block of them.
 
-Zarr reads a missing chunk as zeros, and its checksum cannot tell that a sound chunk is in the
-wrong place. So a block counts only if it matches its seal, which is written after it and covers
-the table, the block's number and its values.
+Zarr reads a missing chunk as zeros, and its own CRC cannot tell that a sound chunk is in the
+wrong place. So a block counts only if it matches its checksum, which is written after it and
+covers the table, the block's number and its values. The format calls these checksums `seals`.
 """
 
 import hashlib
@@ -34,10 +34,10 @@ _LOCK_NAME = "build.lock"
 
 
 class Stamp(NamedTuple):
-    """Digests of the code that built a table and, once it is complete, of its seals."""
+    """Digests of the code that built a table and, once it is complete, of its checksums."""
 
     code: str | None = None
-    seals: str | None = None
+    seals: str | None = None  # the format's name
 
 
 class BadBlockError(InputError):
@@ -111,7 +111,7 @@ def prepare(folder: Path, manifest: Manifest, *, afresh: bool) -> None:
             _create(LocalStore(folder / name), name, manifest)
 
 
-def drafts(folder: Path) -> Iterator[Path]:
+def partial_files(folder: Path) -> Iterator[Path]:
     """The files that interrupted writes have left."""
     yield from folder.glob("zarr.*.partial")
     for name in _ARRAYS:
@@ -132,7 +132,7 @@ class Store:
         self.folder, self.manifest = folder, read_manifest(folder)
         self._identity = self.manifest.identity()
         self._size = 1 << self.manifest.block_bits
-        self._values, self._seals = (self._open(name, mode) for name in _ARRAYS)
+        self._values, self._checksums = (self._open(name, mode) for name in _ARRAYS)
 
     @property
     def stamp(self) -> Stamp:
@@ -147,8 +147,8 @@ class Store:
             group = zarr.open_group(LocalStore(self.folder), mode="r+", zarr_format=3)
             group.update_attributes({**group.attrs, "cgframe_stamp": stamp._asdict()})
 
-    def seals_digest(self) -> str:
-        """Return a digest of the seals, which stands for all the values."""
+    def checksums_digest(self) -> str:
+        """Return a digest of the checksums, which stands for all the values."""
         digest = hashlib.sha256()
         for block in range(self.manifest.blocks):
             with suppress(FileNotFoundError):
@@ -169,7 +169,7 @@ class Store:
 
     def read(self, block: int) -> NDArray[Any]:
         try:
-            seal = self._file("seals", block).read_bytes()  # the chunk is just these 8 bytes
+            stored = self._file("seals", block).read_bytes()  # the chunk is just these 8 bytes
             self._file("values", block).stat()
             values = np.ascontiguousarray(
                 self._values[block * self._size : (block + 1) * self._size]
@@ -178,24 +178,24 @@ class Store:
             raise BadBlockError(self.folder, block, "is missing") from None
         except (ValueError, RuntimeError, TypeError):
             raise BadBlockError(self.folder, block, "is damaged") from None
-        if seal != self._seal(block, values):
+        if stored != self._checksum(block, values):
             raise BadBlockError(
-                self.folder, block, "does not match its seal: it is misplaced or altered"
+                self.folder, block, "does not match its checksum: it is misplaced or altered"
             )
         return values
 
     def write(self, block: int, values: NDArray[Any]) -> None:
         self._values[block * self._size : (block + 1) * self._size] = values
-        self._seals[block : block + 1] = np.frombuffer(self._seal(block, values), "<u8")
+        self._checksums[block : block + 1] = np.frombuffer(self._checksum(block, values), "<u8")
 
     def _file(self, name: str, block: int) -> Path:
         return self.folder / name / "c" / str(block)
 
-    def _seal(self, block: int, values: NDArray[Any]) -> bytes:
-        checksum = google_crc32c.value(
+    def _checksum(self, block: int, values: NDArray[Any]) -> bytes:
+        crc = google_crc32c.value(
             values.astype(values.dtype.newbyteorder("<"), copy=False).view("B")
         )
-        return hashlib.sha256(f"{self._identity}:{block}:{checksum}".encode()).digest()[:8]
+        return hashlib.sha256(f"{self._identity}:{block}:{crc}".encode()).digest()[:8]
 
     def _open(self, name: str, mode: str) -> "zarr.Array[Any]":
         """From the model's metadata, not the file's, which could name a codec that runs code."""

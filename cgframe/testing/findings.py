@@ -107,7 +107,7 @@ class Report:
         return f"Failed: {failed}." if failed else f"All {passed} checks that apply passed."
 
 
-class FindingError(Exception):
+class CheckFailedError(Exception):
     """A failed check, perhaps at a node of the explored graph."""
 
     def __init__(self, check: str, detail: str, node: object = None) -> None:

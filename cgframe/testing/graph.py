@@ -12,26 +12,26 @@ from cgframe.game.mutation import fingerprint
 from cgframe.game.optional import may_repeat
 from cgframe.game.rules import Rules, hashable
 from cgframe.runtime.clock import monotonic
-from cgframe.testing.findings import FindingError
-from cgframe.testing.nodes import Node
+from cgframe.testing.findings import CheckFailedError
+from cgframe.testing.nodes import StateNode
 from cgframe.testing.valuation import value_children_first, value_with_repetition
 
 # Counted in moves, so that a run repeats exactly; the seconds only stop very slow rules.
 _BUDGETS = {"opening": 4_000, "whole": 24_000, "playouts": 25_000, "endings": 20_000}
 _PHASE_SECONDS = 1.5
 _PLAYOUTS = 40
-_TWINS_FOLLOWED = 200
+_EQUAL_STATES_PLAYED = 200
 
 
-class Graph:
+class StateGraph:
     """The opening, random games to the end, and everything below their last states."""
 
     def __init__(self, rules: Rules, random: Random) -> None:
         self.rules, self.random = rules, random
-        self.nodes: dict[Any, Node] = {}
-        self.playouts: list[list[Node]] = []
-        self.solved_roots: list[Node] = []
-        self._twins: list[tuple[Node, Any]] = []
+        self.nodes: dict[Any, StateNode] = {}
+        self.playouts: list[list[StateNode]] = []
+        self.solved_roots: list[StateNode] = []
+        self._equal_states: list[tuple[StateNode, Any]] = []
         self._budget, self._deadline = 0, 0.0
 
     def explore(self) -> None:
@@ -47,15 +47,15 @@ class Graph:
         while len(self.playouts) < _PLAYOUTS and self._can_go_on():
             self.playouts.append(self._playout())
         self._solve_endings()
-        for node, twin in self._twins[:_TWINS_FOLLOWED]:
-            self._follow_twins(node, twin)
+        for node, equal_state in self._equal_states[:_EQUAL_STATES_PLAYED]:
+            self._play_side_by_side(node, equal_state)
         self._ask_again()
         value = value_with_repetition if may_repeat(self.rules.game) else value_children_first
         value(self.nodes.values())
 
-    def path_to(self, goal: Node) -> list[tuple[Node, Any]]:
+    def path_to(self, goal: StateNode) -> list[tuple[StateNode, Any]]:
         """A shortest explored sequence of moves from the opening, with the node before each."""
-        came: dict[Node, tuple[Node, Any] | None] = {self.root: None}
+        came: dict[StateNode, tuple[StateNode, Any] | None] = {self.root: None}
         queue = [self.root]
         for node in queue:
             for index, (child, _, _) in node.edges.items():
@@ -68,7 +68,7 @@ class Graph:
             goal = link[0]
         return path[::-1]
 
-    def move_name(self, node: Node, move: Any) -> str:
+    def move_name(self, node: StateNode, move: Any) -> str:
         try:
             return format_move(self.rules.game, node.state, move)
         except CgframeError:
@@ -81,10 +81,10 @@ class Graph:
     def _can_go_on(self) -> bool:
         return self._budget > 0 and monotonic() < self._deadline
 
-    def _node(self, state: Any, link: tuple[Node, int, int, bool] | None) -> Node:
+    def _node(self, state: Any, link: tuple[StateNode, int, int, bool] | None) -> StateNode:
         """The node of a state, linked to its parent before anything can fail there."""
         is_new = state not in self.nodes
-        node = self.nodes[state] = Node(state) if is_new else self.nodes[state]
+        node = self.nodes[state] = StateNode(state) if is_new else self.nodes[state]
         if link:
             parent, index, gain, extra_turn = link
             parent.edges[index] = node, gain, extra_turn
@@ -92,11 +92,11 @@ class Graph:
             self.root = node
         if is_new:
             self._inspect(node)
-        elif fingerprint(state) != node.looks:
-            self._twins.append((node, state))
+        elif fingerprint(state) != node.fingerprint:
+            self._equal_states.append((node, state))
         return node
 
-    def _inspect(self, node: Node) -> None:
+    def _inspect(self, node: StateNode) -> None:
         with classified(node):
             node.moves = self._twice(
                 node, "legal_moves", lambda: list(self.rules.moves(node.state))
@@ -110,34 +110,36 @@ class Graph:
         for move in node.moves:
             others = alike.setdefault((type(move), repr(fingerprint(move))), [])
             if move in others:
-                raise FindingError(
+                raise CheckFailedError(
                     "distinct-moves", f"The move {brief(move)} is listed twice.", node
                 )
             others.append(move)
 
-    def _twice(self, node: Node | None, what: str, ask: Callable[[], Any]) -> Any:
+    def _twice(self, node: StateNode | None, what: str, ask: Callable[[], Any]) -> Any:
         first = ask()
-        if node and fingerprint(node.state) != node.looks:
-            raise FindingError(
+        if node and fingerprint(node.state) != node.fingerprint:
+            raise CheckFailedError(
                 "unchanged-input", f"{what} changed the state that it was given.", node
             )
         if first != (second := ask()):
-            raise FindingError(
+            raise CheckFailedError(
                 "repeatable", f"{what} gave {brief(first)}, then {brief(second)}.", node
             )
         return first
 
-    def _step(self, node: Node, state: Any, move: Any) -> Step[Any]:
+    def _step(self, node: StateNode, state: Any, move: Any) -> Step[Any]:
         before, step = fingerprint(move), self.rules.play(state, move)
         if fingerprint(move) != before:
-            raise FindingError("unchanged-input", "play changed the move that it was given.", node)
+            raise CheckFailedError(
+                "unchanged-input", "play changed the move that it was given.", node
+            )
         hashable(step.state, "the next state")
         flag = step.extra_turn
         if not (type(flag).__name__ == "bool" or hasattr(flag, "__index__")):
             raise GameError(f"the extra_turn of play is {brief(flag)}, not True or False")
         return step._replace(extra_turn=bool(flag))
 
-    def _follow(self, node: Node, index: int) -> Node:
+    def _follow(self, node: StateNode, index: int) -> StateNode:
         self._budget -= index not in node.edges
         if index not in node.edges:
             move = node.moves[index]
@@ -146,7 +148,7 @@ class Graph:
             self._node(step.state, (node, index, step.gain, step.extra_turn))
         return node.edges[index][0]
 
-    def _close(self, start: Node, *, breadth_first: bool = False) -> bool:
+    def _close(self, start: StateNode, *, breadth_first: bool = False) -> bool:
         """Explore all below a node, if the budget allows."""
         found, waiting = {start}, [start]
         while waiting:
@@ -161,7 +163,7 @@ class Graph:
             node.is_closed = True
         return True
 
-    def _playout(self) -> list[Node]:
+    def _playout(self) -> list[StateNode]:
         line = {(node := self.root): None}
         while node.moves and self._can_go_on():
             if (node := self._follow(node, self.random.randrange(len(node.moves)))) in line:
@@ -179,15 +181,17 @@ class Graph:
                 solved = node
             self.solved_roots += [solved] if solved else []
 
-    def _follow_twins(self, node: Node, twin: Any) -> None:
+    def _play_side_by_side(self, node: StateNode, equal_state: Any) -> None:
         """Play two equal states side by side, since a hidden difference may show only later."""
-        pair = node.state, twin
+        pair = node.state, equal_state
         for _ in range(200):
             with classified(node):
                 first, second = (self._behaviour(state) for state in pair)
             if first != second:
-                detail = f"Play goes on differently from this state and the equal {brief(twin)}."
-                raise FindingError("equal-states", detail, node)
+                detail = (
+                    f"Play goes on differently from this state and the equal {brief(equal_state)}."
+                )
+                raise CheckFailedError("equal-states", detail, node)
             if isinstance(first, int):
                 return
             move = self.random.choice(self.rules.moves(pair[0]))
@@ -209,20 +213,22 @@ class Graph:
                     bool(node.moves) or self.rules.final_gain(node.state) == node.final_gain
                 )
             if not same:
-                raise FindingError(
+                raise CheckFailedError(
                     "repeatable", "Asked again later, the rules answered differently.", node
                 )
 
 
 @contextmanager
-def classified(node: Node | None) -> Iterator[None]:
+def classified(node: StateNode | None) -> Iterator[None]:
     """Turn a `GameError` from the rules into a failure of the check that it belongs to."""
     try:
         yield
     except GameError as error:
         if isinstance(error, MutationError):
-            raise FindingError(
+            raise CheckFailedError(
                 "unchanged-input", "play changed the state that it was given.", node
             ) from None
         kind = "hashable-states" if isinstance(error, UnhashableError) else "return-types"
-        raise FindingError("exceptions" if error.__cause__ else kind, str(error), node) from None
+        raise CheckFailedError(
+            "exceptions" if error.__cause__ else kind, str(error), node
+        ) from None

@@ -12,17 +12,17 @@ from cgframe.solvers.grundy import Grundy
 from cgframe.solvers.hint_checks import claims, contracts
 from cgframe.solvers.hint_checks.endings import Endings
 from cgframe.solvers.hint_checks.failures import how_to_keep
-from cgframe.testing.findings import HINTS, FindingError, SkipError
-from cgframe.testing.graph import Graph
-from cgframe.testing.nodes import Node
+from cgframe.testing.findings import HINTS, CheckFailedError, SkipError
+from cgframe.testing.graph import StateGraph
+from cgframe.testing.nodes import StateNode
 from cgframe.testing.optional_checks import as_sentence, failing_as, in_time, require, sample_of
 
 _SECONDS = 2  # for a part of a check, should the rules be very slow
 _MOVES = 10_000  # for the solvers' own tests
 
 
-def value_bounds(graph: Graph) -> str:
-    def judge(node: Node) -> None:
+def value_bounds(graph: StateGraph) -> str:
+    def judge(node: StateNode) -> None:
         graph.rules.bounds(node.state)
         if node.value is not None:
             contracts.require_bounds(graph.rules, node.state, node.value)
@@ -30,10 +30,10 @@ def value_bounds(graph: Graph) -> str:
     return _search_hint(graph, "value-bounds", judge)
 
 
-def table_key(graph: Graph) -> str:
+def table_key(graph: StateGraph) -> str:
     holders: contracts.Holders = {}
 
-    def judge(node: Node) -> None:
+    def judge(node: StateNode) -> None:
         graph.rules.key(node.state)
         if node.value is not None:
             contracts.require_key(graph.rules, node.state, node.value, holders)
@@ -41,15 +41,15 @@ def table_key(graph: Graph) -> str:
     return f"{_search_hint(graph, 'table-key', judge)}, in {counted(len(holders), 'key')}"
 
 
-def candidate_moves(graph: Graph) -> str:
-    def judge(node: Node) -> None:
+def candidate_moves(graph: StateGraph) -> str:
+    def judge(node: StateNode) -> None:
         worths = [] if node.value is None else [*map(node.worth, range(len(node.moves)))]
         contracts.require_candidates(graph.rules, node.state, graph.rules.edges(node.state), worths)
 
     return _search_hint(graph, "candidate-moves", judge)
 
 
-def independent_parts(graph: Graph) -> str:
+def independent_parts(graph: StateGraph) -> str:
     _require_hint(graph, check := "independent-parts")
     solver, count = Grundy(graph.rules.game, Limits(_SECONDS).started()), 0
     with suppress(LimitError):
@@ -66,7 +66,7 @@ def independent_parts(graph: Graph) -> str:
     return f"the parts agree with the moves at {counted(count, 'state')}"
 
 
-def claim_game(graph: Graph) -> str:
+def claim_game(graph: StateGraph) -> str:
     _require_hint(graph, check := "claim-game")
     rules, count = graph.rules, 0
     for node in in_time(sample_of(graph, 60)):
@@ -78,7 +78,7 @@ def claim_game(graph: Graph) -> str:
     return f"the array agrees with play around {counted(count, 'state')}"
 
 
-def _search_hint(graph: Graph, check: str, judge: Callable[[Node], None]) -> str:
+def _search_hint(graph: StateGraph, check: str, judge: Callable[[StateNode], None]) -> str:
     """Solved states are judged first, in the order found, so that a failure has a short path."""
     _require_hint(graph, check)
     unfinished, solved = [node for node in graph.nodes.values() if node.moves], 0
@@ -95,7 +95,7 @@ def _search_hint(graph: Graph, check: str, judge: Callable[[Node], None]) -> str
     return f"against {counted(solved, 'exact value')}"
 
 
-def _require_hint(graph: Graph, check: str) -> None:
+def _require_hint(graph: StateGraph, check: str) -> None:
     game, hint = graph.rules.game, HINTS[check]
     if getattr(game, hint, None) is not None and (origin := foreign_origin(game, hint)):
         raise SkipError(f"not used: it is {origin}. {how_to_keep(hint)}")
@@ -103,7 +103,7 @@ def _require_hint(graph: Graph, check: str) -> None:
 
 
 @contextmanager
-def _beyond_the_graph(graph: Graph, check: str) -> Iterator[Meter]:
+def _beyond_the_graph(graph: StateGraph, check: str) -> Iterator[Meter]:
     """A block whose failure may be at a state that was not explored, and so has no path."""
     with suppress(LimitError), failing_as(check):
         try:
@@ -111,4 +111,4 @@ def _beyond_the_graph(graph: Graph, check: str) -> Iterator[Meter]:
         except HintError as error:
             node = graph.nodes.get(error.state)
             where = "" if node or error.state is None else f"\nState: {brief(error.state)}"
-            raise FindingError(check, as_sentence(error) + where, node) from None
+            raise CheckFailedError(check, as_sentence(error) + where, node) from None

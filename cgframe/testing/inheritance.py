@@ -1,7 +1,8 @@
 """What a variant of a game inherits that was written for the original's rules."""
 
+from cgframe.game.model import REQUIRED_METHODS
 from cgframe.loading.options import parameters
-from cgframe.protocol import OPTIONAL_NAMES, REQUIRED_METHODS
+from cgframe.protocol import OPTIONAL_NAMES
 from cgframe.testing.findings import HINTS
 
 _NOT_RULES = {*HINTS.values(), "draw_text", "draw_picture", "examples", "_abc_impl"}

@@ -7,12 +7,12 @@ from cgframe.game.mutation import fingerprint
 from cgframe.game.rules import move_value
 
 
-class Node:
+class StateNode:
     def __init__(self, state: Any) -> None:
         self.state, self._shown = state, brief(state)  # now, since faulty rules may change it
-        self.looks, self.state_hash = fingerprint(state), hash(state)
+        self.fingerprint, self.state_hash = fingerprint(state), hash(state)
         self.moves: list[Any] = []
-        self.edges: dict[int, tuple[Node, int, bool]] = {}  # by the move's index
+        self.edges: dict[int, tuple[StateNode, int, bool]] = {}  # by the move's index
         self.final_gain = 0
         self.is_closed = False  # whether all below it is explored
         self.value: int | None = None

@@ -11,20 +11,19 @@ from cgframe.display.notation import counted
 from cgframe.errors import CgframeError, FalseHintError, LimitError, brief
 from cgframe.game.cases import Case, Example
 from cgframe.game.moves import find_move
-from cgframe.game.optional import (
-    find_optional,
-)
+from cgframe.game.optional import find_optional
 from cgframe.loading import options
 from cgframe.loading.case_files import cases_in
-from cgframe.loading.input_text import Source
+from cgframe.loading.registry import DEFAULT_SOLVER
+from cgframe.loading.source import Source
 from cgframe.runtime.clock import monotonic
 from cgframe.runtime.limits import Limits
 from cgframe.solving.batch.scheduler import solve_cases
-from cgframe.testing.findings import HINTS, FindingError, SkipError
-from cgframe.testing.graph import Graph
+from cgframe.testing.findings import HINTS, CheckFailedError, SkipError
+from cgframe.testing.graph import StateGraph
 from cgframe.testing.inheritance import from_other_rules
-from cgframe.testing.nodes import Node
-from cgframe.validation import Panel
+from cgframe.testing.nodes import StateNode
+from cgframe.validation import CrossChecker
 
 _SECONDS_A_CHECK = 2
 _SOLVER_SECONDS = 20  # for one call, which may include compiling
@@ -33,16 +32,16 @@ _MOST_MOVES_READ = 100
 
 
 @contextmanager
-def failing_as(check: str, node: Node | None = None) -> Iterator[None]:
+def failing_as(check: str, node: StateNode | None = None) -> Iterator[None]:
     try:
         yield
     except LimitError:
         raise
     except CgframeError as error:
-        raise FindingError(check, as_sentence(error), node) from None
+        raise CheckFailedError(check, as_sentence(error), node) from None
     if node and hash(node.state) != node.state_hash:
         culprit = HINTS.get(check, f"A method in the {check} check")
-        raise FindingError(
+        raise CheckFailedError(
             "unchanged-input", f"{culprit} changed the state that it was given.", node
         )
 
@@ -55,17 +54,17 @@ def as_sentence(error: CgframeError) -> str:
     return (text if text.startswith(error.hint or " ") else text[0].upper() + text[1:]) + "."
 
 
-def require(graph: Graph, *methods: str) -> None:
+def require(graph: StateGraph, *methods: str) -> None:
     if not any(map(graph.rules.has, methods)):
         raise SkipError(f"no {' or '.join(methods)}")
 
 
-def in_time(nodes: list[Node]) -> Iterator[Node]:
+def in_time(nodes: list[StateNode]) -> Iterator[StateNode]:
     deadline = monotonic() + _SECONDS_A_CHECK
     return (node for node in nodes if monotonic() < deadline)
 
 
-def sample_of(graph: Graph, count: int) -> list[Node]:
+def sample_of(graph: StateGraph, count: int) -> list[StateNode]:
     """The opening, a whole game, and some others."""
     nodes = list(graph.nodes.values())
     line = graph.playouts[0] if graph.playouts else []
@@ -73,7 +72,7 @@ def sample_of(graph: Graph, count: int) -> list[Node]:
     return list(dict.fromkeys([graph.root, *line[-count:], *others]))
 
 
-def move_notation(graph: Graph) -> str:
+def move_notation(graph: StateGraph) -> str:
     game, count = graph.rules.game, 0
     for node in in_time(sample_of(graph, 100)):
         for move in _moves_to_name(graph, node):
@@ -84,12 +83,12 @@ def move_notation(graph: Graph) -> str:
                 detail = (
                     f"The move {brief(move)} is written {name!r}, which reads as {brief(parsed)}."
                 )
-                raise FindingError("notation", detail, node)
+                raise CheckFailedError("notation", detail, node)
             count += 1
     return f"{counted(count, 'move')} written and read back"
 
 
-def _moves_to_name(graph: Graph, node: Node) -> list[Any]:
+def _moves_to_name(graph: StateGraph, node: StateNode) -> list[Any]:
     """Reading a move may cost as much as listing them all, so of very many only some are read."""
     if len(node.moves) <= _MOST_MOVES_READ:
         return node.moves
@@ -100,7 +99,7 @@ def _moves_to_name(graph: Graph, node: Node) -> list[Any]:
     return [*alike[:2], moves[0], moves[-1], *graph.random.sample(moves, 4)]
 
 
-def drawings(graph: Graph) -> str:
+def drawings(graph: StateGraph) -> str:
     require(graph, "draw_text", "draw_picture")
     count = 0
     for node in in_time(sample_of(graph, 3)):
@@ -112,41 +111,43 @@ def drawings(graph: Graph) -> str:
     return f"{counted(count, 'position')} drawn"
 
 
-def examples(graph: Graph) -> str:
+def examples(graph: StateGraph) -> str:
     cls = type(graph.rules.game)
     if not (listed := find_optional(graph.rules.game, "examples")):
         raise SkipError("no examples")
     if origin := from_other_rules(graph.rules.game, "examples"):
         raise SkipError(origin)
     if not isinstance(listed, tuple | list) or not all(isinstance(x, Example) for x in listed):
-        raise FindingError("examples", f"examples must be a tuple of Example, not {brief(listed)}.")
+        raise CheckFailedError(
+            "examples", f"examples must be a tuple of Example, not {brief(listed)}."
+        )
     for number, example in enumerate(listed, 1):
         with failing_as("examples"):
             source = Source(example.input, f"example {number}")
             cases = cases_in(source, cls, options.convert(cls, example.options))
-            results = solve_cases(cases, "auto", Limits(_SOLVER_SECONDS))
+            results = solve_cases(cases, DEFAULT_SOLVER, Limits(_SOLVER_SECONDS))
             printed = "\n".join(map(notation.format_answer, cases, results))
         if printed.strip() != example.output.strip():
             wanted = example.output.strip()
             detail = f"Example {number} expects {wanted!r}, but gets {printed.strip()!r}."
-            raise FindingError("examples", detail)
+            raise CheckFailedError("examples", detail)
     return counted(len(listed), "example")
 
 
-def solvers(graph: Graph, notes: list[str]) -> str:
+def solvers(graph: StateGraph, notes: list[str]) -> str:
     roots = [node for node in dict.fromkeys(graph.solved_roots) if node.moves][:_SOLVED_BY_ALL]
     if graph.root.is_closed:
         roots += sample_of(graph, _SOLVED_BY_ALL)[1:]
     if not roots:
         raise SkipError("no unfinished state is near enough to the end")
     with failing_as("solvers"):
-        panel = Panel(graph.rules.game, None, Limits(_SOLVER_SECONDS))
+        checker = CrossChecker(graph.rules.game, None, Limits(_SOLVER_SECONDS))
     for node in roots:
         with failing_as("solvers", node):
-            panel.examine(node.state)
-    for why in dict.fromkeys(panel.declined.values()):
-        names = [name for name, reason in panel.declined.items() if reason == why]
+            checker.examine(node.state)
+    for why in dict.fromkeys(checker.declined.values()):
+        names = [name for name, reason in checker.declined.items() if reason == why]
         notes.append(f"Not for the solver{'s' * (len(names) > 1)} {', '.join(names)}: {why}")
-    if len(panel.members) == 1:
-        return f"only {', '.join(panel.members)} ran; its moves collect its values"
-    return f"{', '.join(panel.members)} agree on {counted(len(roots), 'state')}"
+    if len(checker.solvers) == 1:
+        return f"only {', '.join(checker.solvers)} ran; its moves collect its values"
+    return f"{', '.join(checker.solvers)} agree on {counted(len(roots), 'state')}"

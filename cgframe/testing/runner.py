@@ -11,17 +11,17 @@ from cgframe.game.optional import may_repeat
 from cgframe.game.rules import Rules
 from cgframe.loading.registry import load_game
 from cgframe.testing import hints, optional_checks, structure
-from cgframe.testing.findings import ADVICE, HINTS, FindingError, Outcome, Report, SkipError
-from cgframe.testing.graph import Graph
-from cgframe.testing.nodes import Node
+from cgframe.testing.findings import ADVICE, HINTS, CheckFailedError, Outcome, Report, SkipError
+from cgframe.testing.graph import StateGraph
+from cgframe.testing.nodes import StateNode
 
 _WHILE_EXPLORING = tuple(ADVICE)[2:10]
 
 
 def check_game(game: Game | str, *, seed: int = 0) -> Report:
     """Run every check on a game, or on the installed game of that name, and report."""
-    run = _Run(load_game(game) if isinstance(game, str) else game, seed)
-    run.everything()
+    run = _CheckRunner(load_game(game) if isinstance(game, str) else game, seed)
+    run.run_all()
     outcomes = (
         run.outcomes.get(check) or Outcome(check, "skipped", "not run: mend the failure first")
         for check in ADVICE
@@ -36,22 +36,22 @@ def assert_sound(game: Game | str, *, seed: int = 0) -> None:
         raise AssertionError(f"\n{report}")
 
 
-class _Run:
+class _CheckRunner:
     def __init__(self, game: Game, seed: int) -> None:
         self.outcomes: dict[str, Outcome] = {}
         self.notes: list[str] = []
         self._game, self._seed = game, seed
 
-    def everything(self) -> None:
+    def run_all(self) -> None:
         has_methods = self._attempt("methods", partial(structure.methods, self._game))
         self._attempt("method-names", partial(structure.method_names, self._game))
         if not has_methods:
             return
-        self._graph = graph = Graph(Rules(self._game), Random(self._seed))
+        self._graph = graph = StateGraph(Rules(self._game), Random(self._seed))
         try:
             graph.explore()
-        except FindingError as finding:
-            self._record(finding)
+        except CheckFailedError as failure:
+            self._record(failure)
             return
         self.outcomes |= {check: Outcome(check, "passed") for check in _WHILE_EXPLORING}
         if may_repeat(self._game):
@@ -81,21 +81,21 @@ class _Run:
             self.outcomes[check] = Outcome(check, "passed", function())
         except (SkipError, LimitError) as reason:
             self.outcomes[check] = Outcome(check, "skipped", str(reason))
-        except FindingError as finding:
-            self._record(finding)
+        except CheckFailedError as failure:
+            self._record(failure)
             return False
         return True
 
-    def _record(self, finding: FindingError) -> None:
+    def _record(self, failure: CheckFailedError) -> None:
         moves = state = None
-        if isinstance(finding.node, Node):
-            path = self._graph.path_to(finding.node)
+        if isinstance(failure.node, StateNode):
+            path = self._graph.path_to(failure.node)
             moves, state = (
                 tuple(self._graph.move_name(*link) for link in path),
-                repr(finding.node),
+                repr(failure.node),
             )
-        self.outcomes[finding.check] = Outcome(
-            finding.check, "failed", finding.detail, moves, state
+        self.outcomes[failure.check] = Outcome(
+            failure.check, "failed", failure.detail, moves, state
         )
 
     def _coverage(self) -> str:

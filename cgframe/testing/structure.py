@@ -4,16 +4,12 @@ import difflib
 import inspect
 
 from cgframe.errors import GameError
-from cgframe.game.faults import nested_code
+from cgframe.game.model import REQUIRED_METHODS, ExtraTurnGame
 from cgframe.game.optional import find_optional, may_repeat, ties_for
-from cgframe.protocol import (
-    OPTIONAL_NAMES,
-    REQUIRED_METHODS,
-    ExtraTurnGame,
-    OptionalMethods,
-)
+from cgframe.game.variants import names_used_by
+from cgframe.protocol import OPTIONAL_NAMES, OptionalMethods
 from cgframe.runtime.signatures import signature_of
-from cgframe.testing.findings import FindingError
+from cgframe.testing.findings import CheckFailedError
 
 # Words that give away what an unused method was meant to be.
 _TELLING_WORDS = {
@@ -32,23 +28,23 @@ def methods(game: object) -> str:
     try:
         may_repeat(game), ties_for(game, None)
     except GameError as error:
-        raise FindingError("methods", f"{error}.") from None
+        raise CheckFailedError("methods", f"{error}.") from None
     for name in (*REQUIRED_METHODS, *OPTIONAL_NAMES):
         model = getattr(ExtraTurnGame, name, None) or getattr(OptionalMethods, name, None)
         method = find_optional(game, name)
         if method is None and name in REQUIRED_METHODS:
             close = difflib.get_close_matches(name, _public_names(game), n=1)
             guess = f" Is {close[0]} meant to be it?" if close else ""
-            raise FindingError("methods", f"{type(game).__name__} has no {name} method.{guess}")
+            raise CheckFailedError("methods", f"{type(game).__name__} has no {name} method.{guess}")
         if method is None or model is None:
             continue
         wanted = [p for p in signature_of(model).parameters if p not in ("self", "options")]
         if name == "read_cases" and inspect.isfunction(inspect.getattr_static(game, name)):
-            raise FindingError("methods", "read_cases must be a classmethod.")
+            raise CheckFailedError("methods", "read_cases must be a classmethod.")
         try:
             signature_of(method).bind(*wanted)
         except TypeError:
-            raise FindingError(
+            raise CheckFailedError(
                 "methods", f"{name} cannot be called as {name}({', '.join(wanted)})."
             ) from None
         except ValueError:  # a built-in, whose signature is unknown
@@ -59,7 +55,7 @@ def methods(game: object) -> str:
 def method_names(game: object) -> str:
     """A misspelt optional method is silently ignored, which for `final_gain` changes answers."""
     found = [name for name in OPTIONAL_NAMES if find_optional(game, name) is not None]
-    used = _names_used_by(type(game))
+    used = names_used_by(type(game), dir(type(game)))
     for name in _public_names(game):
         if name in used or name in (*REQUIRED_METHODS, *OPTIONAL_NAMES):
             continue
@@ -69,7 +65,7 @@ def method_names(game: object) -> str:
             alike = difflib.SequenceMatcher(None, name.lower(), missing).ratio() >= 0.8
             telling = _TELLING_WORDS.get(missing, set()) & set(name.lower().split("_"))
             if alike or (is_method and telling):
-                raise FindingError(
+                raise CheckFailedError(
                     "method-names",
                     f"Nothing calls {name}. Did you mean {missing}?\n"
                     f"Optional methods found: {', '.join(found) or 'none'}",
@@ -79,18 +75,3 @@ def method_names(game: object) -> str:
 
 def _public_names(game: object) -> list[str]:
     return [name for name in dir(type(game)) if not name.startswith("_")]
-
-
-def _names_used_by(cls: type) -> set[str]:
-    """The names that the class's code mentions, and the code of the functions that it names."""
-    members = [member for base in cls.__mro__ for member in vars(base).values()]
-    waiting = [getattr(m, a, None) or m for m in members for a in ("__func__", "fget", "func")]
-    names: set[str] = set()
-    while waiting:
-        if inspect.isfunction(function := waiting.pop()):
-            new = {
-                name for code in nested_code(function.__code__) for name in code.co_names
-            } - names
-            names |= new
-            waiting += map(function.__globals__.get, new)
-    return names

@@ -7,6 +7,7 @@ from typing import Any
 
 import attrs
 
+from cgframe.analysis.analyst import replay
 from cgframe.display.notation import format_move, printable
 from cgframe.errors import InputError, brief
 from cgframe.game.cases import Case
@@ -21,19 +22,12 @@ _GAMES_KEPT = 8
 
 @attrs.frozen
 class Line:
-    """Some moves, and the position among them that is shown.
+    """A line of play, and the position in it that is shown."""
 
-    Attributes:
-        cases: The position before each move, and the one after the last.
-        names: The moves.
-        at: The place in `cases` of the one shown.
-        chosen: The options that the game was built with.
-    """
-
-    cases: list[Case]
-    names: list[str]
-    at: int
-    chosen: Mapping[str, Any]
+    cases: list[Case]  # the position before each move, and the one after the last
+    names: list[str]  # of the moves
+    at: int  # the index in `cases` of the one shown
+    chosen: Mapping[str, Any]  # the options that the game was built with
 
     @property
     def case(self) -> Case:
@@ -86,17 +80,7 @@ class Positions:
         if settings:
             chosen |= read_changes(self.cls, settings)
             case = Case.opening(options.build(self.cls, chosen))
-        first, names = _history(case)
-        return Line([first], names, 0, chosen)
-
-
-def _history(case: Case) -> tuple[Case, list[str]]:
-    """The opening and the moves since, if the case tells them truly; or else just the case."""
-    opening = reached = Case.opening(case.game, label=case.label) if case.moves else case
-    names = []
-    for move in case.moves:
-        if (name := name_of(reached, move)) is None:
-            return case, []
-        names.append(name)
-        reached = reached.after(move)
-    return (opening, names) if reached == case else (case, [])
+        history = replay(case) if case.moves else []
+        if not history or attrs.evolve(history[-1], moves=case.moves) != case:
+            return Line([case], [], 0, chosen)
+        return Line(history[:1], [*map(str, map(name_of, history, case.moves))], 0, chosen)

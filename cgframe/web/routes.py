@@ -16,11 +16,11 @@ from starlette.routing import Route
 from starlette.types import Receive, Scope, Send
 from typing_extensions import override
 
-from cgframe.web.job_runner import Desk, Job
 from cgframe.web.positions import Positions
-from cgframe.web.questions import margins, reply, review
+from cgframe.web.queries import margins, reply, review
+from cgframe.web.query_runner import Query, QueryRunner
 from cgframe.web.requests import Record, Request, failure, read_request
-from cgframe.web.tree_steps import walk
+from cgframe.web.tree_steps import tree_with_steps
 from cgframe.web.view import view
 
 _FILES = {path.name: path for path in Path(__file__).with_name("page").iterdir()}
@@ -28,15 +28,15 @@ _FILES = {path.name: path for path in Path(__file__).with_name("page").iterdir()
 _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
 _LINES = "application/x-ndjson"
 _MOST_BYTES = 1 << 20
-_PULSE = 0.2  # seconds
+_HEARTBEAT_SECONDS = 0.2
 
 
-def make_app(positions: Positions, desk: Desk) -> Starlette:
+def make_app(positions: Positions, runner: QueryRunner) -> Starlette:
     answerers: dict[str, Callable[[Request], Iterator[Record]]] = {
-        "margins": lambda request: margins(desk, positions.line(request)),
-        "reply": lambda request: reply(desk, positions.line(request)),
-        "review": lambda request: review(desk, positions.line(request)),
-        "walk": lambda request: walk(desk, positions.line(request).case, request),
+        "margins": lambda request: margins(runner, positions.line(request)),
+        "reply": lambda request: reply(runner, positions.line(request)),
+        "review": lambda request: review(runner, positions.line(request)),
+        "walk": lambda request: tree_with_steps(runner, positions.line(request).case, request),
     }
 
     def view_or_failure(body: bytes) -> str:
@@ -46,7 +46,7 @@ def make_app(positions: Positions, desk: Desk) -> Starlette:
             return _as_line(failure(error))
 
     async def show(http: HttpRequest) -> Response:
-        """This needs no solver, so it does not wait for the desk."""
+        """This needs no solver, so it does not wait for the runner."""
         text = await run_in_threadpool(view_or_failure, await _body(http))
         return Response(text, media_type=_LINES)
 
@@ -56,7 +56,7 @@ def make_app(positions: Positions, desk: Desk) -> Starlette:
         def answers() -> Iterator[Record]:
             yield from answerer(read_request(body))
 
-        return _Answers(desk, answers(), http)
+        return _Answers(runner, answers(), http)
 
     return Starlette(
         routes=[
@@ -88,29 +88,29 @@ async def _body(http: HttpRequest) -> bytes:
 
 
 class _Answers(StreamingResponse):
-    """The desk's answers, a line each. To hang up is to cancel, so no job outlives its page."""
+    """The runner's answers, a line each. To hang up is to cancel, so no query outlives its page."""
 
-    def __init__(self, desk: Desk, answers: Iterator[Record], http: HttpRequest) -> None:
+    def __init__(self, runner: QueryRunner, answers: Iterator[Record], http: HttpRequest) -> None:
         super().__init__(self._lines(http), media_type=_LINES)
-        self._told: asyncio.Queue[Record | None] = asyncio.Queue()
-        loop, put = asyncio.get_running_loop(), self._told.put_nowait
-        self._job = Job(answers, lambda answer: loop.call_soon_threadsafe(put, answer))
-        desk.submit(self._job)
+        self._answers: asyncio.Queue[Record | None] = asyncio.Queue()
+        loop, put = asyncio.get_running_loop(), self._answers.put_nowait
+        self._query = Query(answers, lambda answer: loop.call_soon_threadsafe(put, answer))
+        runner.submit(self._query)
 
     @override
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         try:
             await super().__call__(scope, receive, send)
         finally:
-            self._job.cancel()
+            self._query.cancel()
 
     async def _lines(self, http: HttpRequest) -> AsyncIterator[str]:
         while not await http.is_disconnected():
             try:
-                async with asyncio.timeout(_PULSE):
-                    answer = await self._told.get()
+                async with asyncio.timeout(_HEARTBEAT_SECONDS):
+                    answer = await self._answers.get()
             except TimeoutError:
-                answer = {"pulse": "working" if self._job.has_begun else "queued"}
+                answer = {"pulse": "working" if self._query.has_begun else "queued"}
             if answer is None:
                 return
             yield _as_line(answer)

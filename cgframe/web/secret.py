@@ -4,11 +4,12 @@ import os
 import re
 import secrets
 import sys
-import tempfile
 from contextlib import suppress
 from pathlib import Path
 
 import platformdirs
+
+from cgframe.runtime.files import write_atomically
 
 _SECRET = re.compile(rb"[0-9a-f]{32}")
 
@@ -26,22 +27,13 @@ def kept_secret() -> str:
             secret = path.read_bytes().strip()
             if _SECRET.fullmatch(secret):
                 return secret.decode()
-    return _renew(path)  # it is missing or damaged, or others may have seen it
-
-
-def _renew(path: Path) -> str:
+    # It is missing or damaged, or others may have seen it.
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    secret = new_secret()
-    descriptor, draft = tempfile.mkstemp(dir=path.parent)
-    try:
-        with open(descriptor, "w", encoding="ascii") as file:
-            if not _is_private(os.fstat(descriptor)):  # some disks have no permissions
-                raise PermissionError(f"other users can read the files in {path.parent}")
-            file.write(secret)
-        os.replace(draft, path)
-    finally:
-        Path(draft).unlink(missing_ok=True)
-    return secret
+    write_atomically(path, (renewed := new_secret()).encode(), private=True)
+    if not _is_private(path.lstat()):  # some disks have no permissions
+        path.unlink()
+        raise PermissionError(f"other users can read the files in {path.parent}")
+    return renewed
 
 
 def _is_private(status: os.stat_result) -> bool:

@@ -10,9 +10,9 @@ from typing import NoReturn
 import uvicorn
 
 from cgframe.errors import InputError
-from cgframe.web.job_runner import Desk
 from cgframe.web.origin_check import LOOPBACK, OwnPageOnly
 from cgframe.web.positions import Positions
+from cgframe.web.query_runner import QueryRunner
 from cgframe.web.routes import make_app
 
 _USUAL_PORT = 8642  # the same each time, so that a bookmark works tomorrow
@@ -25,13 +25,17 @@ _HEADERS = {
 
 
 def serve(
-    positions: Positions, desk: Desk, port: int | None, secret: str, announce: Callable[[str], None]
+    positions: Positions,
+    runner: QueryRunner,
+    port: int | None,
+    secret: str,
+    announce: Callable[[str], None],
 ) -> NoReturn:
     """Call it from the main thread. `announce` gets the address once it can be visited."""
     listener = _listen(port)
     port = int(listener.getsockname()[1])
     config = uvicorn.Config(
-        OwnPageOnly(make_app(positions, desk), port, secret),
+        OwnPageOnly(make_app(positions, runner), port, secret),
         headers=[*_HEADERS.items()],
         log_level="error",
         lifespan="off",
@@ -41,7 +45,7 @@ def serve(
     sys.setswitchinterval(0.001)  # or else a solver in Python keeps each request waiting
     threading.Thread(target=uvicorn.Server(config).run, args=([listener],), daemon=True).start()
     announce(f"http://{LOOPBACK}:{port}/{secret}/")
-    desk.work()
+    runner.run()
 
 
 def _listen(port: int | None) -> socket.socket:

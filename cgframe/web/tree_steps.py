@@ -4,39 +4,25 @@ from collections.abc import Iterator
 from itertools import count
 
 from cgframe.analysis.explanation import board_picture
+from cgframe.comparison.ablation import BREADTH_FIRST, tree_solvers
 from cgframe.display.notation import counted, printable
 from cgframe.errors import InputError, Proved, brief
 from cgframe.game.cases import Case, margin_bounds
-from cgframe.game.optional import find_optional, may_repeat
+from cgframe.game.optional import find_optional
 from cgframe.trees import nodes
 from cgframe.trees.nodes import KIND_WORDS, TreeNode
 from cgframe.trees.search_tree import record_tree
 from cgframe.trees.text_and_dot import board_lines
 from cgframe.trees.tree import Tree
-from cgframe.web.job_runner import Desk
+from cgframe.web.query_runner import QueryRunner
 from cgframe.web.requests import Record, Request
 
-# The page chooses from these alone, since a solver's name can also be the path of a file to run.
-_SOLVERS = {
-    "memo:table=false": "Minimax",
-    "memo": "Minimax with a table",
-    "alpha-beta:table=false,ordering=false,hints=false,null_window=false": "Alpha-beta, bare",
-    "alpha-beta:ordering=false,hints=false,null_window=false": "Alpha-beta with a table",
-    "alpha-beta:hints=false,null_window=false": "Alpha-beta with a table and ordering",
-    "alpha-beta:null_window=false": "Alpha-beta with a table, ordering and hints",
-    "alpha-beta": "Alpha-beta with null windows too",
-    "bottom-up": "Bottom-up",
-    "retrograde": "Retrograde",
-}
 _DEEPEST = 12
 
 
-def solvers_for(case: Case) -> dict[str, str]:
-    return {"retrograde": _SOLVERS["retrograde"]} if may_repeat(case.game) else _SOLVERS
-
-
-def walk(desk: Desk, case: Case, request: Request) -> Iterator[Record]:
-    if request.solver not in solvers_for(case):
+def tree_with_steps(runner: QueryRunner, case: Case, request: Request) -> Iterator[Record]:
+    # The page chooses from these alone, since a solver's name can also be the path of a file to run.
+    if request.solver not in tree_solvers(case):
         raise InputError(f"there is no tree to show for {brief(request.solver)}")
     if not 1 <= request.depth <= _DEEPEST:
         raise InputError(f"the depth must be 1 to {_DEEPEST}")
@@ -45,14 +31,14 @@ def walk(desk: Desk, case: Case, request: Request) -> Iterator[Record]:
         bounds = margin_bounds(case, proved)
         return {"subject": "this position", "positions": positions, "bounds": bounds}
 
-    with desk.reporting(describe):
-        tree = record_tree(case, request.solver, request.depth, desk.limits)
+    with runner.reporting(describe):
+        tree = record_tree(case, request.solver, request.depth, runner.limits)
     steps = _Steps(tree)
     yield {
         "summary": nodes.summary(tree),
         "notes": tree.notes,
         "positions": tree.solution.stats.positions,
-        "steps": steps.told,
+        "steps": steps.records,
         "roots": [
             {
                 **_row(root, steps),
@@ -68,24 +54,24 @@ class _Steps:
     """What the solver does at each step, and at which steps it enters and leaves each node."""
 
     def __init__(self, tree: Tree) -> None:
-        self.told: list[Record] = []
+        self.records: list[Record] = []
         self.entering: dict[TreeNode, int] = {}
         self.leaving: dict[TreeNode, int] = {}
         self.numbers = dict(zip((n for root in tree.passes for n in root.walk()), count()))
-        if tree.solver == "bottom-up":
+        if tree.solver == BREADTH_FIRST:
             self._level_by_level(tree.passes[0], tree.solution.stats.positions)
         else:
             for root in tree.passes:
                 self._depth_first(root)
 
     def _depth_first(self, node: TreeNode) -> None:
-        self.entering[node] = len(self.told)
+        self.entering[node] = len(self.records)
         if node.children:
             window = f" with the window {nodes.window_of(node, '∞')}" if node.window else ""
             self._add(node, min(node.entered + 1, node.left), f"Enter {_name(node)}{window}.")
         for child in node.children:
             self._depth_first(child)
-        self.leaving[node] = len(self.told)
+        self.leaving[node] = len(self.records)
         facts = ", ".join(filter(None, (_result(node), _remark(node))))
         verb = "Leave" if node.children else "Skip" if node.value is None else "Take"
         self._add(node, node.left, f"{verb} {_name(node)}: {facts}.")
@@ -93,15 +79,15 @@ class _Steps:
     def _level_by_level(self, root: TreeNode, positions: int) -> None:
         listed = [root]
         for node in listed:
-            self.entering[node] = len(self.told)
+            self.entering[node] = len(self.records)
             known = ": it is there already" * (node.kind == "table")
             self._add(node, node.left, f"List {_name(node)}{known}.")
             listed += node.children
-        self.leaving = dict.fromkeys(listed, len(self.told))
+        self.leaving = dict.fromkeys(listed, len(self.records))
         self._add(root, positions, "List the rest, then value them all from the end back.")
 
     def _add(self, node: TreeNode, positions: int, words: str) -> None:
-        self.told.append({"row": self.numbers[node], "positions": positions, "words": words})
+        self.records.append({"row": self.numbers[node], "positions": positions, "words": words})
 
 
 def _row(node: TreeNode, steps: _Steps) -> Record:

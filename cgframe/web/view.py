@@ -4,15 +4,15 @@ import inspect
 from itertools import pairwise
 
 from cgframe.analysis import explanation
+from cgframe.comparison.ablation import tree_solvers
 from cgframe.display.notation import draw_text, printable, signed
-from cgframe.display.picture import Picture
+from cgframe.display.picture import PIXELS_PER_UNIT, Picture
 from cgframe.game.cases import Case, player, standing
 from cgframe.game.moves import place_of
 from cgframe.game.rules import Rules
 from cgframe.web.positions import Line, Positions, named_moves
 from cgframe.web.requests import Record, Request
 from cgframe.web.settings import fields
-from cgframe.web.tree_steps import solvers_for
 
 
 def view(positions: Positions, request: Request) -> Record:
@@ -24,7 +24,7 @@ def view(positions: Positions, request: Request) -> Record:
         "summary": _summary(positions.cls),
         "cases": len(positions.cases),
         "options": fields(case.game, line.chosen),
-        "solvers": [*solvers_for(case).items()],
+        "solvers": [*tree_solvers(case).items()],
         "line": _played(line),
         "at": line.at,
         "repeats": _last_time_here(line),
@@ -33,7 +33,7 @@ def view(positions: Positions, request: Request) -> Record:
         "result": None if moves else explanation.outcome(case.margin(rules.final_gain(case.state))),
         "svg": picture.svg(),
         "text": None if rules.has("draw_picture") else printable(draw_text(case)),
-        "scale": Picture.PIXELS,
+        "scale": PIXELS_PER_UNIT,
         "spots": [point for _, point in picture.spots],
         "moves": _placed_on(picture, moves),
     }

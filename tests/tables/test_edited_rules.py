@@ -8,7 +8,7 @@ import pytest
 
 from cgframe import GameError, InputError, Limits, load_game
 from cgframe.tables import build_table, open_table, proof, verify_table
-from cgframe.tables.build import Builder
+from cgframe.tables.build import TableBuilder
 from cgframe.tables.code_digest import code_digest
 from helpers import finish
 
@@ -105,7 +105,7 @@ def rules(write, monkeypatch):
 @pytest.fixture
 def table(rules, tmp_path, monkeypatch):
     monkeypatch.setenv("CGFRAME_CACHE_DIR", str(tmp_path / "cache"))
-    Builder(load_game(rules()), tmp_path / "table", Limits(), block_bits=8).run()
+    TableBuilder(load_game(rules()), tmp_path / "table", Limits(), block_bits=8).run()
     return tmp_path / "table"
 
 
@@ -163,7 +163,7 @@ def test_an_unfinished_table_is_not_finished_under_other_rules(rules, tmp_path, 
 
 
 def test_a_block_from_a_table_of_edited_rules_is_refused(rules, table, tmp_path):
-    Builder(load_game(rules("helper")), tmp_path / "other", Limits(), block_bits=8).run()
+    TableBuilder(load_game(rules("helper")), tmp_path / "other", Limits(), block_bits=8).run()
     for name in ("values", "seals"):
         shutil.copytree(tmp_path / "other" / name, table / name, dirs_exist_ok=True)
     with pytest.raises(InputError, match="disagrees with the rules"):
@@ -242,7 +242,7 @@ def test_compiled_rules_find_an_edit(tmp_path, monkeypatch):
             step = super().play(state, move)
             return step._replace(gain=step.gain + 9 * (state == RARE))
 
-    Builder(game, tmp_path, Limits(), block_bits=8).run()
+    TableBuilder(game, tmp_path, Limits(), block_bits=8).run()
     in_python, fault = [], proof.Prover._fault
     monkeypatch.setattr(
         proof.Prover, "_fault", lambda *given: in_python.append(given[2].shape[1]) or fault(*given)

@@ -36,7 +36,7 @@ def blocks(folder):
     return {path.name: path.read_bytes() for path in (folder / "values/c").iterdir()}
 
 
-def sealed(folder):
+def checksummed(folder):
     return [path for path in folder.glob("seals/c/*") if path.name.isdigit()]
 
 
@@ -57,12 +57,16 @@ def build(spawn, write):
 
 def test_kill_9(build, tmp_path, undisturbed):
     table = tmp_path / "table"
-    for moment in (table.exists, lambda: len(sealed(table)) >= 2, lambda: len(sealed(table)) >= 7):
+    for moment in (
+        table.exists,
+        lambda: len(checksummed(table)) >= 2,
+        lambda: len(checksummed(table)) >= 7,
+    ):
         process = build()
         wait_for(moment)
         process.kill()
         process.wait()
-    kept = len(sealed(table))
+    kept = len(checksummed(table))
     (table / "values/c/3.0123.partial").write_bytes(b"cut short")
     assert 7 <= kept < 16 and f"solved, {kept} kept" in finish(build()).out
     assert blocks(table) == undisturbed
@@ -76,7 +80,7 @@ def test_a_full_disk(build, tmp_path, undisturbed):
     most = sorted(map(len, undisturbed.values()))[8]
     ran = finish(build(preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (most, most))))
     assert ran.status == 3 and "the disk is full" in ran.err
-    kept = len(sealed(tmp_path / "table"))
+    kept = len(checksummed(tmp_path / "table"))
     assert 0 < kept < 16 and f"solved, {kept} kept" in finish(build()).out
     assert blocks(tmp_path / "table") == undisturbed
 
@@ -112,7 +116,7 @@ def test_a_cluster_that_loses_a_worker(build, dask, cluster, tmp_path, undisturb
     _, address = cluster
     doomed = dask("worker", address, "--no-nanny", "--nthreads", 1)
     process = build("--scheduler", address)
-    wait_for(lambda: len(sealed(tmp_path / "table")) >= 3)
+    wait_for(lambda: len(checksummed(tmp_path / "table")) >= 3)
     doomed.kill()
     for _ in range(2):
         dask("worker", address, "--no-nanny", "--nthreads", 1)
@@ -124,7 +128,7 @@ def test_a_cluster_that_loses_its_scheduler(build, dask, cluster, tmp_path):
     scheduler, address = cluster
     dask("worker", address, "--no-nanny", "--nthreads", 1)
     process = build("--scheduler", address)
-    wait_for(lambda: sealed(tmp_path / "table"))
+    wait_for(lambda: checksummed(tmp_path / "table"))
     scheduler.kill()
     ran = finish(process)
     assert ran.status == 2 and "lost the Dask scheduler" in ran.err and "Traceback" not in ran.err

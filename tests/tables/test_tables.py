@@ -13,7 +13,7 @@ import zarr
 from cgframe import InputError, Limits, load_game
 from cgframe.solvers.memo import Memo
 from cgframe.tables import build_table, open_table, verify_table
-from cgframe.tables.build import Builder
+from cgframe.tables.build import TableBuilder
 from cgframe.tables.store import locked
 from games import Claims
 from helpers import TESTS, not_on_windows
@@ -44,7 +44,7 @@ def test_format_1_opens_whole_with_and_without_cgframe(table):
 @pytest.mark.parametrize("spread", [1, 100, 10**12])
 def test_any_points_and_blocks_match_memo(tmp_path, block_bits, spread):
     game = Claims((0, *np.random.default_rng(1).integers(-spread, spread, 254).tolist(), 0))
-    Builder(game, tmp_path, Limits(), block_bits=block_bits).run()
+    TableBuilder(game, tmp_path, Limits(), block_bits=block_bits).run()
     assert open_table(game, tmp_path).values(range(256)).tolist() == all_values(game, 256)
     assert not verify_table(game, tmp_path).bad_blocks
 
@@ -97,7 +97,7 @@ DAMAGE = {
     "misplaced with its seal": lambda t: [
         shutil.copy(t / a / "c/3", t / a / "c/1") for a in ("values", "seals")
     ],
-    "unsealed": lambda t: (t / "seals/c/1").unlink(),
+    "no checksum": lambda t: (t / "seals/c/1").unlink(),
     "seal cut short": lambda t: (t / "seals/c/1").write_bytes(b"abc"),
     "rewritten": lambda t: zarr.open_array(t / "values", mode="r+").__setitem__(300, 9),
 }
@@ -224,12 +224,16 @@ def test_two_builds_in_one_new_folder(tmp_path, cols):
     other, second, has_begun = load_game("dots-and-boxes", rows=1, cols=cols), [], Event()
 
     def start_second(_):
-        builder = Builder(other, tmp_path / "new", Limits(), announce=lambda _: has_begun.set())
+        builder = TableBuilder(
+            other, tmp_path / "new", Limits(), announce=lambda _: has_begun.set()
+        )
         second.append(pool.submit(builder.run))
         assert has_begun.wait(120)
 
     with ThreadPoolExecutor(1) as pool:
-        assert Builder(GAME, tmp_path / "new", Limits(), announce=start_second).run().solved == 1
+        assert (
+            TableBuilder(GAME, tmp_path / "new", Limits(), announce=start_second).run().solved == 1
+        )
     if cols == 3:
         assert second[0].result().kept == 1
     else:
@@ -271,4 +275,4 @@ def test_no_block_is_sealed_into_another_table(table, tmp_path, monkeypatch):
     monkeypatch.setattr("cgframe.tables.store.prepare", lose_the_race)
     (table / "seals/c/0").unlink()
     with pytest.raises(InputError, match="a different table"):
-        Builder(Claims((0,) * 1024), tmp_path / "new", Limits(), block_bits=8).run()
+        TableBuilder(Claims((0,) * 1024), tmp_path / "new", Limits(), block_bits=8).run()

@@ -6,6 +6,8 @@
 0  7 14 21 28 35 42
 """
 
+Stones = tuple[int, int]  # the mover's and the opponent's
+
 
 class Grid:
     def __init__(self, rows: int, cols: int) -> None:

@@ -1,17 +1,11 @@
 """A case is a line: the columns played, and perhaps a score, which is ignored."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from functools import cache
-from typing import TYPE_CHECKING
 
-from cgframe import Case, InputError, Source
-
-if TYPE_CHECKING:
-    from cgframe_connect_four.grid import Grid
-    from cgframe_connect_four.rules import ConnectFour, Stones
+from cgframe import Case, ExtraTurnGame, InputError, Source
+from cgframe_connect_four.grid import Grid, Stones
 
 COLUMNS = "123456789abc"
 NO_MOVES = "-"
@@ -23,10 +17,11 @@ _LINE_WITH_A_SCORE = re.compile(r"^[^\w\n]*+\w\w++[^\w\n.]++\d++[^\w\n]*$", re.M
 _LINE_OF_COLUMNS_APART = re.compile(r"^[^\w\n]*+(?:\w[^\w\n]++){2}\w", re.MULTILINE)
 
 
-def read(source: Source, game: ConnectFour) -> Iterator[Case[Stones, int]]:
+def read(
+    source: Source, game: ExtraTurnGame[Stones, int], grid: Grid, *, has_usual_moves: bool
+) -> Iterator[Case[Stones, int]]:
     source = source.as_typed()
     has = cache(lambda kind_of_line: kind_of_line.search(source.text) is not None)
-    is_usual = _has_usual_moves(game)
     for line in source.lines():
         words, is_ambiguous = source.moves_in(line.text), False
         if len(words) == 2 and len(words[1]) == 1 and _TWO_CELLS.fullmatch(line.text):
@@ -35,10 +30,10 @@ def read(source: Source, game: ConnectFour) -> Iterator[Case[Stones, int]]:
             elif not (is_ambiguous := has(_LINE_OF_COLUMNS_APART)):
                 words.pop()
         try:
-            played = _played(words, line.text, game.grid)
-            moves = _columns("" if played == NO_MOVES else played, game.grid)
-            if is_usual:
-                case = Case(game, _state_after(moves, game.grid), 0, len(moves) % 2 == 0, moves)
+            played = _played(words, line.text, grid)
+            moves = _columns("" if played == NO_MOVES else played, grid)
+            if has_usual_moves:  # a variant's moves go through its own, slower rules
+                case = Case(game, _state_after(moves, grid), 0, len(moves) % 2 == 0, moves)
             else:
                 case = _replayed(moves, game)
         except InputError as error:
@@ -51,15 +46,7 @@ def read(source: Source, game: ConnectFour) -> Iterator[Case[Stones, int]]:
         yield case
 
 
-def _has_usual_moves(game: ConnectFour) -> bool:
-    """Whether the quick `_state_after` holds. A variant's moves go through its own rules."""
-    from cgframe_connect_four.rules import ConnectFour
-
-    methods = "initial_state", "legal_moves", "play"
-    return all(getattr(type(game), name) is getattr(ConnectFour, name) for name in methods)
-
-
-def _replayed(moves: list[int], game: ConnectFour) -> Case[Stones, int]:
+def _replayed(moves: list[int], game: ExtraTurnGame[Stones, int]) -> Case[Stones, int]:
     case = Case.opening(game)
     for number, col in enumerate(moves, 1):
         if col not in game.legal_moves(case.state):

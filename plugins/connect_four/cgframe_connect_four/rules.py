@@ -9,14 +9,12 @@ from attrs.validators import ge, le
 
 from cgframe import Case, Example, Result, Source, Step
 from cgframe_connect_four import hints, notation
-from cgframe_connect_four.grid import Grid
+from cgframe_connect_four.grid import Grid, Stones
 
 if TYPE_CHECKING:
     from cgframe import Picture
 
 MOST_ROWS = 13
-
-Stones = tuple[int, int]
 
 
 @attrs.frozen
@@ -69,7 +67,9 @@ class ConnectFour:
 
     @classmethod
     def read_cases(cls, source: Source, /, **options: Any) -> Iterator[Case[Stones, int]]:
-        return notation.read(source, cls(**options))
+        game, methods = cls(**options), ("initial_state", "legal_moves", "play")
+        is_usual = all(getattr(cls, name) is getattr(ConnectFour, name) for name in methods)
+        return notation.read(source, game, game.grid, has_usual_moves=is_usual)
 
     def format_answer(self, case: Case[Stones, int], result: Result[int]) -> str:
         return str(result.solution.value)

@@ -7,7 +7,7 @@ from string import ascii_lowercase
 
 from cgframe import Case, Source
 from cgframe.lines import LineGame
-from cgframe_dots_and_boxes.standing import read_standing
+from cgframe_dots_and_boxes.score_line import read_score_line
 
 Lines = list[tuple[int, str]]
 Dots = list[re.Match[str]]  # a row's names, with their places
@@ -29,33 +29,33 @@ def is_top(text: str, *, amid_moves: bool = False) -> bool:
 
 
 def read(source: Source, lines: Lines, game_of_size: Callable[[int, int], LineGame]) -> Case:
-    drawing, words = _Drawing(source), []
+    diagram, words = _Diagram(source), []
     for number, text in lines:
         source.line, plain = number, text.lower().expandtabs()
         if _ROW.fullmatch(plain):
-            drawing.add_row(plain)
-        elif drawing.rows and _BETWEEN_ROWS.fullmatch(plain):
-            drawing.add_between_rows(plain)
+            diagram.add_row(plain)
+        elif diagram.rows and _BETWEEN_ROWS.fullmatch(plain):
+            diagram.add_between_rows(plain)
         else:
             words.append((number, text))
-    if len(drawing.rows) < 2 or drawing.is_open_below:
-        raise source.error("the diagram ends without its last row of dots", drawing.last_line)
+    if len(diagram.rows) < 2 or diagram.is_open_below:
+        raise source.error("the diagram ends without its last row of dots", diagram.last_line)
 
-    game = game_of_size(len(drawing.rows) - 1, len(drawing.rows[0]) - 1)
+    game = game_of_size(len(diagram.rows) - 1, len(diagram.rows[0]) - 1)
     board = game.board
-    state = sum({1 << board.line_between(*ends) for ends in drawing.lines})
+    state = sum({1 << board.line_between(*ends) for ends in diagram.lines})
     shapes = zip(board.corners, board.shapes, strict=True)
     closed = [corners[0] for corners, shape in shapes if state & shape == shape]
-    for corner, (_, line) in drawing.owners.items():
+    for corner, (_, line) in diagram.owners.items():
         if corner not in closed:
             raise source.error(f"the box at {corner} has an owner, but is not closed", line)
-    owners = [drawing.owners.get(corner, "*")[0] for corner in closed]
-    source.line = drawing.last_line
+    owners = [diagram.owners.get(corner, "*")[0] for corner in closed]
+    source.line = diagram.last_line
     is_over = state == board.all_lines
-    return Case(game, state, *read_standing(source, words, owners, is_over=is_over))
+    return Case(game, state, *read_score_line(source, words, owners, is_over=is_over))
 
 
-class _Drawing:
+class _Diagram:
     def __init__(self, source: Source) -> None:
         self._source = source
         self.rows: list[Dots] = []

@@ -1,17 +1,12 @@
 """A case is a line: a position, the moves played, or a position and the moves played from it."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Mapping
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from cgframe import Case, InputError, Source, Words
-from cgframe_kalah.doubts import BRACKETS, Doubts
-
-if TYPE_CHECKING:
-    from cgframe_kalah.rules import Kalah
+from cgframe_kalah.ambiguity import BRACKETS, AmbiguityChecker
 
 MOST_PITS = 32
 MOST_SEEDS = 1_000_000
@@ -27,9 +22,9 @@ _LAYOUT = (
 _PROTOCOL_LAYOUT = f"{BRACKETS}, as in <3,0,0,4,4,4,4,4,4>"
 
 
-def read(source: Source, cls: type[Kalah], options: Mapping[str, Any]) -> Iterator[Case]:
+def read(source: Source, cls: type, options: Mapping[str, Any]) -> Iterator[Case]:
     source = source.as_typed()
-    doubts = Doubts(source, options)
+    checker = AmbiguityChecker(source, options)
     game_with = cache(lambda **changes: cls(**{**options, **changes}))
     for words in source.lines():
         position, *moves = _MOVES.split(words.text, maxsplit=1)
@@ -42,16 +37,16 @@ def read(source: Source, cls: type[Kalah], options: Mapping[str, Any]) -> Iterat
             game = game_with(pits=pits, start=state) if moves else game_with(pits=pits)
             # The label is the number of all seeds, from which a drawing finds the stores.
             case = Case(game, state, counts[pits] - counts[-1], label=sum(counts))
-            doubts.see_position(position, counts)
+            checker.see_position(position, counts)
         else:
             case = Case.opening(game_with())
-            doubts.see_opening()
+            checker.see_opening()
         if moves:
-            doubts.raise_refusal()  # before a move is found illegal on a misread board
+            checker.raise_pending()  # before a move is found illegal on a misread board
             case = _after(case, moves[0], source)
-            doubts.see_moves(case)
+            checker.see_moves(case)
         yield case
-    doubts.see_end()
+    checker.see_end()
 
 
 def _counts(words: Words) -> list[int]:

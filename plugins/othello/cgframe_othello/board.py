@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterator
 
 PASS = -1  # any other move is the number of a square
 
+Discs = tuple[int, int]  # the mover's and the opponent's
+
 
 def squares_in(squares: int) -> Iterator[int]:
     while squares:

@@ -1,17 +1,13 @@
 """A case is a line: a board and its mover, or the moves played. A remark may follow a `;`."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from string import ascii_lowercase
-from typing import TYPE_CHECKING
 
-from cgframe import Case, InputError, Source
-from cgframe_othello.board import PASS, Board
+from cgframe import Case, ExtraTurnGame, InputError, Source
+from cgframe_othello.board import PASS, Board, Discs
 
-if TYPE_CHECKING:
-    from cgframe_othello.rules import Discs, Othello
+_Game = ExtraTurnGame[Discs, int]
 
 _PASSES = "pass", "pa", "ps", "--"
 _MOVE = re.compile("|".join((*_PASSES, r"[a-z]\d{1,2}", r"\S")))
@@ -26,9 +22,9 @@ def name_of(move: int, board: Board) -> str:
     return "pass" if move == PASS else f"{ascii_lowercase[col]}{row + 1}"
 
 
-def legal_move(game: Othello, state: Discs, text: str) -> int:
+def legal_move(game: _Game, board: Board, state: Discs, text: str) -> int:
     """The move that is named, or else an `InputError` that says why there is none."""
-    board, name = game.board, text.strip().lower()
+    name = text.strip().lower()
     names = {name_of(move, board): move for move in game.legal_moves(state)}
     if (move := names.get("pass" if name in _PASSES else name)) is not None:
         return move
@@ -46,7 +42,7 @@ def legal_move(game: Othello, state: Discs, text: str) -> int:
     raise InputError(f"{why}. The legal moves are: {' '.join(names)}")
 
 
-def read(source: Source, game: Othello) -> Iterator[Case[Discs, int]]:
+def read(source: Source, game: _Game, board: Board) -> Iterator[Case[Discs, int]]:
     source = source.as_typed(remarks=";%")
     for line in source.lines():
         text = line.text.strip().lower()
@@ -55,9 +51,9 @@ def read(source: Source, game: Othello) -> Iterator[Case[Discs, int]]:
         if is_moves := _STARTS_WITH_A_SQUARE.match(text):
             words = source.moves_in(_REMARK_AFTER_MOVES.split(text, maxsplit=1)[0])
         else:
-            words = [_marks(source, text, game.board.size)]
+            words = [_marks(source, text, board.size)]
         try:
-            yield (_played if is_moves else _set_up)(" ".join(words), game)
+            yield (_played if is_moves else _set_up)(" ".join(words), game, board)
         except InputError as error:
             raise source.error(str(error)) from None
 
@@ -73,21 +69,21 @@ def _marks(source: Source, text: str, size: int) -> str:
     return marks
 
 
-def _played(text: str, game: Othello) -> Case[Discs, int]:
+def _played(text: str, game: _Game, board: Board) -> Case[Discs, int]:
     case = Case.opening(game)
     for number, name in enumerate((found[0] for found in _MOVE.finditer(text)), 1):
         if name not in _PASSES and game.legal_moves(case.state) == [PASS]:
             case = case.after(PASS)
         try:
-            case = case.after(legal_move(game, case.state, name))
+            case = case.after(legal_move(game, board, case.state, name))
         except InputError as error:
             raise InputError(f"move {number}: {error}") from None
     return case
 
 
-def _set_up(marks: str, game: Othello) -> Case[Discs, int]:
+def _set_up(marks: str, game: _Game, board: Board) -> Case[Discs, int]:
     """The mover counts as the first player. The label is that player's mark."""
-    size = game.board.size
+    size = board.size
     if stray := re.search("[^-xo]", marks):
         raise InputError(
             f"mark {stray.start() + 1} is {stray[0]!r}. A line holds a board of X, O and -, "
@@ -97,7 +93,7 @@ def _set_up(marks: str, game: Othello) -> Case[Discs, int]:
         raise InputError("the board must be followed by who is to move: X or O")
     if len(marks) != size + 1:
         raise InputError(
-            f"a board of {game.rows} by {game.cols} and its mover take {size + 1} marks, "
+            f"a board of {board.rows} by {board.cols} and its mover take {size + 1} marks, "
             f"but there are {len(marks):,}. For another size, set rows and cols"
         )
     if (mover := marks[-1]) == "-":

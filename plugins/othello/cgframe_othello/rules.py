@@ -9,15 +9,13 @@ from attrs.validators import ge, le
 
 from cgframe import Case, Example, Result, Source, Step
 from cgframe_othello import notation
-from cgframe_othello.board import PASS, Board, squares_in
+from cgframe_othello.board import PASS, Board, Discs, squares_in
 from cgframe_othello.hints import Hints
 
 if TYPE_CHECKING:
     from cgframe import Picture
 
 LONGEST_SIDE = 12
-
-Discs = tuple[int, int]
 
 
 @attrs.frozen
@@ -74,7 +72,7 @@ class Othello:
 
     @classmethod
     def read_cases(cls, source: Source, /, **options: Any) -> Iterator[Case[Discs, int]]:
-        return notation.read(source, cls(**options))
+        return notation.read(source, game := cls(**options), game.board)
 
     def format_answer(self, case: Case[Discs, int], result: Result[int]) -> str:
         """For the player who is to move in the case, even one who must pass."""
@@ -84,7 +82,7 @@ class Othello:
         return notation.name_of(move, self.board)
 
     def parse_move(self, state: Discs, text: str) -> int:
-        return notation.legal_move(self, state, text)
+        return notation.legal_move(self, self.board, state, text)
 
     def draw_text(self, case: Case[Discs, int]) -> str:
         from cgframe_othello.drawing import as_text

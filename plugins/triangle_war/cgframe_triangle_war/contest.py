@@ -31,7 +31,7 @@ class Label(NamedTuple):
 Games = list[tuple[Label, list[int]]]
 
 
-class _Reading:
+class _ParseAttempt:
     """One attempt to read the whole file."""
 
     def __init__(self, words: Words, game: LineGame, *, in_blocks: bool) -> None:
@@ -151,7 +151,7 @@ def _positive(word: str) -> int:
 
 
 def _read_word_by_word(source: Source, game: LineGame) -> Games:
-    readings = [_Reading(source.words(), game, in_blocks=flag) for flag in (False, True)]
+    readings = [_ParseAttempt(source.words(), game, in_blocks=flag) for flag in (False, True)]
     furthest = max(readings, key=lambda reading: (not reading.error, reading.words.count))
     if furthest.error:
         raise furthest.error

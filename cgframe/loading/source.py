@@ -8,29 +8,21 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import BinaryIO, Self
 
-from cgframe.errors import InputError, InputWarning, LimitError, brief
+from cgframe.errors import InputError, InputWarning, LimitError
 from cgframe.loading import separators
-from cgframe.loading.decoding import decode, find_stray_byte, without_stray_bytes
+from cgframe.loading.decoding import decode, find_stray_byte, read_bytes, without_stray_bytes
+from cgframe.loading.words import Words
 from cgframe.runtime.limits import Limits, Meter
 
-MOST_BYTES = 32 << 20
 MOST_CASES = 1_000_000
-MOST_DIGITS = 1000
 
 _PIECE = 1 << 16  # characters to work on at once, between looks at the limits
 _LONGEST_MOVES = 1 << 20  # characters in a line
-_COPIES = 2  # that decoding and tidying make of a file
-_SMALL_NUMBERS = {str(number): number for number in range(100)}  # most of any contest's file
 _LINE, _LINE_END, _SPACE = re.compile(r".+\n?|\n"), re.compile(r"\n"), re.compile(r"\s")
-_MADE_PLAIN = {
-    "\r\n": "\n",
-    "\r": "\n",
-    "\ufeff": "",
-    "\u200b": "",
-}
+_MADE_PLAIN = {"\r\n": "\n", "\r": "\n", "\ufeff": "", "\u200b": ""}
 
 
-class _Reading:
+class _Progress:
     """What a source shares with its typed form."""
 
     def __init__(self) -> None:
@@ -51,7 +43,7 @@ class Source:
             text = text.replace(odd, plain)
         text = separators.with_plain_gaps(text).rstrip().rstrip("\x1a")
         self.name, self.text = name, text
-        self._reading, self._is_typed = _Reading(), False
+        self._progress, self._is_typed = _Progress(), False
         if not text or text.isspace():
             raise self.error("the file is empty")
         if "\0" in text:
@@ -70,9 +62,9 @@ class Source:
     @classmethod
     def from_stream(cls, stream: BinaryIO, name: str, *, limits: Limits | None = None) -> Self:
         meter = None if limits is None else Meter(limits)
-        source = cls(decode(_all_bytes(stream, name, meter), name), name)
+        source = cls(decode(read_bytes(stream, name, meter), name), name)
         if meter:
-            source._reading.meter, meter.note = meter, f"reading {name}"
+            source._progress.meter, meter.note = meter, f"reading {name}"
         return source
 
     @property
@@ -90,11 +82,11 @@ class Source:
     @property
     def line(self) -> int:
         """Where reading has got to."""
-        return self._reading.line
+        return self._progress.line
 
     @line.setter
     def line(self, number: int) -> None:
-        self._reading.line = number
+        self._progress.line = number
 
     def as_typed(self, *, remarks: str = "") -> Self:
         """The same file, for a format in which punctuation has no meaning of its own.
@@ -113,15 +105,18 @@ class Source:
         source.text, source._is_typed = text, True
         return source
 
-    def words(self) -> "Words":
+    def words(self) -> Words:
         """All the words from the top, however they are spread over lines."""
         self._require_words()
         parts = (part for line in self.numbered_lines() for part in self._parts(*line))
         return Words(self, parts, "file")
 
-    def lines(self) -> Iterator["Words"]:
+    def lines(self) -> Iterator[Words]:
         """The words of each line that has any."""
-        self.require_few_lines()
+        if self.text.count("\n") >= MOST_CASES and any(
+            islice(self.numbered_lines(), MOST_CASES, None)
+        ):
+            raise self.error(f"the file is over the limit of {MOST_CASES:,} lines")
         self._require_words()
         return filter(None, (self.words_in(text) for _, text in self.numbered_lines()))
 
@@ -130,7 +125,7 @@ class Source:
         pieces = self._short_pieces(self.text)
         return chain.from_iterable(map(str.split, pieces))
 
-    def words_in(self, text: str) -> "Words":
+    def words_in(self, text: str) -> Words:
         """The words of some text from the line last read."""
         words = Words(self, self._parts(self.line, text), "line")
         words.text = text
@@ -148,26 +143,20 @@ class Source:
             raise self.error(f"the moves are numbered from {first}: put a game on one line, from 1")
         return (separators.spaced(text) if self._is_typed else text).split()
 
-    def require_few_lines(self) -> None:
-        if self.text.count("\n") >= MOST_CASES and any(
-            islice(self.numbered_lines(), MOST_CASES, None)
-        ):
-            raise self.error(f"the file is over the limit of {MOST_CASES:,} lines")
-
     def numbered_lines(self) -> Iterator[tuple[int, str]]:
         """The number and text of each line that is not blank."""
-        reading, number = self._reading, 0
+        progress, number = self._progress, 0
         for piece in self._pieces(self.text, _LINE_END):
             for text in _LINE.findall(piece):
                 number += 1
                 if not text.isspace():
-                    reading.line = number
+                    progress.line = number
                     self.check_limits()
                     yield number, text
 
     def check_limits(self) -> None:
         """Raise a `LimitError` if the time or memory has run out. Each line and case does so."""
-        if meter := self._reading.meter:
+        if meter := self._progress.meter:
             try:
                 meter.tick(0)
             except LimitError as error:
@@ -182,8 +171,8 @@ class Source:
 
         It is for what cannot change an answer. If a line has two readings, raise `error` instead.
         """
-        if not self._reading.has_warned:
-            self._reading.has_warned = True
+        if not self._progress.has_warned:
+            self._progress.has_warned = True
             warnings.warn(self._placed(doubt, line), InputWarning, stacklevel=2)
 
     def _placed(self, message: str, line: int | None) -> str:
@@ -216,91 +205,3 @@ class Source:
             end = found.end() if (found := boundary.search(text, start + _PIECE)) else len(text)
             yield text[start:end]
             start = end
-
-
-def _all_bytes(stream: BinaryIO, name: str, meter: Meter | None) -> bytearray:
-    data = bytearray()
-    while piece := stream.read(1 << 20):
-        if meter and data:
-            meter.reserve(_COPIES * len(data), f"reading {name}")
-        data += piece
-        if len(data) > MOST_BYTES:
-            raise InputError(f"{name}: the file is over the limit of {MOST_BYTES >> 20} MB")
-        if stream.isatty():  # another read would wait for a second end of input
-            break
-    return data
-
-
-class Words:
-    """A cursor over words. It is true while any are left.
-
-    Attributes:
-        line: The line of the last word read.
-        count: How many words have been read.
-        text: For the words of one line, that line with its separators.
-    """
-
-    text = ""
-
-    def __init__(self, source: Source, lines: Iterable[tuple[int, str]], unit: str) -> None:
-        self._source, self._lines, self._unit = source, iter(lines), unit
-        self._waiting: list[str] = []  # the rest of a line, backwards
-        self._waiting_line = self._line_length = 0
-        self.line = source.line
-        self.count = 0
-
-    def __bool__(self) -> bool:
-        return bool(self._waiting or self._next_line())
-
-    def _next_line(self) -> int:
-        self._line_length = 0
-        for number, text in self._lines:
-            if words := text.split():
-                words.reverse()
-                self._waiting, self._waiting_line, self._line_length = words, number, len(words)
-                break
-        return self._line_length
-
-    def word(self, what: str) -> str:
-        """The next word. `what` names it in the error if there is none."""
-        if not (self._waiting or self._next_line()):
-            raise self.error(f"the {self._unit} ends where {what} should be")
-        self.line = self._waiting_line
-        self.count += 1
-        return self._waiting.pop()
-
-    def integer(self, what: str, low: int | None = None, high: int | None = None) -> int:
-        """The next word as an integer from `low` to `high` inclusive."""
-        word = self.word(what)
-        if (value := _SMALL_NUMBERS.get(word)) is None:
-            value = self._as_integer(word, what)
-        if low is not None and value < low:
-            raise self.error(f"{what} must be at least {low}, not {brief(value)}")
-        if high is not None and value > high:
-            raise self.error(f"{what} must be at most {high:,}, not {brief(value)}")
-        return value
-
-    def _as_integer(self, word: str, what: str) -> int:
-        word = word.replace("\N{MINUS SIGN}", "-")
-        if not (word.isdecimal() or re.fullmatch(r"[+-]\d+", word)):
-            raise self.error(f"{what} must be a whole number, not {brief(word)}")
-        if len(word) > MOST_DIGITS:
-            raise self.error(f"{what} is over the limit of {MOST_DIGITS} digits")
-        return int(word)
-
-    def __iter__(self) -> Iterator[str]:
-        while self:
-            yield self.word("more")
-
-    def filled_line(self, count: int) -> bool:
-        """Whether the last `count` words read were the whole of one line."""
-        return not self._waiting and self._line_length == count
-
-    def expect_end(self, after: str) -> None:
-        """Raise an error if any word is left."""
-        if self:
-            raise self.error(f"unexpected {brief(self.word('more'))} after {after}")
-
-    def error(self, cause: str) -> InputError:
-        """An error to raise, which names the file and the line of the last word read."""
-        return self._source.error(cause, self.line)

@@ -21,44 +21,38 @@ from cgframe.runtime.clock import monotonic
 from cgframe.runtime.limits import Limits, Meter
 from cgframe.web.requests import Record, failure
 
-_GLANCE = 0.1  # seconds
-_GRACE = 2  # seconds for a solver to stop by itself, besides those that the watchdog gives
+_POLL_SECONDS = 0.1
+_GRACE_SECONDS = 2  # for a solver to stop by itself, besides those that the watchdog gives
 
 
 @attrs.define(eq=False)
-class Job:
-    """One question.
+class Query:
+    """One question from the page, from when it is queued until its last answer."""
 
-    Attributes:
-        answers: They are worked out as they are asked for.
-        tell: Takes each of them, and then `None`.
-        deadline: When it must stop, be it for the time limit or because it was cancelled.
-    """
-
-    answers: Iterator[Record]
-    tell: Callable[[Record | None], object]
+    answers: Iterator[Record]  # worked out as they are asked for
+    send: Callable[[Record | None], object]  # takes each answer, and then `None`
     has_begun: bool = False
-    deadline: float = inf
+    deadline: float = inf  # for the time limit, or because it was cancelled
     is_cancelled: bool = False
 
     def cancel(self) -> None:
         self.is_cancelled, self.deadline = True, min(self.deadline, monotonic())
 
 
-class Desk:
-    """Runs the jobs. A solver that is built with its `limits` reports its progress here."""
+class QueryRunner:
+    """Runs the queries. A solver that is built with its `limits` reports its progress here."""
 
     def __init__(self, solver: SolverSpec, limits: Limits) -> None:
         self._solver, self._given_limits = solver, limits
         self.limits = attrs.evolve(limits, seconds=None, progress=self._watch)
-        self._waiting: queue.Queue[Job] = queue.Queue()
-        self._job: Job | None = None
+        self._waiting: queue.Queue[Query] = queue.Queue()
+        self._query: Query | None = None
         self._analyst: Analyst | None = None
         self._on_progress: Callable[[int, Proved], Record] | None = None
         self._report_due = 0.0
 
-    def submit(self, job: Job) -> None:
-        self._waiting.put(job)
+    def submit(self, query: Query) -> None:
+        self._waiting.put(query)
 
     def analyst(self, case: Case) -> Analyst:
         if self._analyst is None or self._analyst.game is not case.game:
@@ -75,46 +69,46 @@ class Desk:
         finally:
             self._on_progress = None
 
-    def work(self) -> NoReturn:
+    def run(self) -> NoReturn:
         # Other threads call the rules for views. No cap is set, since a browser may be starting.
         with watchdog.Watchdog(self.limits, caps=False):
             while True:
                 with suppress(queue.Empty):  # Windows sees no Ctrl-C during a wait
-                    self._do(self._waiting.get(timeout=_GLANCE))
+                    self._answer(self._waiting.get(timeout=_POLL_SECONDS))
 
-    def _do(self, job: Job) -> None:
-        job.has_begun, seconds = True, self._given_limits.seconds
-        job.deadline = min(job.deadline, inf if seconds is None else monotonic() + seconds)
-        self._report_due = monotonic() + _GLANCE
+    def _answer(self, query: Query) -> None:
+        query.has_begun, seconds = True, self._given_limits.seconds
+        query.deadline = min(query.deadline, inf if seconds is None else monotonic() + seconds)
+        self._report_due = monotonic() + _POLL_SECONDS
 
         def overdue() -> LimitError | None:
-            return self._stop(job) if monotonic() >= job.deadline + _GRACE else None
+            return self._stop(query) if monotonic() >= query.deadline + _GRACE_SECONDS else None
 
-        self._job = job
+        self._query = query
         try:
             budget = Budget(
-                until=lambda: monotonic() >= job.deadline, raises=lambda: self._stop(job)
+                until=lambda: monotonic() >= query.deadline, raises=lambda: self._stop(query)
             )
             with watchdog.Watchdog(self.limits, overdue), budget:
-                while not job.is_cancelled and (answer := next(job.answers, None)) is not None:
+                while not query.is_cancelled and (answer := next(query.answers, None)) is not None:
                     watchdog.check()
-                    job.tell(answer)
+                    query.send(answer)
         except (Exception, SystemExit) as error:
             is_spoiled = isinstance(error, MemoryLimitError | watchdog.OverrunError)
             if is_spoiled or not isinstance(error, LimitError):
                 self._analyst = None  # its tables are full, or else in doubt
-            job.tell(failure(error))
-        self._job = None
-        job.tell(None)
+            query.send(failure(error))
+        self._query = None
+        query.send(None)
 
     def _watch(self, meter: Meter) -> None:
-        if (job := self._job) is None:
+        if (query := self._query) is None:
             return
-        is_late = monotonic() >= job.deadline
+        is_late = monotonic() >= query.deadline
         if self._on_progress and (is_late or monotonic() >= self._report_due):
-            self._report_due = monotonic() + _GLANCE
+            self._report_due = monotonic() + _POLL_SECONDS
             progress = self._on_progress(meter.positions, meter.proved)
-            job.tell({"progress": {**progress, "remark": meter.remark or meter.note}})
+            query.send({"progress": {**progress, "remark": meter.remark or meter.note}})
 
-    def _stop(self, job: Job) -> LimitError:
-        return LimitError("cancelled") if job.is_cancelled else self._given_limits.time_error()
+    def _stop(self, query: Query) -> LimitError:
+        return LimitError("cancelled") if query.is_cancelled else self._given_limits.time_error()

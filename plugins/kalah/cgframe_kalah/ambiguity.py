@@ -14,18 +14,18 @@ _USUAL_PITS = 6
 _STORE_SET_APART = re.compile(r"\W*+\d++\s*+[|;)\]}]\W*+\d++[\s,]++\d")  # as in 0 | 4 4 4 ...
 
 
-class Doubts:
+class AmbiguityChecker:
     """Watches a file's lines, and raises an `InputError` for one that has two likely readings."""
 
     def __init__(self, source: Source, options: Mapping[str, object]) -> None:
         self._source = source
-        self._idle_options = [name for name in ("seeds", "start") if name in options]
+        self._unused_options = [name for name in ("seeds", "start") if name in options]
         self._is_layout_open = "pits" not in options
-        self._is_opening_set = "pits" in options and bool(self._idle_options)
+        self._is_opening_set = "pits" in options and bool(self._unused_options)
         self._bare_line = -1  # the last that held a position and no moves
         self._row: list[int] = []  # the last line, if it could be one row of a board
         self._played: Case | None = None  # the last line's case, if it had moves
-        self._refusal: InputError | None = None  # it waits, as the next line may explain more
+        self._pending: InputError | None = None  # it waits, as the next line may explain more
 
     def see_position(self, text: str, counts: list[int]) -> None:
         row, row_line, played = self._row, self._bare_line, self._played
@@ -39,7 +39,7 @@ class Doubts:
                 f"the stores are empty, that is {_bracketed(0, 0, row + counts)}"
             )
             raise self._ambiguous(row, other, row_line)
-        self.raise_refusal()
+        self.raise_pending()
         if played and self._may_go_on(played, counts):
             other = "more moves of the line above. For moves, put them on that line"
             raise self._ambiguous(counts, other, can_set_pits=False)
@@ -47,11 +47,11 @@ class Doubts:
             if len(counts) in (4, _USUAL_PITS):
                 self._row = counts
             if other := _other_layout(text, counts):
-                self._refusal = self._ambiguous(counts, other)
+                self._pending = self._ambiguous(counts, other)
 
     def see_opening(self) -> None:
-        self.raise_refusal()
-        self._idle_options = []
+        self.raise_pending()
+        self._unused_options = []
         if self._bare_line == self._source.line - 1 and not self._is_opening_set:
             raise self._source.error(
                 "these moves could go on from the position above, or be a case of their own from "
@@ -63,17 +63,17 @@ class Doubts:
         self._row, self._bare_line, self._played = [], -1, played
 
     def see_end(self) -> None:
-        self.raise_refusal()
-        if names := " and ".join(self._idle_options):
+        self.raise_pending()
+        if names := " and ".join(self._unused_options):
             raise self._source.error(
                 f"the opening is set by {names}, but every line is a position with its own seeds. "
                 f"For those positions, do not set {names}. For the opening, replace them with "
                 "the one word: moves"
             )
 
-    def raise_refusal(self) -> None:
-        if self._refusal:
-            raise self._refusal
+    def raise_pending(self) -> None:
+        if self._pending:
+            raise self._pending
 
     def _may_go_on(self, case: Case, counts: list[int]) -> bool:
         """Whether the numbers could be more moves. As many as make a position must all be legal."""

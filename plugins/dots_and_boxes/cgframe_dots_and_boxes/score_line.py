@@ -17,7 +17,7 @@ _LEAD = re.compile(
 _ANALYSIS = re.compile(r"With best play |In the end |Any win or loss ")
 
 
-def read_standing(
+def read_score_line(
     source: Source, lines: Iterable[tuple[int, str]], owners: list[str], *, is_over: bool
 ) -> tuple[int, bool]:
     """A's lead, and whether A is to move. `owners` has a, b or * for each closed box."""

@@ -4,9 +4,7 @@ from typing import Generic
 
 import attrs
 
-from cgframe.game.cases import Case
-from cgframe.game.model import Move, Move_co, State
-from cgframe.game.solutions import Solution
+from cgframe.game.model import Move_co
 
 
 @attrs.frozen
@@ -46,16 +44,3 @@ class PlayedMove:
     name: str
     loss: int
     better: str | None
-
-
-@attrs.frozen
-class Findings(Generic[State, Move]):
-    """The fields of an `Analysis`, which describes them."""
-
-    case: Case[State, Move]
-    solution: Solution[Move]
-    margin: int
-    moves: tuple[MoveMargin[Move], ...]
-    line: tuple[Move, ...]
-    review: tuple[PlayedMove, ...]
-    line_repeats: bool = False

@@ -6,32 +6,29 @@ from functools import cache
 
 from cgframe.analysis import explanation
 from cgframe.analysis.analyst import REVIEW_SECONDS
-from cgframe.analysis.findings import Findings
 from cgframe.analysis.unproved_move import likely_move
 from cgframe.display.notation import counted, signed
 from cgframe.errors import LimitError, Proved
 from cgframe.game.cases import Case, margin_bounds, player
 from cgframe.runtime.budget import Budget
-from cgframe.web.job_runner import Desk
 from cgframe.web.positions import Line, name_of, named_moves
+from cgframe.web.query_runner import QueryRunner
 from cgframe.web.requests import Record
 
 
-def margins(desk: Desk, line: Line) -> Iterator[Record]:
+def margins(runner: QueryRunner, line: Line) -> Iterator[Record]:
     """Of the position, then of each move; and last, how long the wins take."""
     case, moves = line.case, named_moves(line.case)
-    best = _margin(desk, case, "this position")
-    yield {"verdict": f"With best play {explanation.outcome(best)} (margin {signed(best)})."}
+    best = _margin(runner, case, "this position")
+    yield {"verdict": explanation.verdict(best)}
     for name, move in moves.items():
-        margin = _margin(desk, case.after(move), f"the move {name}")
+        margin = _margin(runner, case.after(move), f"the move {name}")
         yield {"move": name, "margin": signed(margin), "is_best": margin == best}
-    analyst = desk.analyst(case)
-    found = analyst.moves(case)
-    findings = Findings(case, analyst.solve(case), best, found, line=(), review=())
+    found = runner.analyst(case).moves(case)
     common = explanation.common_distance(found)
     yield {
         "common": common and f"Any win or loss takes {counted(common, 'move')}.",
-        "svg": explanation.as_picture(findings).svg(),
+        "svg": explanation.as_picture(case, best, found).svg(),
         "lengths": [
             (name, f"{player(move.margin > 0)} wins in {move.distance}")
             for name, move in zip(moves, found, strict=True)
@@ -40,15 +37,15 @@ def margins(desk: Desk, line: Line) -> Iterator[Record]:
     }
 
 
-def reply(desk: Desk, line: Line) -> Iterator[Record]:
+def reply(runner: QueryRunner, line: Line) -> Iterator[Record]:
     case = line.case
-    _margin(desk, case, "this position", offers_move=True)
-    yield {"reply": name_of(case, desk.analyst(case).reply(case))}
+    _margin(runner, case, "this position", offers_move=True)
+    yield {"reply": name_of(case, runner.analyst(case).reply(case))}
 
 
-def review(desk: Desk, line: Line) -> Iterator[Record]:
+def review(runner: QueryRunner, line: Line) -> Iterator[Record]:
     """What each move gave away. It starts from the last, since later positions are easier."""
-    analyst = desk.analyst(line.case)
+    analyst = runner.analyst(line.case)
     with suppress(LimitError), Budget(seconds=REVIEW_SECONDS):
         for at in reversed(range(len(line.names))):
             before = line.cases[at]
@@ -59,7 +56,7 @@ def review(desk: Desk, line: Line) -> Iterator[Record]:
             yield {"at": at, "mistake": mistake}
 
 
-def _margin(desk: Desk, case: Case, subject: str, *, offers_move: bool = False) -> int:
+def _margin(runner: QueryRunner, case: Case, subject: str, *, offers_move: bool = False) -> int:
     guess = cache(lambda: likely_move(case))
 
     def describe(positions: int, proved: Proved) -> Record:
@@ -68,5 +65,5 @@ def _margin(desk: Desk, case: Case, subject: str, *, offers_move: bool = False) 
             told["guess"] = name_of(case, guess() if proved.best_move is None else proved.best_move)
         return told
 
-    with desk.reporting(describe):
-        return desk.analyst(case).margin(case)
+    with runner.reporting(describe):
+        return runner.analyst(case).margin(case)
