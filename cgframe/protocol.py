@@ -41,7 +41,7 @@ class OptionalMethods(
     HasSubsetPoints,
     Protocol[State, Move],
 ):
-    """What else a game may define. Each is found by its name, and none needs another.
+    """The members that a game may add. Each is found by its name, and none needs another.
 
     One that is set to `None` counts as absent, so a subclass can switch off what it inherits.
     """
@@ -57,22 +57,22 @@ class OptionalMethods(
 
     @classmethod
     def read_cases(cls, source: Source, /, **options: Any) -> Iterable[Case[State, Move]]:
-        """The cases of a file, given the `--set` options. The default reads JSON objects."""
+        """Read the cases of a file, given the `--set` options. The default reads JSON objects."""
 
     def format_answer(self, case: Case[State, Move], result: Result[Move], /) -> str:
-        """What `cgframe solve` prints for a case. The default is the margin."""
+        """Return what `cgframe solve` prints for a case. The default is the margin."""
 
     def format_move(self, state: State, move: Move, /) -> str:
-        """A move in the game's notation. The default is `str(move)`."""
+        """Return a move in the game's notation. The default is `str(move)`."""
 
     def parse_move(self, state: State, text: str, /) -> Move:
-        """The move that `text` names, or else raise `InputError` with the reason."""
+        """Return the move that `text` names, or else raise `InputError` with the reason."""
 
     def draw_text(self, case: Case[State, Move], /) -> str:
-        """The board, for a terminal."""
+        """Draw the board for a terminal."""
 
     def draw_picture(self, case: Case[State, Move], /) -> Picture:
-        """The board, for SVG."""
+        """Draw the board for SVG."""
 
 
 _OWNERS = (*OptionalMethods.__bases__, OptionalMethods)

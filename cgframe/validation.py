@@ -30,7 +30,7 @@ from cgframe.solving.solve import Default, state_or_initial
 
 @attrs.frozen
 class Validation:
-    """What `cross_validate` found to agree.
+    """The findings of `cross_validate`, when the solvers agree.
 
     Attributes:
         value: The value of the starting state.
@@ -84,7 +84,7 @@ def cross_validate(
 
 
 class CrossChecker(Generic[State, Move]):
-    """Solvers of one game. Unless they were named, those that decline it are left out."""
+    """Checks solvers of one game against each other. Unless named, a solver may decline."""
 
     def __init__(
         self, game: ExtraTurnGame[State, Move], solvers: Iterable[SolverSpec] | None, limits: Limits
@@ -108,7 +108,7 @@ class CrossChecker(Generic[State, Move]):
             raise InputError("it takes at least two solvers to check each other")
 
     def examine(self, state: State) -> int:
-        """The value that all agree on, once every best move is shown to achieve it."""
+        """Return the value that all agree on, once every best move is shown to achieve it."""
         solutions = self._solve(state)
         value, edges = self._agreed(state, solutions), self.rules.edges(state)
         for name, solution in solutions.items():
@@ -133,7 +133,7 @@ class CrossChecker(Generic[State, Move]):
         return value
 
     def _collected(self, name: str, state: State) -> int:
-        """What the mover gets if both players follow a solver's best moves, perhaps for ever."""
+        """Return what the mover gets if both follow a solver's best moves, perhaps for ever."""
         case, seen = Case(self.rules.game, state), set()
         while case.state not in seen:
             self._meter.tick(0)

@@ -30,7 +30,7 @@ REVIEW_SECONDS = 10  # earlier positions can be vastly harder than the one that 
 
 @attrs.frozen
 class Analysis(Generic[State, Move]):
-    """A position explained. It prints as text, and displays as a picture in a notebook.
+    """An explanation of a position. It prints as text, and displays as a picture in a notebook.
 
     Attributes:
         case: The position.
@@ -56,7 +56,7 @@ class Analysis(Generic[State, Move]):
         )
 
     def svg(self) -> str:
-        """The position with each move's margin on it, as an SVG document."""
+        """Return the position with each move's margin on it, as an SVG document."""
         return explanation.as_picture(self.case, self.margin, self.moves).svg()
 
     def _repr_svg_(self) -> str:
@@ -128,7 +128,7 @@ class Analyst(Generic[State, Move]):
         return Analysis(case, solution, case.margin(solution.value), moves, line, review, repeats)
 
     def solve(self, case: Case[State, Move]) -> Solution[Move]:
-        """With any best move."""
+        """Return the value of a case, with any best move."""
         return self._solver.checked.solve(case.state)
 
     def margin(self, case: Case[State, Move]) -> int:
@@ -141,7 +141,7 @@ class Analyst(Generic[State, Move]):
         return self._with_distances(case, moves, monotonic() - began)
 
     def reply(self, case: Case[State, Move]) -> Move | None:
-        """By the rule for ties. Under `any` it is the strongest that is found in a moment."""
+        """Return a best move by the rule for ties. Under `any`, the strongest found in time."""
         began, solution = monotonic(), self.solve(case)
         if self._solver.ties != "any":
             with self._having_proved(case, solution):
@@ -149,6 +149,12 @@ class Analyst(Generic[State, Move]):
         self._distance_finder.reset_credit()
         self._distance_finder.add_credit(monotonic() - began)
         return self._distance_finder.strongest(case, solution)
+
+    def losses(self, line: list[Case[State, Move]]) -> Iterator[tuple[int, int, Move | None]]:
+        """Yield each move's index, its loss and any better move. The last and easiest is first."""
+        for at in reversed(range(len(line) - 1)):
+            loss = abs(self.margin(line[at + 1]) - self.margin(line[at]))
+            yield at, loss, self.solve(line[at]).best_move if loss else None
 
     def _margins(self, case: Case[State, Move]) -> tuple[MoveMargin[Move], ...]:
         best, found = case.margin((solution := self.solve(case)).value), []
@@ -179,7 +185,7 @@ class Analyst(Generic[State, Move]):
 
     @contextmanager
     def _having_proved(self, case: Case[State, Move], solution: Solution[Move]) -> Iterator[None]:
-        """If a later position meets a limit, tell of the one that was asked about."""
+        """Make a `LimitError` from a later position report what is proved about this case."""
         try:
             yield
         except LimitError as error:
@@ -190,7 +196,7 @@ class Analyst(Generic[State, Move]):
     def _line(
         self, case: Case[State, Move], choose: Callable[[Case[State, Move]], Move | None]
     ) -> tuple[tuple[Move, ...], bool]:
-        """The moves, and whether they stop at a position that has come up before."""
+        """Return a line of play, and whether it stops at a position that has come up before."""
         line: dict[tuple[State, bool], Move] = {}
         # The winner and the loser may choose differently in one state.
         sides_differ = may_repeat(self.game) and self.margin(case) != 0
@@ -203,17 +209,11 @@ class Analyst(Generic[State, Move]):
         return tuple(line.values()), True
 
     def _review(self, case: Case[State, Move]) -> tuple[PlayedMove, ...]:
-        """From the last move back, since later positions are the easier ones."""
-        if not (history := replay(case)):
-            return ()
-        margin = self.margin(history.pop())
-        review: list[PlayedMove] = []
+        history, review = replay(case), []
         with suppress(LimitError), Budget(seconds=self._review_seconds):
-            for number, before in reversed(list(enumerate(history, 1))):
-                solution = self.solve(before)
-                loss = abs(margin - (margin := before.margin(solution.value)))
-                name = format_move(self.game, before.state, case.moves[number - 1])
-                best = solution.best_move if loss else None
-                better = None if best is None else format_move(self.game, before.state, best)
-                review.append(PlayedMove(number, before.first_to_move, name, loss, better))
+            for at, loss, best in self.losses(history):
+                state, by_first = history[at].state, history[at].first_to_move
+                name = format_move(self.game, state, case.moves[at])
+                better = None if best is None else format_move(self.game, state, best)
+                review.append(PlayedMove(at + 1, by_first, name, loss, better))
         return tuple(reversed(review))

@@ -1,4 +1,4 @@
-"""How long wins and losses take, as far as that can be proved in a moment."""
+"""Find the distance to a win or loss (its remoteness), as far as a short time allows."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
@@ -24,7 +24,7 @@ _FURTHEST = 12  # moves
 
 
 class DistanceFinder(Generic[State, Move]):
-    """A moment is paid for from a credit, so that a long file is not made much slower either."""
+    """Finds distances within a credit of time, which grows with the time spent on values."""
 
     def __init__(self, solver: TieBreaker[State, Move]) -> None:
         self._solver, self._rules = solver, Rules(solver.game)
@@ -35,7 +35,7 @@ class DistanceFinder(Generic[State, Move]):
         self._credit += _SECONDS_A_QUESTION + _SHARE * seconds_on_values
 
     def reset_credit(self) -> None:
-        """For a player who waits for one answer only."""
+        """Start with a fresh credit, for a player who waits for one answer only."""
         self._credit = _FIRST_SECONDS / 2
 
     @contextmanager
@@ -52,7 +52,7 @@ class DistanceFinder(Generic[State, Move]):
     def distances(
         self, cases: Sequence[tuple[Case[State, Move], int]], *, in_full: bool
     ) -> list[int | None]:
-        """For cases with their values; `None` for a draw, endless play, or one not found."""
+        """Return each case's distance, or `None` for a draw, endless play, or one not found."""
         found: dict[int, float] = {}
         decided = {at: pair for at, pair in enumerate(cases) if pair[0].margin(pair[1])}
         found |= {at: 0 for at, (case, _) in decided.items() if not self._rules.moves(case.state)}
@@ -70,7 +70,7 @@ class DistanceFinder(Generic[State, Move]):
         return [None if found.get(at, inf) == inf else int(found[at]) for at in range(len(cases))]
 
     def strongest(self, case: Case[State, Move], solution: Solution[Move]) -> Move | None:
-        """The quickest win or the longest defence that is found; or else the solution's move."""
+        """Return the quickest win or longest defence that is found, or else the solution's move."""
         value, move = solution.value, solution.best_move
         if move is None or not case.margin(value):
             return move
@@ -95,7 +95,7 @@ class DistanceFinder(Generic[State, Move]):
         return move
 
     def _ends_in(self, state: State, winning: bool, moves: int) -> bool:
-        """Whether best play ends within so many moves. Values are asked for only where needed."""
+        """Return whether best play ends within so many moves, asking for few values."""
         if not (legal := self._rules.moves(state)) or not moves:
             return not legal
         if (key := (state, winning, moves)) not in self._ends:

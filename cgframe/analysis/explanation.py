@@ -1,4 +1,4 @@
-"""An analysis in words, and as a picture."""
+"""Put an analysis into words, and draw it as a picture."""
 
 import textwrap
 from collections.abc import Sequence
@@ -26,7 +26,7 @@ def outcome(margin: int) -> str:
 
 
 def ranking(case: Case, moves: Sequence[MoveMargin]) -> list[str]:
-    """The moves grouped by their margin, best first; then by how long the win or loss takes."""
+    """List the moves by their margin, best first, and then by how long the win or loss takes."""
 
     def rank(move: MoveMargin) -> tuple[int, float]:
         own, length = move.margin * (1 if case.first_to_move else -1), move.distance or inf
@@ -49,14 +49,14 @@ def ranking(case: Case, moves: Sequence[MoveMargin]) -> list[str]:
 
 
 def common_distance(moves: Sequence[MoveMargin]) -> int | None:
-    """That of all the moves that do not draw, as in a game of a fixed length."""
+    """Return the distance that all decisive moves share, as in a game of a fixed length."""
     distances = [move.distance for move in moves if move.margin]
     is_common = len(set(distances)) == 1 and len({move.margin for move in moves if move.margin}) > 1
     return distances[0] if is_common else None
 
 
 def named_line(case: Case, moves: Sequence[object]) -> list[tuple[bool, str]]:
-    """For moves played in turn: whether the first player makes each, and its name."""
+    """Return, for each move of a line, whether the first player makes it, and its name."""
     rules, state, first, named = Rules(case.game), case.state, case.first_to_move, []
     for move in moves:
         named.append((first, format_move(case.game, state, move)))
@@ -116,7 +116,7 @@ def as_picture(case: Case, margin: int, moves: Sequence[MoveMargin]) -> Picture:
 
 
 def board_picture(case: Case) -> Picture:
-    """The game's own picture, or else its text."""
+    """Return the game's own picture, or else its text."""
     if (draw := find_optional(case.game, "draw_picture")) is None:
         picture, lines = Picture(), draw_text(case).expandtabs().splitlines()
         for row, line in enumerate(lines):

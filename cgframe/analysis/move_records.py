@@ -1,4 +1,4 @@
-"""What an analysis finds, before it is put into words."""
+"""The records that an analysis holds for each legal move and each move played."""
 
 from typing import Generic
 

@@ -1,4 +1,4 @@
-"""A move to play where nothing has been proved."""
+"""Choose a move to play where nothing has been proved."""
 
 from cgframe.game.cases import Case
 from cgframe.game.model import Move, State
@@ -8,7 +8,7 @@ from cgframe.game.rules import Edge, Rules, move_value
 
 
 def likely_move(case: Case[State, Move]) -> Move:
-    """A win at once, and no loss at once; then the game's choice, or else the most points."""
+    """Prefer a win at once, avoid a loss at once, then follow the game's order or the points."""
     rules = Rules(case.game)
     order = rules.candidates(case.state) if has_candidate_moves(case.game) else []
 

@@ -1,3 +1,5 @@
+"""The `analyze` command."""
+
 from typing import Any
 
 import click
@@ -59,7 +61,7 @@ def command(
                 analyst = Analyst(case.game, chosen, limits, ties)
             analysis = analyst.analyze(case)
             if as_json:
-                output.say_json(_record(number, analysis))
+                output.say(output.as_json(_record(number, analysis)))
             elif len(numbered) > 1:
                 output.say(f"=== {place.capitalize()} ===\n\n{analysis}\n")
             else:

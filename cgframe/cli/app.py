@@ -39,6 +39,8 @@ COMMANDS = (
 
 
 class _Commands(click.Group):
+    """The group of subcommands, which imports each only when it is run."""
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 

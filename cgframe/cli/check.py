@@ -1,3 +1,5 @@
+"""The `check` command."""
+
 import click
 
 from cgframe.cli import common, output

@@ -112,7 +112,7 @@ def limit_options(time_help: str = "Stop after this long in all.") -> _Decorator
 
 
 def reading_within(limits: Limits) -> AbstractContextManager[Limits]:
-    """Reading shares a clock that has started. Otherwise it gets as long as a move or a solver."""
+    """Enforce the limits on reading: on a clock that has started, or else on one of its own."""
     if limits.seconds is not None and limits.deadline is None:
         limits = attrs.evolve(limits, seconds=max(limits.seconds, _LEAST_READING_SECONDS))
     return enforcing(limits)

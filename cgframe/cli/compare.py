@@ -1,3 +1,5 @@
+"""The `compare` command."""
+
 import re
 from typing import Any
 
@@ -77,7 +79,7 @@ def command(
         )
         if as_json:
             for run in comparison.runs:
-                output.say_json(_record(comparison, run))
+                output.say(output.as_json(_record(comparison, run)))
             output.warn(verdict(comparison))
         else:
             output.say(str(comparison))

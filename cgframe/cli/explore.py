@@ -1,3 +1,5 @@
+"""The `explore` command."""
+
 import tempfile
 import threading
 import webbrowser

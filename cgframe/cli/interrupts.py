@@ -12,7 +12,7 @@ from typing import NoReturn
 
 @contextmanager
 def keeping_interrupts() -> Iterator[None]:
-    """Libraries turn one into errors of their own, and Python drops one that meets a finalizer."""
+    """Restore a Ctrl-C that a library turns into its own error, or that a finalizer drops."""
     is_main = threading.current_thread() is threading.main_thread()
     if not is_main or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
         yield

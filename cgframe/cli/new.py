@@ -1,3 +1,5 @@
+"""The `new` command."""
+
 import shlex
 
 import click

@@ -1,4 +1,4 @@
-"""Where text goes: answers to standard output, and all else to standard error."""
+"""Send answers to standard output, and all other text to standard error."""
 
 import errno
 import io
@@ -91,7 +91,7 @@ def say(text: str = "", end: str = "\n") -> None:
 
 
 def say_soon(text: str, end: str = "\n") -> None:
-    """Quick answers are written together; a solver's first report of progress sends them."""
+    """Write an answer, but flush only now and then, or at a solver's first report of progress."""
     watchdog.check()
     status.clear()
     try:
@@ -112,12 +112,8 @@ def flush() -> None:
 
 
 def _raise_for_answers(error: OSError) -> NoReturn:
-    """Windows calls a pipe with no reader an invalid argument."""
+    """Raise a failed write's error. Windows calls a pipe with no reader an invalid argument."""
     raise BrokenPipeError if sys.platform == "win32" and error.errno == errno.EINVAL else error
-
-
-def say_json(record: dict[str, Any]) -> None:
-    say(as_json(record))
 
 
 def as_json(record: dict[str, Any]) -> str:

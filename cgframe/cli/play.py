@@ -1,3 +1,5 @@
+"""The `play` command."""
+
 import sys
 from math import inf
 from typing import Any
@@ -74,7 +76,7 @@ class _Clock:
         self._deadline = monotonic() + max(self.seconds, _LEAST_SECONDS)
 
     def overdue(self) -> LimitError | None:
-        """Only a plugin is broken into. A solver that is late stops, and the match goes on."""
+        """Return an error if a plugin is stuck. A late solver stops by itself, and play goes on."""
         is_stuck = monotonic() >= self._deadline and running_line()
         return Limits(self.seconds).time_error() if is_stuck else None
 
@@ -90,6 +92,8 @@ class _Clock:
 
 
 class _Match:
+    """One game between the user and the solver."""
+
     def __init__(self, case: Case, analyst: Analyst, human_is_first: bool, clock: _Clock) -> None:
         self._case, self._analyst, self._rules = case, analyst, Rules(case.game)
         self._human_is_first, self._clock, self._seconds = human_is_first, clock, clock.seconds

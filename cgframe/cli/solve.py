@@ -1,3 +1,5 @@
+"""The `solve` command."""
+
 from contextlib import closing
 
 import click
@@ -60,6 +62,6 @@ def command(
 
 
 def _as_margin(case: Case, proved: Proved) -> str:
-    """The same bounds for the first player, with the lead, where they differ."""
+    """Restate the bounds as the first player's margin, if that differs."""
     margin = margin_bounds(case, proved)
     return "" if margin == proved.in_words() else f". The first player's margin is {margin}"

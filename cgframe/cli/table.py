@@ -1,3 +1,5 @@
+"""The `table build` and `table verify` commands."""
+
 from pathlib import Path
 
 import click
@@ -42,7 +44,7 @@ def build(
     scheduler: str | None,
     limits: Limits,
 ) -> None:
-    """Solve every position into the folder DIR. Run it again to resume or mend.
+    """Solve every position into the folder DIR. Run it again to resume or repair.
 
     \b
     Example:

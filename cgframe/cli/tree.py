@@ -1,3 +1,5 @@
+"""The `tree` command."""
+
 from os.path import realpath
 
 import click

@@ -1,3 +1,5 @@
+"""The `values` command."""
+
 import csv
 import io
 import json
@@ -71,7 +73,10 @@ def command(
         for state in survey.values:
             survey.meter.tick(0)
             row = {name: column(state) for name, column in columns.items()}
-            output.say_soon(_json_row(state, row) if as_json else _csv_row(state, row))
+            if as_json:
+                output.say_soon(json.dumps({"state": _as_data(state), **row}))
+            else:
+                output.say_soon(_csv_row(state, row))
 
 
 def _has_no_input(file: str | None) -> bool:
@@ -80,10 +85,6 @@ def _has_no_input(file: str | None) -> bool:
     if sys.stdin is None or sys.stdin.isatty():
         return True
     return isinstance(stream := sys.stdin.buffer, io.BufferedReader) and not stream.peek(1)
-
-
-def _json_row(state: object, row: dict[str, int | None]) -> str:
-    return json.dumps({"state": _as_data(state), **row})
 
 
 def _as_data(state: object) -> object:

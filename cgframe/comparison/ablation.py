@@ -1,4 +1,4 @@
-"""The solvers that climb from minimax to the full search, an idea at a time."""
+"""The lesson's solvers, which climb from minimax to the full search an idea at a time."""
 
 from collections.abc import Sequence
 
@@ -30,7 +30,7 @@ def tree_solvers(case: Case) -> dict[str, str]:
 
 
 def steps_for(cases: Sequence[Case]) -> dict[str, str]:
-    """Each solver, with the idea that it adds to the one before."""
+    """Return each solver, with the idea that it adds to the one before."""
     games = {id(case.game): case.game for case in cases}.values()
     has_hints = any(
         has_value_bounds(g) or has_table_key(g) or has_candidate_moves(g) for g in games
@@ -43,7 +43,7 @@ def steps_for(cases: Sequence[Case]) -> dict[str, str]:
 
 
 def solvers_for(steps: dict[str, str]) -> list[str]:
-    """The steps, the full search, and then that without each of its parts."""
+    """Return the steps, the full search, and then that search without each of its parts."""
     return [*steps, _FULL, *_LEFT_OUT]
 
 

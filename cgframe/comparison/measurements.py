@@ -1,4 +1,4 @@
-"""What a comparison measured."""
+"""The measurements of a comparison: single runs, and their totals."""
 
 from collections.abc import Sequence
 from typing import Literal
@@ -10,7 +10,7 @@ from cgframe.game.solutions import Solution
 
 @attrs.frozen
 class Run:
-    """One solver on one case.
+    """The measurements of one solver on one case.
 
     Attributes:
         case: The case's number, from 1.
@@ -38,37 +38,17 @@ class Run:
     best_move_name: str | None = None
 
 
-@attrs.frozen
 class Total:
-    """One solver's runs, added up."""
+    """One solver's runs, added up. It has a margin if there is just one run, which was solved."""
 
-    label: str
-    runs: Sequence[Run]
-    margin: int | None  # if there is just one run, and it was solved
-
-    @property
-    def solved(self) -> int:
-        return sum(run.status == "solved" for run in self.runs)
-
-    @property
-    def is_complete(self) -> bool:
-        return self.solved == len(self.runs)
-
-    @property
-    def seconds(self) -> float:
-        return sum(run.seconds for run in self.runs)
-
-    @property
-    def positions(self) -> int:
-        return sum(run.positions or 0 for run in self.runs)
-
-    @property
-    def peak_bytes(self) -> int:
-        return max(run.peak_bytes or 0 for run in self.runs)
-
-    @property
-    def first_unsolved(self) -> Run | None:
-        return next((run for run in self.runs if run.status != "solved"), None)
+    def __init__(self, label: str, runs: Sequence[Run], margin: int | None) -> None:
+        self.label, self.runs, self.margin = label, runs, margin
+        self.solved = sum(run.status == "solved" for run in runs)
+        self.is_complete = self.solved == len(runs)
+        self.first_unsolved = next((run for run in runs if run.status != "solved"), None)
+        self.seconds = sum(run.seconds for run in runs)
+        self.positions = sum(run.positions or 0 for run in runs)
+        self.peak_bytes = max(run.peak_bytes or 0 for run in runs)
 
 
 Sections = Sequence[tuple[str, Sequence[Total]]]

@@ -32,7 +32,7 @@ class PeakMemory:
 
 
 def _high_water_mark() -> int:
-    """Or 0, if it is not known."""
+    """Return the system's record of this process's peak memory, or 0 if it is not known."""
     if sys.platform == "win32":
         import psutil
 

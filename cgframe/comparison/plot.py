@@ -1,4 +1,4 @@
-"""A comparison as a chart: time, positions and memory per solver."""
+"""Draw a comparison as a chart of each solver's time, positions and memory."""
 
 import io
 import os
@@ -40,7 +40,7 @@ def require_format(path: str | os.PathLike[str]) -> None:
 
 
 class _Chart(Figure):
-    """It displays in a notebook even if pyplot has not been imported."""
+    """A figure that displays in a notebook even if pyplot has not been imported."""
 
     def as_file(self, kind: str) -> bytes:
         picture = io.BytesIO()

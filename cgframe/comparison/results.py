@@ -48,7 +48,7 @@ class Comparison(Generic[State, Move]):
         return list(dict.fromkeys(run.solver for run in self.runs))
 
     def label(self, solver: str) -> str:
-        """A solver's name, or the idea that it adds as a step of an ablation."""
+        """Return a solver's name, or the idea that it adds as a step of an ablation."""
         return self.steps.get(solver, solver)
 
     @property

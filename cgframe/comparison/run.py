@@ -67,7 +67,7 @@ def compare_groups(
     ablate: bool,
     progress: Callable[[str], None] = lambda _: None,
 ) -> Comparison[State, Move]:
-    """Each group is a setting of the option with its cases, and gets a budget of its own."""
+    """Compare solvers on groups of cases: one for each setting, with its own time limit."""
     asked = [] if solvers is None else (solvers := list(solvers))
     steps = steps_for([case for _, group in groups for case in group]) if ablate else {}
     if ablate:
@@ -93,9 +93,7 @@ def compare_groups(
         if run.status == "failed"
     )
     findings = (
-        _disagreement(
-            number, cases[number - 1], [run for run in own if run.solution], named, seconds
-        )
+        _disagreement(number, cases[number - 1], [*own], named, seconds)
         for number, own in groupby(runs, key=lambda run: run.case)
     )
     settings = tuple(setting for setting, group in groups for _ in group) if option else ()
@@ -109,10 +107,9 @@ def compare_groups(
 def _disagreement(
     number: int, case: Case, runs: list[Run], named: Mapping[str, SolverSpec], seconds: float
 ) -> str | None:
-    solutions = {run.solver: run.solution for run in runs if run.solution}
     # The quickest solver for each value is enough to find the fault.
     slowest_first = sorted(runs, key=lambda run: -run.seconds)
-    witnesses = {solutions[run.solver].value: run.solver for run in slowest_first}
+    witnesses = {run.solution.value: run.solver for run in slowest_first if run.solution}
     if len(witnesses) < 2:
         return None
     try:

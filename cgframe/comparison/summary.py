@@ -1,4 +1,4 @@
-"""A comparison as tables, in text or HTML."""
+"""Lay out a comparison as tables, in text or HTML."""
 
 import io
 from collections.abc import Sequence
@@ -34,7 +34,7 @@ def format_seconds(seconds: float) -> str:
 
 
 def _grid(rows: Sequence[Total]) -> tuple[list[str], list[list[str]]]:
-    """The headings and the cells."""
+    """Return the headings and the cells."""
     answer = "Margin" if len(rows[0].runs) == 1 else "Solved"
     best = min((row.seconds for row in rows if row.is_complete), default=0)
     headings = ["Solver", answer, "Positions", "Table", "Time", "vs best", "Memory", "Start-up"]

@@ -40,6 +40,8 @@ READY = "ready"  # sent when the first start-up is over, and the budget begins
 
 @attrs.frozen
 class WorkOrder:
+    """What a worker is asked to do: one solver, its numbered cases, and its limits."""
+
     solver: SolverSpec
     label: str
     cases: Sequence[tuple[int, Case]]
@@ -53,6 +55,8 @@ class WorkOrder:
 
 
 class _Worker:
+    """Builds one solver and measures it on each case of a work order."""
+
     def __init__(self, order: WorkOrder, last_words: Callable[[LimitError], object]) -> None:
         self._last_words = last_words
         self._order, self._deadline = order, float("inf")

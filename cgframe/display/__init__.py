@@ -1,1 +1,1 @@
-"""Moves, answers and boards as text and pictures."""
+"""Show moves, answers and boards as text and pictures."""

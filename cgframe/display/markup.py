@@ -1,4 +1,4 @@
-"""Plain HTML for notebooks, in which all that is given stays text."""
+"""Write plain HTML for notebooks, escaping all the text that is given."""
 
 from collections.abc import Iterable, Sequence
 from html import escape
@@ -7,7 +7,7 @@ from cgframe.display.notation import printable
 
 
 def table(caption: str, headings: Sequence[str], rows: Iterable[Sequence[str]], aligns: str) -> str:
-    """`aligns` has an `l` or an `r` for each column."""
+    """Return an HTML table. `aligns` has an `l` or an `r` for each column."""
 
     def cells(tag: str, texts: Sequence[str]) -> str:
         sides = ("left" if align == "l" else "right" for align in aligns)

@@ -1,4 +1,4 @@
-"""Moves, answers and boards as text: the game's own forms, or else the defaults."""
+"""Write moves, answers and boards as text, in the game's own forms or else the defaults."""
 
 import re
 from types import FunctionType
@@ -17,7 +17,7 @@ _UNPRINTABLE = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\ud
 
 
 def printable(text: str) -> str:
-    """Text that a terminal or a picture will show and not obey."""
+    """Escape the characters that a terminal or a picture would obey rather than show."""
     if text.isprintable():
         return text
     return re.sub(_UNPRINTABLE, lambda match: ascii(match[0])[1:-1], text)
@@ -37,7 +37,7 @@ def format_move(game: ExtraTurnGame[State, Move], state: State, move: Move) -> s
 
 
 def parse_move(game: ExtraTurnGame[State, Move], state: State, text: str) -> Move:
-    """The legal move that `text` names, or else an `InputError` that says why not."""
+    """Return the legal move that `text` names, or raise an `InputError` that says why not."""
     legal = (rules := Rules(game)).moves(state)
     names = [format_move(game, state, move) for move in legal]
     if (parse := find_optional(game, "parse_move")) is not None:
@@ -69,7 +69,7 @@ def draw_text(case: Case) -> str:
 
 
 def result_record(case: Case, result: Result) -> dict[str, Any]:
-    """A result as `--json` prints it."""
+    """Return a result as `--json` prints it."""
     move, stats = result.solution.best_move, result.solution.stats
     name = None if move is None else format_move(case.game, case.state, move)
     return {
@@ -114,7 +114,7 @@ def _without_addresses(value: object, text: str, depth: int = 3) -> str:
 
 
 def _own_text(game: object, name: str, *arguments: object) -> str | None:
-    """What an optional method returns, or `None` if the game does not have it."""
+    """Return what an optional method returns, or `None` if the game does not have it."""
     if (method := find_optional(game, name)) is None:
         return None
     text = call(name, method, *arguments)

@@ -88,12 +88,12 @@ class Picture:
             self.areas.append((move, corners))
 
     def frame(self) -> tuple[float, float, float, float]:
-        """The left, top, right and bottom of all that is drawn."""
+        """Return the left, top, right and bottom of all that is drawn."""
         xs, ys = zip(*(self._corners or [(0, 0)]), strict=True)
         return min(xs), min(ys), max(xs), max(ys)
 
     def svg(self) -> str:
-        """The picture as an SVG document."""
+        """Return the picture as an SVG document."""
         left, top, right, bottom = (side * PIXELS_PER_UNIT for side in self.frame())
         x, y, width, height = left - 20, top - 20, right - left + 40, bottom - top + 40
         size = f'width="{width:.0f}" height="{height:.0f}"'

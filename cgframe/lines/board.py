@@ -48,7 +48,7 @@ class Board:
         )
 
     def line_between(self, first: str, second: str) -> int:
-        """The line joining two dots, named in either order and any letter case."""
+        """Return the line joining two dots, named in either order and any letter case."""
         if (line := self._line_of.get((first, second))) is not None:
             return line
         for dot in (first, second):
@@ -61,11 +61,11 @@ class Board:
         return self._line_of[ends]
 
     def undrawn_lines(self, state: int) -> list[int]:
-        """The lines whose bits are not set in a state."""
+        """Return the lines whose bits are not set in a state."""
         return [line for line, bit in self._bits if not state & bit]
 
     def closed_beside(self, line: int, state: int) -> int:
-        """How many of the shapes beside a line have all their sides drawn in a state."""
+        """Return how many of the shapes beside a line have all their sides drawn in a state."""
         closed = 0
         for shape in self.shapes_at[line]:
             if state & shape == shape:
@@ -83,7 +83,7 @@ class Board:
 
     @cached_property
     def borders(self) -> tuple[int, ...]:
-        """For each line, its shapes XORed together: XOR with one gives the other, or 0."""
+        """Give each line's shapes XORed together, so that XOR with one gives the other, or 0."""
         return tuple(shapes[0] ^ (shapes[1] if shapes[1:] else 0) for shapes in self.shapes_at)
 
     @cached_property
@@ -95,7 +95,7 @@ class Board:
 
     @cached_property
     def twin_groups(self) -> list[list[int]]:
-        """Lines grouped by their shapes. Those in a group, as at a corner, are interchangeable."""
+        """Group the lines by their shapes. Those in one group are interchangeable."""
         groups: dict[tuple[int, ...], list[int]] = {}
         for line, shapes in enumerate(self.shapes_at):
             groups.setdefault(shapes, []).append(line)
@@ -108,7 +108,7 @@ class Board:
 
     @cached_property
     def symmetries(self) -> tuple[tuple[int, ...], ...]:
-        """For each symmetry, a table from each chunk of a state's bits to that chunk's image."""
+        """Give each symmetry as a table from a chunk of a state's bits to that chunk's image."""
         tables = []
         for image in self._line_permutations():
             table: list[int] = []
@@ -122,11 +122,11 @@ class Board:
 
     @cached_property
     def images(self) -> tuple[int, ...]:
-        """The tables of `symmetries` interleaved, so that a chunk's images lie side by side."""
+        """Interleave the tables of `symmetries`, so that a chunk's images lie side by side."""
         return tuple(image for images in zip(*self.symmetries, strict=True) for image in images)
 
     def _line_permutations(self) -> list[tuple[int, ...]]:
-        """Where each turn and reflection that maps the shapes onto themselves sends the lines."""
+        """Return where each symmetry of the board, other than the identity, sends the lines."""
         centre = complex(*self.middle(self.dots))
         place = {dot: complex(*point) - centre for dot, point in self.dots.items()}
         dot_at = {_rounded(point): dot for dot, point in place.items()}

@@ -1,4 +1,4 @@
-"""A board of lines and shapes, as text and as a picture."""
+"""Draw a board of lines and shapes, as text and as a picture."""
 
 from cgframe.display.picture import Picture, Point
 from cgframe.game.cases import Case
@@ -8,7 +8,7 @@ _COLUMNS_PER_UNIT = 8
 
 
 def as_text(board: Board, case: Case[int, int]) -> str:
-    """Dots by name, drawn lines, and A or B in each shape that a player closed."""
+    """Draw the dots by name, the drawn lines, and A or B in each shape that a player closed."""
     left = min(x for x, _ in board.dots.values())
     heights = sorted({round(y, 6) for _, y in board.dots.values()})
     slanted = any(
@@ -66,14 +66,14 @@ def as_picture(board: Board, case: Case[int, int]) -> Picture:
 
 
 def _diamond(start: Point, end: Point) -> list[Point]:
-    """Around a line, and narrow enough not to meet its neighbours'."""
+    """Return a line's area for clicks, which is narrow enough not to meet its neighbours'."""
     (x1, y1), (x2, y2) = start, end
     x, y, across, down = (x1 + x2) / 2, (y1 + y2) / 2, (y2 - y1) / 4, (x1 - x2) / 4
     return [start, (x + across, y + down), end, (x - across, y - down)]
 
 
 def _owners(board: Board, case: Case[int, int]) -> list[tuple[tuple[str, ...], str]]:
-    """The corners of each closed shape, and who closed it: A, B, or * if the moves do not tell."""
+    """Return each closed shape's corners and owner: A, B, or * if the moves do not tell."""
     owner: dict[int, str] = {}
     earlier = Case.opening(case.game)
     for move in case.moves:

@@ -32,7 +32,7 @@ class LineGame(ABC):
     _has_usual_rules = True
 
     def __init_subclass__(cls, **options: Any) -> None:
-        """What is sure about an opened chain need not be so under other rules."""
+        """Note whether a subclass keeps the usual rules, which the bounds from chains need."""
         super().__init_subclass__(**options)
         cls._has_usual_rules = all(
             getattr(cls, name, None) is getattr(LineGame, name, None)
@@ -98,7 +98,7 @@ class LineGame(ABC):
         return self.undrawn_line(state, *ends)
 
     def undrawn_line(self, state: int, first: str, second: str) -> int:
-        """The move that joins two dots, or else an `InputError` that says why there is none."""
+        """Return the move that joins two dots, or raise an `InputError` that says why not."""
         line = self.board.line_between(first, second)
         if state >> line & 1:
             raise InputError(f"the line {first}-{second} is already drawn")

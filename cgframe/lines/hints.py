@@ -8,7 +8,7 @@ from cgframe.lines.board import KEY_CHUNK_BITS, Board
 
 
 def least_image(board: Board, state: int) -> int:
-    """The same number for all states that differ by symmetry or by interchangeable lines."""
+    """Return a key shared by all states that differ by symmetry or by interchangeable lines."""
     for first, second in board.twins:
         state ^= (first | second) * (state & (first | second) == second)
     least, count = state, len(board.symmetries)
@@ -27,7 +27,7 @@ def value_bounds(board: Board, state: int) -> tuple[int, int]:
 
 
 def chain_bounds(board: Board, state: int) -> tuple[int, int]:
-    """Tighter than `value_bounds`, once a chain has been opened."""
+    """Return bounds that are tighter than `value_bounds` once a chain has been opened."""
     free = board.all_lines & ~state
     unclosed = closing = 0
     for shape in board.shapes:
@@ -40,7 +40,7 @@ def chain_bounds(board: Board, state: int) -> tuple[int, int]:
 
 
 def _sure_lead(board: Board, free: int, line: int) -> int:
-    """The shapes of an opened chain, less those that keeping control would cost.
+    """Count the shapes of an opened chain, less those that keeping control would cost.
 
     Whoever may take a chain's last two shapes, or a loop's last four, or else leave them, gets
     opposite results from there on, and so at least a draw.
@@ -81,7 +81,7 @@ def _lowest(mask: int) -> int:
 
 
 def _captures(board: Board, free: int, closing: int) -> list[int]:
-    """Take what is offered; only a chain's last two shapes or a loop's last four may be left."""
+    """List the captures. Only a chain's last two shapes or a loop's last four may be declined."""
     takes, declines = [], []
     while closing:
         line = _lowest(closing)
@@ -107,7 +107,7 @@ def _captures(board: Board, free: int, closing: int) -> list[int]:
 
 
 def _add_sacrifices(moves: list[int], board: Board, free: int, giving: int, joining: int) -> None:
-    """One way to open each chain, shortest chain first.
+    """Add one way to open each chain, shortest chain first.
 
     All ways are equal, except that a chain of two is best opened in the middle, where the
     opponent cannot decline it.

@@ -1,1 +1,1 @@
-"""From names, options and files to games, solvers and cases."""
+"""Turn names, options and files into games, solvers and cases."""

@@ -1,4 +1,4 @@
-"""From a file's bytes to its text."""
+"""Read a file's bytes, and decode them to text."""
 
 import json
 import re
@@ -27,7 +27,7 @@ def read_bytes(stream: BinaryIO, name: str, meter: Meter | None) -> bytearray:
 
 
 def decode(data: bytes | bytearray, name: str) -> str:
-    """UTF-8, UTF-16 or UTF-32, with or without a mark. A stray byte is kept as a surrogate."""
+    """Decode UTF-8, -16 or -32, with or without a mark. A stray byte is kept as a surrogate."""
     if len(data) % 2:
         data = data.removesuffix(b"\x1a")  # DOS tools append Ctrl-Z as one byte, even to UTF-16
     try:
@@ -39,7 +39,7 @@ def decode(data: bytes | bytearray, name: str) -> str:
 
 
 def find_stray_byte(text: str) -> tuple[str, int] | None:
-    """The complaint about the first byte that was not UTF-8, and its line; or `None`."""
+    """Return the complaint about the first byte that was not UTF-8, and its line; or `None`."""
     if text.isascii() or not (found := _STRAY_BYTE.search(text)):
         return None
     at, byte = found.start(), found[0].encode(errors="surrogateescape")

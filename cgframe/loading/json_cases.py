@@ -16,7 +16,7 @@ _QUOTED_OR_ODD_SPACE = re.compile(f"({separators.QUOTED})|{_ODD_SPACE.pattern}")
 
 
 def json_cases(source: Source, cls: type, given: Mapping[str, Any]) -> Iterator[Case]:
-    """Each object gives the opening with those options."""
+    """Yield, for each JSON object, the opening of the game with those options."""
     case, previous = None, None
     for written in _objects(source.as_typed()):
         if case is None or written is not previous:
@@ -37,7 +37,7 @@ def require_agreement(source: Source, name: str, given: Any, found: Any) -> None
 
 
 def _objects(source: Source) -> Iterator[dict[str, Any]]:
-    """The objects, alone or in arrays. One that repeats the last is given as the very same."""
+    """Yield the objects, alone or in arrays. A repeat of the last is the very same object."""
     text = _with_plain_spaces(source)
     found: dict[str, Any] = {}
     spelling, array_line = "", 0
@@ -78,7 +78,7 @@ def _object_at(source: Source, text: str, start: int) -> tuple[dict[str, Any], i
 
 
 def _with_plain_spaces(source: Source) -> str:
-    """JSON allows only ASCII spaces between its tokens."""
+    """Replace unusual spaces outside quotes, since JSON allows only ASCII ones there."""
 
     def plain(found: re.Match[str]) -> str:
         source.check_limits()

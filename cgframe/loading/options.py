@@ -1,4 +1,4 @@
-"""A class's constructor arguments as options, converted strictly by their types."""
+"""Treat a class's constructor arguments as options, and convert them strictly by their types."""
 
 import inspect
 import json
@@ -24,13 +24,13 @@ def parameters(cls: type) -> dict[str, inspect.Parameter]:
 
 
 def options_of(game: object) -> dict[str, Any]:
-    """The options that a game was built with, as far as its attributes tell."""
+    """Return the options that a game was built with, as far as its attributes tell."""
     cls: type = type(game)
     return {name: getattr(game, name) for name in parameters(cls) if hasattr(game, name)}
 
 
 def choices(cls: type, name: str) -> tuple[Any, ...]:
-    """The values that an option may take, if its type lists them."""
+    """Return the values that an option may take, if its type lists them."""
     kind = _type_of(cls, name)
     if kind is bool:
         return False, True
@@ -51,12 +51,12 @@ def build(cls: type, options: Mapping[str, Any]) -> Any:
 
 
 def convert(cls: type, options: Mapping[str, Any]) -> dict[str, Any]:
-    """Options from Python or JSON values."""
+    """Convert options from Python or JSON values."""
     return {name: _convert(cls, name, [value], value) for name, value in options.items()}
 
 
 def parse_settings(cls: type, settings: Iterable[str]) -> dict[str, Any]:
-    """Options from `KEY=VALUE` texts, whose value is JSON, a comma list or a bare word."""
+    """Parse `KEY=VALUE` texts, whose value is JSON, a comma list or a bare word."""
     options: dict[str, Any] = {}
     for setting in settings:
         name, equals, text = (part.strip() for part in setting.partition("="))
@@ -74,7 +74,7 @@ def parse_settings(cls: type, settings: Iterable[str]) -> dict[str, Any]:
 
 @cache
 def json_decoder() -> json.JSONDecoder:
-    """Repeated keys, NaN and absurdly long numbers are each a `ValueError`."""
+    """Return a decoder that raises `ValueError` for repeated keys, NaN and huge numbers."""
 
     def integer(digits: str) -> int:
         if len(digits) > MOST_DIGITS:
@@ -100,7 +100,7 @@ def _json_or_word(text: str) -> Any:
 
 
 def _convert(cls: type, name: str, readings: Sequence[Any], given: Any) -> Any:
-    """The first of the readings that has the option's type."""
+    """Return the first of the readings that has the option's type."""
     kind = _type_of(cls, name)
     for reading in readings:
         if type(reading) is kind:
@@ -126,7 +126,7 @@ def _type_of(cls: type, name: str) -> Any:
 
 
 def _type_like(default: object) -> Any:
-    """The type of an option without an annotation."""
+    """Return the type of an option without an annotation."""
     if isinstance(default, tuple):
         kinds = {_type_like(item) for item in default}
         return types.GenericAlias(tuple, (kinds.pop() if len(kinds) == 1 else Any, ...))

@@ -16,6 +16,8 @@ from cgframe.loading.registry import FILE_MODULE_PREFIX
 
 
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+    """A pickler that keeps the file names of code, and bears unresolved annotations."""
+
     def reducer_override(self, thing: object) -> Any:
         if isinstance(thing, CodeType):  # cloudpickle drops the file's name, which errors need
             return marshal.loads, (marshal.dumps(thing),)

@@ -39,7 +39,7 @@ def _all_entry_points() -> dict[Kind, EntryPoints]:
 
 @cache
 def installed(kind: Kind) -> dict[str, list[EntryPoint]]:
-    """The entry points of each installed name. Nothing is imported."""
+    """Return the entry points of each installed name. Nothing is imported."""
     found: dict[str, list[EntryPoint]] = {}
     for entry in _all_entry_points()[kind]:
         found.setdefault(entry.name, []).append(entry)
@@ -47,7 +47,7 @@ def installed(kind: Kind) -> dict[str, list[EntryPoint]]:
 
 
 def installed_name(cls: type) -> str | None:
-    """The name that a game class is installed under."""
+    """Return the name that a game class is installed under."""
     for name, (entry, *_) in installed("game").items():
         if getattr(sys.modules.get(entry.module), entry.attr or "", None) is cls:
             return name
@@ -55,7 +55,7 @@ def installed_name(cls: type) -> str | None:
 
 
 def is_bundled(cls: type) -> bool:
-    """Whether a game class was installed with cgframe itself."""
+    """Return whether a game class was installed with cgframe itself."""
     name = installed_name(cls)
     ours = [entry.dist for entry in _all_entry_points()["solver"] if entry.module[:8] == "cgframe."]
     return name is not None and installed("game")[name][0].dist in ours
@@ -94,7 +94,7 @@ def load_game(name: str, /, **given: Any) -> Game:
 
 
 def load_solver(solver: SolverSpec, /) -> SolverFactory:
-    """A solver by name, to be called with a game and `Limits`.
+    """Return a solver by name, to be called with a game and `Limits`.
 
     Options may follow the name, as in `alpha-beta:table=false,hints=false`.
     """
@@ -118,12 +118,12 @@ def solver_label(solver: SolverSpec) -> str:
 
 
 def runs_other_solvers(solver: object) -> bool:
-    """Whether a solver's class only chooses among the others, as the default one does."""
+    """Return whether a solver's class only chooses among the others, as the default one does."""
     return bool(getattr(solver, "_runs_other_solvers", False))
 
 
 def independent_solvers() -> list[str]:
-    """Every installed solver that does its own solving, with the plainest first."""
+    """Return every installed solver that does its own solving, with the plainest first."""
     names = installed("solver")
     ours = {n: find_class("solver", n) for n in names if names[n][0].module.startswith("cgframe.")}
     independent = [name for name in names if not runs_other_solvers(ours.get(name))]

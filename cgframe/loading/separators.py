@@ -1,4 +1,4 @@
-"""What people add when they type a file: comments, separators and the numbers of moves."""
+"""Strip what people add when they type a file: comments, separators and the numbers of moves."""
 
 import re
 
@@ -20,22 +20,22 @@ _BRACKETED_MOVE_NUMBER = re.compile(r"(?<![\w.])(\d{1,4})(?:\.++(?!\d)|[:)])")
 
 
 def without_comments(text: str) -> str:
-    """A comment runs from a `#` that is not in quotes to the end of its line."""
+    """Remove each comment, which runs from a `#` that is not in quotes to the end of its line."""
     return _COMMENT.sub(lambda found: found[1] or "", text) if "#" in text else text
 
 
 def with_plain_gaps(text: str) -> str:
-    """A non-breaking space that was saved as one byte is a space, except in quotes."""
+    """Turn a non-breaking space that was saved as one byte into a space, except in quotes."""
     return _ONE_BYTE_GAP.sub(lambda found: found[1] or " ", text) if "\udca0" in text else text
 
 
 def spaced(text: str) -> str:
-    """With a space for each separator."""
+    """Replace each separator with a space."""
     return _SEPARATOR.sub(" ", text)
 
 
 def require_clear_commas(line: str) -> None:
-    """`1,500` is two numbers only in a line whose numbers are all separated so."""
+    """Refuse the likes of `1,500`, unless all the line's numbers are separated in that way."""
     if found := (_THOUSANDS if _OTHER_GAP.search(line) else _PADDED_THOUSANDS).search(line):
         raise InputError(
             f"{found[0]!r} could be one number or two: drop the comma, or put a space after it"
@@ -43,7 +43,7 @@ def require_clear_commas(line: str) -> None:
 
 
 def without_move_numbers(line: str) -> tuple[str, int]:
-    """The line without the likes of `1.` and `2)`; and the first such number, or else 1."""
+    """Remove the likes of `1.` and `2)`. Also return the first such number, or else 1."""
     number = _MOVE_NUMBER if "(" in line else _BRACKETED_MOVE_NUMBER
     first = number.search(line)
     return (number.sub(" ", line), int(first[1])) if first else (line, 1)

@@ -23,7 +23,7 @@ _MADE_PLAIN = {"\r\n": "\n", "\r": "\n", "\ufeff": "", "\u200b": ""}
 
 
 class _Progress:
-    """What a source shares with its typed form."""
+    """The state of reading, which a source shares with its copy from `as_typed`."""
 
     def __init__(self) -> None:
         self.line = 1
@@ -86,10 +86,12 @@ class Source:
 
     @line.setter
     def line(self, number: int) -> None:
+        """The number of the line that was last read."""
+
         self._progress.line = number
 
     def as_typed(self, *, remarks: str = "") -> Self:
-        """The same file, for a format in which punctuation has no meaning of its own.
+        """Return the same file, for a format in which punctuation has no meaning of its own.
 
         Its text has no `#` comments. Commas, semicolons, bars, brackets and double quotes separate
         its words, as spaces do. `remarks` holds any characters after which the reader itself skips
@@ -106,13 +108,13 @@ class Source:
         return source
 
     def words(self) -> Words:
-        """All the words from the top, however they are spread over lines."""
+        """Return all the words from the top, however they are spread over lines."""
         self._require_words()
         parts = (part for line in self.numbered_lines() for part in self._parts(*line))
         return Words(self, parts, "file")
 
     def lines(self) -> Iterator[Words]:
-        """The words of each line that has any."""
+        """Return the words of each line that has any."""
         if self.text.count("\n") >= MOST_CASES and any(
             islice(self.numbered_lines(), MOST_CASES, None)
         ):
@@ -121,18 +123,18 @@ class Source:
         return filter(None, (self.words_in(text) for _, text in self.numbered_lines()))
 
     def split(self) -> Iterator[str]:
-        """All the words, much faster than `words` gives them, but without their lines."""
+        """Return all the words, much faster than `words` gives them, but without their lines."""
         pieces = self._short_pieces(self.text)
         return chain.from_iterable(map(str.split, pieces))
 
     def words_in(self, text: str) -> Words:
-        """The words of some text from the line last read."""
+        """Return the words of some text from the line last read."""
         words = Words(self, self._parts(self.line, text), "line")
         words.text = text
         return words
 
     def moves_in(self, text: str, *, may_continue: bool = False) -> list[str]:
-        """The words of some text from the line last read, without numbers such as `1.` or `2)`.
+        """Return the words of text from the line last read, without numbers such as `1.` or `2)`.
 
         Those must start at 1, unless the text `may_continue` the moves of an earlier line.
         """
@@ -144,7 +146,7 @@ class Source:
         return (separators.spaced(text) if self._is_typed else text).split()
 
     def numbered_lines(self) -> Iterator[tuple[int, str]]:
-        """The number and text of each line that is not blank."""
+        """Yield the number and text of each line that is not blank."""
         progress, number = self._progress, 0
         for piece in self._pieces(self.text, _LINE_END):
             for text in _LINE.findall(piece):
@@ -163,7 +165,7 @@ class Source:
                 raise type(error)(f"reading {self.name}: {error}") from None
 
     def error(self, cause: str, line: int | None = None) -> InputError:
-        """An error to raise, which names the file and the line: by default the one last read."""
+        """Return an error to raise, which names the file and a line: by default the last read."""
         return InputError(self._placed(cause, line))
 
     def warn(self, doubt: str, line: int | None = None) -> None:
@@ -183,7 +185,7 @@ class Source:
             raise self.error("the file holds only punctuation")
 
     def _parts(self, number: int, text: str) -> Iterable[tuple[int, str]]:
-        """A line with only spaces between its words; in parts, if it is long."""
+        """Return a line with only spaces between its words, in parts if it is long."""
         if self._is_typed and "," in text:
             try:
                 separators.require_clear_commas(text)

@@ -50,7 +50,7 @@ class Words:
         return self._line_length
 
     def word(self, what: str) -> str:
-        """The next word. `what` names it in the error if there is none."""
+        """Return the next word. `what` names it in the error if there is none."""
         if not (self._waiting or self._next_line()):
             raise self.error(f"the {self._unit} ends where {what} should be")
         self.line = self._waiting_line
@@ -58,7 +58,7 @@ class Words:
         return self._waiting.pop()
 
     def integer(self, what: str, low: int | None = None, high: int | None = None) -> int:
-        """The next word as an integer from `low` to `high` inclusive."""
+        """Return the next word as an integer from `low` to `high` inclusive."""
         word = self.word(what)
         if (value := _SMALL_NUMBERS.get(word)) is None:
             value = self._as_integer(word, what)
@@ -81,7 +81,7 @@ class Words:
             yield self.word("more")
 
     def filled_line(self, count: int) -> bool:
-        """Whether the last `count` words read were the whole of one line."""
+        """Return whether the last `count` words read were the whole of one line."""
         return not self._waiting and self._line_length == count
 
     def expect_end(self, after: str) -> None:
@@ -90,5 +90,5 @@ class Words:
             raise self.error(f"unexpected {brief(self.word('more'))} after {after}")
 
     def error(self, cause: str) -> InputError:
-        """An error to raise, which names the file and the line of the last word read."""
+        """Return an error to raise, which names the file and the line of the last word read."""
         return self._source.error(cause, self.line)

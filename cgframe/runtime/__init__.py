@@ -1,1 +1,1 @@
-"""What a solver runs on: limits, the machine's resources, and machine code."""
+"""The services that solvers run on: limits, the machine's resources, and machine code."""

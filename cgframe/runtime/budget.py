@@ -16,6 +16,8 @@ class BudgetSpentError(LimitError):
 
 
 class _Counting(Protocol):
+    """The part of a `Meter` that a budget of positions needs."""
+
     positions: int
     most_positions: float
 

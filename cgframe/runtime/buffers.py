@@ -21,7 +21,7 @@ class Buffer:
         self._locate()
 
     def cost_of_growing(self, size: int) -> int:
-        """The most memory that growing to this size takes, besides what is held now."""
+        """Return the most memory that growing to this size takes, besides what is held now."""
         return size - self.size if _CAN_REMAP else size
 
     def grow(self, size: int) -> None:

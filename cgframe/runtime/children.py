@@ -38,13 +38,13 @@ class Child:
         _open[self] = orders.fileno(), replies.fileno()
 
     def send(self, order: object) -> None:
-        """If the child has ended, `receive` will say so."""
+        """Send an order. If the child has ended, `receive` will say so."""
         with suppress(OSError):
             pickle.dump(order, self._orders)
             self._orders.flush()
 
     def receive(self) -> Any:
-        """The next reply. Raises `EOFError` if the child ends before it has sent all of one."""
+        """Return the next reply. Raise `EOFError` if the child ends before it is complete."""
         while line := self._replies.readline():
             if line.endswith(_REPLY_FOLLOWS):
                 with suppress(pickle.UnpicklingError):
@@ -61,7 +61,7 @@ class Child:
             return self._status
 
     def close(self) -> None:
-        """For the thread that talks, when it has finished."""
+        """End the child and close the pipes. Only the thread that talks may call it."""
         self.end()
         with _changing_pipes, suppress(OSError), self._replies:
             _open.pop(self, None)

@@ -12,12 +12,12 @@ _BROWSERS_FILES = (".ds_store", ".directory", ".localized", "thumbs.db", "deskto
 
 
 def is_out_of_room(error: OSError) -> bool:
-    """Whether a disk is full, or a quota or the limit on a file's size is reached."""
+    """Return whether a disk is full, or a quota or the limit on a file's size is reached."""
     return error.errno in _NO_ROOM
 
 
 def names_in(folder: Path) -> list[str]:
-    """What a folder holds, without the hidden files that a file browser leaves there."""
+    """Return what a folder holds, without the hidden files that a file browser leaves there."""
     return [
         name
         for name in os.listdir(folder)
@@ -26,7 +26,7 @@ def names_in(folder: Path) -> list[str]:
 
 
 def write_whole(path: Path, data: bytes) -> None:
-    """If the disk fills up, the file stays as it was. An `OSError` names the path."""
+    """Write a file, which stays as it was if the disk fills up. An `OSError` names the path."""
     try:
         if not (_is_replaceable(path) and _replace(Path(os.path.realpath(path)), data)):
             path.write_bytes(data)
@@ -35,7 +35,7 @@ def write_whole(path: Path, data: bytes) -> None:
 
 
 def _is_replaceable(path: Path) -> bool:
-    """A device, a pipe, a stream that is already open and a read-only file are not."""
+    """Return false for a device, a pipe, a stream that is already open or a read-only file."""
     if os.path.abspath(path).startswith(_OPEN_STREAMS):
         return False
     try:
@@ -46,7 +46,7 @@ def _is_replaceable(path: Path) -> bool:
 
 
 def _replace(file: Path, data: bytes) -> bool:
-    """False if the folder is read-only, or the file is mounted or, on Windows, open elsewhere."""
+    """Try an atomic write, which fails for a read-only folder, or a mounted or busy file."""
     try:
         write_atomically(file, data)
     except OSError as error:

@@ -21,7 +21,7 @@ _NOTHING_PROVED = Proved()
 
 
 def parse_size(size: int | str) -> int:
-    """Bytes from a number, or from text such as `4G` or `512 MB`; a K is 1024."""
+    """Return the bytes in a number, or in text such as `4G` or `512 MB`. A K is 1024."""
     match = re.fullmatch(r"\s*([0-9]{1,20}(?:\.[0-9]*)?)\s*([kmgt]?)(?:i?b)?\s*", str(size).lower())
     if not match or float(match[1]) == 0:
         raise InputError(f"{brief(size)} is not a size such as 512M or 4G")
@@ -42,7 +42,7 @@ def _optional_size(size: int | str | None) -> int | None:
 
 @attrs.frozen
 class Limits:
-    """What a solver may spend.
+    """The time, memory and threads that a solver may use.
 
     Attributes:
         seconds: The time for each call of `solve`, or `None` for no limit.
@@ -68,13 +68,13 @@ class Limits:
             raise InputError(f"the number of threads must be 1 to 1024, not {brief(threads)}")
 
     def started(self) -> "Limits":
-        """These limits with the clock running, so that many calls share the time."""
+        """Return these limits with the clock running, so that many calls share the time."""
         if self.seconds is None or self.deadline is not None:
             return self
         return attrs.evolve(self, deadline=monotonic() + self.seconds)
 
     def watched_by(self, method: Callable[["Meter"], None]) -> "Limits":
-        """These limits, reporting to a method. A weak link lets its object's tables go at once."""
+        """Return limits that report to a method, by a weak link so that its object can be freed."""
         link = weakref.WeakMethod(method)
         return attrs.evolve(self, progress=lambda meter: (link() or (lambda _: None))(meter))
 
@@ -122,7 +122,7 @@ class Meter:
         self._due = min(monotonic() + _CHECK_EVERY, self.deadline)
 
     def spare_bytes(self) -> int:
-        """How much more memory may be taken."""
+        """Return how much more memory may be taken."""
         return self._allowance() - self._used()
 
     def fits(self, size: int) -> bool:

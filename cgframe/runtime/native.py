@@ -1,4 +1,4 @@
-"""Machine code: made from LLVM IR, named after its sources, and loaded without its compiler."""
+"""Make machine code from LLVM IR, name it after its sources, and load it without its compiler."""
 
 import ctypes
 import hashlib
@@ -45,7 +45,7 @@ def require_executable_memory() -> None:
 
 
 def compiled(text: str, *linked: str, optimize: bool = True) -> bytes:
-    """LLVM's texts as an object file, which needs nothing but the C library's `memcpy` and kin.
+    """Compile LLVM texts to an object file that needs only the C library's `memcpy` and kin.
 
     What the linked texts call in the first is inlined.
     """
@@ -79,7 +79,7 @@ class Code:
         return int(self._engine.get_function_address(symbol))
 
     def function(self, symbol: str, arguments: int) -> Callable[..., int]:
-        """A function of 64-bit integers. Calling it releases the GIL."""
+        """Return a function of 64-bit integers. Calling it releases the GIL."""
         signature = ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_int64] * arguments)
         function = signature(self.address(symbol))
         vars(function)["code"] = self

@@ -1,4 +1,4 @@
-"""What this machine and process have: cores and memory."""
+"""Find the cores and memory that this machine and process have."""
 
 import gc
 import os
@@ -19,14 +19,14 @@ _CPU_QUOTA = {1: ("cpu.cfs_quota_us", "cpu.cfs_period_us"), 2: ("cpu.max",)}
 
 
 def core_count() -> int:
-    """How many cores this process may run on, and its container's quota lets it keep busy."""
+    """Return how many cores this process may run on, within its container's quota."""
     if hasattr(os, "sched_getaffinity"):
         return min([len(os.sched_getaffinity(0)), *container_cores()])
     return os.cpu_count() or 1
 
 
 def tune_own_process() -> None:
-    """Settings that a library must not force on its caller's process."""
+    """Apply the settings that a library must not force on its caller's process."""
     sys.set_int_max_str_digits(0)  # readers limit the digits; answers may have any number
     gc.set_threshold(100_000, 50, 50)  # solvers make millions of objects, and no cycles among them
     # Once glibc has freed a large block, it reuses smaller ones rather than mapping each afresh
@@ -44,7 +44,7 @@ def release_memory() -> None:
 
 
 def cost_of_llvm() -> int:
-    """The bytes that loading it would take, which cannot be had back."""
+    """Return the bytes that loading it would take, which cannot be had back."""
     return 0 if "llvmlite.binding" in sys.modules else 52 << 20
 
 
@@ -59,7 +59,7 @@ def resident_bytes() -> int:
 
 
 def available_bytes() -> int:
-    """How much more this process may take from the machine, its container and its ulimits."""
+    """Return how much more this process may take, given the machine, container and ulimits."""
     if sys.platform == "linux":  # without psutil, for the same reason
         import resource
 
@@ -83,7 +83,7 @@ def _sizes_in(file: str) -> dict[str, int]:
 
 
 def container_room(mount: Path = _GROUPS, membership: Path = _MEMBERSHIP) -> Iterator[int]:
-    """The room left under each memory limit of the control groups above this process."""
+    """Yield the room left under each memory limit of the control groups above this process."""
     for version, folder in _control_groups("memory", mount, membership):
         for limit_file in _MEMORY_LIMITS[version]:
             with suppress(OSError, ValueError):  # an unlimited group reads "max"
@@ -94,7 +94,7 @@ def container_room(mount: Path = _GROUPS, membership: Path = _MEMBERSHIP) -> Ite
 
 @cache  # each case of a file may ask
 def container_cores(mount: Path = _GROUPS, membership: Path = _MEMBERSHIP) -> tuple[int, ...]:
-    """Each CPU quota of the control groups above this process, rounded up to whole cores."""
+    """Return each CPU quota of the control groups above this process, rounded up to whole cores."""
     cores = []
     for version, folder in _control_groups("cpu", mount, membership):
         with suppress(OSError, ValueError):  # an unlimited group reads "max", or else -1
@@ -106,7 +106,7 @@ def container_cores(mount: Path = _GROUPS, membership: Path = _MEMBERSHIP) -> tu
 
 
 def _control_groups(controller: str, mount: Path, membership: Path) -> Iterator[tuple[int, Path]]:
-    """The version and folder of this process's group, and of each group above it."""
+    """Yield the version and folder of this process's group, and of each group above it."""
     try:
         lines = os.fsdecode(membership.read_bytes()).splitlines()
     except OSError:

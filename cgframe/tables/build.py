@@ -1,4 +1,4 @@
-"""Build a table, or resume or mend one."""
+"""Build a table, or resume or repair one."""
 
 import os
 from collections.abc import Callable
@@ -35,7 +35,7 @@ _WAITING = "waiting for another build"
 
 @attrs.frozen
 class Built:
-    """What a build did.
+    """The outcome of building a table.
 
     Attributes:
         solved: How many blocks it solved.
@@ -57,7 +57,7 @@ def build_table(
     memory_limit: int | str | None = None,
     threads: int | None = None,
 ) -> Built:
-    """Solve every set of a claim game into a folder. Running it again resumes or mends.
+    """Solve every set of a claim game into a folder. Running it again resumes or repairs.
 
     Args:
         game: A claim game.
@@ -73,6 +73,8 @@ def build_table(
 
 
 class TableBuilder:
+    """Builds one table: it checks the folder, solves the missing blocks, and proves them."""
+
     def __init__(
         self,
         game: Game,
@@ -109,7 +111,7 @@ class TableBuilder:
         self._meter.tick(0)
 
     def _inspect_folder(self) -> tuple[Manifest, Layout, bool]:
-        """The table to build, its layout, and whether the folder has none of it yet."""
+        """Return the table to build, its layout, and whether the folder has none of it yet."""
         require_claim_game(rules := self._rules)
         if afresh := store.is_vacant(folder := self._folder):
             bits = min(max(item_count(rules) - _BLOCK_COUNT_BITS, _BLOCK_BITS[0]), _BLOCK_BITS[-1])
@@ -138,7 +140,7 @@ class TableBuilder:
                 return Built(self._solved, self._kept, store.bytes_on_disk(self._folder))
 
     def _complete(self, manifest: Manifest, layout: Layout, afresh: bool) -> None:
-        """Solve the blocks that are wanting. Those that other code left must be proved."""
+        """Solve the blocks that are missing. Those that other code left must be proved."""
         plan, workers = self._checked_plan(manifest, layout, afresh)
         self._announce(estimate(plan))
         for file in list(store.partial_files(self._folder)):

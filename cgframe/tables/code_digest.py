@@ -167,7 +167,7 @@ class _DigestPass:
                 yield name, member
 
     def _instance_parts(self, thing: object) -> Iterator[object]:
-        """A cached property counts if it is named, whether or not it has yet been worked out."""
+        """Yield an object's class and data. A cached property counts whenever code names it."""
         yield (cls := type(thing))
         if _has_hooks(cls):
             reduce: Any = copyreg.dispatch_table.get(cls)
@@ -189,7 +189,7 @@ class _DigestPass:
 
 
 def _has_hooks(cls: type) -> bool:
-    """Whether a library's class is among the bases, which may call methods and hide data."""
+    """Return whether a library's class is among the bases, which may call methods and hide data."""
     return any(
         _is_library_class(base) and base.__name__ not in ("ABC", "Generic", "Protocol")
         for base in cls.__mro__[:-1]
@@ -197,13 +197,13 @@ def _has_hooks(cls: type) -> bool:
 
 
 def _is_library_class(cls: type) -> bool:
-    """A class that is made by `exec` or by a factory may bear a library's name and not be its."""
+    """Return whether a library defines a class. One made by `exec` may only bear its name."""
     is_listed = getattr(sys.modules.get(cls.__module__), cls.__name__, None) is cls
     return bool(is_listed or cls.__flags__ & _IMMUTABLE_TYPE) and _is_library(cls.__module__)
 
 
 def _is_library(module: str | None) -> bool:
-    """Whether a module is a pure library. Raises if it is another whose code cannot be read."""
+    """Return whether a module is a pure library. Raise for another whose code is unreadable."""
     package = (module or "").partition(".")[0]
     file = getattr(sys.modules.get(package), "__file__", None) or sys.base_prefix
     is_standard = package in sys.stdlib_module_names and file.startswith(sys.base_prefix)
@@ -218,7 +218,7 @@ def _is_library(module: str | None) -> bool:
 
 
 def _strings_in(constants: tuple[object, ...]) -> Iterator[str]:
-    """They may name attributes, as in `hasattr` and in a class pattern."""
+    """Yield the strings in constants, which may name attributes, as in `hasattr` or a pattern."""
     for constant in constants:
         if isinstance(constant, str):
             yield constant

@@ -1,4 +1,4 @@
-"""Answers from a stored table, reading only the blocks that they need."""
+"""Answer from a stored table, reading only the blocks that are needed."""
 
 import os
 from functools import lru_cache, partial
@@ -40,11 +40,11 @@ class Table:
         self._block = lru_cache(_SETS_KEPT >> self._bits)(store.read)
 
     def value(self, state: int) -> int:
-        """The value of a state for the player to move."""
+        """Return the value of a state for the player to move."""
         return int(self.values(state))
 
     def values(self, states: ArrayLike) -> NDArray[np.int64]:
-        """The values of an array of states, in its shape."""
+        """Return the values of an array of states, in its shape."""
         given = np.asarray(states)
         if given.size and (
             given.dtype.kind not in "iu" or given.min() < 0 or int(given.max()) >> self.items
@@ -101,6 +101,8 @@ def open_table(game: Game, folder: str | os.PathLike[str]) -> Table:
 
 
 class _TableSolver(Solver):
+    """A solver that looks its answers up in a stored table."""
+
     name = "table"
     _hints_used = ("subset_points",)
 

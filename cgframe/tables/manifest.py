@@ -1,4 +1,4 @@
-"""What a table says about itself: its format, its game and its layout."""
+"""A table's manifest, which records its format, its game and its layout."""
 
 import hashlib
 import json
@@ -20,6 +20,8 @@ _SAMPLED_GAMES = 16
 
 @attrs.frozen
 class Manifest:
+    """The description of a table that is stored in its `zarr.json`."""
+
     game: str
     installed: bool
     options: dict[str, Any] = attrs.field(hash=False)
@@ -72,7 +74,7 @@ class Manifest:
         return 1 << self.items - self.block_bits
 
     def require_game(self, rules: Rules, folder: str) -> None:
-        """A loose class may be renamed, and options added, as long as the results stay."""
+        """Refuse another game's table. A loose class may be renamed, and options may be added."""
         try:
             other = Manifest.of(rules)
         except UnsupportedGameError as error:
@@ -111,7 +113,7 @@ def item_count(rules: Rules) -> int:
 
 
 def rules_digest(rules: Rules, items: int) -> str:
-    """A digest of every move's result along some fixed games. It is part of the format."""
+    """Return a digest of every move's result along some fixed games. It is part of the format."""
     digest = hashlib.sha256()
     for game in range(_SAMPLED_GAMES):
         state = 0

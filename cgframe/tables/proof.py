@@ -81,7 +81,7 @@ class Prover:
         return None if state < 0 else f"disagrees with the rules at the state {state}"
 
     def _passes_compiled(self, first: int, rows: NDArray[np.int64]) -> bool:
-        """Python has the last word on a batch that fails, and audits one state of any other."""
+        """Return whether compiled rules pass a batch, and Python agrees on one state of it."""
         if self._compiled:
             with suppress(Exception):
                 if self._compiled(first, rows.shape[1], rows.ctypes.data) < 0:

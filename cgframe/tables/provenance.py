@@ -9,14 +9,14 @@ _MOST_ITEMS_ALWAYS_PROVED = 14  # so quick to prove that no record is worth trus
 
 
 class Provenance:
-    """A build stamps the table itself. Any other proof is noted in the user's cache."""
+    """Knows whether this code built a table (from its stamp) or proved it (from the cache)."""
 
     def __init__(self, store: Store, code: str | None) -> None:
         self._store, self.stamp = store, Stamp(code, store.checksums_digest())
         self.is_traceable = code is not None and store.manifest.items > _MOST_ITEMS_ALWAYS_PROVED
 
     def vouches_for(self, block: int) -> bool:
-        """Whether a block, with all that play reaches from it, was built or proved by this code."""
+        """Return whether this code built or proved a block, and all that play reaches from it."""
         if not self.is_traceable or self._store.stamp == self.stamp:
             return self.is_traceable
         return any(disk_cache.read(self._name(each)) for each in {0, block})

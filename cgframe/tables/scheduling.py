@@ -52,7 +52,7 @@ def run_locally(game: Game, plan: SlabPlan, threads: int, advance: Advance) -> N
 
 
 def run_on_cluster(game: Game, plan: SlabPlan, address: str, advance: Advance) -> None:
-    """Wave by wave with no links between tasks, so a lost worker costs only its own slabs."""
+    """Run the slabs wave by wave. No task needs another, so a lost worker costs only its own."""
     import distributed
 
     for name in ("distributed", "distributed.client"):  # they log tracebacks of what we report

@@ -21,6 +21,8 @@ from cgframe.tables.store import BadBlockError, Store, read_manifest
 
 @attrs.frozen
 class SlabPlan:
+    """The division of a table into slabs, and the folder that they are written to."""
+
     folder: Path
     identity: str
     layout: Layout

@@ -41,6 +41,8 @@ class Stamp(NamedTuple):
 
 
 class BadBlockError(InputError):
+    """A block of a table is missing or damaged."""
+
     def __init__(self, folder: Path, block: int, problem: str) -> None:
         super().__init__(f"{folder}: block {block} {problem}; `cgframe table build` will mend it")
         self.folder, self.block, self.problem = folder, block, problem
@@ -60,7 +62,7 @@ def read_manifest(folder: Path) -> Manifest:
 
 
 def is_vacant(folder: Path) -> bool:
-    """Whether a folder is absent, empty, or holds only a first write that was cut short."""
+    """Return whether a folder is absent, empty, or holds only a first write that was cut short."""
     if not folder.exists():
         return True
     return folder.is_dir() and all(
@@ -100,7 +102,7 @@ def clear(folder: Path) -> None:
 
 
 def prepare(folder: Path, manifest: Manifest, *, afresh: bool) -> None:
-    """Write or mend the metadata. The folder must be vacant, or this game's table."""
+    """Write or repair the metadata. The folder must be vacant, or this game's table."""
     if afresh:
         clear(folder)
         attributes = {"cgframe_table": manifest.to_json()}
@@ -112,7 +114,7 @@ def prepare(folder: Path, manifest: Manifest, *, afresh: bool) -> None:
 
 
 def partial_files(folder: Path) -> Iterator[Path]:
-    """The files that interrupted writes have left."""
+    """Yield the files that interrupted writes have left."""
     yield from folder.glob("zarr.*.partial")
     for name in _ARRAYS:
         yield from (folder / name).rglob("*.partial")
@@ -128,6 +130,8 @@ def bytes_on_disk(folder: Path) -> int:
 
 
 class Store:
+    """Reads and writes the blocks of one table, with their checksums."""
+
     def __init__(self, folder: Path, mode: Literal["r", "r+"] = "r") -> None:
         self.folder, self.manifest = folder, read_manifest(folder)
         self._identity = self.manifest.identity()
@@ -198,7 +202,7 @@ class Store:
         return hashlib.sha256(f"{self._identity}:{block}:{crc}".encode()).digest()[:8]
 
     def _open(self, name: str, mode: str) -> "zarr.Array[Any]":
-        """From the model's metadata, not the file's, which could name a codec that runs code."""
+        """Open an array with our own metadata: the file's could name a codec that runs code."""
         if not _has_metadata(self.folder, name, self.manifest):
             raise InputError(
                 f"{self.folder / name / 'zarr.json'} is missing or damaged; "
@@ -211,7 +215,7 @@ class Store:
 
 @cache
 def _model(name: str, manifest: Manifest) -> "zarr.Array[Any]":
-    """An empty array in memory, with the metadata that the format lays down."""
+    """Return an empty array in memory, with the metadata that the format lays down."""
     return _create(MemoryStore(), name, manifest)
 
 

@@ -21,7 +21,7 @@ SAMPLES = 2000
 
 @attrs.frozen
 class Verification:
-    """What `verify_table` found.
+    """The findings of `verify_table`.
 
     Attributes:
         blocks: How many blocks the table has.

@@ -42,7 +42,7 @@ ADVICE = {
 
 @attrs.frozen
 class Outcome:
-    """How one check went.
+    """The result of one check.
 
     Attributes:
         check: The check's name.
@@ -65,7 +65,7 @@ class Outcome:
         return f"{word:7}{self.check}\n" + textwrap.indent(self._account(), " " * 9)
 
     def _account(self) -> str:
-        """The detail; and for a failure, where it happens and how to mend it."""
+        """Return the detail; and for a failure, where it happens and how to mend it."""
         if self.status != "failed":
             return self.detail
         lines = [self.detail]
@@ -78,7 +78,7 @@ class Outcome:
 
 @attrs.frozen
 class Report:
-    """A run of the kit. It prints as `cgframe check` shows it, and is a table in a notebook.
+    """The results of all checks. It prints as `cgframe check` does, and is a table in a notebook.
 
     Attributes:
         outcomes: One for each check.
@@ -117,3 +117,8 @@ class CheckFailedError(Exception):
 
 class SkipError(Exception):
     """A check does not apply."""
+
+
+def changed_input(culprit: str, node: object, what: str = "state") -> CheckFailedError:
+    detail = f"{culprit} changed the {what} that it was given."
+    return CheckFailedError("unchanged-input", detail, node)

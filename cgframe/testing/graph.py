@@ -12,7 +12,7 @@ from cgframe.game.mutation import fingerprint
 from cgframe.game.optional import may_repeat
 from cgframe.game.rules import Rules, hashable
 from cgframe.runtime.clock import monotonic
-from cgframe.testing.findings import CheckFailedError
+from cgframe.testing.findings import CheckFailedError, changed_input
 from cgframe.testing.nodes import StateNode
 from cgframe.testing.valuation import value_children_first, value_with_repetition
 
@@ -24,7 +24,7 @@ _EQUAL_STATES_PLAYED = 200
 
 
 class StateGraph:
-    """The opening, random games to the end, and everything below their last states."""
+    """The explored states: the opening, whole random games, and all below their last states."""
 
     def __init__(self, rules: Rules, random: Random) -> None:
         self.rules, self.random = rules, random
@@ -54,7 +54,7 @@ class StateGraph:
         value(self.nodes.values())
 
     def path_to(self, goal: StateNode) -> list[tuple[StateNode, Any]]:
-        """A shortest explored sequence of moves from the opening, with the node before each."""
+        """Return a shortest explored line from the opening, with the node before each move."""
         came: dict[StateNode, tuple[StateNode, Any] | None] = {self.root: None}
         queue = [self.root]
         for node in queue:
@@ -82,7 +82,7 @@ class StateGraph:
         return self._budget > 0 and monotonic() < self._deadline
 
     def _node(self, state: Any, link: tuple[StateNode, int, int, bool] | None) -> StateNode:
-        """The node of a state, linked to its parent before anything can fail there."""
+        """Return the node of a state, linked to its parent before anything can fail there."""
         is_new = state not in self.nodes
         node = self.nodes[state] = StateNode(state) if is_new else self.nodes[state]
         if link:
@@ -118,9 +118,7 @@ class StateGraph:
     def _twice(self, node: StateNode | None, what: str, ask: Callable[[], Any]) -> Any:
         first = ask()
         if node and fingerprint(node.state) != node.fingerprint:
-            raise CheckFailedError(
-                "unchanged-input", f"{what} changed the state that it was given.", node
-            )
+            raise changed_input(what, node)
         if first != (second := ask()):
             raise CheckFailedError(
                 "repeatable", f"{what} gave {brief(first)}, then {brief(second)}.", node
@@ -130,9 +128,7 @@ class StateGraph:
     def _step(self, node: StateNode, state: Any, move: Any) -> Step[Any]:
         before, step = fingerprint(move), self.rules.play(state, move)
         if fingerprint(move) != before:
-            raise CheckFailedError(
-                "unchanged-input", "play changed the move that it was given.", node
-            )
+            raise changed_input("play", node, "move")
         hashable(step.state, "the next state")
         flag = step.extra_turn
         if not (type(flag).__name__ == "bool" or hasattr(flag, "__index__")):
@@ -202,7 +198,7 @@ class StateGraph:
         return edges or self.rules.final_gain(state)
 
     def _ask_again(self) -> None:
-        """Much later, to catch rules whose answers depend on what was asked in between."""
+        """Repeat early calls, to catch rules whose answers depend on what was asked in between."""
         for node in list(self.nodes.values())[:300]:
             with classified(node):
                 same = list(self.rules.moves(node.state)) == node.moves and all(
@@ -225,9 +221,7 @@ def classified(node: StateNode | None) -> Iterator[None]:
         yield
     except GameError as error:
         if isinstance(error, MutationError):
-            raise CheckFailedError(
-                "unchanged-input", "play changed the state that it was given.", node
-            ) from None
+            raise changed_input("play", node) from None
         kind = "hashable-states" if isinstance(error, UnhashableError) else "return-types"
         raise CheckFailedError(
             "exceptions" if error.__cause__ else kind, str(error), node

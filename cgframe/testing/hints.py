@@ -79,7 +79,7 @@ def claim_game(graph: StateGraph) -> str:
 
 
 def _search_hint(graph: StateGraph, check: str, judge: Callable[[StateNode], None]) -> str:
-    """Solved states are judged first, in the order found, so that a failure has a short path."""
+    """Check a hint of the search. Solved states go first, so that a failure has a short path."""
     _require_hint(graph, check)
     unfinished, solved = [node for node in graph.nodes.values() if node.moves], 0
     for node in in_time(sorted(unfinished, key=lambda node: node.value is None)):
@@ -104,7 +104,7 @@ def _require_hint(graph: StateGraph, check: str) -> None:
 
 @contextmanager
 def _beyond_the_graph(graph: StateGraph, check: str) -> Iterator[Meter]:
-    """A block whose failure may be at a state that was not explored, and so has no path."""
+    """Run a block whose failure may be at a state that was not explored, and so has no path."""
     with suppress(LimitError), failing_as(check):
         try:
             yield Meter(Limits(_SECONDS).started())

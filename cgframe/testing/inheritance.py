@@ -1,4 +1,4 @@
-"""What a variant of a game inherits that was written for the original's rules."""
+"""Tell whether a variant of a game has changed anything that its inherited examples depend on."""
 
 from cgframe.game.model import REQUIRED_METHODS
 from cgframe.loading.options import parameters
@@ -9,7 +9,7 @@ _NOT_RULES = {*HINTS.values(), "draw_text", "draw_picture", "examples", "_abc_im
 
 
 def from_other_rules(game: object, name: str) -> str:
-    """Such as `inherited from Kalah, but Avalanche changes play`; or nothing if it is not so."""
+    """Return words such as `inherited from Kalah, but Avalanche changes play`, or nothing."""
     cls = type(game)
     owner = next((base for base in cls.__mro__ if name in vars(base)), cls)
     is_game = all(hasattr(owner, method) for method in REQUIRED_METHODS)
@@ -19,7 +19,7 @@ def from_other_rules(game: object, name: str) -> str:
 
 
 def _changes(original: type, variant: type) -> list[str]:
-    """All that may alter an answer: a rule, the file format, a helper, a constant or an option."""
+    """List all that may alter an answer: a rule, the format, a helper, a constant or an option."""
     added = (
         name for base in variant.__mro__ if base not in original.__mro__ for name in vars(base)
     )

@@ -8,6 +8,8 @@ from cgframe.game.rules import move_value
 
 
 class StateNode:
+    """An explored state, with its moves, the edges followed so far, and any exact value."""
+
     def __init__(self, state: Any) -> None:
         self.state, self._shown = state, brief(state)  # now, since faulty rules may change it
         self.fingerprint, self.state_hash = fingerprint(state), hash(state)

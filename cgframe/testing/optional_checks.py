@@ -19,7 +19,7 @@ from cgframe.loading.source import Source
 from cgframe.runtime.clock import monotonic
 from cgframe.runtime.limits import Limits
 from cgframe.solving.batch.scheduler import solve_cases
-from cgframe.testing.findings import HINTS, CheckFailedError, SkipError
+from cgframe.testing.findings import HINTS, CheckFailedError, SkipError, changed_input
 from cgframe.testing.graph import StateGraph
 from cgframe.testing.inheritance import from_other_rules
 from cgframe.testing.nodes import StateNode
@@ -40,14 +40,11 @@ def failing_as(check: str, node: StateNode | None = None) -> Iterator[None]:
     except CgframeError as error:
         raise CheckFailedError(check, as_sentence(error), node) from None
     if node and hash(node.state) != node.state_hash:
-        culprit = HINTS.get(check, f"A method in the {check} check")
-        raise CheckFailedError(
-            "unchanged-input", f"{culprit} changed the state that it was given.", node
-        )
+        raise changed_input(HINTS.get(check, f"A method in the {check} check"), node)
 
 
 def as_sentence(error: CgframeError) -> str:
-    """A false hint's message is a clause, which a report shows on a line of its own."""
+    """Return an error's message as a sentence, since that of a false hint is only a clause."""
     text = str(error)
     if not isinstance(error, FalseHintError):
         return text
@@ -65,7 +62,7 @@ def in_time(nodes: list[StateNode]) -> Iterator[StateNode]:
 
 
 def sample_of(graph: StateGraph, count: int) -> list[StateNode]:
-    """The opening, a whole game, and some others."""
+    """Return the opening, a whole game, and some others."""
     nodes = list(graph.nodes.values())
     line = graph.playouts[0] if graph.playouts else []
     others = graph.random.sample(nodes, min(count, len(nodes)))
@@ -89,7 +86,7 @@ def move_notation(graph: StateGraph) -> str:
 
 
 def _moves_to_name(graph: StateGraph, node: StateNode) -> list[Any]:
-    """Reading a move may cost as much as listing them all, so of very many only some are read."""
+    """Return the moves to read back. Reading one may cost a listing of all, so many are sampled."""
     if len(node.moves) <= _MOST_MOVES_READ:
         return node.moves
     with failing_as("notation", node):

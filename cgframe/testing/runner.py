@@ -37,6 +37,8 @@ def assert_sound(game: Game | str, *, seed: int = 0) -> None:
 
 
 class _CheckRunner:
+    """Runs every check on one game, and collects the outcomes."""
+
     def __init__(self, game: Game, seed: int) -> None:
         self.outcomes: dict[str, Outcome] = {}
         self.notes: list[str] = []
@@ -88,15 +90,11 @@ class _CheckRunner:
 
     def _record(self, failure: CheckFailedError) -> None:
         moves = state = None
-        if isinstance(failure.node, StateNode):
-            path = self._graph.path_to(failure.node)
-            moves, state = (
-                tuple(self._graph.move_name(*link) for link in path),
-                repr(failure.node),
-            )
-        self.outcomes[failure.check] = Outcome(
-            failure.check, "failed", failure.detail, moves, state
-        )
+        if isinstance(node := failure.node, StateNode):
+            moves = tuple(self._graph.move_name(*link) for link in self._graph.path_to(node))
+            state = repr(node)
+        check = failure.check
+        self.outcomes[check] = Outcome(check, "failed", failure.detail, moves, state)
 
     def _coverage(self) -> str:
         nodes = self._graph.nodes.values()

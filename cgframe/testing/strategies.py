@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 def reachable_cases(
     game: ExtraTurnGame[State, Move], *, min_moves: int = 0, max_moves: int = 100
 ) -> SearchStrategy[Case[State, Move]]:
-    """A Hypothesis strategy for cases reached by legal play, which may end before `min_moves`.
+    """Return a Hypothesis strategy for cases from legal play, which may end before `min_moves`.
 
     It shrinks towards fewer and earlier moves.
     """
@@ -38,6 +38,6 @@ def reachable_cases(
 def reachable_states(
     game: ExtraTurnGame[State, Move], *, min_moves: int = 0, max_moves: int = 100
 ) -> SearchStrategy[State]:
-    """The states of `reachable_cases`."""
+    """Return the states of `reachable_cases`."""
     cases = reachable_cases(game, min_moves=min_moves, max_moves=max_moves)
     return cases.map(lambda case: case.state)

@@ -53,7 +53,7 @@ def methods(game: object) -> str:
 
 
 def method_names(game: object) -> str:
-    """A misspelt optional method is silently ignored, which for `final_gain` changes answers."""
+    """Check for a misspelt optional method, which would be silently ignored."""
     found = [name for name in OPTIONAL_NAMES if find_optional(game, name) is not None]
     used = names_used_by(type(game), dir(type(game)))
     for name in _public_names(game):

@@ -46,6 +46,8 @@ def value_with_repetition(nodes: Collection[StateNode]) -> None:
 
 
 class _Move(NamedTuple):
+    """A move of the explored game, which prints as the real move does."""
+
     place: int
     move: Any
 

@@ -1,4 +1,4 @@
-"""From the page's address to a line of play."""
+"""Turn the page's address into a line of play."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -35,7 +35,7 @@ class Line:
 
 
 def named_moves(case: Case) -> dict[str, Any]:
-    """The legal moves in order. Those that the game writes alike are told apart by a number."""
+    """Return the legal moves by name. A number tells apart moves that the game writes alike."""
     named: dict[str, Any] = {}
     seen = Counter[str]()
     for move in Rules(case.game).moves(case.state):
@@ -54,7 +54,7 @@ def name_of(case: Case, move: object) -> str | None:
 
 
 class Positions:
-    """Those that can be reached from a file's cases, if any, or from an opening."""
+    """Finds the positions that play reaches from a file's cases, or else from an opening."""
 
     def __init__(self, cls: type, given: Mapping[str, Any], cases: Sequence[Case]) -> None:
         self.cls, self._given, self._has_file = cls, given, bool(cases)

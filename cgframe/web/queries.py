@@ -1,4 +1,4 @@
-"""What the page asks a solver about a position. Each answer comes in parts, as they are proved."""
+"""The queries that the page puts to a solver. Each answer comes in parts, as they are proved."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -17,7 +17,7 @@ from cgframe.web.requests import Record
 
 
 def margins(runner: QueryRunner, line: Line) -> Iterator[Record]:
-    """Of the position, then of each move; and last, how long the wins take."""
+    """Yield the margin of the position, then of each move, and last how long the wins take."""
     case, moves = line.case, named_moves(line.case)
     best = _margin(runner, case, "this position")
     yield {"verdict": explanation.verdict(best)}
@@ -44,16 +44,13 @@ def reply(runner: QueryRunner, line: Line) -> Iterator[Record]:
 
 
 def review(runner: QueryRunner, line: Line) -> Iterator[Record]:
-    """What each move gave away. It starts from the last, since later positions are easier."""
+    """Yield what each move gave away, from the last one back, since later positions are easier."""
     analyst = runner.analyst(line.case)
     with suppress(LimitError), Budget(seconds=REVIEW_SECONDS):
-        for at in reversed(range(len(line.names))):
-            before = line.cases[at]
-            mistake = None
-            if loss := abs(analyst.margin(line.cases[at + 1]) - analyst.margin(before)):
-                better = name_of(before, analyst.solve(before).best_move)
-                mistake = f"gave away {counted(loss, 'point')}; {better} was better"
-            yield {"at": at, "mistake": mistake}
+        for at, loss, best in analyst.losses(line.cases):
+            better = name_of(line.cases[at], best) if loss else None
+            mistake = f"gave away {counted(loss, 'point')}; {better} was better"
+            yield {"at": at, "mistake": mistake if loss else None}
 
 
 def _margin(runner: QueryRunner, case: Case, subject: str, *, offers_move: bool = False) -> int:

@@ -1,4 +1,4 @@
-"""All that the page may say, and the plain message that it gets if something goes wrong."""
+"""The requests that the page may make, and the plain message that it gets for a failure."""
 
 import json
 from typing import Any, TypeAlias

@@ -46,7 +46,7 @@ def make_app(positions: Positions, runner: QueryRunner) -> Starlette:
             return _as_line(failure(error))
 
     async def show(http: HttpRequest) -> Response:
-        """This needs no solver, so it does not wait for the runner."""
+        """Send a position's view, which needs no solver and so does not wait for the runner."""
         text = await run_in_threadpool(view_or_failure, await _body(http))
         return Response(text, media_type=_LINES)
 
@@ -88,7 +88,7 @@ async def _body(http: HttpRequest) -> bytes:
 
 
 class _Answers(StreamingResponse):
-    """The runner's answers, a line each. To hang up is to cancel, so no query outlives its page."""
+    """A response that streams a query's answers, a line each. Hanging up cancels the query."""
 
     def __init__(self, runner: QueryRunner, answers: Iterator[Record], http: HttpRequest) -> None:
         super().__init__(self._lines(http), media_type=_LINES)

@@ -19,7 +19,7 @@ def new_secret() -> str:
 
 
 def kept_secret() -> str:
-    """The user's own secret, which is made on first use. An `OSError` means it cannot be kept."""
+    """Return the user's secret, made on first use. Raise `OSError` if it cannot be kept."""
     folder = os.environ.get("CGFRAME_STATE_DIR") or platformdirs.user_state_dir("cgframe", False)
     path = Path(folder, "explore-secret")
     with suppress(OSError):
@@ -37,5 +37,5 @@ def kept_secret() -> str:
 
 
 def _is_private(status: os.stat_result) -> bool:
-    """On Windows, it is the user's folder that keeps others out."""
+    """Return whether only this user can read a file. On Windows, the user's folder sees to it."""
     return sys.platform == "win32" or (status.st_uid == os.getuid() and not status.st_mode & 0o077)

@@ -31,7 +31,7 @@ def serve(
     secret: str,
     announce: Callable[[str], None],
 ) -> NoReturn:
-    """Call it from the main thread. `announce` gets the address once it can be visited."""
+    """Serve the page, from the main thread. `announce` gets the address once it can be visited."""
     listener = _listen(port)
     port = int(listener.getsockname()[1])
     config = uvicorn.Config(

@@ -42,7 +42,7 @@ def read_changes(cls: type, settings: Iterable[str]) -> dict[str, Any]:
 
 
 def _is_plain(value: object) -> bool:
-    """The rules might open or run a text, so one that looks fit for that is not plain."""
+    """Return whether a value is harmless data, and not text that the rules might open or run."""
     if isinstance(value, _CONTAINERS):
         return all(map(_is_plain, value))
     if isinstance(value, str):
@@ -51,7 +51,7 @@ def _is_plain(value: object) -> bool:
 
 
 def _as_text(value: object) -> str:
-    """As `--set` would read it back."""
+    """Write a value so that `--set` would read it back."""
     value = value.value if isinstance(value, Enum) else value
     if isinstance(value, str):
         return value

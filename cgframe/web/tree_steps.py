@@ -21,7 +21,7 @@ _DEEPEST = 12
 
 
 def tree_with_steps(runner: QueryRunner, case: Case, request: Request) -> Iterator[Record]:
-    # The page chooses from these alone, since a solver's name can also be the path of a file to run.
+    # Only these are allowed, since a solver's name can also be the path of a file to run.
     if request.solver not in tree_solvers(case):
         raise InputError(f"there is no tree to show for {brief(request.solver)}")
     if not 1 <= request.depth <= _DEEPEST:
@@ -51,7 +51,7 @@ def tree_with_steps(runner: QueryRunner, case: Case, request: Request) -> Iterat
 
 
 class _Steps:
-    """What the solver does at each step, and at which steps it enters and leaves each node."""
+    """The steps of a search, and the steps at which it enters and leaves each node."""
 
     def __init__(self, tree: Tree) -> None:
         self.records: list[Record] = []

@@ -1,4 +1,4 @@
-"""All that the page shows of a position before anything is solved."""
+"""Gather all that the page shows of a position before anything is solved."""
 
 import inspect
 from itertools import pairwise

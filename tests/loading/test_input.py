@@ -4,7 +4,8 @@ import pytest
 
 from cgframe import Case, InputError, Source, load_game, read_cases
 from cgframe.errors import InputWarning
-from cgframe.loading import input_text
+from cgframe.loading import decoding
+from cgframe.loading.source import MOST_CASES
 from cgframe_gems_fight import contest as gems
 from cgframe_triangle_war import contest as triangles
 from helpers import GAMES
@@ -131,7 +132,7 @@ def test_an_unreadable_file(cli, path):
     ("game", "line"), [("kalah", "1 0 1 0\n"), (COINS, "{}\n"), ("gems-fight", "1 0 1\n")]
 )
 def test_too_many_cases(cli, game, line):
-    ran = cli("solve", game, stdin=line * (input_text.MOST_CASES + 1))
+    ran = cli("solve", game, stdin=line * (MOST_CASES + 1))
     assert (ran.status, ran.out) == (2, "") and "over the limit of" in ran.err
 
 
@@ -184,7 +185,7 @@ def test_broken_utf_16(cli):
 
 def test_an_oversized_file():
     with pytest.raises(InputError, match="over the limit of 32 MB"):
-        Source.from_stream(io.BytesIO(b" " * (input_text.MOST_BYTES + 1)), "big")
+        Source.from_stream(io.BytesIO(b" " * (decoding.MOST_BYTES + 1)), "big")
 
 
 @pytest.mark.parametrize(

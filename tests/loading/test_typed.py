@@ -3,7 +3,7 @@
 import pytest
 
 from cgframe import InputError, Source, load_solver, read_cases
-from cgframe.loading import input_text
+from cgframe.loading.source import _PIECE
 from helpers import GAMES
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -51,13 +51,13 @@ def summary(game, text):
     return [(repr(case.game), case.state, case.lead, case.to_move, case.moves) for case in cases]
 
 
-@pytest.mark.parametrize("piece", [3, input_text._PIECE])
+@pytest.mark.parametrize("piece", [3, _PIECE])
 @pytest.mark.parametrize(
     ("game", "plain", "typed"), [(*key, way) for key, ways in WAYS.items() for way in ways]
 )
 def test_a_typed_file_reads_as_the_plain_one(game, plain, typed, piece, monkeypatch):
     expected = summary(game, plain)
-    monkeypatch.setattr(input_text, "_PIECE", piece)
+    monkeypatch.setattr("cgframe.loading.source._PIECE", piece)
     assert summary(game, typed) == expected
 
 

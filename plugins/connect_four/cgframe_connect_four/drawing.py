@@ -1,4 +1,4 @@
-"""The board as text and as a picture. Each stone shows its player's letter."""
+"""Draw the board as text and as a picture. Each stone shows its player's letter."""
 
 from cgframe import Case, Picture
 from cgframe_connect_four.grid import Grid
@@ -37,7 +37,7 @@ def as_picture(grid: Grid, case: Case) -> Picture:
 
 
 def _rows(grid: Grid, case: Case) -> list[str]:
-    """From the top down."""
+    """Return the rows of letters, from the top down."""
     first, second = case.state if case.first_to_move else case.state[::-1]
     return [
         "".join(

@@ -10,6 +10,8 @@ Stones = tuple[int, int]  # the mover's and the opponent's
 
 
 class Grid:
+    """The masks and shifts of a bitboard of one size."""
+
     def __init__(self, rows: int, cols: int) -> None:
         self.size, self.stride = rows * cols, rows + 1
         self.columns = tuple((1 << rows) - 1 << self.stride * col for col in range(cols))
@@ -23,7 +25,7 @@ class Grid:
         self.merit = [*map(self._merit, range(self.stride * cols))]
 
     def _merit(self, bit: int) -> int:
-        """How good a cell is on an empty board: the lines through it, its row and its column."""
+        """Score a cell of an empty board by the lines through it, its row and its column."""
         lines = (
             sum(1 << start + step * place for place in range(4))
             for step in self.steps
@@ -34,7 +36,7 @@ class Grid:
         return through + 3 * (self.follow_up_rows >> bit & 1) - from_middle
 
     def playable(self, taken: int) -> int:
-        """Adding a column's lowest bit carries up to its first empty cell."""
+        """Return each column's first empty cell, which adding its lowest bit carries into."""
         return taken + self.bottom & self.cells
 
     def has_four(self, stones: int) -> bool:
@@ -45,7 +47,7 @@ class Grid:
         return starts != 0
 
     def in_fours(self, cells: int) -> int:
-        """Those of the cells that lie in a line of four of them."""
+        """Return the cells that lie in a line of four of the given cells."""
         found = 0
         for step in self.steps:
             pairs = cells & cells >> step
@@ -55,7 +57,7 @@ class Grid:
         return found
 
     def threats(self, stones: int, taken: int) -> int:
-        """The empty cells that would give these stones a line of four."""
+        """Return the empty cells that would give these stones a line of four."""
         found = (stones & stones >> 1 & stones >> 2) << 3
         for step in self.slants:
             pairs = stones & stones >> step

@@ -1,4 +1,4 @@
-"""What can be seen without searching: wins in one, forced moves, and stones that cannot matter."""
+"""Hints from what needs no search: wins in one, forced moves, and stones that cannot matter."""
 
 from cgframe_connect_four.grid import Grid
 
@@ -6,12 +6,12 @@ _MIRRORED_UP_TO = 14  # stones; a fuller board seldom meets its own image
 
 
 def win_score(grid: Grid, played: int) -> int:
-    """What winning with the next stone is worth, after so many have been played."""
+    """Return what winning with the next stone is worth, after so many have been played."""
     return (grid.size + 1 - played) // 2
 
 
 def safe_cells(grid: Grid, theirs: int, taken: int) -> int:
-    """Where to play so that the opponent cannot win at once."""
+    """Return the cells after which the opponent cannot win at once."""
     playable, threats = grid.playable(taken), grid.threats(theirs, taken)
     forced = playable & threats
     if forced & forced - 1:
@@ -40,7 +40,7 @@ def value_bounds(grid: Grid, mine: int, theirs: int) -> tuple[int, int]:
 
 
 def candidate_moves(grid: Grid, mine: int, theirs: int) -> list[int]:
-    """A win; or the safe moves, those first that make the most threats."""
+    """Return a win, or else the safe moves, with those that make the most threats first."""
     taken = mine | theirs
     playable, own = grid.playable(taken), grid.threats(mine, taken)
     wins = own & playable
@@ -68,7 +68,7 @@ def candidate_moves(grid: Grid, mine: int, theirs: int) -> list[int]:
 
 
 def table_key(grid: Grid, mine: int, theirs: int) -> tuple[int, int]:
-    """The same for mirror images, and whoever owns the stones that can be in no line of four."""
+    """Return a key that ignores mirroring, and who owns stones that can be in no four."""
     my_live = mine & grid.in_fours(grid.cells & ~theirs)
     their_live = theirs & grid.in_fours(grid.cells & ~mine)
     heights = (mine | theirs) + grid.bottom

@@ -1,4 +1,4 @@
-"""A case is a line: the columns played, and perhaps a score, which is ignored."""
+"""Read a case from each line: the columns played, and perhaps a score, which is ignored."""
 
 import re
 from collections.abc import Iterator
@@ -56,7 +56,7 @@ def _replayed(moves: list[int], game: ExtraTurnGame[Stones, int]) -> Case[Stones
 
 
 def _played(words: list[str], text: str, grid: Grid) -> str:
-    """The columns, whether they were joined or apart, without the score."""
+    """Return the columns, whether they were joined or apart, without the score."""
     if words and (len(words[0]) > 1 or words[0] == NO_MOVES):
         played, *rest = words
         if not rest or (len(rest) == 1 and _is_score(rest[0], grid)):
@@ -83,7 +83,7 @@ def _is_score(word: str, grid: Grid) -> bool:
 
 
 def _ends_apart(words: list[str], text: str) -> bool:
-    """Whether the last word has a separator of its own, as in `4,4,5 3`."""
+    """Return whether the last word has a separator of its own, as in `4,4,5 3`."""
     gaps = [gap.strip() for gap in re.findall(r"\w(\W+)(?=\w)", text)]
     return len(gaps) == len(words) - 1 > 1 and len(set(gaps[:-1])) == 1 and gaps[-1] != gaps[0]
 

@@ -1,3 +1,5 @@
+"""The rules of Connect Four."""
+
 from __future__ import annotations
 
 from collections.abc import Iterator
@@ -50,7 +52,7 @@ class ConnectFour:
         return Step((theirs, mine | self.grid.playable(mine | theirs) & self.grid.columns[move]))
 
     def final_gain(self, state: Stones) -> int:
-        """A win is worth one more than the stones that the winner has not played."""
+        """Score a win as one more than the stones that the winner has not played."""
         mine, theirs = state
         if not self.grid.has_four(theirs):
             return 0

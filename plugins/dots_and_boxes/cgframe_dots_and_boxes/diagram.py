@@ -21,7 +21,7 @@ _WIDEST_MOVE = len(" -- ")
 
 
 def is_top(text: str, *, amid_moves: bool = False) -> bool:
-    """Whether a line is a diagram's first. Only its wide gap tells it from the move a1-b1."""
+    """Return whether a line starts a diagram. Only its wide gap tells it from the move a1-b1."""
     top = _TOP.match(text)
     if top is None or (amid_moves and len(top[1].expandtabs()) <= _WIDEST_MOVE):
         return False
@@ -56,6 +56,8 @@ def read(source: Source, lines: Lines, game_of_size: Callable[[int, int], LineGa
 
 
 class _Diagram:
+    """The dots, lines and owners that have been read from a diagram so far."""
+
     def __init__(self, source: Source) -> None:
         self._source = source
         self.rows: list[Dots] = []

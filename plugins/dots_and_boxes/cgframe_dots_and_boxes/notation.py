@@ -1,4 +1,4 @@
-"""A case is a size and the moves played, over any number of lines; or else a diagram."""
+"""Read each case: a size and the moves played, over any number of lines; or else a diagram."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -55,7 +55,7 @@ def _lines_of_each_case(source: Source) -> Iterator[Lines]:
 
 
 def _starts_another_diagram(number: int, text: str, above: Lines) -> bool:
-    """A diagram keeps its caption: a size on the line above it, or words before any case."""
+    """Return whether a line starts a new case. A diagram keeps a size or a caption above it."""
     first_number, first = above[0]
     size = _SIZE.match(first)
     if not diagram.is_top(text, amid_moves=size is not None):

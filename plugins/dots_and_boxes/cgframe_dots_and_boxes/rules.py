@@ -1,3 +1,5 @@
+"""The rules of Dots-and-Boxes."""
+
 from collections.abc import Iterator
 from functools import cache, cached_property
 from string import ascii_lowercase

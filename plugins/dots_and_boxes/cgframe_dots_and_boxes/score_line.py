@@ -20,7 +20,7 @@ _ANALYSIS = re.compile(r"With best play |In the end |Any win or loss ")
 def read_score_line(
     source: Source, lines: Iterable[tuple[int, str]], owners: list[str], *, is_over: bool
 ) -> tuple[int, bool]:
-    """A's lead, and whether A is to move. `owners` has a, b or * for each closed box."""
+    """Return A's lead, and whether A is to move. `owners` has a, b or * for each closed box."""
     leads, movers = set(), set()
     for number, phrase in _phrases(lines):
         if mover := _MOVER.fullmatch(phrase):
@@ -52,7 +52,7 @@ def _is_first(player: str | None) -> bool:
 
 
 def _phrases(lines: Iterable[tuple[int, str]]) -> Iterable[tuple[int, str]]:
-    """The rest of an analysis may have been copied too: headings, and what is indented."""
+    """Yield the phrases, skipping the headings and indented lines of any copied analysis."""
     in_analysis = False
     for number, text in lines:
         if _ANALYSIS.match(text):

@@ -1,4 +1,4 @@
-"""The stones made by every subset of some bags, as one array."""
+"""Count the stones made by every subset of some bags, as one array."""
 
 from typing import Any
 
@@ -13,7 +13,7 @@ _ROW_BITS = 13
 def stones_of_subsets(
     start: list[int], added: list[list[int]], bags: int, gems_per_stone: int
 ) -> NDArray[Any]:
-    """Colour c has `start[c]` gems in the cooker, and `added[c][j]` in bag j.
+    """Count each subset's stones. Colour c has `start[c]` gems cooking, `added[c][j]` in bag j.
 
     The bags are split into low and high. A colour's stones are those of each half alone, and
     one more if the two remainders together make one.

@@ -14,7 +14,7 @@ MOST_CASES = 100_000
 
 
 def read(source: Source) -> Iterator[tuple[tuple[tuple[int, ...], ...], int]]:
-    """Each case's bags, and the gems that make a stone."""
+    """Yield each case's bags, and the number of gems that make a stone."""
     words = source.as_typed().words()
     for number in itertools.count(1):
         if not words:

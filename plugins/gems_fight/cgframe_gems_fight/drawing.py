@@ -1,4 +1,4 @@
-"""The cooker and the unused bags, as text and as a picture."""
+"""Draw the cooker and the unused bags, as text and as a picture."""
 
 from collections import Counter
 from collections.abc import Sequence

@@ -1,3 +1,5 @@
+"""The rules of Gems Fight."""
+
 from __future__ import annotations
 
 from collections import Counter
@@ -37,7 +39,7 @@ class GemsFight:
 
     @cached_property
     def colours(self) -> tuple[tuple[tuple[int, int], ...], ...]:
-        """For each colour that can make a stone: each count, with the mask of bags that hold it."""
+        """List, for each colour that can make a stone, its counts and the masks of their bags."""
         masks: dict[int, Counter[int]] = {}
         for index, bag in enumerate(self.bags):
             for colour, count in Counter(bag).items():
@@ -50,7 +52,7 @@ class GemsFight:
         return self.stones(-1)
 
     def stones(self, state: int) -> int:
-        """How many stones the used bags have made."""
+        """Return how many stones the used bags have made."""
         return sum([gems(colour, state) // self.gems_per_stone for colour in self.colours])
 
     def initial_state(self) -> int:
@@ -95,7 +97,7 @@ class GemsFight:
 
 
 def gems(colour: tuple[tuple[int, int], ...], bags: int) -> int:
-    """How many gems of a colour a mask of bags holds."""
+    """Return how many gems of a colour a mask of bags holds."""
     total = 0
     for count, holders in colour:
         total += count * (bags & holders).bit_count()

@@ -76,7 +76,7 @@ class AmbiguityChecker:
             raise self._pending
 
     def _may_go_on(self, case: Case, counts: list[int]) -> bool:
-        """Whether the numbers could be more moves. As many as make a position must all be legal."""
+        """Return whether the numbers could be more moves. A whole position's must be legal."""
         pits = len(case.state) // 2
         if len(counts) != 2 * pits + 2:
             return self._is_layout_open and min(counts) >= 1 and max(counts) <= pits
@@ -105,7 +105,7 @@ def _is_opening(counts: list[int]) -> bool:
 
 
 def _other_layout(text: str, counts: list[int]) -> str:
-    """What else the line is likely to mean, and how to write that; or nothing."""
+    """Say what else the line is likely to mean, and how to write that; or return nothing."""
     if len(counts) == 4:
         return (
             "four moves, or four pits with no stores. For moves, start the line with the word "
@@ -127,7 +127,7 @@ def _other_layout(text: str, counts: list[int]) -> str:
 
 
 def _second_store(text: str, counts: list[int]) -> int | None:
-    """The place of the other store, if the first number looks more like a store than a pit."""
+    """Return the place of the other store, if the first number looks like a store."""
     half = len(counts) // 2
     if half >= 3 and not 0 < counts[0] <= 4:  # it is empty or large
         for other in (half, 1, len(counts) - 1):  # before each side, both first, or at the ends
@@ -143,7 +143,7 @@ def _second_store(text: str, counts: list[int]) -> int | None:
 
 
 def _bracketed(own_store: int, other_store: int, pits: list[int]) -> str:
-    """A position in the one form that has no second reading."""
+    """Return a position in the one form that has no second reading."""
     return f"<{', '.join(map(str, [len(pits) // 2, own_store, other_store, *pits]))}>"
 
 

@@ -1,4 +1,4 @@
-"""The board with the first player at the bottom, as text and as a picture."""
+"""Draw the board with the first player at the bottom, as text and as a picture."""
 
 from typing import NamedTuple
 
@@ -6,6 +6,8 @@ from cgframe import Case, Picture
 
 
 class _Side(NamedTuple):
+    """One player's pits and store."""
+
     pits: tuple[int, ...]
     store: int
 

@@ -1,4 +1,4 @@
-"""A case is a line: a position, the moves played, or a position and the moves played from it."""
+"""Read a case from each line: a position, the moves played, or a position and moves from it."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -50,7 +50,7 @@ def read(source: Source, cls: type, options: Mapping[str, Any]) -> Iterator[Case
 
 
 def _counts(words: Words) -> list[int]:
-    """The mover's pits and store, then the opponent's."""
+    """Return the mover's pits and store, then the opponent's."""
     if _PLAIN.fullmatch(words.text):  # as most long files are
         return list(map(int, words.text.split()))
     layout = _PROTOCOL_LAYOUT if "<" in words.text else _LAYOUT

@@ -1,3 +1,5 @@
+"""The rules of Kalah."""
+
 from __future__ import annotations
 
 from collections.abc import Iterator
@@ -102,7 +104,7 @@ class Kalah:
 
 
 def promise(state: Pits, pit: int) -> int:
-    """Extra turns first, nearest the store; then captures, and short sowings that bank a seed."""
+    """Rank a move: extra turns nearest the store first, then captures and short sowings."""
     side, seeds = len(state) // 2, state[pit]
     laps, last = divmod(pit + seeds, 2 * side + 1)
     if last == side:

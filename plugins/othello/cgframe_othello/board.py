@@ -18,6 +18,8 @@ def squares_in(squares: int) -> Iterator[int]:
 
 
 class Board:
+    """The masks and shifts of a bitboard of one size."""
+
     def __init__(self, rows: int, cols: int) -> None:
         self.rows, self.cols, self.size = rows, cols, rows * cols
         self.all = (1 << self.size) - 1
@@ -27,11 +29,11 @@ class Board:
         self.doublings = range((max(rows, cols) - 3) // 2)
 
     def where(self, test: Callable[[int, int], bool]) -> int:
-        """The squares whose row and column pass a test."""
+        """Return the squares whose row and column pass a test."""
         return sum(1 << at for at in range(self.size) if test(*divmod(at, self.cols)))
 
     def runs(self, starts: int, discs: int, step: int) -> tuple[int, int]:
-        """The unbroken runs of discs that go onwards from the starts, and those that go back."""
+        """Return the unbroken runs of discs from the starts: those onwards, and those back."""
         onwards, back = discs & starts << step, discs & starts >> step
         onwards, back = onwards | discs & onwards << step, back | discs & back >> step
         pairs = discs & discs >> step
@@ -48,7 +50,7 @@ class Board:
         return ends & self.all & ~(mine | theirs)
 
     def after(self, mine: int, theirs: int, square: int) -> tuple[int, int]:
-        """The opponent's discs and the mover's, once the mover has taken a square."""
+        """Return the opponent's discs and the mover's, once the mover has taken a square."""
         disc, flips = 1 << square & self.all, 0
         for step, crossable in self.axes:
             onwards, back = self.runs(disc, theirs & crossable, step)

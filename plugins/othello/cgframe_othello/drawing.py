@@ -1,4 +1,4 @@
-"""The board as text and as a picture. X is black, and O is white."""
+"""Draw the board as text and as a picture. X is black, and O is white."""
 
 from string import ascii_lowercase
 

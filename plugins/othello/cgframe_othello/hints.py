@@ -7,6 +7,8 @@ _WEIGHED_FROM, _STABLE_FROM = 5, 5
 
 
 class Hints:
+    """Orders the moves and bounds the values on a board of one size."""
+
     def __init__(self, board: Board) -> None:
         self.board, rows, cols = board, board.rows, board.cols
 
@@ -58,7 +60,7 @@ class Hints:
         return 2 * self.stable(mine).bit_count() - size, size - 2 * self.stable(theirs).bit_count()
 
     def stable(self, discs: int) -> int:
-        """Discs that have, along each axis, the rim or a stable one of their own beside them."""
+        """Return the discs with the rim or a stable disc of their own beside them on each axis."""
         stable, more = 0, discs & self.corners
         while more != stable:
             stable, more = more, discs

@@ -1,4 +1,4 @@
-"""A case is a line: a board and its mover, or the moves played. A remark may follow a `;`."""
+"""Read a case from each line: a board and its mover, or the moves. A remark may follow a `;`."""
 
 import re
 from collections.abc import Iterator
@@ -23,7 +23,7 @@ def name_of(move: int, board: Board) -> str:
 
 
 def legal_move(game: _Game, board: Board, state: Discs, text: str) -> int:
-    """The move that is named, or else an `InputError` that says why there is none."""
+    """Return the move that is named, or raise an `InputError` that says why there is none."""
     name = text.strip().lower()
     names = {name_of(move, board): move for move in game.legal_moves(state)}
     if (move := names.get("pass" if name in _PASSES else name)) is not None:
@@ -59,7 +59,7 @@ def read(source: Source, game: _Game, board: Board) -> Iterator[Case[Discs, int]
 
 
 def _marks(source: Source, text: str, size: int) -> str:
-    """A `;` starts a remark, unless the board or its mover is still to come."""
+    """Return a line's marks. A `;` starts a remark, unless the board or mover is still to come."""
     marks = ""
     for number, part in enumerate(text.split(";", 2 * size)):
         more = "".join(source.words_in(part)).translate(_MARKS)
@@ -82,7 +82,7 @@ def _played(text: str, game: _Game, board: Board) -> Case[Discs, int]:
 
 
 def _set_up(marks: str, game: _Game, board: Board) -> Case[Discs, int]:
-    """The mover counts as the first player. The label is that player's mark."""
+    """Return the case for a board. The mover is the first player, whose mark is the label."""
     size = board.size
     if stray := re.search("[^-xo]", marks):
         raise InputError(

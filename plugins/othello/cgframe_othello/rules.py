@@ -1,3 +1,5 @@
+"""The rules of Othello."""
+
 from __future__ import annotations
 
 from collections.abc import Iterator
@@ -58,7 +60,7 @@ class Othello:
         return Step((theirs, mine) if move == PASS else self.board.after(mine, theirs, move))
 
     def final_gain(self, state: Discs) -> int:
-        """The empty squares go to the winner."""
+        """Return the difference in discs, with the empty squares going to the winner."""
         mine, theirs = (discs.bit_count() for discs in state)
         if mine == theirs:
             return 0
@@ -75,7 +77,7 @@ class Othello:
         return notation.read(source, game := cls(**options), game.board)
 
     def format_answer(self, case: Case[Discs, int], result: Result[int]) -> str:
-        """For the player who is to move in the case, even one who must pass."""
+        """Give the value for the player who is to move in the case, even one who must pass."""
         return str(result.solution.value)
 
     def format_move(self, state: Discs, move: int) -> str:

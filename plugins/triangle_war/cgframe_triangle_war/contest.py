@@ -24,6 +24,8 @@ _LOOSE_DASH = re.compile(r"(?<!\d)-|-(?!\d)")
 
 
 class Label(NamedTuple):
+    """A game's number in its block, and the blank lines that go before its answer."""
+
     number: int
     blank_lines_before: int
 
@@ -93,7 +95,7 @@ def read(source: Source, game: LineGame, *, has_usual_rules: bool) -> Iterator[C
 
 
 def _by_own_rules(source: Source, game: LineGame, label: Label, moves: list[int]) -> Case:
-    """A variant may have its own opening, and may forbid a line."""
+    """Replay the moves by a variant's rules, which may have their own opening or forbid a line."""
     case = Case.opening(game, label=label)
     for move in moves:
         if move not in game.legal_moves(case.state):
@@ -104,7 +106,7 @@ def _by_own_rules(source: Source, game: LineGame, label: Label, moves: list[int]
 
 
 def _replayed(games: Games, game: LineGame) -> Iterator[Case]:
-    """As `Case.after` gives them, in a third of its time."""
+    """Yield the cases that `Case.after` would give, in a third of its time."""
     shapes_at = game.board.shapes_at
     for label, moves in games:
         drawn, lead, sign = 0, 0, 1
@@ -119,7 +121,7 @@ def _replayed(games: Games, game: LineGame) -> Iterator[Case]:
 
 
 def _read_at_once(source: Source, game: LineGame) -> Games:
-    """The games of a file that is faultless and has just one reading; or else none."""
+    """Return the games of a file that is faultless and has just one reading; or else none."""
     line_of = {
         dots: line for line, ends in enumerate(game.board.lines) for dots in (ends, ends[::-1])
     }

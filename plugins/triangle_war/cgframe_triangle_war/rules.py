@@ -1,3 +1,5 @@
+"""The rules of Triangle War."""
+
 import math
 from collections.abc import Iterator
 from functools import cached_property
