@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from cgframe import Case, Source, analyze, load_game, read_cases
 from cgframe.analysis import analyst
 from cgframe.testing import reachable_cases
+from clocks import WorkClock
 from games import WIDE, CoinRow, graphs, minimax
 
 
@@ -79,7 +80,8 @@ def test_a_users_text_stays_text():
 
 
 def test_a_review_stops_where_earlier_positions_are_too_hard(monkeypatch):
-    monkeypatch.setattr(analyst, "REVIEW_SECONDS", 0.3)
+    WorkClock(monkeypatch)
+    monkeypatch.setattr(analyst, "REVIEW_SECONDS", 2)
     case = Case.opening(load_game("dots-and-boxes", rows=6, cols=6)).after(*range(76))
     found = analyze(case, solver="memo")
     assert 0 < len(found.review) < 76 and "could not be solved" in str(found)

@@ -1,3 +1,4 @@
+from clocks import WorkClock
 from helpers import GAMES
 
 COINS = f"{GAMES}:CoinRow"
@@ -29,7 +30,8 @@ def test_wrong_moves_hint_undo_and_quit(cli):
     assert "unread" not in out
 
 
-def test_a_position_too_large_is_not_guessed_at(cli):
+def test_a_position_too_large_is_not_guessed_at(cli, monkeypatch):
+    WorkClock(monkeypatch)
     ran = cli("play", "kalah", "--solver", "memo", "--time-limit", 0.2, stdin="hint\n9\n1\n")
     assert (
         "No hint: this position is too large" in ran.out and "legal moves are: 1  2  3" in ran.out

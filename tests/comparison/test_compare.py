@@ -7,6 +7,8 @@ import attrs
 import pytest
 
 from cgframe import Case, GameError, compare, load_game
+from cgframe.comparison import supervision, worker
+from cgframe.runtime import budget
 from cgframe.solvers.memo import Memo
 from games import Alternating, CoinRow, Endless, Noughts
 from helpers import GAMES
@@ -62,16 +64,18 @@ def test_a_disagreement_exits_1_and_shows_where(cli):
     )
 
 
+class Late(Endless):
+    """Any move of a large game uses up the time, by the worker's clock."""
+
+    def play(self, state, move):
+        if self.depth > 3:
+            budget.monotonic = worker.monotonic = lambda: time.perf_counter() + 1000
+        return super().play(state, move)
+
+
 def test_running_out_of_time_leaves_the_status_alone(cli):
-    ran = cli(
-        "compare",
-        f"{GAMES}:Endless",
-        *TWO,
-        "--json",
-        "--time-limit",
-        0.3,
-        stdin='{"depth": 3}\n{}\n{}',
-    )
+    options = *TWO, "--json", "--time-limit", 100
+    ran = cli("compare", f"{__file__}:Late", *options, stdin='{"depth": 3}\n{}\n{}')
     assert [r["status"] for r in records(ran)] == ["solved"] * 2 + ["limit"] * 4
     assert records(ran)[2]["margin"] is None
     assert ran.status == 0 and "2 cases not cross-checked" in ran.err
@@ -120,8 +124,14 @@ def test_the_table_is_ascii_and_has_figures_for_an_instant_run():
     assert run.seconds > 0 and text.isascii() and "0.0 ms" in text
 
 
-def test_a_solver_that_hangs_or_dies_harms_no_other():
-    found = compare(CoinRow(), solvers=[Deaf, Dying, "memo"], time_limit=0.5)
+def test_a_solver_that_hangs_or_dies_harms_no_other(monkeypatch):
+    def impatient_with_deaf(order, progress):
+        seconds = 0.2 if order.solver is Deaf else order.seconds
+        return supervision.supervise(attrs.evolve(order, seconds=seconds), progress)
+
+    monkeypatch.setattr("cgframe.comparison.run.supervise", impatient_with_deaf)
+    monkeypatch.setattr(supervision, "_GRACE_SECONDS", 0)
+    found = compare(CoinRow(), solvers=[Deaf, Dying, "memo"], time_limit=100)
     assert [run.status for run in found.runs] == ["limit", "failed", "solved"]
     assert found.unchecked == [1] and "Dying failed: its process died (9)" in found.disagreement
 
@@ -145,10 +155,11 @@ def test_a_run_names_its_best_move():
     assert finished.best_move_name is finished.solution.best_move is None
 
 
-def test_many_cases_give_one_summary():
-    cases = [Case.opening(CoinRow((n, 2, 3))) for n in range(1000)]
+@pytest.mark.parametrize("count", [9, pytest.param(1000, marks=pytest.mark.slow)])
+def test_many_cases_give_one_summary(count):
+    cases = [Case.opening(CoinRow((n, 2, 3))) for n in range(count)]
     text = str(compare(cases, solvers=["memo", "bottom-up"], time_limit=100))
-    assert len(text.splitlines()) < 10 and "agree on 1,000 cases" in text
+    assert len(text.splitlines()) < 10 and f"agree on {count:,} cases" in text
 
 
 def test_faulty_rules_are_reported():

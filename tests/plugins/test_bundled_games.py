@@ -22,13 +22,29 @@ OPTIONS = {
         }
     ),
 }
+SMALL = {
+    "triangle-war": {"rows": 3},
+    "dots-and-boxes": {"rows": 1, "cols": 2},
+    "gems-fight": {},
+    "kalah": {"pits": 2, "seeds": 2},
+    "connect-four": {"rows": 2, "cols": 4},
+    "othello": {"rows": 3, "cols": 4},
+}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", installed("game"))
 def test_passes_the_kit(name):
     assert_sound(name)
 
 
+@pytest.mark.parametrize("name", SMALL)
+def test_a_small_game_passes_the_kit_without_compiling(name, monkeypatch):
+    monkeypatch.setattr("cgframe.validation.independent_solvers", lambda: PLAIN)
+    assert_sound(load_game(name, **SMALL[name]))
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("name", OPTIONS)
 @settings(max_examples=25)
 @given(data=st.data())

@@ -7,7 +7,7 @@ import pytest
 
 from cgframe import InputError, LimitError, Limits, load_game, load_solver, solve
 from cgframe.runtime.limits import parse_size
-from cgframe.runtime.resources import container_room
+from clocks import WorkClock
 from games import PLAIN, Endless, Line
 from helpers import GAMES, finish, not_on_windows
 
@@ -61,8 +61,10 @@ def test_endless_moves_are_refused():
         solve(Flood(1))
 
 
-def test_answers_before_a_limit_are_printed(cli):
-    ran = cli("solve", "dots-and-boxes", "--solver", "memo", "--time-limit", 1, stdin="1x1\n5x5")
+def test_answers_before_a_limit_are_printed(cli, monkeypatch):
+    WorkClock(monkeypatch)
+    options = "--solver", "memo", "--threads", 1, "--time-limit", 1
+    ran = cli("solve", "dots-and-boxes", *options, stdin="1x1\n5x5")
     assert (ran.status, ran.out) == (3, "-1\n") and "case 2 of 2" in ran.err
 
 
@@ -88,13 +90,3 @@ def test_sizes(text, size):
 def test_bad_limits(limit):
     with pytest.raises(InputError):
         solve(Line(1), **limit)
-
-
-def test_container_limits_of_both_versions(write, tmp_path):
-    write("groups", "0::/outer/inner\n4:memory:/old\n3:cpu:/other\n")
-    for folder, limit in (("outer", "1000"), ("outer/inner", "max")):
-        write(f"{folder}/memory.max", limit)
-        write(f"{folder}/memory.stat", "anon 300\nfile 500\n")
-    write("memory/old/memory.limit_in_bytes", "90")
-    write("memory/old/memory.stat", "total_rss 40\n")
-    assert list(container_room(tmp_path, tmp_path / "groups")) == [700, 50]

@@ -8,21 +8,28 @@ import time
 import pytest
 
 from cgframe import load_game
-from cgframe.tables import build_table
+from cgframe.tables import build_table, open_table
 from helpers import UNDER_WINE, finish, not_on_windows
 
-# The array is slowed, so that a build can be caught in the middle. The proof is left out.
+# A build stands still once it has as many blocks as the file `hold` has bytes, so that it can be
+# caught in the middle. The proof is left out.
 RULES = """
-    import time
+    import os, time
     from cgframe.tables import build, code_digest
     from cgframe_dots_and_boxes import DotsAndBoxes
     build._MOST_ITEMS_PROVED = 0
-    code_digest._PURE_LIBRARIES.add("time")
-    class Slow(DotsAndBoxes):
+    code_digest._PURE_LIBRARIES.update(["os", "time"])
+    HERE = os.path.dirname(__file__)
+    def is_held():
+        done = sum(os.path.exists(f"{HERE}/table/seals/c/{block}") for block in range(16))
+        return done >= os.path.getsize(f"{HERE}/hold")
+    class Held(DotsAndBoxes):
         def subset_points(self, taken, items):
-            time.sleep(0.05 * (len(items) > 10))
+            while len(items) > 10 and is_held():
+                time.sleep(0.01)
             return super().subset_points(taken, items)
 """
+NEVER = 17
 
 
 def wait_for(condition):
@@ -50,22 +57,27 @@ def undisturbed(tmp_path_factory):
 
 
 @pytest.fixture
-def build(spawn, write):
-    rules = write("slow.py", RULES)
+def hold_at(write):
+    return lambda blocks: write("hold", "x" * blocks)
+
+
+@pytest.fixture
+def build(spawn, write, hold_at):
+    rules = write("held.py", RULES)
+    hold_at(NEVER)
     return lambda *more, **options: spawn("table", "build", rules, "table", *more, **options)
 
 
-def test_kill_9(build, tmp_path, undisturbed):
+@pytest.mark.slow
+def test_kill_9(build, hold_at, tmp_path, undisturbed):
     table = tmp_path / "table"
-    for moment in (
-        table.exists,
-        lambda: len(checksummed(table)) >= 2,
-        lambda: len(checksummed(table)) >= 7,
-    ):
-        process = build()
-        wait_for(moment)
+    for count in 0, 2, 7:
+        hold_at(max(count, 1))
+        process = build("--threads", 2)
+        wait_for(lambda count=count: table.exists() and len(checksummed(table)) >= count)
         process.kill()
         process.wait()
+    hold_at(NEVER)
     kept = len(checksummed(table))
     (table / "values/c/3.0123.partial").write_bytes(b"cut short")
     assert 7 <= kept < 16 and f"solved, {kept} kept" in finish(build()).out
@@ -112,24 +124,37 @@ def cluster(dask, tmp_path):
     return scheduler, json.loads(contact.read_text())["address"]
 
 
-def test_a_cluster_that_loses_a_worker(build, dask, cluster, tmp_path, undisturbed):
+def test_a_cluster_builds_a_table(dask, cluster, tmp_path):
+    game, (_, address) = load_game("dots-and-boxes", rows=1, cols=3), cluster
+    dask("worker", address, "--no-nanny", "--nthreads", 1)
+    assert build_table(game, tmp_path / "table", scheduler=address).solved == 1
+    assert open_table(game, tmp_path / "table").value(0) == -1
+
+
+@pytest.mark.slow
+def test_a_cluster_that_loses_a_worker(build, hold_at, dask, cluster, tmp_path, undisturbed):
     _, address = cluster
     doomed = dask("worker", address, "--no-nanny", "--nthreads", 1)
+    hold_at(3)
     process = build("--scheduler", address)
     wait_for(lambda: len(checksummed(tmp_path / "table")) >= 3)
     doomed.kill()
+    hold_at(NEVER)
     for _ in range(2):
         dask("worker", address, "--no-nanny", "--nthreads", 1)
     assert finish(process).status == 0
     assert {k: v for k, v in blocks(tmp_path / "table").items() if k.isdigit()} == undisturbed
 
 
-def test_a_cluster_that_loses_its_scheduler(build, dask, cluster, tmp_path):
+@pytest.mark.slow
+def test_a_cluster_that_loses_its_scheduler(build, hold_at, dask, cluster, tmp_path):
     scheduler, address = cluster
     dask("worker", address, "--no-nanny", "--nthreads", 1)
+    hold_at(1)
     process = build("--scheduler", address)
     wait_for(lambda: checksummed(tmp_path / "table"))
     scheduler.kill()
+    hold_at(NEVER)
     ran = finish(process)
     assert ran.status == 2 and "lost the Dask scheduler" in ran.err and "Traceback" not in ran.err
 

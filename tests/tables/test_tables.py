@@ -15,6 +15,7 @@ from cgframe.solvers.memo import Memo
 from cgframe.tables import build_table, open_table, verify_table
 from cgframe.tables.build import TableBuilder
 from cgframe.tables.store import locked
+from clocks import WorkClock
 from games import Claims
 from helpers import TESTS, not_on_windows
 
@@ -94,17 +95,17 @@ DAMAGE = {
     "flipped": lambda t: flip_a_bit(t / "values/c/1"),
     "emptied": lambda t: (t / "values/c/1").write_bytes(b""),
     "misplaced": lambda t: shutil.copy(t / "values/c/3", t / "values/c/1"),
-    "misplaced with its seal": lambda t: [
+    "misplaced with its checksum": lambda t: [
         shutil.copy(t / a / "c/3", t / a / "c/1") for a in ("values", "seals")
     ],
     "no checksum": lambda t: (t / "seals/c/1").unlink(),
-    "seal cut short": lambda t: (t / "seals/c/1").write_bytes(b"abc"),
+    "checksum cut short": lambda t: (t / "seals/c/1").write_bytes(b"abc"),
     "rewritten": lambda t: zarr.open_array(t / "values", mode="r+").__setitem__(300, 9),
 }
 
 
 @pytest.mark.parametrize("damage", DAMAGE)
-def test_damage_is_refused_named_and_mended(cli, table, damage):
+def test_damage_is_refused_named_and_repaired(cli, table, damage):
     DAMAGE[damage](table)
     ran = cli("solve", *NAMED, "--start", "--table", table)
     assert (ran.status, ran.out) == (2, "") and "block 1 " in ran.err
@@ -143,7 +144,7 @@ def test_bad_metadata(cli, table, file, change, message):
     assert ran.status == 2 and message in ran.err
 
 
-def test_lost_array_metadata_is_mended(table):
+def test_lost_array_metadata_is_repaired(table):
     (table / "values/zarr.json").unlink()
     assert build_table(GAME, table).kept == 4
 
@@ -241,9 +242,11 @@ def test_two_builds_in_one_new_folder(tmp_path, cols):
     assert not verify_table(GAME, tmp_path / "new").bad_blocks
 
 
-def test_a_waiting_build_keeps_its_time_limit(cli, table):
+def test_a_waiting_build_keeps_its_time_limit(cli, table, monkeypatch):
+    clock = WorkClock(monkeypatch)
+    monkeypatch.setattr("cgframe.tables.build.sleep", lambda _: clock.advance(100))
     with locked(table, pytest.fail):
-        ran = cli("table", "build", *NAMED, table, "--time-limit", 0.2)
+        ran = cli("table", "build", *NAMED, table, "--time-limit", 200)
     assert ran.status == 3 and "waiting for another build" in ran.err
 
 
@@ -266,7 +269,7 @@ def test_a_read_only_table_is_not_written_to(table, monkeypatch):
     assert {path: path.stat().st_mtime_ns for path in (table, *table.rglob("*"))} == before
 
 
-def test_no_block_is_sealed_into_another_table(table, tmp_path, monkeypatch):
+def test_no_block_is_written_into_another_table(table, tmp_path, monkeypatch):
     """As where a shared disk has no locks."""
 
     def lose_the_race(folder, *_, **__):

@@ -1,12 +1,14 @@
 """Small games for the page, each with one oddity."""
 
 import os
+import time
 from pathlib import Path
 from typing import Literal
 
 import attrs
 
 from cgframe import Picture, Step
+from cgframe.web import query_runner
 
 MARKUP = '<img src="x" onerror="document.title=1">'
 
@@ -49,6 +51,15 @@ class Troubled(Stones):
 
     def value_bounds(self, left):
         return -2, 5
+
+
+class Late(Troubled):
+    """Its trouble also uses up the time, by the server's clock."""
+
+    def play(self, left, take):
+        if left < 4 and self.trouble != "none":
+            query_runner.monotonic = lambda: time.perf_counter() + 1000
+        return super().play(left, take)
 
 
 class Circling:

@@ -165,9 +165,9 @@ def test_hanging_up_cancels_and_a_view_never_waits(explore):
 
 @pytest.mark.parametrize("trouble", ["endless", "stuck"])
 def test_it_goes_on_after_the_time_limit(explore, trouble):
-    server = explore("Troubled", "--solver", "memo", "--time-limit", "0.5")
+    server = explore("Late", "--solver", "memo", "--time-limit", "100")
     (answer,) = server.ask("margins", settings=[f"trouble={trouble}"])
-    assert "time limit of 0.5 s" in answer["error"]
+    assert "time limit of 100 s" in answer["error"]
     assert server.ask("reply", settings=["stones=1"]) == [{"reply": "1"}]
 
 

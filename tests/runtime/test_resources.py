@@ -49,3 +49,13 @@ def test_a_ulimit_bounds_the_memory(limit, taken):
         print(available_bytes() >> 20)
     """
     assert 16 <= int(subprocess.check_output([sys.executable, "-c", program])) <= 40
+
+
+def test_container_limits_of_both_versions(write, tmp_path):
+    write("groups", "0::/outer/inner\n4:memory:/old\n3:cpu:/other\n")
+    for folder, limit in (("outer", "1000"), ("outer/inner", "max")):
+        write(f"{folder}/memory.max", limit)
+        write(f"{folder}/memory.stat", "anon 300\nfile 500\n")
+    write("memory/old/memory.limit_in_bytes", "90")
+    write("memory/old/memory.stat", "total_rss 40\n")
+    assert list(resources.container_room(tmp_path, tmp_path / "groups")) == [700, 50]
