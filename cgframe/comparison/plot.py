@@ -27,7 +27,7 @@ _PANELS: tuple[tuple[str, _Measure, Callable[[Total], str]], ...] = (
     ("Time (s)", lambda total: total.seconds, lambda total: format_seconds(total.seconds)),
     ("Positions", lambda total: max(total.positions, 1), lambda total: f"{total.positions:,}"),
     (
-        "PeakMemory memory (MB)",
+        "Peak memory (MB)",
         lambda total: max(total.peak_bytes, _LEAST_BYTES) / 2**20,
         lambda total: format_size(total.peak_bytes),
     ),

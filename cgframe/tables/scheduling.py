@@ -62,15 +62,11 @@ def run_on_cluster(game: Game, plan: SlabPlan, address: str, advance: Advance) -
     except (OSError, ValueError) as error:
         raise InputError(f"cannot reach a Dask scheduler at {address}: {error}") from None
     with client:
-        payload = packed((game, plan))
+        # Not as an argument of `map`: a large one gets a task that the scheduler can fail on.
+        task = partial(solve_slab_on_worker, payload=packed((game, plan)))
         try:
             for wave in waves(plan.slabs):
-                _await(
-                    client,
-                    client.map(solve_slab_on_worker, wave, payload=payload, pure=False),
-                    plan,
-                    advance,
-                )
+                _await(client, client.map(task, wave, pure=False), plan, advance)
         except distributed.KilledWorker:
             raise LimitError("workers keep dying on a slab; try a lower --memory-limit") from None
         except (CancelledError, distributed.comm.CommClosedError):

@@ -72,6 +72,7 @@ def test_no_half_written_plugin(cramped, tmp_path):
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.slow
 def test_a_full_cache_costs_no_answer(cramped, tmp_path):
     command = "solve", "dots-and-boxes", "--solver", "compiled"
     ran = cramped(100, *command, stdin="1x1", variables={"CGFRAME_CACHE_DIR": str(tmp_path)})

@@ -177,6 +177,7 @@ def test_ablation_climbs_from_minimax(cli):
     assert len(ablated) == 3 and all(whole["positions"] < row["positions"] for row in ablated)
 
 
+@pytest.mark.slow
 def test_ablation_leaves_out_a_step_that_changes_nothing():
     comparison = compare(Noughts(0o001, 0o020), ablate=True)
     assert list(comparison.steps.values()) == ["minimax", "+ pruning", "+ table"]

@@ -21,7 +21,7 @@ OPENINGS = {
 
 
 @pytest.mark.parametrize(("size", "margin"), OPENINGS.items())
-@pytest.mark.parametrize("solver", ["sweep", "compiled"])
+@pytest.mark.parametrize("solver", ["sweep", pytest.param("compiled", marks=pytest.mark.slow)])
 def test_known_openings(size, margin, solver):
     assert (
         solve(load_game("dots-and-boxes", rows=size[0], cols=size[1]), solver=solver).value
@@ -56,9 +56,9 @@ class Wheel(LineGame):
     ("name", "options", "stride"),
     [
         ("dots-and-boxes", {"rows": 1, "cols": 4}, 1),
-        ("dots-and-boxes", {"rows": 2, "cols": 3}, 1),
-        ("dots-and-boxes", {}, 211),
-        ("triangle-war", {}, 3),
+        pytest.param("dots-and-boxes", {"rows": 2, "cols": 3}, 1, marks=pytest.mark.slow),
+        pytest.param("dots-and-boxes", {}, 211, marks=pytest.mark.slow),
+        pytest.param("triangle-war", {}, 3, marks=pytest.mark.slow),
         (f"{__file__}:Wheel", {}, 1),
         (f"{__file__}:Wheel", {"with_rim": True}, 1),
     ],

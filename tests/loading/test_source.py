@@ -129,7 +129,12 @@ def test_an_unreadable_file(cli, path):
 
 
 @pytest.mark.parametrize(
-    ("game", "line"), [("kalah", "1 0 1 0\n"), (COINS, "{}\n"), ("gems-fight", "1 0 1\n")]
+    ("game", "line"),
+    [
+        ("kalah", "1 0 1 0\n"),
+        pytest.param(COINS, "{}\n", marks=pytest.mark.slow),
+        pytest.param("gems-fight", "1 0 1\n", marks=pytest.mark.slow),
+    ],
 )
 def test_too_many_cases(cli, game, line):
     ran = cli("solve", game, stdin=line * (MOST_CASES + 1))

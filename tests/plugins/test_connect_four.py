@@ -8,7 +8,16 @@ from cgframe import Case, InputError, Limits, Source, load_game, load_solver, re
 from cgframe_connect_four import ConnectFour
 
 
-@pytest.mark.parametrize(("rows", "cols"), [(4, 4), (3, 5), (5, 3), (2, 6), (1, 7)])
+@pytest.mark.parametrize(
+    ("rows", "cols"),
+    [
+        pytest.param(4, 4, marks=pytest.mark.slow),
+        pytest.param(3, 5, marks=pytest.mark.slow),
+        (5, 3),
+        (2, 6),
+        (1, 7),
+    ],
+)
 def test_the_hints_hold_across_a_whole_game(rows, cols):
     game = load_game("connect-four", rows=rows, cols=cols)
     memo = load_solver("memo")(game, Limits())
@@ -23,7 +32,14 @@ def test_the_hints_hold_across_a_whole_game(rows, cols):
 
 
 @pytest.mark.parametrize(
-    ("cols", "rows", "value"), [(5, 4, 0), (6, 4, -1), (8, 4, -1), (5, 5, 0), (4, 6, 0)]
+    ("cols", "rows", "value"),
+    [
+        (5, 4, 0),
+        (6, 4, -1),
+        pytest.param(8, 4, -1, marks=pytest.mark.slow),
+        pytest.param(5, 5, 0, marks=pytest.mark.slow),
+        pytest.param(4, 6, 0, marks=pytest.mark.slow),
+    ],
 )
 def test_known_outcomes(cols, rows, value):
     """From John Tromp's table: the second player wins these with the last stone."""

@@ -23,7 +23,12 @@ OPENINGS = {
 
 
 @pytest.mark.parametrize(
-    ("capture", "pits"), [(rule, pits) for rule in OPENINGS for pits in OPENINGS[rule]]
+    ("capture", "pits"),
+    [
+        pytest.param(rule, pits, marks=[pytest.mark.slow] * (pits in (3, 5, 6)))
+        for rule in OPENINGS
+        for pits in OPENINGS[rule]
+    ],
 )
 def test_known_openings(capture, pits):
     for seeds, margin in enumerate(OPENINGS[capture][pits], 1):

@@ -36,7 +36,9 @@ def test_bitboards_flip_what_a_walk_does(rows, cols, random):
         assert game.play((mine, theirs), move).state == after
 
 
-@pytest.mark.parametrize(("rows", "cols", "value"), [(4, 4, -10), (3, 4, 12)])
+@pytest.mark.parametrize(
+    ("rows", "cols", "value"), [pytest.param(4, 4, -10, marks=pytest.mark.slow), (3, 4, 12)]
+)
 def test_the_hints_hold_across_a_whole_game(rows, cols, value):
     game = load_game("othello", rows=rows, cols=cols)
     memo = load_solver("memo")(game, Limits())

@@ -25,7 +25,9 @@ def test_time_limit_in_a_sweep():
         solve(load_game("dots-and-boxes", rows=2, cols=5), solver="sweep", time_limit=0.001)
 
 
-@pytest.mark.parametrize("name", PLAIN)
+@pytest.mark.parametrize(
+    "name", [pytest.param(name, marks=[pytest.mark.slow] * (name != "bottom-up")) for name in PLAIN]
+)
 def test_memory_limit(spawn, name):
     ran = finish(spawn("solve", ENDLESS, "--start", "--solver", name, "--memory-limit", "70M"))
     assert ran == (3, "", "cgframe: case 1 of 1: the memory limit of 70.0 MB was reached\n")

@@ -73,6 +73,7 @@ def test_auto_goes_on_in_python_without_executable_memory(restricted, write):
     assert ran.status == 0
 
 
+@pytest.mark.slow
 def test_sweeps_and_tables_go_on_in_numpy_without_executable_memory(restricted, cli):
     board = "--set rows=1 --set cols=7"  # 2^22 sets, which is enough for the vector kernel
     solve = f"solve dots-and-boxes --start {board}"

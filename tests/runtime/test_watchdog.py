@@ -13,7 +13,7 @@ from cgframe.runtime.buffers import Buffer
 from helpers import finish, not_on_windows
 
 linux = pytest.mark.skipif(sys.platform != "linux", reason="only Linux caps the memory")
-# The trouble is on line 10. Only the time that the watchdog gives is shortened.
+# The trouble is on line 11. Only the time that the watchdog gives is shortened.
 RULES = """
     import itertools, threading, time
     from cgframe.runtime import watchdog
@@ -23,9 +23,9 @@ RULES = """
         try: action()
         except BaseException: pass
     class Troubled(DotsAndBoxes):
+        subset_points = DotsAndBoxes.subset_points
         def {method}(self, *arguments):
             {trouble}
-        subset_points = DotsAndBoxes.subset_points
 """
 GROW = "while True: kept.append([0] * 1000)"
 MEMORY = "--memory-limit", "200M"
@@ -71,6 +71,7 @@ def test_a_rule_that_never_returns_ends_at_the_limit(run, hang):
     assert ran.err.endswith("the time limit of 0.1 s ran out\n")
 
 
+@pytest.mark.slow
 def test_a_rule_that_never_returns_stops_no_comparison_or_table(cli, run):
     assert cli("table", "build", "dots-and-boxes", "sound", "--set", "rows=1").status == 0
     hang = "time.sleep(1000)", "--time-limit", 0.1
@@ -81,25 +82,33 @@ def test_a_rule_that_never_returns_stops_no_comparison_or_table(cli, run):
 
 @pytest.mark.parametrize(
     ("method", "side", "typed"),
-    [("legal_moves", "first", ""), ("play", "second", "y\n"), ("play", "first", "hint\n")],
+    [
+        ("legal_moves", "first", ""),
+        pytest.param("play", "second", "y\n", marks=pytest.mark.slow),
+        pytest.param("play", "first", "hint\n", marks=pytest.mark.slow),
+    ],
 )
 def test_play_stops_a_rule_that_hangs(run, method, side, typed):
     options = "--time-limit", 0.1, "--solver", "memo", "--as", side
     ran = run("play rules.py", "time.sleep(1000)", *options, method=method, stdin=typed)
-    assert ran.status == 3 and "rules.py, line 10, the time limit of 0.1 s ran out" in ran.err
+    assert ran.status == 3 and "rules.py, line 11, the time limit of 0.1 s ran out" in ran.err
 
 
 @pytest.mark.parametrize(
     "command",
     [
-        *(f"{name} rules.py --start" for name in ("solve", "analyze", "values", "tree", "play")),
+        "solve rules.py --start",
+        *(
+            pytest.param(f"{name} rules.py --start", marks=pytest.mark.slow)
+            for name in ("analyze", "values", "tree", "play")
+        ),
         "compare rules.py --start --solver memo",
-        "table build rules.py new",
+        pytest.param("table build rules.py new", marks=pytest.mark.slow),
     ],
 )
 def test_a_rule_that_grows_for_ever_is_named_in_every_command(grow, command):
     ran = grow(command, GROW, *MEMORY)
-    assert ran.status == 3 and "rules.py, line 10, the memory limit of 200 MB" in ran.err
+    assert ran.status == 3 and "rules.py, line 11, the memory limit of 200 MB" in ran.err
 
 
 @pytest.mark.parametrize(
@@ -123,14 +132,16 @@ def test_a_rule_that_grows_in_another_thread(grow):
     trouble += "        return super().subset_points(*arguments)"
     command = "solve rules.py --start --solver sweep --threads 2 --set cols=7"
     ran = grow(command, trouble, *MEMORY, method="subset_points")
-    assert ran.status == 3 and "rules.py, line 10, the memory limit of 200 MB" in ran.err
+    assert ran.status == 3 and "rules.py, line 11, the memory limit of 200 MB" in ran.err
 
 
 @linux
-@pytest.mark.parametrize("command", ["solve rules.py --start", "check rules.py"])
+@pytest.mark.parametrize(
+    "command", ["solve rules.py --start", pytest.param("check rules.py", marks=pytest.mark.slow)]
+)
 def test_the_default_limit_holds_too(grow, command):
     ran = grow(command, GROW)
-    assert ran.status == 3 and "rules.py, line 10, the memory limit of" in ran.err
+    assert ran.status == 3 and "rules.py, line 11, the memory limit of" in ran.err
 
 
 @pytest.mark.parametrize("has_timer", {False, watchdog._HAS_TIMER})
@@ -184,8 +195,9 @@ def test_a_signal_that_outlasts_a_wait_for_the_kernel_does_not_prolong_it():
     subprocess.run([sys.executable, "-c", program], check=True, timeout=120)
 
 
+@pytest.mark.slow
 @linux
 def test_compare_names_a_rule_that_grows_inside_one_operation(grow):
     command = "compare rules.py --start --solver memo --threads 1"
     ran = grow(command, "return list(itertools.count())", *MEMORY)
-    assert ran.status == 3 and "rules.py, line 10, the memory limit of 200 MB" in ran.err
+    assert ran.status == 3 and "rules.py, line 11, the memory limit of 200 MB" in ran.err

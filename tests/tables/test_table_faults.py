@@ -1,6 +1,7 @@
 """Builds that are killed, run out of disk or lose a worker, as real processes."""
 
 import json
+import linecache
 import subprocess
 import sys
 import time
@@ -124,7 +125,8 @@ def cluster(dask, tmp_path):
     return scheduler, json.loads(contact.read_text())["address"]
 
 
-def test_a_cluster_builds_a_table(dask, cluster, tmp_path):
+def test_a_cluster_builds_a_table_from_a_long_notebook(dask, cluster, tmp_path, monkeypatch):
+    monkeypatch.setitem(linecache.cache, "cell", (0, None, ["#" * 200_000], "cell"))
     game, (_, address) = load_game("dots-and-boxes", rows=1, cols=3), cluster
     dask("worker", address, "--no-nanny", "--nthreads", 1)
     assert build_table(game, tmp_path / "table", scheduler=address).solved == 1

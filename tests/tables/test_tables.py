@@ -41,7 +41,7 @@ def test_format_1_opens_whole_with_and_without_cgframe(table):
     assert zarr.open_array(table / "values", mode="r")[:].tolist() == expected
 
 
-@pytest.mark.parametrize("block_bits", [2, 6, 20])
+@pytest.mark.parametrize("block_bits", [pytest.param(2, marks=pytest.mark.slow), 6, 20])
 @pytest.mark.parametrize("spread", [1, 100, 10**12])
 def test_any_points_and_blocks_match_memo(tmp_path, block_bits, spread):
     game = Claims((0, *np.random.default_rng(1).integers(-spread, spread, 254).tolist(), 0))

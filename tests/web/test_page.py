@@ -80,11 +80,11 @@ def expect_line(page, *moves):
     ("game", "options"),
     [
         ("triangle-war", {"rows": 3}),
-        ("dots-and-boxes", {"rows": 1, "cols": 2}),
-        ("gems-fight", {}),
-        ("kalah", {"pits": 3, "seeds": 1}),
-        ("connect-four", {"rows": 2, "cols": 4}),
-        ("othello", {"rows": 2, "cols": 4}),
+        pytest.param("dots-and-boxes", {"rows": 1, "cols": 2}, marks=pytest.mark.slow),
+        pytest.param("gems-fight", {}, marks=pytest.mark.slow),
+        pytest.param("kalah", {"pits": 3, "seeds": 1}, marks=pytest.mark.slow),
+        pytest.param("connect-four", {"rows": 2, "cols": 4}, marks=pytest.mark.slow),
+        pytest.param("othello", {"rows": 2, "cols": 4}, marks=pytest.mark.slow),
     ],
 )
 def test_a_bundled_game_is_played_on_its_picture_on_a_phone(visit, game, options):
@@ -177,6 +177,7 @@ def test_cases_options_and_the_saved_picture(visit, write):
     expect(page.locator("#last-move")).to_have_text("A played a1-b1.")
 
 
+@pytest.mark.slow
 def test_a_slow_position_can_be_left_cancelled_or_guessed_at(visit):
     page = visit("Troubled", "--solver=alpha-beta", at="#set=trouble=endless")
     box = page.locator("#thinking")
@@ -192,6 +193,7 @@ def test_a_slow_position_can_be_left_cancelled_or_guessed_at(visit):
     expect(page.locator("#history button")).to_have_count(2)
 
 
+@pytest.mark.slow
 def test_a_fault_is_a_message_and_the_page_goes_on(visit):
     page = visit("Troubled", at="#set=trouble=fault")
     expect(page.locator("#thinking")).to_contain_text(re.compile("ZeroDivisionError: <img"))
@@ -205,6 +207,7 @@ def test_a_fault_is_a_message_and_the_page_goes_on(visit):
     expect(page.locator("#board")).to_have_text("State: 6")
 
 
+@pytest.mark.slow
 def test_endless_play_stops_where_it_repeats(visit):
     page = visit("Circling", at="#computer=AB")
     expect(page.locator("#last-move")).to_contain_text("This position has come up before.")
@@ -214,7 +217,7 @@ def test_endless_play_stops_where_it_repeats(visit):
     expect(page.locator("#right")).to_be_hidden()
 
 
-@pytest.mark.parametrize("game", ["Marked", "MarkedPicture"])
+@pytest.mark.parametrize("game", [pytest.param("Marked", marks=pytest.mark.slow), "MarkedPicture"])
 def test_a_games_text_stays_text(visit, game):
     page = visit(game)
     page.locator("#moves button").nth(1).click()  # all three have one name
