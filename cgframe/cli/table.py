@@ -96,7 +96,7 @@ def verify(
         output.say(f"Block {block} {problem}.")
     if found.bad_blocks:
         remedy = (
-            "`cgframe table build` will mend them."
+            "`cgframe table build` will repair them."
             if found.is_mendable
             else "The rules are not those that built the table; build it again in a new folder."
         )

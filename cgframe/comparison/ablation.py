@@ -7,6 +7,7 @@ from cgframe.game.cases import Case
 from cgframe.game.optional import has_candidate_moves, has_table_key, has_value_bounds, may_repeat
 
 BREADTH_FIRST = "bottom-up"
+USUAL_PAIR = {"left": "memo", "right": "alpha-beta:null_window=false"}  # as the page opens
 LEGEND = "alpha-beta adds the null window. Each row after it lacks one idea."
 
 _FULL = "alpha-beta"

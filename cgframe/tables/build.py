@@ -19,6 +19,7 @@ from cgframe.solvers.hint_checks.claims import by_points, check_random_games
 from cgframe.solvers.sweep.blocks import Layout, TooNarrowError
 from cgframe.tables import store
 from cgframe.tables.code_digest import code_digest
+from cgframe.tables.locking import is_vacant, locked
 from cgframe.tables.manifest import Manifest, item_count
 from cgframe.tables.planning import estimate, plan_slabs, require_disk
 from cgframe.tables.proof import Prover
@@ -92,7 +93,7 @@ class TableBuilder:
     def run(self) -> Built:
         self._checked_plan(*self._inspect_folder())  # so that a refusal leaves nothing behind
         try:
-            with store.locked(self._folder, self._wait):
+            with locked(self._folder, self._wait):
                 self._meter.note = ""
                 return self._build(*self._inspect_folder())  # another build may have come first
         except OSError as error:
@@ -113,7 +114,7 @@ class TableBuilder:
     def _inspect_folder(self) -> tuple[Manifest, Layout, bool]:
         """Return the table to build, its layout, and whether the folder has none of it yet."""
         require_claim_game(rules := self._rules)
-        if afresh := store.is_vacant(folder := self._folder):
+        if afresh := is_vacant(folder := self._folder):
             bits = min(max(item_count(rules) - _BLOCK_COUNT_BITS, _BLOCK_BITS[0]), _BLOCK_BITS[-1])
             manifest = Manifest.of(rules, self._block_bits or bits)
             check_random_games(rules, 0, by_points(rules), _MOVES_TESTED, Meter(self._meter.limits))

@@ -31,11 +31,7 @@ class Table:
         items: The number of items; the states are 0 to `2**items - 1`.
     """
 
-    def __init__(self, rules: Rules, folder: Path, meter: Meter) -> None:
-        code, store = code_digest(rules.game), Store(folder)
-        store.manifest.require_game(rules, str(folder))
-        self._folder, self._provenance = folder, Provenance(store, code)
-        self._prover, self._trusted = Prover(rules, store, meter), set[int]()
+    def __init__(self, store: Store) -> None:
         self.items, self._bits = store.manifest.items, store.manifest.block_bits
         self._block = lru_cache(_SETS_KEPT >> self._bits)(store.read)
 
@@ -52,16 +48,34 @@ class Table:
             raise InputError(
                 f"states must be integers from 0 to 2^{self.items} - 1: {brief(states)}"
             )
-        flat = given.astype(np.int64).reshape(-1)
+        return self._look_up(given.astype(np.int64).reshape(-1)).reshape(given.shape)
+
+    def _look_up(self, flat: NDArray[np.int64]) -> NDArray[np.int64]:
         order = np.argsort(flat)
         blocks, starts = np.unique(flat[order] >> self._bits, return_index=True)
         values = np.empty_like(flat)
         for block, places in zip(blocks.tolist(), np.split(order, starts[1:]), strict=False):
-            self._require_proof(block)
             values[places] = self._block(block)[flat[places] & (1 << self._bits) - 1]
+        return values
+
+
+class _ProvedTable(Table):
+    """A table that gives a value only once it is known to fit the rules."""
+
+    def __init__(self, rules: Rules, folder: Path, meter: Meter) -> None:
+        code, store = code_digest(rules.game), Store(folder)
+        store.manifest.require_game(rules, str(folder))
+        super().__init__(store)
+        self._folder, self._provenance = folder, Provenance(store, code)
+        self._prover, self._trusted = Prover(rules, store, meter), set[int]()
+
+    @override
+    def _look_up(self, flat: NDArray[np.int64]) -> NDArray[np.int64]:
+        for block in [] if 0 in self._trusted else np.unique(flat >> self._bits).tolist():
+            self._require_proof(block)
         for state in flat[:: len(flat) // _MOST_CHECKED + 1].tolist():
             self._refuse_for(self._prover.fault_at(state, self._stored))
-        return values.reshape(given.shape)
+        return super()._look_up(flat)
 
     def _stored(self, state: int) -> int:
         return int(self._block(state >> self._bits)[state & (1 << self._bits) - 1])
@@ -97,7 +111,7 @@ def open_table(game: Game, folder: str | os.PathLike[str]) -> Table:
     If other code built the table, a look-up first proves it from the game's rules, and raises
     `InputError` if it does not fit them.
     """
-    return Table(Rules(game), Path(folder), Meter(Limits()))
+    return _ProvedTable(Rules(game), Path(folder), Meter(Limits()))
 
 
 class _TableSolver(Solver):
@@ -108,7 +122,7 @@ class _TableSolver(Solver):
 
     def __init__(self, folder: str, game: Game, limits: Limits | None = None) -> None:
         super().__init__(game, limits)
-        self._table = Table(self.rules, Path(folder), self.meter)
+        self._table = _ProvedTable(self.rules, Path(folder), self.meter)
 
     @override
     def search(self, state: Any) -> tuple[int, Any]:

@@ -8,16 +8,13 @@ covers the table, the block's number and its values. The format calls these chec
 import hashlib
 import json
 import os
-import re
 import shutil
-import sys
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-import filelock
 import google_crc32c
 import numpy as np
 import zarr
@@ -26,11 +23,9 @@ from zarr.codecs import BytesCodec, Crc32cCodec, ZstdCodec
 from zarr.storage import LocalStore, MemoryStore, StorePath
 
 from cgframe.errors import InputError
-from cgframe.runtime.files import names_in
 from cgframe.tables.manifest import Manifest
 
 _ARRAYS = ("values", "seals")
-_LOCK_NAME = "build.lock"
 
 
 class Stamp(NamedTuple):
@@ -44,7 +39,7 @@ class BadBlockError(InputError):
     """A block of a table is missing or damaged."""
 
     def __init__(self, folder: Path, block: int, problem: str) -> None:
-        super().__init__(f"{folder}: block {block} {problem}; `cgframe table build` will mend it")
+        super().__init__(f"{folder}: block {block} {problem}; `cgframe table build` will repair it")
         self.folder, self.block, self.problem = folder, block, problem
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -59,39 +54,6 @@ def read_manifest(folder: Path) -> Manifest:
     except (KeyError, TypeError):
         raise InputError(f"{folder} is not a cgframe table, or its zarr.json is damaged") from None
     return Manifest.from_json(record, str(folder))
-
-
-def is_vacant(folder: Path) -> bool:
-    """Return whether a folder is absent, empty, or holds only a first write that was cut short."""
-    if not folder.exists():
-        return True
-    return folder.is_dir() and all(
-        name == _LOCK_NAME or re.fullmatch(r"zarr\.\w+\.partial", name) for name in names_in(folder)
-    )
-
-
-@contextmanager
-def locked(folder: Path, wait: Callable[[], None]) -> Iterator[None]:
-    """Make the folder and hold it, calling `wait` for as long as another build does."""
-    folder.mkdir(parents=True, exist_ok=True)
-    if not os.access(folder, os.W_OK):  # a finished table may be read-only
-        yield
-        return
-    # A soft lock could outlive a build that is killed.
-    lock = filelock.FileLock(folder / _LOCK_NAME, blocking=False, fallback_to_soft=False)
-    while not lock.is_locked:
-        try:
-            lock.acquire()
-        except filelock.Timeout:
-            wait()
-        except OSError:  # some shared disks have no locks, and must still take a table
-            break
-    try:
-        yield
-    finally:
-        if sys.platform != "win32":  # where an open file cannot be removed
-            (folder / _LOCK_NAME).unlink(missing_ok=True)
-        lock.release()
 
 
 def clear(folder: Path) -> None:
@@ -206,7 +168,7 @@ class Store:
         if not _has_metadata(self.folder, name, self.manifest):
             raise InputError(
                 f"{self.folder / name / 'zarr.json'} is missing or damaged; "
-                "`cgframe table build` will mend it"
+                "`cgframe table build` will repair it"
             )
         place = StorePath(LocalStore(self.folder / name, read_only=mode == "r"))
         metadata: Any = _model(name, self.manifest).metadata

@@ -36,7 +36,7 @@ def make_app(positions: Positions, runner: QueryRunner) -> Starlette:
         "margins": lambda request: margins(runner, positions.line(request)),
         "reply": lambda request: reply(runner, positions.line(request)),
         "review": lambda request: review(runner, positions.line(request)),
-        "walk": lambda request: tree_with_steps(runner, positions.line(request).case, request),
+        "tree": lambda request: tree_with_steps(runner, positions.line(request).case, request),
     }
 
     def view_or_failure(body: bytes) -> str:

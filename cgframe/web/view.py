@@ -4,7 +4,7 @@ import inspect
 from itertools import pairwise
 
 from cgframe.analysis import explanation
-from cgframe.comparison.ablation import tree_solvers
+from cgframe.comparison.ablation import USUAL_PAIR, tree_solvers
 from cgframe.display.notation import draw_text, printable, signed
 from cgframe.display.picture import PIXELS_PER_UNIT, Picture
 from cgframe.game.cases import Case, player, standing
@@ -25,6 +25,7 @@ def view(positions: Positions, request: Request) -> Record:
         "cases": len(positions.cases),
         "options": fields(case.game, line.chosen),
         "solvers": [*tree_solvers(case).items()],
+        "usual_solvers": USUAL_PAIR,
         "line": _played(line),
         "at": line.at,
         "repeats": _last_time_here(line),

@@ -14,7 +14,7 @@ from cgframe import InputError, Limits, load_game
 from cgframe.solvers.memo import Memo
 from cgframe.tables import build_table, open_table, verify_table
 from cgframe.tables.build import TableBuilder
-from cgframe.tables.store import locked
+from cgframe.tables.locking import locked
 from clocks import WorkClock
 from games import Claims
 from helpers import TESTS, not_on_windows

@@ -56,7 +56,7 @@ def test_bounds_are_turned_round_for_the_second_player():
 def test_every_solver_is_walked_to_its_true_count(explore):
     server = explore("kalah", "--set", "pits=2", "--set", "seeds=2")
     for solver, _ in server.ask("view")[0]["solvers"]:
-        (walk,) = server.ask("walk", solver=solver, depth=3)
+        (walk,) = server.ask("tree", solver=solver, depth=3)
         tree = search_tree(load_game("kalah", pits=2, seeds=2), solver=solver, depth=3)
         counts = [step["positions"] for step in walk["steps"]]
         assert counts == sorted(counts) and counts[-1] == tree.solution.stats.positions, solver
@@ -137,7 +137,7 @@ def test_it_takes_no_code_and_no_path(explore, write):
     assert [field["is_fixed"] for field in view["options"]] == [False, True, False]
     assert view["text"] == "State: 2"
     solver = write("solver.py", "raise SystemExit('it ran')")
-    assert "no tree to show" in server.ask("walk", solver=solver)[0]["error"]
+    assert "no tree to show" in server.ask("tree", solver=solver)[0]["error"]
 
 
 def test_bad_requests_get_plain_messages(explore):

@@ -4,7 +4,6 @@ import { positionOf } from "./address.js";
 import { byId, enable } from "./dom.js";
 import { Pane } from "./tree.js";
 
-const USUAL = { left: "memo", right: "alpha-beta:null_window=false" };
 const MILLISECONDS_A_STEP = 350;
 const panes = { left: new Pane("left"), right: new Pane("right") };
 let step = Infinity; // at first, each whole tree
@@ -24,7 +23,7 @@ export function showSolvers(place, view, go) {
   byId("one-solver").hidden = hasChoice;
   panes.right.element.hidden = !hasChoice;
   for (const side of hasChoice ? ["left", "right"] : ["left"]) {
-    const solver = place[side] || (hasChoice ? USUAL[side] : view.solvers[0][0]);
+    const solver = place[side] || (hasChoice ? view.usual_solvers[side] : view.solvers[0][0]);
     panes[side].offer(view.solvers, solver, (chosen) => go({ [side]: chosen }));
     panes[side].load({ ...positionOf(place), solver, depth: place.depth }, showStep);
   }

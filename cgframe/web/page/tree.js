@@ -62,7 +62,7 @@ export class Pane {
       this.#build(walk);
       onChange();
     };
-    this.#task.run("walk", request, { onAnswer, retry: () => this.load(request, onChange) });
+    this.#task.run("tree", request, { onAnswer, retry: () => this.load(request, onChange) });
   }
 
   showStep(wanted) {
