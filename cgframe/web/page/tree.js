@@ -13,7 +13,7 @@ export class Pane {
   #save = html("button", {}, "Save picture");
   #body;
   #asked = "";
-  #walk = null;
+  #search = null;
   #rows = [];
 
   constructor(side) {
@@ -38,7 +38,7 @@ export class Pane {
   }
 
   get steps() {
-    return this.#walk?.steps.length ?? 0;
+    return this.#search?.steps.length ?? 0;
   }
 
   offer(solvers, chosen, choose) {
@@ -54,38 +54,38 @@ export class Pane {
   }
 
   load(request, onChange) {
-    if (this.#walk && this.#asked === JSON.stringify(request)) return;
+    if (this.#search && this.#asked === JSON.stringify(request)) return;
     this.#asked = JSON.stringify(request);
-    this.#walk = null;
+    this.#search = null;
     this.#body.hidden = true;
-    const onAnswer = (walk) => {
-      this.#build(walk);
+    const onAnswer = (search) => {
+      this.#build(search);
       onChange();
     };
     this.#task.run("tree", request, { onAnswer, retry: () => this.load(request, onChange) });
   }
 
   showStep(wanted) {
-    if (!this.#walk) return;
+    if (!this.#search) return;
     const step = Math.min(wanted, this.steps - 1);
-    const { row, positions, words } = this.#walk.steps[step];
+    const { row, positions, words } = this.#search.steps[step];
     for (const [at, { node, element }] of this.#rows.entries()) {
       const state = step < node.entering ? "ahead" : step < node.leaving ? "open" : "done";
       if (element.dataset.state !== state) element.dataset.state = state;
       element.classList.toggle("current", at === row);
     }
-    const [now, all] = [positions, this.#walk.positions].map((count) => count.toLocaleString("en"));
+    const [now, all] = [positions, this.#search.positions].map((count) => count.toLocaleString("en"));
     this.#count.replaceChildren(html("strong", {}, now), ` of ${all} positions`);
     this.#words.textContent = step === this.steps - 1 ? `${words} Done.` : words;
     reveal(this.#box, this.#rows[row].element);
   }
 
-  #build(walk) {
-    this.#walk = walk;
+  #build(search) {
+    this.#search = search;
     this.#rows = [];
-    this.#box.replaceChildren(this.#list(walk.roots));
-    this.#notes.textContent = [walk.summary, ...walk.notes].join(" ");
-    this.#save.onclick = () => saveSvg("tree", walk.svg);
+    this.#box.replaceChildren(this.#list(search.roots));
+    this.#notes.textContent = [search.summary, ...search.notes].join(" ");
+    this.#save.onclick = () => saveSvg("tree", search.svg);
     this.#body.hidden = false;
   }
 
