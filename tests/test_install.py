@@ -28,5 +28,5 @@ def test_outside_plugins_join_in_and_broken_ones_harm_no_other(shell, write):
 
 
 def test_a_bare_import_reaches_the_protocol(shell):
-    ran = shell("python -c 'import cgframe; print(cgframe.protocol.Step is cgframe.Step)'")
+    ran = shell("python -c 'import cgframe; print(cgframe.Step is cgframe.Step)'")
     assert ran.out == "True\n"

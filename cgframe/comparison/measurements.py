@@ -1,18 +1,16 @@
-"""What a comparison measured."""
+"""The measurements of a comparison: single runs, and their totals."""
 
-from collections.abc import Mapping
-from typing import Any, Generic, Literal
+from collections.abc import Sequence
+from typing import Literal
 
 import attrs
 
-from cgframe.game.cases import Case
-from cgframe.game.model import Move, State
 from cgframe.game.solutions import Solution
 
 
 @attrs.frozen
 class Run:
-    """One solver on one case.
+    """The measurements of one solver on one case.
 
     Attributes:
         case: The case's number, from 1.
@@ -40,32 +38,18 @@ class Run:
     best_move_name: str | None = None
 
 
-@attrs.frozen
-class Measurements(Generic[State, Move]):
-    """The fields of a `Comparison`, which describes them."""
+class Total:
+    """One solver's runs, added up. It has a margin if there is just one run, which was solved."""
 
-    cases: tuple[Case[State, Move], ...]
-    runs: tuple[Run, ...]
-    disagreement: str | None = None
-    option: str | None = None
-    settings: tuple[Any, ...] = ()
-    steps: Mapping[str, str] = attrs.field(factory=dict, hash=False)
+    def __init__(self, label: str, runs: Sequence[Run], margin: int | None) -> None:
+        self.label, self.runs, self.margin = label, runs, margin
+        self.solved = sum(run.status == "solved" for run in runs)
+        self.is_complete = self.solved == len(runs)
+        self.first_unsolved = next((run for run in runs if run.status != "solved"), None)
+        self.seconds = sum(run.seconds for run in runs)
+        self.positions = sum(run.positions or 0 for run in runs)
+        self.peak_bytes = max(run.peak_bytes or 0 for run in runs)
 
-    @property
-    def solvers(self) -> list[str]:
-        """The solvers' names."""
-        return list(dict.fromkeys(run.solver for run in self.runs))
 
-    def label(self, solver: str) -> str:
-        """A solver's name, or the idea that it adds as a step of an ablation."""
-        return self.steps.get(solver, solver)
-
-    @property
-    def unchecked(self) -> list[int]:
-        """The numbers of the cases that fewer than two different solvers finished."""
-        finishers: dict[int, set[str]] = {case: set() for case in range(1, len(self.cases) + 1)}
-        for run in self.runs:
-            if run.solution:
-                used = run.solution.stats.solver if run.solver == "auto" else run.solver
-                finishers[run.case].add(used)
-        return [case for case, solvers in finishers.items() if len(solvers) < 2]
+Sections = Sequence[tuple[str, Sequence[Total]]]
+"""The title of each table, with its rows."""

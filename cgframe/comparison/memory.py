@@ -8,7 +8,7 @@ from pathlib import Path
 from cgframe.runtime import resources
 
 
-class Peak:
+class PeakMemory:
     """The rise of resident memory from now on.
 
     The system's high-water mark is exact, and costs the solver nothing. But only Linux restarts
@@ -32,7 +32,7 @@ class Peak:
 
 
 def _high_water_mark() -> int:
-    """Or 0, if it is not known."""
+    """Return the system's record of this process's peak memory, or 0 if it is not known."""
     if sys.platform == "win32":
         import psutil
 

@@ -4,17 +4,17 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import chain, groupby
 from typing import Any
 
-from cgframe.comparison.ablation import labelled, solvers_for, steps_for
+from cgframe.comparison.ablation import idle_steps, solvers_for, steps_for
 from cgframe.comparison.results import Comparison, Run
 from cgframe.comparison.supervision import supervise
-from cgframe.comparison.worker import Job
+from cgframe.comparison.worker import WorkOrder
 from cgframe.errors import DisagreementError, InputError, LimitError
 from cgframe.game.cases import Case
 from cgframe.game.model import ExtraTurnGame, Move, State
 from cgframe.loading import options
 from cgframe.loading.registry import SolverSpec, independent_solvers, load_solver, solver_label
 from cgframe.runtime.limits import Limits
-from cgframe.validation import Panel
+from cgframe.validation import CrossChecker
 
 DEFAULT_SECONDS = 10.0
 
@@ -67,7 +67,7 @@ def compare_groups(
     ablate: bool,
     progress: Callable[[str], None] = lambda _: None,
 ) -> Comparison[State, Move]:
-    """Each group is a setting of the option with its cases, and gets a budget of its own."""
+    """Compare solvers on groups of cases: one for each setting, with its own time limit."""
     asked = [] if solvers is None else (solvers := list(solvers))
     steps = steps_for([case for _, group in groups for case in group]) if ablate else {}
     if ablate:
@@ -82,8 +82,10 @@ def compare_groups(
         numbered = list(enumerate(group, len(cases) + 1))
         cases += group
         for label, solver in named.items():
-            job = Job(solver, label, numbered, seconds, limits.memory, limits.threads, share)
-            runs += supervise(job, progress)
+            order = WorkOrder(
+                solver, label, numbered, seconds, limits.memory, limits.threads, share
+            )
+            runs += supervise(order, progress)
     runs.sort(key=lambda run: run.case)
     failures = (
         f"In case {run.case}, {run.solver} failed: {run.reason}"
@@ -91,34 +93,30 @@ def compare_groups(
         if run.status == "failed"
     )
     findings = (
-        _disagreement(
-            number, cases[number - 1], [run for run in own if run.solution], named, seconds
-        )
+        _disagreement(number, cases[number - 1], [*own], named, seconds)
         for number, own in groupby(runs, key=lambda run: run.case)
     )
     settings = tuple(setting for setting, group in groups for _ in group) if option else ()
-    comparison = Comparison(
-        tuple(cases),
-        tuple(runs),
-        next(chain(failures, filter(None, findings)), None),
-        option,
-        settings,
-    )
-    return labelled(comparison, steps, asked) if ablate else comparison
+    disagreement = next(chain(failures, filter(None, findings)), None)
+    idle = {step for step in idle_steps(runs, steps) if step not in asked}
+    kept = tuple(run for run in runs if run.solver not in idle)
+    steps = {solver: idea for solver, idea in steps.items() if solver not in idle}
+    return Comparison(tuple(cases), kept, disagreement, option, settings, steps)
 
 
 def _disagreement(
     number: int, case: Case, runs: list[Run], named: Mapping[str, SolverSpec], seconds: float
 ) -> str | None:
-    solutions = {run.solver: run.solution for run in runs if run.solution}
     # The quickest solver for each value is enough to find the fault.
     slowest_first = sorted(runs, key=lambda run: -run.seconds)
-    witnesses = {solutions[run.solver].value: run.solver for run in slowest_first}
+    witnesses = {run.solution.value: run.solver for run in slowest_first if run.solution}
     if len(witnesses) < 2:
         return None
     try:
         limits = Limits(3 * seconds).started()
-        Panel(case.game, [named[name] for name in witnesses.values()], limits).examine(case.state)
+        CrossChecker(case.game, [named[name] for name in witnesses.values()], limits).examine(
+            case.state
+        )
     except DisagreementError as error:
         return f"In case {number}, {error}"
     except LimitError:

@@ -1,23 +1,20 @@
-"""A table's folder: a Zarr group with the values, and a seal for each block of them.
+"""A table's folder: a Zarr group with the values, and a checksum for each block of them.
 
-Zarr reads a missing chunk as zeros, and its checksum cannot tell that a sound chunk is in the
-wrong place. So a block counts only if it matches its seal, which is written after it and covers
-the table, the block's number and its values.
+Zarr reads a missing chunk as zeros, and its own CRC cannot tell that a sound chunk is in the
+wrong place. So a block counts only if it matches its checksum, which is written after it and
+covers the table, the block's number and its values. The format calls these checksums `seals`.
 """
 
 import hashlib
 import json
 import os
-import re
 import shutil
-import sys
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-import filelock
 import google_crc32c
 import numpy as np
 import zarr
@@ -26,23 +23,23 @@ from zarr.codecs import BytesCodec, Crc32cCodec, ZstdCodec
 from zarr.storage import LocalStore, MemoryStore, StorePath
 
 from cgframe.errors import InputError
-from cgframe.runtime.files import names_in
 from cgframe.tables.manifest import Manifest
 
 _ARRAYS = ("values", "seals")
-_LOCK_NAME = "build.lock"
 
 
 class Stamp(NamedTuple):
-    """Digests of the code that built a table and, once it is complete, of its seals."""
+    """Digests of the code that built a table and, once it is complete, of its checksums."""
 
     code: str | None = None
-    seals: str | None = None
+    seals: str | None = None  # the format's name
 
 
 class BadBlockError(InputError):
+    """A block of a table is missing or damaged."""
+
     def __init__(self, folder: Path, block: int, problem: str) -> None:
-        super().__init__(f"{folder}: block {block} {problem}; `cgframe table build` will mend it")
+        super().__init__(f"{folder}: block {block} {problem}; `cgframe table build` will repair it")
         self.folder, self.block, self.problem = folder, block, problem
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -59,39 +56,6 @@ def read_manifest(folder: Path) -> Manifest:
     return Manifest.from_json(record, str(folder))
 
 
-def is_vacant(folder: Path) -> bool:
-    """Whether a folder is absent, empty, or holds only a first write that was cut short."""
-    if not folder.exists():
-        return True
-    return folder.is_dir() and all(
-        name == _LOCK_NAME or re.fullmatch(r"zarr\.\w+\.partial", name) for name in names_in(folder)
-    )
-
-
-@contextmanager
-def locked(folder: Path, wait: Callable[[], None]) -> Iterator[None]:
-    """Make the folder and hold it, calling `wait` for as long as another build does."""
-    folder.mkdir(parents=True, exist_ok=True)
-    if not os.access(folder, os.W_OK):  # a finished table may be read-only
-        yield
-        return
-    # A soft lock could outlive a build that is killed.
-    lock = filelock.FileLock(folder / _LOCK_NAME, blocking=False, fallback_to_soft=False)
-    while not lock.is_locked:
-        try:
-            lock.acquire()
-        except filelock.Timeout:
-            wait()
-        except OSError:  # some shared disks have no locks, and must still take a table
-            break
-    try:
-        yield
-    finally:
-        if sys.platform != "win32":  # where an open file cannot be removed
-            (folder / _LOCK_NAME).unlink(missing_ok=True)
-        lock.release()
-
-
 def clear(folder: Path) -> None:
     """Remove a table, and leave its folder."""
     for name in _ARRAYS:
@@ -100,7 +64,7 @@ def clear(folder: Path) -> None:
 
 
 def prepare(folder: Path, manifest: Manifest, *, afresh: bool) -> None:
-    """Write or mend the metadata. The folder must be vacant, or this game's table."""
+    """Write or repair the metadata. The folder must be vacant, or this game's table."""
     if afresh:
         clear(folder)
         attributes = {"cgframe_table": manifest.to_json()}
@@ -111,8 +75,8 @@ def prepare(folder: Path, manifest: Manifest, *, afresh: bool) -> None:
             _create(LocalStore(folder / name), name, manifest)
 
 
-def drafts(folder: Path) -> Iterator[Path]:
-    """The files that interrupted writes have left."""
+def partial_files(folder: Path) -> Iterator[Path]:
+    """Yield the files that interrupted writes have left."""
     yield from folder.glob("zarr.*.partial")
     for name in _ARRAYS:
         yield from (folder / name).rglob("*.partial")
@@ -128,11 +92,13 @@ def bytes_on_disk(folder: Path) -> int:
 
 
 class Store:
+    """Reads and writes the blocks of one table, with their checksums."""
+
     def __init__(self, folder: Path, mode: Literal["r", "r+"] = "r") -> None:
         self.folder, self.manifest = folder, read_manifest(folder)
         self._identity = self.manifest.identity()
         self._size = 1 << self.manifest.block_bits
-        self._values, self._seals = (self._open(name, mode) for name in _ARRAYS)
+        self._values, self._checksums = (self._open(name, mode) for name in _ARRAYS)
 
     @property
     def stamp(self) -> Stamp:
@@ -147,8 +113,8 @@ class Store:
             group = zarr.open_group(LocalStore(self.folder), mode="r+", zarr_format=3)
             group.update_attributes({**group.attrs, "cgframe_stamp": stamp._asdict()})
 
-    def seals_digest(self) -> str:
-        """Return a digest of the seals, which stands for all the values."""
+    def checksums_digest(self) -> str:
+        """Return a digest of the checksums, which stands for all the values."""
         digest = hashlib.sha256()
         for block in range(self.manifest.blocks):
             with suppress(FileNotFoundError):
@@ -169,7 +135,7 @@ class Store:
 
     def read(self, block: int) -> NDArray[Any]:
         try:
-            seal = self._file("seals", block).read_bytes()  # the chunk is just these 8 bytes
+            stored = self._file("seals", block).read_bytes()  # the chunk is just these 8 bytes
             self._file("values", block).stat()
             values = np.ascontiguousarray(
                 self._values[block * self._size : (block + 1) * self._size]
@@ -178,31 +144,31 @@ class Store:
             raise BadBlockError(self.folder, block, "is missing") from None
         except (ValueError, RuntimeError, TypeError):
             raise BadBlockError(self.folder, block, "is damaged") from None
-        if seal != self._seal(block, values):
+        if stored != self._checksum(block, values):
             raise BadBlockError(
-                self.folder, block, "does not match its seal: it is misplaced or altered"
+                self.folder, block, "does not match its checksum: it is misplaced or altered"
             )
         return values
 
     def write(self, block: int, values: NDArray[Any]) -> None:
         self._values[block * self._size : (block + 1) * self._size] = values
-        self._seals[block : block + 1] = np.frombuffer(self._seal(block, values), "<u8")
+        self._checksums[block : block + 1] = np.frombuffer(self._checksum(block, values), "<u8")
 
     def _file(self, name: str, block: int) -> Path:
         return self.folder / name / "c" / str(block)
 
-    def _seal(self, block: int, values: NDArray[Any]) -> bytes:
-        checksum = google_crc32c.value(
+    def _checksum(self, block: int, values: NDArray[Any]) -> bytes:
+        crc = google_crc32c.value(
             values.astype(values.dtype.newbyteorder("<"), copy=False).view("B")
         )
-        return hashlib.sha256(f"{self._identity}:{block}:{checksum}".encode()).digest()[:8]
+        return hashlib.sha256(f"{self._identity}:{block}:{crc}".encode()).digest()[:8]
 
     def _open(self, name: str, mode: str) -> "zarr.Array[Any]":
-        """From the model's metadata, not the file's, which could name a codec that runs code."""
+        """Open an array with our own metadata: the file's could name a codec that runs code."""
         if not _has_metadata(self.folder, name, self.manifest):
             raise InputError(
                 f"{self.folder / name / 'zarr.json'} is missing or damaged; "
-                "`cgframe table build` will mend it"
+                "`cgframe table build` will repair it"
             )
         place = StorePath(LocalStore(self.folder / name, read_only=mode == "r"))
         metadata: Any = _model(name, self.manifest).metadata
@@ -211,7 +177,7 @@ class Store:
 
 @cache
 def _model(name: str, manifest: Manifest) -> "zarr.Array[Any]":
-    """An empty array in memory, with the metadata that the format lays down."""
+    """Return an empty array in memory, with the metadata that the format lays down."""
     return _create(MemoryStore(), name, manifest)
 
 

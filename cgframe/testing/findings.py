@@ -6,7 +6,7 @@ from typing import Literal
 import attrs
 
 from cgframe.display import markup
-from cgframe.solvers.hint_checks.failures import MENDS
+from cgframe.solvers.hint_checks.failures import REMEDIES
 
 # The hints, by the check that tests each.
 HINTS = {
@@ -32,7 +32,7 @@ ADVICE = {
     "no-cycles": "If play may go on for ever, set positions_may_repeat = True, and let no move on "
     "a cycle gain. Otherwise count passes or repetitions in the state, and end the game when they "
     "run out.",
-    **{check: MENDS[hint] for check, hint in HINTS.items()},
+    **{check: REMEDIES[hint] for check, hint in HINTS.items()},
     "notation": "Give each legal move its own name, which parse_move turns back into that move.",
     "drawings": "draw_text returns a string, and draw_picture a Picture, for any reachable case.",
     "examples": "Mend the rules, the reader or the example.",
@@ -42,7 +42,7 @@ ADVICE = {
 
 @attrs.frozen
 class Outcome:
-    """How one check went.
+    """The result of one check.
 
     Attributes:
         check: The check's name.
@@ -65,7 +65,7 @@ class Outcome:
         return f"{word:7}{self.check}\n" + textwrap.indent(self._account(), " " * 9)
 
     def _account(self) -> str:
-        """The detail; and for a failure, where it happens and how to mend it."""
+        """Return the detail; and for a failure, where it happens and how to mend it."""
         if self.status != "failed":
             return self.detail
         lines = [self.detail]
@@ -78,7 +78,7 @@ class Outcome:
 
 @attrs.frozen
 class Report:
-    """A run of the kit. It prints as `cgframe check` shows it, and is a table in a notebook.
+    """The results of all checks. It prints as `cgframe check` does, and is a table in a notebook.
 
     Attributes:
         outcomes: One for each check.
@@ -107,7 +107,7 @@ class Report:
         return f"Failed: {failed}." if failed else f"All {passed} checks that apply passed."
 
 
-class FindingError(Exception):
+class CheckFailedError(Exception):
     """A failed check, perhaps at a node of the explored graph."""
 
     def __init__(self, check: str, detail: str, node: object = None) -> None:
@@ -117,3 +117,8 @@ class FindingError(Exception):
 
 class SkipError(Exception):
     """A check does not apply."""
+
+
+def changed_input(culprit: str, node: object, what: str = "state") -> CheckFailedError:
+    detail = f"{culprit} changed the {what} that it was given."
+    return CheckFailedError("unchanged-input", detail, node)

@@ -13,8 +13,9 @@ import zarr
 from cgframe import InputError, Limits, load_game
 from cgframe.solvers.memo import Memo
 from cgframe.tables import build_table, open_table, verify_table
-from cgframe.tables.build import Builder
-from cgframe.tables.store import locked
+from cgframe.tables.build import TableBuilder
+from cgframe.tables.locking import locked
+from clocks import WorkClock
 from games import Claims
 from helpers import TESTS, not_on_windows
 
@@ -40,11 +41,11 @@ def test_format_1_opens_whole_with_and_without_cgframe(table):
     assert zarr.open_array(table / "values", mode="r")[:].tolist() == expected
 
 
-@pytest.mark.parametrize("block_bits", [2, 6, 20])
+@pytest.mark.parametrize("block_bits", [pytest.param(2, marks=pytest.mark.slow), 6, 20])
 @pytest.mark.parametrize("spread", [1, 100, 10**12])
 def test_any_points_and_blocks_match_memo(tmp_path, block_bits, spread):
     game = Claims((0, *np.random.default_rng(1).integers(-spread, spread, 254).tolist(), 0))
-    Builder(game, tmp_path, Limits(), block_bits=block_bits).run()
+    TableBuilder(game, tmp_path, Limits(), block_bits=block_bits).run()
     assert open_table(game, tmp_path).values(range(256)).tolist() == all_values(game, 256)
     assert not verify_table(game, tmp_path).bad_blocks
 
@@ -94,17 +95,17 @@ DAMAGE = {
     "flipped": lambda t: flip_a_bit(t / "values/c/1"),
     "emptied": lambda t: (t / "values/c/1").write_bytes(b""),
     "misplaced": lambda t: shutil.copy(t / "values/c/3", t / "values/c/1"),
-    "misplaced with its seal": lambda t: [
+    "misplaced with its checksum": lambda t: [
         shutil.copy(t / a / "c/3", t / a / "c/1") for a in ("values", "seals")
     ],
-    "unsealed": lambda t: (t / "seals/c/1").unlink(),
-    "seal cut short": lambda t: (t / "seals/c/1").write_bytes(b"abc"),
+    "no checksum": lambda t: (t / "seals/c/1").unlink(),
+    "checksum cut short": lambda t: (t / "seals/c/1").write_bytes(b"abc"),
     "rewritten": lambda t: zarr.open_array(t / "values", mode="r+").__setitem__(300, 9),
 }
 
 
 @pytest.mark.parametrize("damage", DAMAGE)
-def test_damage_is_refused_named_and_mended(cli, table, damage):
+def test_damage_is_refused_named_and_repaired(cli, table, damage):
     DAMAGE[damage](table)
     ran = cli("solve", *NAMED, "--start", "--table", table)
     assert (ran.status, ran.out) == (2, "") and "block 1 " in ran.err
@@ -143,7 +144,7 @@ def test_bad_metadata(cli, table, file, change, message):
     assert ran.status == 2 and message in ran.err
 
 
-def test_lost_array_metadata_is_mended(table):
+def test_lost_array_metadata_is_repaired(table):
     (table / "values/zarr.json").unlink()
     assert build_table(GAME, table).kept == 4
 
@@ -224,12 +225,16 @@ def test_two_builds_in_one_new_folder(tmp_path, cols):
     other, second, has_begun = load_game("dots-and-boxes", rows=1, cols=cols), [], Event()
 
     def start_second(_):
-        builder = Builder(other, tmp_path / "new", Limits(), announce=lambda _: has_begun.set())
+        builder = TableBuilder(
+            other, tmp_path / "new", Limits(), announce=lambda _: has_begun.set()
+        )
         second.append(pool.submit(builder.run))
         assert has_begun.wait(120)
 
     with ThreadPoolExecutor(1) as pool:
-        assert Builder(GAME, tmp_path / "new", Limits(), announce=start_second).run().solved == 1
+        assert (
+            TableBuilder(GAME, tmp_path / "new", Limits(), announce=start_second).run().solved == 1
+        )
     if cols == 3:
         assert second[0].result().kept == 1
     else:
@@ -237,9 +242,11 @@ def test_two_builds_in_one_new_folder(tmp_path, cols):
     assert not verify_table(GAME, tmp_path / "new").bad_blocks
 
 
-def test_a_waiting_build_keeps_its_time_limit(cli, table):
+def test_a_waiting_build_keeps_its_time_limit(cli, table, monkeypatch):
+    clock = WorkClock(monkeypatch)
+    monkeypatch.setattr("cgframe.tables.build.sleep", lambda _: clock.advance(100))
     with locked(table, pytest.fail):
-        ran = cli("table", "build", *NAMED, table, "--time-limit", 0.2)
+        ran = cli("table", "build", *NAMED, table, "--time-limit", 200)
     assert ran.status == 3 and "waiting for another build" in ran.err
 
 
@@ -262,7 +269,7 @@ def test_a_read_only_table_is_not_written_to(table, monkeypatch):
     assert {path: path.stat().st_mtime_ns for path in (table, *table.rglob("*"))} == before
 
 
-def test_no_block_is_sealed_into_another_table(table, tmp_path, monkeypatch):
+def test_no_block_is_written_into_another_table(table, tmp_path, monkeypatch):
     """As where a shared disk has no locks."""
 
     def lose_the_race(folder, *_, **__):
@@ -271,4 +278,4 @@ def test_no_block_is_sealed_into_another_table(table, tmp_path, monkeypatch):
     monkeypatch.setattr("cgframe.tables.store.prepare", lose_the_race)
     (table / "seals/c/0").unlink()
     with pytest.raises(InputError, match="a different table"):
-        Builder(Claims((0,) * 1024), tmp_path / "new", Limits(), block_bits=8).run()
+        TableBuilder(Claims((0,) * 1024), tmp_path / "new", Limits(), block_bits=8).run()

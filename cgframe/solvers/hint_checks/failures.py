@@ -10,7 +10,7 @@ from cgframe.game.variants import foreign_origin
 from cgframe.runtime.limits import Limits
 from cgframe.solvers.hint_checks.allowance import has_bundled_hints
 
-MENDS = {
+REMEDIES = {
     "value_bounds": "Widen the bounds. They are inclusive, are for the player to move, and leave "
     "out banked points.",
     "table_key": "Put in the key whatever tells these states apart.",
@@ -65,7 +65,7 @@ def report_failure(
     where = "" if error.state is None else f" at the state {brief(error.state)}"
     warnings.warn(
         f"solving without {' and '.join(suspects)}, {which} fails{where}: {error}. "
-        f"To mend: {' '.join(MENDS[hint] for hint in suspects)}",
+        f"To mend: {' '.join(REMEDIES[hint] for hint in suspects)}",
         HintWarning,
         stacklevel=1,
     )

@@ -60,9 +60,9 @@ def start_workers(
     setup = setup._replace(memory=memory // count)
     with suppress(GameError, OSError):
         if not fork:
-            from cgframe.loading.pickling import packed
+            from cgframe.loading.pickling import pickled
 
-            payload = packed(setup)
+            payload = pickled(setup)
         for _ in range(count):
             child = (
                 children.fork(partial(worker.serve, setup))

@@ -74,8 +74,8 @@ def serve(setup: WorkerSetup, parent: Parent) -> NoReturn:
 
 
 def main(parent: Parent) -> None:
-    from cgframe.loading.pickling import unpacked
+    from cgframe.loading.pickling import unpickled
 
     resources.tune_own_process()
     with suppress(Exception):  # the main process will solve the cases, and report any trouble
-        serve(unpacked(parent.receive()), parent)
+        serve(unpickled(parent.receive()), parent)
