@@ -34,7 +34,7 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         return super().reducer_override(thing)
 
 
-def packed(value: object) -> bytes:
+def pickled(value: object) -> bytes:
     for name, module in list(sys.modules.items()):
         if name.startswith(FILE_MODULE_PREFIX):
             cloudpickle.register_pickle_by_value(module)
@@ -51,7 +51,7 @@ def packed(value: object) -> bytes:
     return pickle.dumps((sys.path, cells, stream.getvalue()))
 
 
-def unpacked(payload: bytes) -> Any:
+def unpickled(payload: bytes) -> Any:
     path, cells, pickled = pickle.loads(payload)
     sys.path += [
         folder for folder in path if folder not in sys.path and os.path.isdir(folder or ".")

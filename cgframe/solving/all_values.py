@@ -10,7 +10,7 @@ from typing import Generic
 
 from cgframe.game.model import ExtraTurnGame, Move, State
 from cgframe.game.rules import HashingRules, Rules, hashable
-from cgframe.loading.registry import SolverSpec
+from cgframe.loading.registry import DEFAULT_SOLVER, SolverSpec
 from cgframe.runtime.limits import Limits, Meter
 from cgframe.solvers.grundy import Grundy
 from cgframe.solvers.support.base import blaming_unhashable
@@ -24,7 +24,7 @@ def all_values(
     game: ExtraTurnGame[State, Move],
     state: State | Default = Default.INITIAL_STATE,
     *,
-    solver: SolverSpec = "auto",
+    solver: SolverSpec = DEFAULT_SOLVER,
     time_limit: float | None = None,
     memory_limit: int | str | None = None,
     threads: int | None = None,

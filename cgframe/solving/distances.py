@@ -12,7 +12,7 @@ from cgframe.game.claims import free_items
 from cgframe.game.model import ExtraTurnGame, Move, State, Step
 from cgframe.game.optional import find_optional, hints_of, may_repeat
 from cgframe.game.rules import Rules, move_value
-from cgframe.loading.registry import SolverSpec
+from cgframe.loading.registry import DEFAULT_SOLVER, SolverSpec
 from cgframe.runtime.limits import Limits, Meter
 from cgframe.solvers.hint_checks.allowance import TestedHints, has_bundled_hints
 from cgframe.solvers.retrograde import Retrograde
@@ -138,7 +138,7 @@ class Distances(Generic[State, Move]):
         if not may_repeat(game):
             return solver if isinstance(solver, StrongSolver) else None
         return strong_solver_of(solver) or strong_solver_of(
-            CheckedSolver("auto", game, self._limits).solver
+            CheckedSolver(DEFAULT_SOLVER, game, self._limits).solver
         )
 
     @property
@@ -180,9 +180,9 @@ class Distances(Generic[State, Move]):
                 self._hurried = CheckedSolver(self._solver, game, self._limits)
             found = self._hurried.value_of((state, hurries, value))
         except UnsupportedGameError:
-            if self._solver == "auto":
+            if self._solver == DEFAULT_SOLVER:
                 raise
-            self._solver, self._hurried = "auto", None
+            self._solver, self._hurried = DEFAULT_SOLVER, None
             return self._by_hurrying(state, hurries, value)
         if not 0 < (distance := -found if hurries else found) < _POINT // 2:
             raise GameError(

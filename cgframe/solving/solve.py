@@ -7,7 +7,7 @@ from cgframe.game.model import ExtraTurnGame, Move, State
 from cgframe.game.optional import Ties
 from cgframe.game.rules import Rules
 from cgframe.game.solutions import Solution
-from cgframe.loading.registry import SolverSpec
+from cgframe.loading.registry import DEFAULT_SOLVER, SolverSpec
 from cgframe.runtime.limits import Limits
 from cgframe.solving.tie_breaking import TieBreaker
 
@@ -26,7 +26,7 @@ def solve(
     game: ExtraTurnGame[State, Move],
     state: State | Default = Default.INITIAL_STATE,
     *,
-    solver: SolverSpec = "auto",
+    solver: SolverSpec = DEFAULT_SOLVER,
     ties: Ties | None = None,
     time_limit: float | None = None,
     memory_limit: int | str | None = None,
