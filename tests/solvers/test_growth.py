@@ -75,16 +75,15 @@ def test_depth_does_not_depend_on_the_threads(spawn, solver):
 
 
 @pytest.mark.parametrize(
-    "job",
+    ("job", "value"),
     [
-        "kalah --set pits=5 --set seeds=3 --memory-limit 70M",  # no room for the compiler
-        "dots-and-boxes --set rows=2 --set cols=4 --memory-limit 70M",  # nor for vectors
-        "kalah --set seeds=3 --memory-limit 105M",  # none for Python beside the compiler
+        ("kalah --set pits=5 --set seeds=3 --memory-limit 70M", 6),  # no room for the compiler
+        ("dots-and-boxes --set rows=2 --set cols=4 --memory-limit 70M", 2),  # nor for vectors
+        ("kalah --set seeds=3 --memory-limit 105M", 2),  # none for Python beside the compiler
     ],
 )
-def test_auto_finishes_in_little_memory(spawn, job):
-    ran = finish(spawn("solve", *job.split(), "--start"))
-    assert (ran.status, ran.err) == (0, "")
+def test_auto_finishes_in_little_memory(spawn, job, value):
+    assert finish(spawn("solve", *job.split(), "--start")) == (0, f"{value}\n", "")
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux counts mapped memory as data")

@@ -47,16 +47,28 @@ def test_the_error_has_true_bounds_and_a_move_that_achieves_one(name):
     assert f"best move so far, {move + 1}, is worth at least {low}" in str(caught.value)
 
 
-def test_the_command_gives_the_margin_too(cli):
-    ran = cli("solve", "kalah", "--time-limit", 0.3, stdin="9 9 9 9 9 9 5  9 9 9 9 9 9 0")
+@pytest.fixture
+def short_of_time(monkeypatch):
+    """Make the time run out as soon as a solve has met 2,000 positions."""
+
+    def check(meter):
+        if meter.positions > 2000:
+            raise LimitError("the time ran out")
+
+    monkeypatch.setattr("cgframe.runtime.limits._CHECK_EVERY", 0)
+    monkeypatch.setattr(Meter, "check", check)
+
+
+def test_the_command_gives_the_margin_too(cli, short_of_time):
+    ran = cli("solve", "kalah", stdin="9 9 9 9 9 9 5  9 9 9 9 9 9 0")
     value, margin = ([*map(int, ends)] for ends in re.findall(r"from (-?\d+) to (-?\d+)", ran.err))
     assert ran.status == 3 and margin == [end + 5 for end in value]
 
 
-def test_an_analysis_tells_of_its_own_position():
+def test_an_analysis_tells_of_its_own_position(short_of_time):
     game = load_game("connect-four")
     state = game.initial_state()
     for column in (0, 1, 0, 1, 0, 6):
         state = game.play(state, column).state
     with pytest.raises(LimitError, match="is 18, and the move 1 achieves it"):
-        analyze(game, state, solver="alpha-beta", time_limit=0.3)
+        analyze(game, state, solver="alpha-beta")

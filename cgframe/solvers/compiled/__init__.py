@@ -1,5 +1,5 @@
-"""Alpha-beta with a game's own methods compiled to machine code.
+"""The solvers that run a game's own methods as machine code.
 
-The kernel starts at `tasks`, and is in the Python that compiles. It is compiled once for all games,
-and calls `entries`, which is compiled with a game's rules. `linking` joins the two.
+`alpha_beta` and `retrograde` each hold a kernel, compiled once for all games, and a driver that
+runs it. `bridge` holds what they share: it compiles the rules, links them in, and audits them.
 """

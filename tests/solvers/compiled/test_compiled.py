@@ -1,5 +1,8 @@
+import math
 import os
 import shutil
+import subprocess
+import sys
 
 import attrs
 import pytest
@@ -17,6 +20,7 @@ from cgframe import (
     solve,
 )
 from cgframe.solvers.compiled.alpha_beta.solver import Compiled
+from cgframe.solvers.support import tiers
 from games import CoinRow, Graph, assert_exact
 from helpers import finish
 
@@ -101,19 +105,33 @@ def test_an_index_out_of_range_beyond_the_sample_shows_the_line():
         solve(game, solver="compiled")
 
 
-def test_auto_changes_to_compiled_code_for_a_slow_job():
-    game = load_game("kalah", seeds=3)
-    load_solver("compiled")(game, Limits())
-    solution = solve(game)
+def test_auto_changes_to_compiled_code_for_a_slow_job(monkeypatch):
+    def become_slow(meter):
+        if meter.positions > 2000:
+            monkeypatch.setattr(tiers, "COMPILE_AFTER", 0)
+
+    monkeypatch.setattr(tiers, "COMPILE_AFTER", math.inf)
+    monkeypatch.setattr("cgframe.runtime.limits._CHECK_EVERY", 0)
+    Compiled(game := load_game("kalah", seeds=3))
+    solution = load_solver("auto")(game, Limits(progress=become_slow)).solve(game.initial_state())
     assert (solution.value, solution.stats.solver) == (2, "compiled")
 
 
-def test_small_jobs_import_no_compiler(spawn):
-    environment = {**os.environ, "PYTHONPROFILEIMPORTTIME": "1"}
-    for game in (["triangle-war"], ["kalah", "--set", "pits=2"]):
-        imports = finish(spawn("solve", *game, "--start", env=environment)).err
-        assert "cgframe.solvers" in imports
-        assert not any(heavy in imports for heavy in ("llvmlite", "rich"))
+# The clock is read about once a position, so this is a machine of a fixed speed.
+STEADY_CLOCK = """
+import itertools, runpy, time
+time.perf_counter = itertools.count(0, 1e-5).__next__
+runpy.run_module("cgframe", run_name="__main__")
+"""
+
+
+@pytest.mark.parametrize("game", ["triangle-war", "kalah --set pits=2"])
+def test_small_jobs_import_no_compiler(game):
+    python = [sys.executable, "-X", "importtime", "-c", STEADY_CLOCK]
+    command = [*python, "solve", *game.split(), "--start"]
+    imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    assert "cgframe.solvers" in imports
+    assert not any(heavy in imports for heavy in ("llvmlite", "rich"))
 
 
 def test_edits_are_never_answered_from_stale_code(write):

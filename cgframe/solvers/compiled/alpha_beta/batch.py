@@ -4,12 +4,11 @@ from array import array
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from cgframe.compiler.objects.catalogue import MisfitError
 from cgframe.compiler.objects.marshalling import Writer
 from cgframe.runtime.buffers import Buffer
-from cgframe.solvers.compiled.bridge.abi import INFINITY, Job, Node, Task
-from cgframe.solvers.compiled.bridge.audit import Outcome, StoppedRulesError
-from cgframe.solvers.compiled.bridge.compiled_rules import OTHER_FORM, Program
+from cgframe.solvers.compiled.bridge.abi import INFINITY, Context, Node, Task
+from cgframe.solvers.compiled.bridge.audit import Transition
+from cgframe.solvers.compiled.bridge.compiled_rules import CompiledRules, StoppedRulesError
 
 MOST_TASKS = 500
 _WORDS = Task.SIZE // 8
@@ -20,29 +19,28 @@ _NOTHING = array("q", [0] * (_WORDS - _STATE - 1))
 
 
 class Answer(NamedTuple):
+    """What the kernel has found for one state."""
+
     value: int
-    best: Outcome
+    best: Transition
     positions: int
     seconds: float  # its share of the time, by its positions
 
 
 class Batch:
-    """It ends before the first state that the compiled code cannot hold.
+    """The tasks for some states, up to the first state that the compiled code cannot hold."""
 
-    Attributes:
-        given: How many answers have been taken from it.
-    """
-
-    def __init__(self, program: Program, states: Sequence[Any]) -> None:
-        self._program, self._writer, self.states = program, Writer(program.module.catalogue), states
+    def __init__(self, compiled: CompiledRules, states: Sequence[Any]) -> None:
+        self._compiled, self.states = compiled, states
+        self._writer = Writer(compiled.module.catalogue)
         self._memory = Buffer(Task.SIZE * len(states) + 8)  # and then the next task's address
-        self.count = self.given = 0
+        self.count = self.given = 0  # of the tasks, and of the answers taken
         for state in states:
             try:
-                address = program.laid_out(state, self._writer)
-            except MisfitError:
+                address = compiled.marshal(state, self._writer)
+            except StoppedRulesError:
                 if not self.count:
-                    raise StoppedRulesError(state, OTHER_FORM) from None
+                    raise
                 break
             self._memory.words[_WORDS * self.count + _STATE] = address
             self.count += 1
@@ -56,9 +54,9 @@ class Batch:
     def hand_out_again(self) -> None:
         self._memory.words[-1] = int(self._task(self.given))
 
-    def describe_in(self, job: Job) -> None:
-        job.first_task, job.last_task = (int(self._task(at)) for at in (self.given, self.count - 1))
-        job.next_task = self._memory.end - 8
+    def describe_in(self, ctx: Context) -> None:
+        ctx.first_task, ctx.last_task = (int(self._task(at)) for at in (self.given, self.count - 1))
+        ctx.next_task = self._memory.end - 8
 
     def number_of(self, task: Task) -> int:
         return (int(task) - self._memory.address) // Task.SIZE
@@ -69,21 +67,21 @@ class Batch:
     def take_answer(self, seconds_a_position: float) -> Answer:
         words, at = self._memory.words, _WORDS * self.given
         self.given += 1
-        best = Outcome.of(Node(words[at + _BEST]), self._program)
+        best = Transition.of(Node(words[at + _BEST]), self._compiled)
         positions = words[at + _POSITIONS] + words[at + _LEAVES]
         return Answer(words[at + _LOW], best, positions, positions * seconds_a_position)
 
     def bounds(self) -> tuple[int | None, int | None]:
-        """Those of the first unanswered state."""
+        """Return the proved bounds on the value of the first unanswered state."""
         if self.given == self.count or not (task := self._task(self.given)).tests:
             return None, None
         low, high = max(task.low, task.floor), task.high
         return low if low > -INFINITY else None, high if high < INFINITY else None
 
-    def best_so_far(self) -> Outcome | None:
-        """The move that achieves that lower bound."""
+    def best_so_far(self) -> Transition | None:
+        """Return the move that achieves the lower one of `bounds`."""
         best = self._task(self.given).best if self.given < self.count else None
-        return Outcome.of(best, self._program) if best else None
+        return Transition.of(best, self._compiled) if best else None
 
     def _task(self, number: int) -> Task:
         return Task(self._memory.address + Task.SIZE * number)

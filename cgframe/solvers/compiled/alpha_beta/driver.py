@@ -1,18 +1,17 @@
-"""The threads that run the kernel, and the watch that Python keeps on them."""
+"""Python's side of the alpha-beta kernel: it hands out states, and supplies what a thread lacks."""
 
 from typing import Any
 
-from cgframe.errors import MemoryLimitError, Proved, UnsupportedGameError
+from cgframe.errors import Proved
 from cgframe.game.rules import cycle_error
-from cgframe.runtime.clock import monotonic
 from cgframe.runtime.limits import Meter
 from cgframe.solvers.compiled.alpha_beta.batch import Answer, Batch
-from cgframe.solvers.compiled.alpha_beta.table_memory import SharedTable
+from cgframe.solvers.compiled.alpha_beta.search_thread import SearchThread
+from cgframe.solvers.compiled.alpha_beta.table_memory import TableMemory
 from cgframe.solvers.compiled.bridge import abi
-from cgframe.solvers.compiled.bridge.audit import AUDIT_SHARE, Auditor, StoppedRulesError
-from cgframe.solvers.compiled.bridge.compiled_rules import Program
-from cgframe.solvers.compiled.bridge.linking import TAILOR_AFTER
-from cgframe.solvers.compiled.bridge.thread_memory import FIRST_STACK_BYTES, Worker
+from cgframe.solvers.compiled.bridge.compiled_rules import CompiledRules
+from cgframe.solvers.compiled.bridge.runner import Runner
+from cgframe.solvers.compiled.bridge.thread_memory import FIRST_STACK_BYTES
 from cgframe.solvers.compiled.bridge.threads import Run
 from cgframe.solvers.support.null_window import contradiction
 
@@ -20,225 +19,156 @@ _THREAD_BYTES = 2 << 20  # that a thread may yet touch, beyond a deep stack
 _ANSWER_WITHIN = 0.1  # seconds, once it is found
 
 
-class Team:
-    """Solves batches of states, keeping one table for them all."""
+class SearchDriver(Runner[SearchThread]):
+    """Solves batches of states, keeping one transposition table for them all."""
 
-    def __init__(self, program: Program, auditor: Auditor, meter: Meter) -> None:
-        self._program, self._auditor, self._meter = program, auditor, meter
-        self._workers: list[Worker] = []
+    _batch: Batch
+
+    def __init__(self, compiled: CompiledRules, meter: Meter) -> None:
+        super().__init__(compiled, meter)
         self._last_run: Run | None = None
-        self._batch: Batch | None = None
-        self._seconds = self._auditing = 0.0
-        self._value_words, self._threads = 0, meter.threads
+        self._value_words, self._can_resume = 0, False  # whether the threads may go on in the batch
         self._make_table()
 
     def _make_table(self) -> None:
-        """If this is interrupted, it is done again before the next search."""
-        self._is_ready = False
-        self._program.choose_widths()
-        self.table = SharedTable(self._program.key_words, self._value_words, self._meter)
-        self._linked = self._program.linked(self.table.layout)
-        self._linked.load(self._meter)
-        self._audit_new_code()
-        for worker in self._workers:
-            worker.suit_table(self.table.layout.bucket_bytes)
-        self._is_ready = True
-
-    def _audit_new_code(self) -> None:
-        self._auditor.use(self._linked)
-        for worker in self._workers:
-            worker.workspace.marks = self._auditor.marks
+        """Make an empty table, and load code for its layout."""
+        self.compiled.choose_widths()
+        self.table = TableMemory(self.compiled.key_words, self._value_words, self._meter)
+        self._link(self._value_words)
+        for thread in self._threads:
+            thread.new_trial_table(self.table.layout.bucket_bytes)
+        self._has_table = True
 
     def answers(self, batch: Batch) -> list[Answer]:
-        """The next answer, and any that follow it. A failure waits for its turn."""
-        self._end_last_run()
-        if not self._is_ready:
-            self._start_afresh()
-        if batch is not self._batch:
-            self._start_over(batch)
+        """Return the next answer, and any that follow it. A failure waits for its turn."""
+        if self._last_run and self._last_run.stop(0):
+            self._finish(self._last_run)
+        elif self._last_run:  # its threads are stuck, so they keep their memory
+            self._threads, self._has_table, self._last_run = [], False, None
+        if not self._has_table:
+            self._replace_table()
+        if not (self._can_resume and batch is self._batch):
+            self._can_resume, self._batch = False, batch
+            self._restart_batch()
         while not batch.has_answer():
             self._meter.tick(0)
-            try:
-                self._run(batch)
-            except BaseException:  # a thread may have halted, and cannot go on from there
-                self._batch = None
-                raise
+            self._can_resume, self._last_run = False, (run := Run(0))
+            self._run(run)
+            self._finish(run)
+            self._recover_from(run)
+            self._can_resume = True
         answers, pace = [], self._seconds / max(self._positions(), 1)
         while batch.has_answer():
             answers.append(batch.take_answer(pace))
         return answers
 
-    def _start_over(self, batch: Batch) -> None:
-        batch.start_over()
-        for worker in self._workers:
-            worker.forget_best_children()
-        self._start_tasks_again(batch)
+    def _restart_batch(self) -> None:
+        """Forget what was proved of the unanswered states, and begin their tasks again."""
+        self._batch.start_over()
+        for thread in self._threads:
+            thread.ctx.best_log.end = thread.best_log.address
+        self._restart_tasks()
 
-    def _start_tasks_again(self, batch: Batch | None) -> None:
-        self._batch = None
-        for worker in self._workers:
-            worker.leave_task()
-            worker.workspace.marks = self._auditor.marks  # a call that stopped may have left news
-        if batch:
-            batch.hand_out_again()
-        self._batch = batch
+    def _restart_tasks(self) -> None:
+        for thread in self._threads:
+            thread.leave_task()
+            thread.workspace.marks = self.auditor.coverage  # a stopped call may have marked more
+        self._batch.hand_out_again()
 
-    def _run(self, batch: Batch) -> None:
-        """Search until a thread ends, or an answer is due. Helpers join a slow search."""
-        meter, began = self._meter, monotonic()
-        before = meter.positions - self._positions()
-        if self._linked.take_tailored_code(meter):
-            self._audit_new_code()
-        self._last_run = run = Run(0)
-        try:
-            busy = sum(bool(worker.job.task) for worker in self._workers)
-            for _ in range(min(max(busy, batch.count - batch.given), self._threads)):
-                self._begin(run, batch)
-            while not run.has_ended():
-                meter.proved = meter.proved.joined(Proved(*batch.bounds()))
-                meter.tick(before + self._positions() - meter.positions)
-                now = monotonic()
-                if self._seconds + now - began >= TAILOR_AFTER and self._linked.tailor():
-                    break
-                if now - began >= _ANSWER_WITHIN and batch.has_answer():
-                    break
-                if run.workers[0].is_audit_log_filling():
-                    break
-                while len(run.workers) < self._threads:
-                    self._begin(run, batch)
-                for worker in run.workers[1:]:
-                    worker.follow(run.workers[0])
-                self._audit(run)
-                self._auditing += monotonic() - now
-                if self._auditing < AUDIT_SHARE * (self._seconds + now - began):
-                    run.workers[0].job.next_sample = 0
-        finally:
-            run.stop(0.5)
-            meter.positions = before + self._positions()
-            self._seconds += monotonic() - began
-        while not run.stop(0.05):
-            meter.tick(0)
-        self._end_last_run()
-        self._attend_to(run.workers, batch)
+    def _threads_wanted(self, run: Run) -> int:
+        """Return one for each task at first. The others help only if the search lasts."""
+        busy = sum(bool(thread.ctx.task) for thread in self._threads)
+        waiting = self._batch.count - self._batch.given
+        return self._most_threads if run.threads else max(busy, waiting)
 
-    def _positions(self) -> int:
-        return sum(worker.job.positions + worker.job.leaves for worker in self._workers)
+    def _start_thread(self, run: Run, number: int) -> None:
+        if number == len(self._threads):
+            thread = SearchThread(self.compiled, number, self.table.layout.bucket_bytes)
+            if number:
+                self._meter.reserve(_THREAD_BYTES * number)
+                thread.new_stack(self._threads[0].stack_bytes)
+            self._add_thread(thread)
+        thread, table, code = self._threads[number], self.table, self._code
+        thread.ctx.plan = code.address
+        table.describe_in(thread.ctx.shared_table)
+        self._batch.describe_in(thread.ctx)
+        run.start(code.kernel["solve"], thread, code, table, table.memory, self._batch)
 
-    def _begin(self, run: Run, batch: Batch) -> None:
-        """Start one more thread. If the system has no room for it, those that run will do."""
-        count = len(run.workers)
-        try:
-            if count < self._threads:
-                self._start_thread(run, batch)
-        except MemoryLimitError:
-            if not count:
-                raise
-            self._threads = count
+    def _watch(self, run: Run, seconds: float) -> bool:
+        self._meter.proved = self._meter.proved.joined(Proved(*self._batch.bounds()))
+        for thread in self._threads[1:]:
+            thread.ctx.order = thread.ctx.trial.winner = self._threads[0].ctx.trial.winner
+        return seconds >= _ANSWER_WITHIN and self._batch.has_answer()
 
-    def _start_thread(self, run: Run, batch: Batch) -> None:
-        if len(self._workers) == len(run.workers):
-            worker = Worker(self._program, len(self._workers))
-            if self._workers:
-                self._meter.reserve(_THREAD_BYTES * len(self._workers))
-                worker.new_stack(self._workers[0].stack_bytes)
-            worker.suit_table(self.table.layout.bucket_bytes)
-            worker.workspace.marks = self._auditor.marks
-            self._workers.append(worker)
-        worker = self._workers[len(run.workers)]
-        worker.job.plan = self._linked.address
-        self.table.describe_in(worker.job.shared_table)
-        batch.describe_in(worker.job)
-        run.start(
-            self._linked.kernel["solve"], worker, self._linked, self.table, self.table.memory, batch
-        )
+    def _finish(self, run: Run) -> None:
+        """Audit the rest of a run that has stopped. No answer is given before that."""
+        self._audit(run)
+        for thread in run.threads:
+            self.table.take_counts(thread.ctx.shared_table)
+            thread.empty_audit_log()
+        self._last_run = None
 
-    def _audit(self, run: Run) -> None:
-        for worker in run.workers:
-            for state, index in worker.states_to_audit():
-                self._auditor.audit(state, index)
-                self._meter.tick(0)
-
-    def _end_last_run(self) -> None:
-        """No answer is given until all that the table was taught from has been audited."""
-        if run := self._last_run:
-            if not run.stop(0):  # its threads are stuck, so they keep their memory
-                self._workers, self._last_run, self._batch = [], None, None
-                self._start_afresh()
-                return
-            self._audit(run)
-            for worker in run.workers:
-                self.table.take_counts(worker.job.shared_table)
-                worker.empty_audit_log()
-            self._last_run = None
-
-    def _attend_to(self, workers: list[Worker], batch: Batch) -> None:
-        for worker in workers:
-            job = worker.job
-            if job.status == abi.MAY_CYCLE and not _first_cycle(worker.path()):
-                job.cycle_depth = 2 * job.culprit.depth  # only the keys were equal
-            elif job.status not in (abi.DONE, abi.PAUSED):
-                self._mend(worker, batch)
+    def _recover_from(self, run: Run) -> None:
+        """Recover from the first halt among a run's threads; or else let the table grow."""
+        for thread in self._threads[: len(run.threads)]:
+            ctx = thread.ctx
+            if ctx.status == abi.MAY_CYCLE and not _first_cycle(thread.path()):
+                ctx.cycle_depth = 2 * ctx.culprit.depth  # only the keys were equal
+            elif ctx.status not in (abi.DONE, abi.PAUSED):
+                self._recover(thread)
+                self._restart_tasks()
                 return
         if self.table.wants_to_grow():
-            self.table.grow(self._linked.kernel["split"], workers[0].job)
+            self.table.grow(self._code.kernel["split"], self._threads[0].ctx)
 
-    def _mend(self, worker: Worker, batch: Batch) -> None:
-        job = worker.job
-        if job.status == abi.WIDEN_KEYS:
-            self._program.samples.add(self._program.state_in(job.culprit))
-            self._start_afresh()
-        elif job.status == abi.WIDEN_VALUES:
-            self._value_words = 1 if abs(job.culprit.best) < 1 << 30 else 2
-            self._start_afresh()
-        elif worker.is_out_of_stack():
-            self._deepen(worker, batch)
-        elif job.status == abi.LOG_FULL:
-            self._start_over(batch)  # the best moves so far are in the logs
-            worker.new_logs(8 * worker.log_bytes)
-        elif (number := batch.number_of(job.task)) == batch.given:
-            raise self._failure(worker, batch.states[number])
-        else:  # it has been answered, or else is met again in its turn
-            batch.count = number if batch.given < number < batch.count else batch.count
-            self._start_tasks_again(batch)
+    def _recover(self, thread: SearchThread) -> None:
+        """Supply what a halted thread lacks, or raise the error that it has met."""
+        ctx, batch = thread.ctx, self._batch
+        if ctx.status == abi.WIDEN_KEYS:
+            self.compiled.samples.add(self.compiled.state_in(ctx.culprit))
+            self._replace_table()
+        elif ctx.status == abi.WIDEN_VALUES:
+            self._value_words = 1 if abs(ctx.culprit.best) < 1 << 30 else 2
+            self._replace_table()
+        elif thread.is_out_of_stack():
+            self._grow_stacks(thread.stack_bytes)
+        elif ctx.status == abi.LOG_FULL:
+            self._restart_batch()  # the best moves so far are in the logs
+            thread.new_audit_log(8 * thread.log_bytes)
+            thread.new_best_log()
+        elif (number := batch.number_of(ctx.task)) == batch.given:
+            if ctx.status == abi.MAY_CYCLE:
+                raise cycle_error(_first_cycle(thread.path()))
+            if ctx.status == abi.BAD_HINTS:
+                raise contradiction()
+            raise self._failure(thread, batch.states[number])
+        elif batch.given < number < batch.count:
+            batch.count = number  # the failure is met again in its turn
 
-    def _deepen(self, worker: Worker, batch: Batch) -> None:
-        """Every thread is likely to go as deep, so there are only as many as there is room for."""
-        self._start_over(batch)
-        first, size = self._workers[0], worker.stack_bytes
-        for each in self._workers:
-            each.new_stack(FIRST_STACK_BYTES)
+    def _grow_stacks(self, size: int) -> None:
+        """Outgrow a stack of this size, keeping only as many threads as have room to go as deep."""
+        self._restart_batch()
+        first, *others = self._threads
+        for thread in self._threads:
+            thread.new_stack(FIRST_STACK_BYTES)
         if self._meter.spare_bytes() < 4 * size:
-            self._start_afresh()  # a smaller table will do
+            self._replace_table()  # a smaller one will do
         first.new_stack(size)
-        first.deepen(self._meter)
+        first.grow_stack(self._meter)
         room = self._meter.spare_bytes() // 2
-        self._threads = max(min(room // first.stack_bytes, self._threads), 1)
-        first.job.positions += sum(each.job.positions for each in self._workers[1:])
-        first.job.leaves += sum(each.job.leaves for each in self._workers[1:])
-        del self._workers[1:]
+        self._most_threads = max(min(room // first.stack_bytes, self._most_threads), 1)
+        first.ctx.positions += sum(thread.ctx.positions for thread in others)
+        first.ctx.leaves += sum(thread.ctx.leaves for thread in others)
+        self._threads = [first]
 
-    def _start_afresh(self) -> None:
-        self._is_ready = False
-        self._start_tasks_again(self._batch)
+    def _replace_table(self) -> None:
+        self._has_table = False  # so that after an interrupt this is done again
         self.table.drop()
         self._make_table()
 
-    def _failure(self, worker: Worker, root: Any) -> Exception:
-        job, status = worker.job, worker.job.status
-        reason = self._program.module.stops[job.rules_status]
-        if status == abi.MAY_CYCLE:
-            return cycle_error(_first_cycle(worker.path()))
-        if status == abi.BAD_HINTS:
-            return contradiction()
-        if status == abi.OVERFLOW:
-            return UnsupportedGameError(abi.OVERFLOW_REASON)
-        return StoppedRulesError(
-            self._program.state_in(job.culprit) if job.culprit else root, reason
-        )
-
 
 def _first_cycle(path: list[Any]) -> list[Any]:
-    """The path up to where it first repeats; or nothing, if it never does."""
+    """Return the path up to where it first repeats; or nothing, if it never does."""
     seen = set()
     for count, state in enumerate(path, 1):
         if state in seen:

@@ -5,28 +5,28 @@ from itertools import islice
 
 from typing_extensions import override
 
-from cgframe.errors import DisagreementError, GameError, LimitError, Proved, brief
-from cgframe.game.model import Move, State
+from cgframe.errors import DisagreementError, GameError, HintError, LimitError, Proved, brief
+from cgframe.game.model import SEARCH_HINTS, Move, State
 from cgframe.game.rules import hashable
 from cgframe.game.solutions import Solution, Stats
 from cgframe.solvers.compiled.alpha_beta.batch import MOST_TASKS, Answer, Batch
-from cgframe.solvers.compiled.alpha_beta.driver import Team
-from cgframe.solvers.compiled.bridge.audit import Auditor, Outcome, StoppedRulesError
-from cgframe.solvers.compiled.bridge.compiled_rules import Program
+from cgframe.solvers.compiled.alpha_beta.driver import SearchDriver
+from cgframe.solvers.compiled.bridge.audit import Transition
+from cgframe.solvers.compiled.bridge.compile_process import Kernel
+from cgframe.solvers.compiled.bridge.compiled_rules import CompiledRules, StoppedRulesError
 from cgframe.solvers.compiled.bridge.solver_base import CompiledSolver
 from cgframe.solvers.support.base import BulkSolver, give_account
 
 
-class Compiled(CompiledSolver[State, Move], BulkSolver[State, Move]):
+class Compiled(CompiledSolver[SearchDriver, State, Move], BulkSolver[State, Move]):
     """Alpha-beta with the game's own methods compiled to machine code, on all cores."""
 
-    name, kernel = "compiled", "search"
-    _team: Team | None = None
+    name, _hints_used = "compiled", SEARCH_HINTS
+    kernel = Kernel(f"{__package__}.kernel.root", ("solve", "split"), uses_hints=True)
 
     @override
-    def _prepare(self, program: Program, auditor: Auditor) -> Team:
-        self._team = self._team or Team(program, auditor, self.meter)
-        return self._team
+    def _new_driver(self, compiled: CompiledRules) -> SearchDriver:
+        return SearchDriver(compiled, self.meter)
 
     @override
     def search(self, state: State) -> tuple[int, Move]:
@@ -58,49 +58,45 @@ class Compiled(CompiledSolver[State, Move], BulkSolver[State, Move]):
         return Solution(answer.value, self._move_to(state, legal, answer.best), stats)
 
     def _search_all(self, states: Sequence[State]) -> Iterator[Answer]:
-        """The states must be unfinished."""
+        """Yield the answers to unfinished states, compiling again if the rules stop."""
         done = compiles = 0
-        while done < len(states):
-            program, auditor = self._code_for(states[done])
-            try:
+        try:
+            while done < len(states):
                 try:
-                    for answer in self._search(states[done:], program, auditor):
+                    for answer in self._search(states[done:]):
                         done, compiles = done + 1, 0
                         yield answer
                 except StoppedRulesError as stop:
-                    self._get_past(stop, compiles := compiles + 1)
-            except DisagreementError:
-                self._team = None  # nothing that the code taught can be trusted
-                raise
+                    self._recompile(stop, compiles := compiles + 1)
+        except DisagreementError:
+            self.forget()  # nothing that the code taught can be trusted
+            raise
 
-    def _search(
-        self, states: Sequence[State], program: Program, auditor: Auditor
-    ) -> Iterator[Answer]:
-        team = self._prepare(program, auditor)
-        batch = Batch(program, states)
+    def _search(self, states: Sequence[State]) -> Iterator[Answer]:
+        """Yield the answers to as many of the states as make one batch."""
+        driver = self._driver_for(states[0])
+        batch = Batch(driver.compiled, states)
         while (first := batch.given) < batch.count:
             try:
-                yield from team.answers(batch)
+                yield from driver.answers(batch)
             except LimitError:
                 state, best = states[first], batch.best_so_far()
                 move = best and self._move_to(state, self.rules.moves(state), best)
                 self.meter.proved = self.meter.proved.joined(Proved(*batch.bounds(), move))
                 raise
 
-    def _move_to(self, state: State, legal: Sequence[Move], best: Outcome) -> Move:
+    def _move_to(self, state: State, legal: Sequence[Move], best: Transition) -> Move:
+        """Return the legal move that does what the kernel's best move did."""
         for move in legal:
             child, gain, extra_turn = self.rules.play(state, move)
             if (child, gain, bool(extra_turn)) == best:
                 return move
-        assert self._code
-        self._team, (_, auditor) = None, self._code
-        auditor.audit(state)
-        raise GameError(f"candidate_moves({brief(state)}) holds an illegal move")
-
-    @override
-    def forget(self) -> None:
-        self._team = None
+        auditor = self._driver_for(state).auditor
+        self.forget()
+        auditor.audit(state)  # the fault may be the compiler's
+        message = f"candidate_moves({brief(state)}) holds an illegal move"
+        raise HintError(message, "candidate_moves", state)
 
     @override
     def table_size(self) -> int:
-        return self._team.table.filled if self._team else 0
+        return self._driver.table.filled if self._driver else 0

@@ -1,35 +1,20 @@
-"""The size and format of the kernel's table; `table.py` has its layout."""
+"""The memory of the transposition table, whose format is in `kernel/transposition_table.py`."""
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 from cgframe.errors import MemoryLimitError
 from cgframe.runtime.buffers import Buffer
 from cgframe.runtime.limits import Meter
-from cgframe.solvers.compiled.bridge.abi import CLAIM_SLOTS, INFINITY, SPLIT_AT_ONCE, Job, Table
+from cgframe.solvers.compiled.bridge import abi
+from cgframe.solvers.compiled.bridge.abi import INFINITY, Context, Table, TableLayout
 
 _FIRST_BYTES = 2 << 20
-_CACHE_LINE_BYTES = 64
-_HALF_WORD_BYTES = 4
 _HEADROOM = 8 << 20
 _SHARE_OF_SPARE = 0.85
 
 
-class TableLayout(NamedTuple):
-    key_words: int
-    value_words: int
-    ways: int
-    bucket_bytes: int
-
-    @classmethod
-    def holding(cls, key_words: int, value_words: int) -> "TableLayout":
-        entry = _HALF_WORD_BYTES + 8 * (key_words + value_words)
-        bucket = -(-(_HALF_WORD_BYTES + 2 * entry) // _CACHE_LINE_BYTES) * _CACHE_LINE_BYTES
-        return cls(key_words, value_words, (bucket - _HALF_WORD_BYTES) // entry, bucket)
-
-
-class SharedTable:
-    """It starts small, and doubles in place. Its last step takes what is left of its share.
+class TableMemory:
+    """A table that starts small and doubles in place, until a last step takes what is left.
 
     So until then a search is the same, position for position, whatever memory is free.
     """
@@ -37,13 +22,14 @@ class SharedTable:
     def __init__(self, key_words: int, value_words: int, meter: Meter) -> None:
         self._meter, self.filled, self.lost = meter, 0, 0
         self.layout = TableLayout.holding(key_words, value_words)
-        self._claims = Buffer(8 * CLAIM_SLOTS)
+        self._claims = Buffer(8 * abi.CLAIM_SLOTS)
         self._buckets, self._may_grow = max(_FIRST_BYTES // self.layout.bucket_bytes, 1), True
         first = self._buckets * self.layout.bucket_bytes
         meter.reserve(2 * first, "the smallest table")
         self.memory = Buffer(first, huge_pages=True)
 
     def describe_in(self, view: Table) -> None:
+        """Fill in a thread's view of the table, with its share of the limits."""
         threads, (filled, lost) = self._meter.threads, self._limits()
         view.address, view.buckets = self.memory.address, self._buckets
         view.claims = self._claims.address if threads > 1 else 0
@@ -60,7 +46,7 @@ class SharedTable:
         self._buckets, self._may_grow = 1, False
 
     def _limits(self) -> tuple[int, int]:
-        """It grows once it is this full, and has lost entries of this size in all.
+        """Return the fill and eviction counts past which the table doubles.
 
         Small entries are hardly missed, and a smaller table is quicker to read and to get.
         """
@@ -73,13 +59,12 @@ class SharedTable:
         filled, lost = self._limits()
         return self.filled > filled and self.lost > lost
 
-    def grow(self, split: Callable[..., int], job: Job) -> None:
-        """If this is interrupted, some entries are not found again; all stay true."""
+    def grow(self, split: Callable[..., int], ctx: Context) -> None:
+        """Enlarge the table. If this is interrupted some entries are lost, but all stay true."""
         old, bucket_bytes = self._buckets, self.layout.bucket_bytes
         room = int(_SHARE_OF_SPARE * self._meter.spare_bytes()) - _HEADROOM
-        new = min(
-            2 * old, old + (room - self.memory.cost_of_growing(self.memory.size)) // bucket_bytes
-        )
+        room -= self.memory.cost_of_growing(self.memory.size)
+        new = old + min(old, room // bucket_bytes)
         self._may_grow = new == 2 * old
         if new < old + old // 8:
             return
@@ -89,7 +74,7 @@ class SharedTable:
             self._may_grow = False
             return
         self._buckets, self.lost = new, 0
-        self.describe_in(job.shared_table)
-        for stop in range(old, 0, -SPLIT_AT_ONCE):
-            split(0, int(job), stop)
+        self.describe_in(ctx.shared_table)
+        for stop in range(old, 0, -abi.SPLIT_AT_ONCE):
+            split(0, int(ctx), stop)
             self._meter.tick(0)

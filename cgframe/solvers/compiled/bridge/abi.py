@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 from cgframe.compiler.objects.structs import Struct
 
 INFINITY = 1 << 62
@@ -17,10 +19,11 @@ ORDERS = 4
 # Why the kernel returns. After PAUSED and MAY_CYCLE it can go on where it was.
 DONE, PAUSED, MAY_CYCLE = range(3)
 LOG_FULL, RULES_STOPPED, OVERFLOW, STACK_FULL, WIDEN_KEYS, WIDEN_VALUES, BAD_HINTS = range(3, 10)
-NEEDS_ROOM, TOO_MANY, SCORING_CYCLE = range(10, 13)  # only from the valuing kernel
-OVERFLOW_REASON = "a gain or value overflows the 61 bits of the compiled search"
+NEEDS_ROOM, TOO_MANY, SCORING_CYCLE = range(10, 13)  # only from the retrograde kernel
 
-ENTRY_NAMES = "copy_state", "list_moves", "play", "judge", "write_key"  # as in a `Plan`
+PAUSE, ABANDON = 1, 2  # Python's signals; the second also ends work that cannot be resumed
+
+ENTRY_NAMES = "copy_state", "list_moves", "play", "evaluate", "write_key"  # as in a `Plan`
 
 
 class Node(Struct):
@@ -38,7 +41,7 @@ class Node(Struct):
     high: int
     key: int  # the address of its packed key
     hash: int  # 0 until the key is made; then odd, unless the key does not fit the table
-    facts: int  # what else the table holds
+    meta: int  # its table entry's metadata; in the retrograde kernel, the state's number
     moves: int  # the address of their list, once it is made
     count: int
 
@@ -47,19 +50,19 @@ class Node(Struct):
     beta: int
     best: int
     best_index: int
-    best_gist: int
+    best_hash: int  # of the best move
     top: int  # where the stack is free for its next child
     made: int  # how many children have been made
-    queue: int  # the address of the next word of the queue that `ordering` makes
+    queue: int  # the address of the next word of the queue that `move_picker` makes
     queue_end: int
-    put_off: int  # the end of the ones that were left to other threads
-    put_off_start: int
+    deferred: int  # the end of the queue of those that were left to other threads
+    deferred_start: int
     depth: int
     side: int  # 1 if the root's opponent is to move
     size: int  # the positions of its proof, with those that the table spared
     positions_before: int
     anchor: int  # the hash of an earlier state of the path, which a cycle would come back to
-    claim: int
+    claim: int  # the address of its slot among the threads' claims, if it has one
 
 
 class Task(Struct):
@@ -79,24 +82,40 @@ class Task(Struct):
 
 
 class Plan(Struct):
-    """What stays the same through a search. A tailored kernel has it written into its code."""
+    """What stays the same through a search. A specialized kernel has it written into its code."""
 
-    # The entries of the rules.
+    # The entry points of the rules.
     copy_state: int
     list_moves: int
     play: int
-    judge: int
+    evaluate: int
     write_key: int
 
     is_hinted: int  # whether the game orders its own moves
     key_words: int
-    value_words: int  # in an entry of the table: none if its bounds fit among its facts
+    value_words: int  # in an entry of the table: none if its bounds fit in its metadata
     ways: int
     bucket_bytes: int
 
 
+class TableLayout(NamedTuple):
+    """The last words of a `Plan`."""
+
+    key_words: int
+    value_words: int
+    ways: int
+    bucket_bytes: int
+
+    @classmethod
+    def holding(cls, key_words: int, value_words: int) -> TableLayout:
+        """Return the layout with the fewest 64-byte cache lines that hold two entries or more."""
+        entry = 4 + 8 * (key_words + value_words)  # the metadata and the version take 4 bytes
+        bucket = -(-(4 + 2 * entry) // 64) * 64
+        return cls(key_words, value_words, (bucket - 4) // entry, bucket)
+
+
 class Table(Struct):
-    """One thread's view of a table."""
+    """One thread's view of a transposition table."""
 
     address: int
     buckets: int
@@ -115,9 +134,9 @@ class Log(Struct):
 
 
 class Trial(Struct):
-    """The comparison of the orders of moves."""
+    """The state of the comparison between the orders of moves."""
 
-    due: int  # the job's cost at which the next may start
+    due: int  # the thread's cost at which the next may start
     count: int
     scores: int  # the address of a sum for each order; the least is the best
     winner: int
@@ -125,7 +144,7 @@ class Trial(Struct):
 
     node: Node  # the one on trial, if any
     first_cost: int
-    cost: int  # the job's, when the present order began
+    cost: int  # the thread's, when the present order began
     positions: int
 
     # What the node's real search found.
@@ -133,8 +152,8 @@ class Trial(Struct):
     size: int
 
 
-class Job(Struct):
-    """What one thread is given, and what it gives back."""
+class Context(Struct):
+    """One thread's context: what it is given, where it has got to, and what it gives back."""
 
     # For the rules.
     top: int  # where they write next
@@ -142,41 +161,43 @@ class Job(Struct):
     source: int  # the state to copy
     is_audit: int
 
-    # For the search.
+    # For either kernel.
     plan: int
     workspace: int
     stack: int
     stack_end: int
+    stop: int  # the address of Python's signal
+    node: Node  # where it has got to
+    audit_log: Log
+    branch_index: int  # of the move that last took a new branch; a copy has it as its index
+    next_sample: int  # the position at which to log a state in any case
+
+    # For the alpha-beta kernel.
     sizes: int  # for each depth, a running mean of the sizes of its nodes
     misses: int  # a running mean of how often the table fails to settle a small node
     history: int
     order: int
     trial: Trial
     cycle_depth: int
-    stop: int  # the address of a word that is set to pause the search
     next_task: int  # the address of a word that holds the first task that none has taken
     first_task: int
     last_task: int
     shared_table: Table
     table: Table  # that one, or else the trial's
-
-    # Where it has got to.
     task: Task
     target: int
-    node: Node
     pass_number: int
-    next_look: int
+    next_poll: int
+    best_log: Log  # of the children that prove the tasks' lower bounds
+    cost: int  # of its calls of the rules, roughly
+    positions_reported: int  # those that have been added to a task's
+    leaves_reported: int
+    key_overflows: int
 
-    # The states that it has taken to explore, in the valuing kernel.
+    # For the retrograde kernel: the states that the thread has taken to expand.
     round_first: int
     round_size: int
-    round_entry: int  # on the shelf, just before theirs
-
-    # For Python.
-    to_audit: Log
-    news_index: int  # of the move that last took a new branch; a copy has it as its index
-    best_children: Log
-    next_sample: int  # the position at which to log one in any case
+    round_entry: int  # in the frontier, just before theirs
 
     # What comes back.
     status: int
@@ -184,7 +205,3 @@ class Job(Struct):
     culprit: Node
     positions: int  # whose moves it has searched
     leaves: int  # positions that were finished, or that their bounds settled
-    leaves_told: int
-    cost: int  # of its calls of the rules, roughly
-    positions_told: int  # those that have been added to a task's
-    misfits: int

@@ -17,10 +17,10 @@ from cgframe.runtime import children, disk_cache, native
 from cgframe.runtime.clock import monotonic
 from cgframe.runtime.forks import after_fork, fork_safe
 from cgframe.runtime.limits import Meter
-from cgframe.solvers.compiled.bridge.compile_process import Kernel, Order
+from cgframe.solvers.compiled.bridge.compile_process import Kernel, Request
 
-MOST_COMPILERS = 2  # of which one at most makes tailored code, since nobody waits for that
-_GENERAL_LINGER, _TAILORED_LINGER = 5.0, 2.0  # the seconds that a compile goes on with no user
+MOST_COMPILERS = 2  # of which one at most makes specialized code, which nobody waits for
+_GENERAL_LINGER, _SPECIALIZED_LINGER = 5.0, 2.0  # seconds that a compile goes on with no user
 
 _builds: MutableMapping[str, "Build"] = WeakValueDictionary()
 _recent: deque["Build"] = deque(maxlen=64)  # these stay in memory even with no user
@@ -36,7 +36,7 @@ def build_of(
     *,
     user: object = None,
 ) -> "Build":
-    """Return the build of what `builder` makes of these. It is done, or waits to be started.
+    """Return the build of the machine code for these. It is done, or waits to be started.
 
     They and cgframe's sources are all that the code is made from, and they name the cache file, so
     edited rules cannot be answered from stale code. The build is needed while `user` lives.
@@ -45,8 +45,8 @@ def build_of(
     name = native.code_name(rules, repr((kernel, plan)))
     with _lock:
         if (build := _builds.get(name)) is None:
-            order = Order(rules, kernel, [*plan], native.source_digest())
-            build = _builds[name] = Build(name, order)
+            request = Request(rules, kernel, [*plan], native.source_digest())
+            build = _builds[name] = Build(name, request)
         _recent.append(build)
     if user is not None:
         build.users.add(user)
@@ -59,11 +59,11 @@ class Build:
     The compiler is started and heard in a thread of its own, where Ctrl-C never lands.
     """
 
-    def __init__(self, name: str, order: Order) -> None:
-        self._name, self._complaint = name, ""
+    def __init__(self, name: str, request: Request) -> None:
+        self._name, self._failure = name, ""
         self._code: native.Code | None = None
         self._object_file = disk_cache.read(name)
-        self._order, self._is_tailored = order, bool(order.plan)
+        self._request, self._is_specialized = request, bool(request.plan)
         self._last_needed, self._is_abandoned = monotonic(), False
         self.users: WeakSet[object] = WeakSet()
 
@@ -74,12 +74,12 @@ class Build:
             try:
                 _thread.start_new_thread(self._compile_in_turn, ())
             except RuntimeError as error:
-                self._complaint = f"the compiler cannot be started: {error}"
+                self._failure = f"the compiler cannot be started: {error}"
         return self
 
     def is_ready(self) -> bool:
         """Return whether `code` would return at once."""
-        return bool(self._object_file or self._complaint)
+        return bool(self._object_file or self._failure)
 
     def code(self, meter: Meter) -> native.Code:
         """Return the machine code, waiting for it within the limits if need be."""
@@ -90,7 +90,7 @@ class Build:
         meter.note = ""
         if not self._object_file:
             _builds.pop(self._name, None)  # it may only have been interrupted
-            raise UnsupportedGameError(self._complaint)
+            raise UnsupportedGameError(self._failure)
         self._code = code = self._code or native.Code(self._object_file)
         return code
 
@@ -98,7 +98,7 @@ class Build:
         running = [*_running]
         if self in running or self.is_ready() or len(running) >= MOST_COMPILERS:
             return False
-        return not (self._is_tailored and any(build._is_tailored for build in running))
+        return not (self._is_specialized and any(build._is_specialized for build in running))
 
     def _compile_in_turn(self) -> None:
         with _lock:
@@ -109,23 +109,22 @@ class Build:
             # Another process may have made the code while this build waited for its turn.
             self._object_file = disk_cache.read(self._name) or self._compile()
         except Exception as error:  # whoever is waiting must hear of it
-            self._complaint = f"the compiler cannot be started: {error}"
+            self._failure = f"the compiler cannot be started: {error}"
         finally:
             _running.discard(self)
 
     def _compile(self) -> bytes | None:
-        child = children.start_python(
-            "cgframe.solvers.compiled.bridge.compile_process", captures_errors=True
-        )
+        """Run a compiling process, and cache its object file. Return `None` if it gives none."""
+        child = children.start_python(Request.__module__, captures_errors=True)
         self._is_abandoned, done = False, threading.Event()
         try:
             _thread.start_new_thread(self._end_if_unneeded, (child, done))
-            child.send(self._order)
+            child.send(self._request)
             object_file: bytes = child.receive()
         except EOFError:
             if not self._is_abandoned:
                 why = child.last_words or f"it ended with status {child.end()}"
-                self._complaint = f"the compiler failed: {why}"
+                self._failure = f"the compiler failed: {why}"
             return None
         finally:
             done.set()
@@ -134,7 +133,7 @@ class Build:
         return object_file
 
     def _end_if_unneeded(self, child: children.Child, done: threading.Event) -> None:
-        linger = _TAILORED_LINGER if self._is_tailored else _GENERAL_LINGER
+        linger = _SPECIALIZED_LINGER if self._is_specialized else _GENERAL_LINGER
         while not done.wait(0.05):
             if self.users:
                 self._last_needed = monotonic()

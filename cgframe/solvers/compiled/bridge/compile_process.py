@@ -1,48 +1,39 @@
-"""The compiling process: it takes one order, and replies with an object file."""
+"""The compiling process: it takes one request, and replies with an object file."""
 
 from functools import partial
-from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
+from importlib import import_module
+from typing import NamedTuple
 
-from cgframe.runtime import native
-
-if TYPE_CHECKING:
-    from cgframe.runtime.children import Parent
-
-Kernel: TypeAlias = Literal["search", "valuing"]
-KERNEL_ENTRIES = {"search": ("solve", "split"), "valuing": ("work", "assist", "find", "move_index")}
+from cgframe.runtime import children, native
 
 
-class Order(NamedTuple):
-    """What to compile: the rules alone, a kernel alone, or with a plan the rules in the kernel.
+class Kernel(NamedTuple):
+    """A description of a kernel, whose source only the compiling process has to import."""
 
-    Attributes:
-        rules: The rules as LLVM's text.
-        kernel: A kernel's name.
-        plan: The words of a `Plan`.
-        source_digest: That of the sources which the code will be cached under.
-    """
+    module: str  # which defines the entry points
+    entries: tuple[str, ...]
+    uses_hints: bool
 
-    rules: str
+
+class Request(NamedTuple):
+    """What to compile: the rules alone, a kernel alone, or both in one, specialized to a plan."""
+
+    rules: str  # as LLVM's text
     kernel: Kernel | None
-    plan: list[int | str]
-    source_digest: str
+    plan: list[int | str]  # the words of a `Plan`
+    source_digest: str  # of the sources that the code will be cached under
 
 
 def kernel_text(kernel: Kernel, plan: list[int | str]) -> str:
+    """Translate a kernel to LLVM's text, with the plan written into it if there is one."""
     from cgframe.compiler.translation import Module
-    from cgframe.solvers.compiled.alpha_beta.kernel import root, transposition_table
-    from cgframe.solvers.compiled.retrograde.kernel import phases as valuing
 
-    entries = (
-        {"solve": root.solve, "split": transposition_table.split}
-        if kernel == "search"
-        else vars(valuing)
-    )
-    module = Module({name: partial(entries[name]) for name in KERNEL_ENTRIES[kernel]})
+    source = import_module(kernel.module)
+    module = Module({name: partial(getattr(source, name)) for name in kernel.entries})
     return module.text_for(plan) if plan else module.text
 
 
-def main(parent: "Parent") -> None:
+def main(parent: children.Parent) -> None:
     rules, kernel, plan, source_digest = parent.receive()
     if source_digest != native.source_digest():
         raise RuntimeError("cgframe's own files have changed since this program started")

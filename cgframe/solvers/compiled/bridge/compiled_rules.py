@@ -18,35 +18,39 @@ from cgframe.errors import CgframeError, RefusedRulesError, UnsupportedGameError
 from cgframe.game.faults import quote_line
 from cgframe.game.optional import has_candidate_moves, has_value_bounds
 from cgframe.game.rules import Rules
-from cgframe.runtime.limits import Meter
-from cgframe.solvers.compiled.alpha_beta.table_memory import TableLayout
 from cgframe.solvers.compiled.bridge import rule_entry_points
-from cgframe.solvers.compiled.bridge.abi import ENTRY_NAMES, Node
-from cgframe.solvers.compiled.bridge.samples import Samples, plain
+from cgframe.solvers.compiled.bridge.abi import ENTRY_NAMES, Node, TableLayout
+from cgframe.solvers.compiled.bridge.rule_entry_points import Methods
+from cgframe.solvers.compiled.bridge.samples import OTHER_FORM, Samples, plain
 
 if TYPE_CHECKING:
     from cgframe.solvers.compiled.bridge.compile_process import Kernel
-    from cgframe.solvers.compiled.bridge.linking import Linked
-
-OTHER_FORM = "a state has another form than the samples had"
+    from cgframe.solvers.compiled.bridge.linking import LinkedCode
 
 
-class Program:
-    """It translates the rules at once, and starts compiling them. Only a search takes the hints."""
+class StoppedRulesError(Exception):
+    """The compiled rules stopped at a state, for a reason that the compiler gave."""
+
+    def __init__(self, state: Any, reason: str) -> None:
+        super().__init__(reason)
+        self.state, self.reason = state, reason
+
+
+class CompiledRules:
+    """A game's rules, translated for a kernel. Their machine code is made in the background."""
 
     def __init__(
         self, rules: Rules, samples: Samples, kernel: Kernel, precision: Precision = PRECISIONS[0]
     ) -> None:
         self.rules, self.samples, self.kernel = rules, samples, kernel
         catalogue = Catalogue(rules.game)
-        hinted, self.has_keys = kernel == "search", samples.has_keys
+        hinted, self.has_keys = kernel.uses_hints, samples.has_keys
         self.has_bounds = hinted and has_value_bounds(rules.game)
         self.has_candidates = hinted and has_candidate_moves(rules.game)
         self._states = _form("state", samples.states, catalogue)
-        self._keys = _form("table_key", samples.keys, catalogue) if self.has_keys else self._states
-        game = rule_entry_points.Methods(
-            rules.game, hinted, self._states, self._keys, Form("", [], catalogue)
-        )
+        self.keys = _form("table_key", samples.keys, catalogue) if self.has_keys else self._states
+        move_form = Form("", [], catalogue)
+        game = Methods(rules.game, hinted, self._states, self.keys, move_form)
         wanted = {name: partial(getattr(rule_entry_points, name), game) for name in ENTRY_NAMES}
         precision = at_least(precision, widest(self._states.first))  # which spares a pass
         try:
@@ -62,45 +66,38 @@ class Program:
         self._state_type = self.module.type_in(self._states)
         self._widths_from = 0  # samples
         self.choose_widths()
-        self.linked(TableLayout.holding(self.key_words, 0)).prepare()
-
-    @classmethod
-    def starting_from(cls, rules: Rules, state: Any, meter: Meter, kernel: Kernel) -> Program:
-        if not meter.limits.memory:  # under a limit, LLVM is not loaded for rules that are refused
-            from cgframe.solvers.compiled.bridge.code_cache import build_of
-
-            build_of(kernel=kernel).start()  # the kernel compiles meanwhile
-        samples = Samples(rules, hinted=kernel == "search")
-        samples.add_games_from(state, meter)
-        return cls(rules, samples, kernel)
+        self.linked(0).prepare()
 
     def is_compiled(self) -> bool:
+        """Keep the compilers going, and return whether machine code is ready."""
         return any(linked.prepare() for linked in self._linked.values())
 
     def choose_widths(self) -> None:
         """Fit the packed keys to any new samples. All that was packed before then means nothing."""
         if self._widths_from != len(self.samples.states):
-            self.key_words = self._keys.choose_widths(self.module.type_in(self._keys))
-            self._linked: dict[TableLayout, Linked] = {}
+            self.key_words = self.keys.choose_widths(self.module.type_in(self.keys))
+            self._linked: dict[int, LinkedCode] = {}
             self._widths_from = len(self.samples.states)
 
     def mixes_bools_and_integers(self) -> bool:
         """Return whether a state may hold a bool that the code keeps only as a number."""
         return any(isinstance(part, Int) and part.or_bool for part in parts_of(self._state_type))
 
-    def first_key_bits(self) -> int:
-        return self._keys.first_width()
+    def linked(self, value_words: int) -> LinkedCode:
+        """Return the code for a table whose entries hold their bounds in this many words."""
+        from cgframe.solvers.compiled.bridge.linking import LinkedCode
 
-    def linked(self, layout: TableLayout) -> Linked:
-        from cgframe.solvers.compiled.bridge.linking import Linked
+        if value_words not in self._linked:
+            settings = int(self.has_candidates), *TableLayout.holding(self.key_words, value_words)
+            self._linked[value_words] = LinkedCode(self.module, self.kernel, settings)
+        return self._linked[value_words]
 
-        if layout not in self._linked:
-            self._linked[layout] = Linked(self.module, self.kernel, self.has_candidates, layout)
-        return self._linked[layout]
-
-    def laid_out(self, state: Any, writer: Writer) -> int:
-        """The address of a state's words. Raises `MisfitError` if the code cannot hold it."""
-        return writer.address_of(writer.words(plain(state), self._state_type))
+    def marshal(self, state: Any, writer: Writer) -> int:
+        """Write a state as words, which last as long as the writer, and return their address."""
+        try:
+            return writer.address_of(writer.words(plain(state), self._state_type))
+        except MisfitError:
+            raise StoppedRulesError(state, OTHER_FORM) from None
 
     def state_in(self, node: Node) -> Any:
         return self.state_at(int(node) + Node.SIZE)
@@ -109,7 +106,7 @@ class Program:
         return read(self._state_type, address, self.module.catalogue)
 
     def key_at(self, address: int) -> Any:
-        return read(self.module.type_in(self._keys), address, self.module.catalogue)
+        return read(self.module.type_in(self.keys), address, self.module.catalogue)
 
 
 def _form(name: str, samples: list[Any], catalogue: Catalogue) -> Form:
@@ -119,9 +116,8 @@ def _form(name: str, samples: list[Any], catalogue: Catalogue) -> Form:
         raise UnsupportedGameError(f"the rules do not compile: a {name} {error}") from None
 
 
-def _hidden_reasons(
-    game: rule_entry_points.Methods, rules: Rules, catalogue: Catalogue
-) -> dict[Place, str]:
+def _hidden_reasons(game: Methods, rules: Rules, catalogue: Catalogue) -> dict[Place, str]:
+    """Return the refusals in `play` that one in `legal_moves` may have hidden."""
     try:
         moves = [move for state in game.states.samples for move in rules.moves(state)[:2]]
         form = Form("", moves, catalogue)
@@ -134,15 +130,16 @@ def _hidden_reasons(
 
 
 def _refusal(reasons: dict[Place, str]) -> RefusedRulesError:
-    told = [
+    """Return the error that lists the lines that do not compile."""
+    lines = [
         reason + ("" if place == NOWHERE else f"\n  at {quote_line(*place)}")
         for place, reason in sorted(reasons.items())
     ]
     (file, line), reason = min(reasons.items())
     where = f" ({os.path.basename(file)}, line {line})" if file else ""
-    others = f", and {len(told) - 1} more that `cgframe check` lists" * (len(told) > 1)
-    separator = "\n" if len(told) > 1 else " "
+    others = f", and {len(lines) - 1} more that `cgframe check` lists" * (len(lines) > 1)
+    separator = "\n" if len(lines) > 1 else " "
     return RefusedRulesError(
-        f"the rules do not compile:{separator}" + "\n".join(told),
+        f"the rules do not compile:{separator}" + "\n".join(lines),
         f"the rules do not compile: {reason}{where}{others}",
     )

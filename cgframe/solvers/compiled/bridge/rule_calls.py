@@ -1,86 +1,95 @@
-"""How the kernel calls the rules, and what it hands to Python."""
+"""How a kernel calls the rules, and logs states for Python."""
 
 from cgframe.compiler.front.registry import machine, shared
 from cgframe.compiler.ir.workspace import NEWS
 from cgframe.compiler.library.raw_memory import call_entry, fixed, load, store, store_release
 from cgframe.solvers.compiled.bridge import abi
-from cgframe.solvers.compiled.bridge.abi import INFINITY, LARGEST, Job, Log, Node, Plan
+from cgframe.solvers.compiled.bridge.abi import INFINITY, LARGEST, Context, Log, Node, Plan
 
 _END = Log.offset_of("end")
 _COST_OF_A_CHILD = 4
 
 
 @machine
-def plan_of(job: Job) -> Plan:
-    return Plan(fixed(job.plan))
+def plan_of(ctx: Context) -> Plan:
+    return Plan(fixed(ctx.plan))
 
 
 @machine
-def halt(job: Job, status: int, culprit: Node) -> None:
+def halt(ctx: Context, status: int, culprit: Node) -> None:
     """Leave the kernel, from any depth of calls."""
-    job.status, job.culprit = status, culprit
-    raise NotImplementedError("the job's status says why")
+    ctx.status, ctx.culprit = status, culprit
+    raise NotImplementedError("the context's status says why")
 
 
 @machine
-def ask(job: Job, entry: int, node: Node, subject: Node) -> None:
-    """Call an entry for a node. It works on the subject's state, which is audited if need be."""
-    if status := call_entry(entry, job.workspace, int(job), int(node)):
-        job.rules_status = status
-        halt(job, abi.RULES_STOPPED, subject)
-    if load(job.workspace, NEWS):
-        store(job.workspace, NEWS, 0)
-        job.news_index = node.index
-        log(job, subject, job.to_audit)
+def call_rule(ctx: Context, entry: int, node: Node, subject: Node) -> None:
+    """Call an entry point for a node. If it takes a new branch, log the subject for the audit."""
+    if status := call_entry(entry, ctx.workspace, int(ctx), int(node)):
+        ctx.rules_status = status
+        halt(ctx, abi.RULES_STOPPED, subject)
+    if load(ctx.workspace, NEWS):
+        store(ctx.workspace, NEWS, 0)
+        ctx.branch_index = node.index
+        log(ctx, subject, ctx.audit_log)
 
 
 @machine
 @shared
-def log(job: Job, node: Node, book: Log) -> Node:
+def log(ctx: Context, node: Node, into: Log) -> Node:
     """Copy a node to where it outlasts the search."""
-    copy, top, limit = Node(book.end), job.top, job.limit
-    job.source, job.limit = int(node) + Node.SIZE, book.limit
-    if call_entry(plan_of(job).copy_state, job.workspace, int(job), int(copy)):
-        halt(job, abi.LOG_FULL, node)
-    copy.gain, copy.extra_turn, copy.top = node.gain, node.extra_turn, job.top
-    copy.index = job.news_index
-    store_release(int(book) + _END, job.top)
-    job.top, job.limit = top, limit
+    copy, top, limit = Node(into.end), ctx.top, ctx.limit
+    ctx.source, ctx.limit = int(node) + Node.SIZE, into.limit
+    if call_entry(plan_of(ctx).copy_state, ctx.workspace, int(ctx), int(copy)):
+        halt(ctx, abi.LOG_FULL, node)
+    copy.gain, copy.extra_turn, copy.top = node.gain, node.extra_turn, ctx.top
+    copy.index = ctx.branch_index
+    store_release(int(into) + _END, ctx.top)
+    ctx.top, ctx.limit = top, limit
     return copy
 
 
 @machine
-def judge(job: Job, node: Node) -> None:
-    """Give a new node its bounds."""
-    ask(job, plan_of(job).judge, node, node)
+def evaluate(ctx: Context, node: Node) -> None:
+    """Give a new node its bounds, and a count of 0 if its game is over."""
+    call_rule(ctx, plan_of(ctx).evaluate, node, node)
     low, high = node.low, node.high
     if low >= LARGEST or high <= -LARGEST or not -LARGEST < node.gain < LARGEST:
-        halt(job, abi.OVERFLOW, node)
+        halt(ctx, abi.OVERFLOW, node)
     node.low = low if low > -LARGEST else -INFINITY
     node.high = high if high < LARGEST else INFINITY
-    node.hash = node.facts = node.claim = node.moves = 0
+    node.hash = node.meta = node.claim = node.moves = 0
+
+
+@machine
+def root_node(ctx: Context, state: int) -> Node:
+    """Return a node with a copy of a state, at the top of the stack."""
+    node = Node(ctx.top)
+    node.parent, node.gain, node.extra_turn, ctx.source = Node(0), 0, 0, state
+    call_rule(ctx, plan_of(ctx).copy_state, node, Node(0))
+    return node
 
 
 @machine
 @shared
-def child_of(job: Job, parent: Node, index: int) -> Node:
-    """Play a move. There is always room for a node past the end of the stack."""
-    child = Node(job.top)
+def child_of(ctx: Context, parent: Node, index: int) -> Node:
+    """Play a move, and evaluate the child. There is always room for a node past the stack's end."""
+    child = Node(ctx.top)
     child.parent, child.index = parent, index
-    ask(job, plan_of(job).play, child, parent)
-    judge(job, child)
-    job.cost += not plan_of(job).is_hinted and _COST_OF_A_CHILD
+    call_rule(ctx, plan_of(ctx).play, child, parent)
+    evaluate(ctx, child)
+    ctx.cost += not plan_of(ctx).is_hinted and _COST_OF_A_CHILD
     return child
 
 
 @machine
-def list_moves(job: Job, node: Node) -> None:
+def list_moves(ctx: Context, node: Node) -> None:
     if not node.moves:
-        _list_moves(job, node)
+        _list_moves(ctx, node)
 
 
 @machine
 @shared
-def _list_moves(job: Job, node: Node) -> None:
-    ask(job, plan_of(job).list_moves, node, node)
-    job.cost += not plan_of(job).is_hinted and _COST_OF_A_CHILD + node.count >> 1
+def _list_moves(ctx: Context, node: Node) -> None:
+    call_rule(ctx, plan_of(ctx).list_moves, node, node)
+    ctx.cost += not plan_of(ctx).is_hinted and _COST_OF_A_CHILD + node.count >> 1

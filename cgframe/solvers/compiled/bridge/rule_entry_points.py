@@ -1,6 +1,6 @@
-"""What the kernel and Python ask of a game's rules. These are compiled together with the rules.
+"""The entry points of a game's rules, which are compiled together with them.
 
-Each entry is given a job and a node. What it writes goes at the job's `top`, which it moves on.
+Each is given a context and a node. What it writes goes at the context's `top`, which it moves on.
 """
 
 from operator import index
@@ -15,10 +15,10 @@ from cgframe.compiler.library.packing import pack
 from cgframe.compiler.library.raw_memory import move_hash
 from cgframe.compiler.library.set_order import in_any_order
 from cgframe.compiler.library.value_profile import Form
-from cgframe.game.model import Game, Step
+from cgframe.game.model import SEARCH_HINTS, Game, Step
 from cgframe.game.optional import find_optional
 from cgframe.game.rules import MOST_MOVES
-from cgframe.solvers.compiled.bridge.abi import INFINITY, Job, Node
+from cgframe.solvers.compiled.bridge.abi import INFINITY, Context, Node
 
 
 class Methods:
@@ -28,13 +28,14 @@ class Methods:
         self.legal_moves, self.play = game.legal_moves, game.play
         self.final_gain = find_optional(game, "final_gain")
         self.value_bounds, self.table_key, self.candidate_moves = (
-            find_optional(game, name) if hinted else None
-            for name in ("value_bounds", "table_key", "candidate_moves")
+            find_optional(game, name) if hinted else None for name in SEARCH_HINTS
         )
         self.states, self.keys, self.moves = states, keys, moves
 
 
-class _Outcome(NamedTuple):
+class _Played(NamedTuple):
+    """A move that has been played already."""
+
     state: Any
     gain: int
     extra_turn: bool
@@ -46,28 +47,28 @@ def _state_of(game: Methods, node: Node) -> Any:
 
 
 @machine
-def copy_state(game: Methods, job_address: int, node_address: int) -> None:
-    """Give a new node the state at the job's `source`."""
+def copy_state(game: Methods, ctx_address: int, node_address: int) -> None:
+    """Give a new node the state at the context's `source`."""
     begin()
-    job = Job(job_address)
-    state = receive(game.states, job.source)
-    job.top = keep(game.states, state, node_address + Node.SIZE, job.limit)
+    ctx = Context(ctx_address)
+    state = receive(game.states, ctx.source)
+    ctx.top = keep(game.states, state, node_address + Node.SIZE, ctx.limit)
 
 
 @machine
-def list_moves(game: Methods, job_address: int, node_address: int) -> None:
-    """For an unfinished state. Moves that can change cannot be kept, so they are played at once."""
+def list_moves(game: Methods, ctx_address: int, node_address: int) -> None:
+    """List an unfinished state's moves. Mutable moves cannot be kept, so they are played now."""
     begin()
-    job, node = Job(job_address), Node(node_address)
+    ctx, node = Context(ctx_address), Node(node_address)
     state = _state_of(game, node)
     moves = (game.legal_moves if game.candidate_moves is None else game.candidate_moves)(state)
     moves = _listed(moves)
     if not 0 < len(moves) <= MOST_MOVES:
         raise ValueError
-    node.moves, node.count = job.top, len(moves)
+    node.moves, node.count = ctx.top, len(moves)
     if may_change(moves):
-        moves = view(tuple, [_outcome(game, state, move) for move in moves])
-    job.top = keep(game.moves, moves, job.top, job.limit)
+        moves = view(tuple, [_played(game, state, move) for move in moves])
+    ctx.top = keep(game.moves, moves, ctx.top, ctx.limit)
 
 
 @machine
@@ -79,24 +80,22 @@ def _listed(moves: Any) -> Any:
 
 
 @machine
-def play(game: Methods, job_address: int, node_address: int) -> None:
+def play(game: Methods, ctx_address: int, node_address: int) -> None:
     """Fill in a new node, from its parent and its index."""
     begin()
-    job, child = Job(job_address), Node(node_address)
+    ctx, child = Context(ctx_address), Node(node_address)
     move = kept(game.moves, child.parent.moves)[child.index]
-    if isinstance(move, _Outcome):
-        child.move_hash, outcome = child.index, move
+    if isinstance(move, _Played):
+        child.move_hash, played = child.index, move
     else:
-        child.move_hash, outcome = (
-            move_hash(move),
-            _outcome(game, _state_of(game, child.parent), move),
-        )
-    child.gain, child.extra_turn = outcome.gain, outcome.extra_turn
-    job.top = keep(game.states, outcome.state, node_address + Node.SIZE, job.limit)
+        child.move_hash = move_hash(move)
+        played = _played(game, _state_of(game, child.parent), move)
+    child.gain, child.extra_turn = played.gain, played.extra_turn
+    ctx.top = keep(game.states, played.state, node_address + Node.SIZE, ctx.limit)
 
 
 @machine
-def _outcome(game: Methods, state: Any, move: Any) -> _Outcome:
+def _played(game: Methods, state: Any, move: Any) -> _Played:
     if move is None:
         raise TypeError
     step = game.play(state, move)
@@ -104,12 +103,12 @@ def _outcome(game: Methods, state: Any, move: Any) -> _Outcome:
         if step is not None:
             unsupported("play must return a Step")
         raise TypeError
-    return _Outcome(step.state, as_word(step.gain), bool(step.extra_turn))
+    return _Played(step.state, as_word(step.gain), bool(step.extra_turn))
 
 
 @machine
-def judge(game: Methods, _: int, node_address: int) -> None:
-    """Fill in the bounds; and the count, with whether the game goes on."""
+def evaluate(game: Methods, _: int, node_address: int) -> None:
+    """Fill in a node's bounds, and set its count to whether the game goes on."""
     begin()
     node = Node(node_address)
     state = _state_of(game, node)
@@ -128,23 +127,23 @@ def judge(game: Methods, _: int, node_address: int) -> None:
 
 
 @machine
-def write_key(game: Methods, job_address: int, node_address: int) -> None:
-    """For an unfinished state. The hash only says here whether every number fitted its field.
+def write_key(game: Methods, ctx_address: int, node_address: int) -> None:
+    """Pack an unfinished state's key, and set its hash to whether every number fitted its field.
 
-    In an audit, the key is kept whole too, at the job's `source`.
+    In an audit, the key is kept whole too, at the context's `source`.
     """
     begin()
-    job, node = Job(job_address), Node(node_address)
+    ctx, node = Context(ctx_address), Node(node_address)
     key = _state_of(game, node)
     if game.table_key is not None:
         key = game.table_key(key)
-        if job.is_audit:
-            job.source, job.top = job.top, keep(game.keys, key, job.top, job.limit)
-    node.key = job.top
-    job.top, node.hash = pack(game.keys, key, job.top, job.limit)
+        if ctx.is_audit:
+            ctx.source, ctx.top = ctx.top, keep(game.keys, key, ctx.top, ctx.limit)
+    node.key = ctx.top
+    ctx.top, node.hash = pack(game.keys, key, ctx.top, ctx.limit)
 
 
 @machine
 def call_play(game: Methods, moves: Channel, source: int, _: int) -> None:
-    """A refusal in `list_moves` hides those in `play`, which is given its result. Not so here."""
+    """Call `play` alone, to find the refusals in it that one in `list_moves` would hide."""
     game.play(receive(game.states, source), receive(moves, source))

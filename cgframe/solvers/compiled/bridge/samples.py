@@ -9,16 +9,20 @@ from cgframe.game.rules import Rules
 from cgframe.runtime.limits import Meter
 from cgframe.solvers.support.playouts import playout
 
+OTHER_FORM = "a state has another form than the samples had"
 _PLAYOUTS, _PLAYOUT_STEPS, _KEPT = 3, 100, 48
 
 
 class Samples:
+    """The sampled states, and their keys if the kernel takes the game's `table_key`."""
+
     def __init__(self, rules: Rules, hinted: bool) -> None:
         self._rules, self.has_keys = rules, hinted and has_table_key(rules.game)
         self.states: list[Any] = []
         self.keys: list[Any] = []
 
     def add_games_from(self, state: Any, meter: Meter) -> None:
+        """Add a state, and some of those met in random games from it."""
         random = Random(0)
         found: list[Any] = []
         for _ in range(_PLAYOUTS):
@@ -33,7 +37,7 @@ class Samples:
 
 
 def plain(state: Any) -> Any:
-    """With Python's integers for NumPy's, which a state made from an array may hold."""
+    """Return a state with Python's integers for NumPy's, which one made from an array may hold."""
     if type(state) is tuple:
         return tuple([item if type(item) is int else plain(item) for item in state])
     return int(state) if type(state).__name__ == "int64" else state

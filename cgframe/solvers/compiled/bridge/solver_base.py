@@ -1,7 +1,7 @@
 """What the compiled solvers share: getting the rules as code, and compiling again if need be."""
 
 from abc import abstractmethod
-from typing import Self
+from typing import Generic, Self, TypeVar
 
 from cgframe.compiler.front.type_inference import PRECISIONS
 from cgframe.compiler.ir.builder import NO_ROOM
@@ -12,10 +12,13 @@ from cgframe.errors import UnsupportedGameError, brief
 from cgframe.game.model import ExtraTurnGame, Move, State
 from cgframe.game.rules import Rules
 from cgframe.runtime.limits import Limits, Meter
-from cgframe.solvers.compiled.bridge.audit import Auditor, StoppedRulesError, disagreement
+from cgframe.solvers.compiled.bridge.audit import Auditor, disagreement
 from cgframe.solvers.compiled.bridge.compile_process import Kernel
-from cgframe.solvers.compiled.bridge.compiled_rules import OTHER_FORM, Program
+from cgframe.solvers.compiled.bridge.compiled_rules import CompiledRules, StoppedRulesError
+from cgframe.solvers.compiled.bridge.samples import OTHER_FORM, Samples
 from cgframe.solvers.support.base import Solver
+
+Driver = TypeVar("Driver")
 
 _TOO_MUCH = f"one call builds over {ARENA_WORDS >> 17} MB of values"
 _LIMITS = {
@@ -26,76 +29,73 @@ _LIMITS = {
     "RecursionError": f"calls nest over {MOST_DEPTH} deep",
 }
 _MOST_COMPILES = 12  # for one position
-_RESTLESS = "the states keep changing their form; keep them flat"
 
 
-class CompiledSolver(Solver[State, Move]):
+class CompiledSolver(Solver[State, Move], Generic[Driver, State, Move]):
+    """A solver that runs a kernel on the compiled rules, through that kernel's driver."""
+
     kernel: Kernel
     _is_parallel = True
-    _code: tuple[Program, Auditor] | None = None
+    _compiled: CompiledRules | None = None
+    _driver: Driver | None
 
     def __init__(
-        self, game: ExtraTurnGame[State, Move], limits: Limits | Meter | None = None
+        self, game: ExtraTurnGame[State, Move] | CompiledRules, limits: Limits | Meter | None = None
     ) -> None:
-        super().__init__(game, limits)
+        super().__init__(game.rules.game if isinstance(game, CompiledRules) else game, limits)
         self.forget()
-        if self.rules.moves(opening := self.rules.initial_state()):
-            self._code_for(opening)
+        if isinstance(game, CompiledRules):
+            self._compiled, self._driver = game, self._new_driver(game)
+        elif self.rules.moves(opening := self.rules.initial_state()):
+            self._driver_for(opening)
 
     @classmethod
-    def start_compiling(cls, rules: Rules, state: State, meter: Meter) -> Program:
+    def start_compiling(cls, rules: Rules, state: State, meter: Meter) -> CompiledRules:
         """Translate the rules for this solver's kernel, and have them compiled meanwhile."""
-        return Program.starting_from(rules, state, meter, cls.kernel)
+        if not meter.limits.memory:  # under a limit, LLVM is not loaded for rules that are refused
+            from cgframe.solvers.compiled.bridge.code_cache import build_of
+
+            build_of(kernel=cls.kernel).start()
+        samples = Samples(rules, cls.kernel.uses_hints)
+        samples.add_games_from(state, meter)
+        return CompiledRules(rules, samples, cls.kernel)
 
     @classmethod
-    def running(cls, program: Program, meter: Meter) -> Self:
-        """A solver for rules that have been translated already, on another solver's meter."""
-        solver = cls.__new__(cls)
-        Solver.__init__(solver, program.rules.game, meter.limits)
-        solver.meter = meter
-        solver._adopt(program)
-        return solver
+    def running(cls, compiled: CompiledRules, meter: Meter) -> Self:
+        """Return a solver for the result of `start_compiling`, on another solver's meter."""
+        return cls(compiled, meter)
 
-    @abstractmethod
     def forget(self) -> None:
         """Drop the table but keep the code, which takes far longer to set up."""
+        self._driver = None
 
     @abstractmethod
-    def _prepare(self, program: Program, auditor: Auditor) -> object:
-        """What runs the kernel. It is made, and its code is loaded, if it has been forgotten."""
+    def _new_driver(self, compiled: CompiledRules) -> Driver: ...
 
-    def _code_for(self, state: State) -> tuple[Program, Auditor]:
-        """The state must be unfinished, if it is the first."""
-        return self._code or self._adopt(
-            Program.starting_from(self.rules, state, self.meter, self.kernel)
-        )
+    def _driver_for(self, state: State) -> Driver:
+        """Return the driver. If the rules are yet to be compiled, the state must be unfinished."""
+        self._compiled = self._compiled or self.start_compiling(self.rules, state, self.meter)
+        self._driver = self._driver or self._new_driver(self._compiled)
+        return self._driver
 
-    def _adopt(self, program: Program) -> tuple[Program, Auditor]:
-        self.forget()
-        self._code = program, Auditor(program, self.meter)
-        self._prepare(*self._code)
-        return self._code
-
-    def _get_past(self, stop: StoppedRulesError, attempt: int) -> None:
+    def _recompile(self, stop: StoppedRulesError, attempt: int) -> None:
+        """Compile the rules so that they get past a stop, or raise the error that explains it."""
         if attempt == _MOST_COMPILES:
-            raise UnsupportedGameError(_RESTLESS) from None
-        assert self._code
+            raise UnsupportedGameError("the states keep changing their form; keep them flat")
+        assert self._compiled
         self.forget()
-        self._adopt(self._remedy(stop, *self._code))
-
-    def _remedy(self, stop: StoppedRulesError, program: Program, auditor: Auditor) -> Program:
-        """Rules compiled so that they get past a stop; or else the error that explains it."""
-        children, reason = auditor.ask_python(stop.state), stop.reason
-        wider = PRECISIONS[PRECISIONS.index(program.module.precision) + 1 :]
-        if reason == OVERFLOW and wider:
-            return Program(self.rules, program.samples, self.kernel, wider[0])
-        if reason in (OTHER_FORM, OTHER_SIZE):
-            program.samples.add_games_from(stop.state, self.meter)
+        state, reason, samples = stop.state, stop.reason, self._compiled.samples
+        children = Auditor(self._compiled, self.meter).children_in_python(state)
+        precision = self._compiled.module.precision
+        if reason == OVERFLOW and precision != PRECISIONS[-1]:
+            precision = PRECISIONS[PRECISIONS.index(precision) + 1]
+        elif reason in (OTHER_FORM, OTHER_SIZE):
+            samples.add_games_from(state, self.meter)
             for child in children:
-                program.samples.add(child)
-            return Program(self.rules, program.samples, self.kernel, program.module.precision)
-        if reason.isidentifier() and reason not in _LIMITS:
-            raise disagreement(stop.state, f"only the compiled code raises {reason}")
-        raise UnsupportedGameError(
-            f"the compiled rules cannot go on at {brief(stop.state)}: {_LIMITS.get(reason, reason)}"
-        )
+                samples.add(child)
+        elif reason.isidentifier() and reason not in _LIMITS:
+            raise disagreement(state, f"only the compiled code raises {reason}")
+        else:
+            why = _LIMITS.get(reason, reason)
+            raise UnsupportedGameError(f"the compiled rules cannot go on at {brief(state)}: {why}")
+        self._compiled = CompiledRules(self.rules, samples, self.kernel, precision)

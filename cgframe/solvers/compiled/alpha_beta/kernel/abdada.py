@@ -1,10 +1,10 @@
-"""Threads search the same tree, each putting off the moves that another is busy with."""
+"""Simplified ABDADA: threads search one tree, each deferring moves that another is busy with."""
 
 from cgframe.compiler.front.registry import machine, shared
 from cgframe.compiler.library.raw_memory import load, load_acquire, store, store_release
 from cgframe.solvers.compiled.alpha_beta.kernel import transposition_table
 from cgframe.solvers.compiled.alpha_beta.kernel.windows import settles
-from cgframe.solvers.compiled.bridge.abi import CLAIM_SLOTS, Job, Node, Task
+from cgframe.solvers.compiled.bridge.abi import CLAIM_SLOTS, Context, Node, Task
 
 _WORTH_SHARING = 16  # positions below a node, before its other children are claimed
 _NODES_LOOKED_AT = 64
@@ -12,31 +12,31 @@ _TARGET = Task.offset_of("target")
 
 
 @machine
-def puts_off(job: Job, node: Node, child: Node) -> bool:
-    """Whether to leave a queued child to the thread that has claimed it. If none has, claim it.
+def defers(ctx: Context, node: Node, child: Node) -> bool:
+    """Return whether to leave a child to the thread that has claimed it. If none has, claim it.
 
     Threads share the first child, since it will probably settle the node.
     """
-    if not job.table.claims or job.positions - node.positions_before <= _WORTH_SHARING:
+    if not ctx.table.claims or ctx.positions - node.positions_before <= _WORTH_SHARING:
         return False
-    slot = job.table.claims + 8 * (child.hash >> 16 & CLAIM_SLOTS - 1)
+    slot = ctx.table.claims + 8 * (child.hash >> 16 & CLAIM_SLOTS - 1)
     if load_acquire(slot) != child.hash:
         child.claim = slot
         store_release(slot, child.hash)
         return False
-    if not node.put_off:
+    if not node.deferred:
         return False
-    store(node.put_off, 0, load(node.queue, -1))
-    node.put_off += 8
+    store(node.deferred, 0, load(node.queue, -1))
+    node.deferred += 8
     return True
 
 
 @machine
-def takes_back(node: Node) -> bool:
-    """Queue the children that were put off, if there are any. None is put off twice."""
-    if node.put_off <= node.put_off_start:
+def requeue_deferred(node: Node) -> bool:
+    """Queue the deferred children, and return whether there are any. None is deferred twice."""
+    if node.deferred <= node.deferred_start:
         return False
-    node.queue, node.queue_end, node.put_off = node.put_off_start, node.put_off, 0
+    node.queue, node.queue_end, node.deferred = node.deferred_start, node.deferred, 0
     return True
 
 
@@ -48,19 +48,19 @@ def release(node: Node) -> None:
 
 @machine
 @shared
-def drop_settled(job: Job, top: Node) -> Node:
-    """Leave the nodes that other threads have settled. Gives the new top, if any is left."""
+def drop_settled(ctx: Context, top: Node) -> Node:
+    """Leave the nodes that other threads have settled. Return the new top, if any is left."""
     node = resume = top
-    if load_acquire(int(job.task) + _TARGET) != job.target:
+    if load_acquire(int(ctx.task) + _TARGET) != ctx.target:
         resume = Node(0)
     for _ in range(_NODES_LOOKED_AT):
         if not (resume and node.parent):
             break
-        facts = node.facts  # they decide the order of its moves, which must not change midway
-        transposition_table.probe(job, node)
+        meta = node.meta  # it decides the order of its moves, which must not change midway
+        transposition_table.probe(ctx, node)
         if settles(node.parent, node):
             resume = node.parent
-        node.facts, node = facts, node.parent
+        node.meta, node = meta, node.parent
     while top is not resume:
         release(top)
         top = top.parent

@@ -10,7 +10,7 @@ from cgframe.solvers.compiled.alpha_beta.kernel import subtree_sizes, transposit
 from cgframe.solvers.compiled.alpha_beta.kernel.history import rank_of
 from cgframe.solvers.compiled.alpha_beta.kernel.windows import settles, settles_at_sight
 from cgframe.solvers.compiled.bridge import abi
-from cgframe.solvers.compiled.bridge.abi import BY_REPLIES, Job, Node
+from cgframe.solvers.compiled.bridge.abi import BY_REPLIES, Context, Node
 from cgframe.solvers.compiled.bridge.rule_calls import child_of, halt, list_moves, plan_of
 
 _MOST_KEPT = 40  # children
@@ -20,8 +20,8 @@ _PLACE = (1 << 32) - 1
 
 @machine
 def next_index(node: Node) -> int:
-    """The remembered move, and then the others as they are listed."""
-    first, turn = transposition_table.move_in(node.facts), node.made
+    """Return the next move's index: the table's move, and then the others as they are listed."""
+    first, turn = transposition_table.move_in(node.meta), node.made
     node.made += 1
     if not 0 <= first < node.count:
         return turn
@@ -30,29 +30,30 @@ def next_index(node: Node) -> int:
 
 @machine
 @shared
-def survey(job: Job, node: Node) -> None:
-    is_hinted = plan_of(job).is_hinted  # if so, the children are made in their order
-    node.queue = node.queue_end = node.put_off = node.put_off_start = job.top
-    job.top = node.top = job.top + 8 * (node.count - node.made)
-    if job.top > job.limit:
-        halt(job, abi.STACK_FULL, node)
+def expand(ctx: Context, node: Node) -> None:
+    """Make and queue the remaining children, unless a bound or a table entry gives a cutoff."""
+    is_hinted = plan_of(ctx).is_hinted  # if so, the children are made in their order
+    node.queue = node.queue_end = node.deferred = node.deferred_start = ctx.top
+    ctx.top = node.top = ctx.top + 8 * (node.count - node.made)
+    if ctx.top > ctx.limit:
+        halt(ctx, abi.STACK_FULL, node)
     while node.made < node.count and node.best < node.beta:
         start = end = node.queue_end
         for _ in range(min(node.count - node.made, _MOST_KEPT)):
-            if not settles_at_sight(job, node, child := child_of(job, node, next_index(node))):
-                transposition_table.make_key(job, child)
+            if not settles_at_sight(ctx, node, child := child_of(ctx, node, next_index(node))):
+                transposition_table.make_key(ctx, child)
                 store(end, 0, int(child))
                 end += 8
             elif node.best < node.beta:
-                job.top = int(child)
+                ctx.top = int(child)
             else:
                 return
         for place in range(end - start >> 3):  # only requests made back to back overlap well
-            transposition_table.fetch(job, Node(load(start, place)))
-        if end > start and subtree_sizes.is_mostly_missed(job):  # while the buckets come
-            list_moves(job, Node(load(start, 0)))
+            transposition_table.fetch(ctx, Node(load(start, place)))
+        if end > start and subtree_sizes.is_mostly_missed(ctx):  # while the buckets come
+            list_moves(ctx, Node(load(start, 0)))
         for place in range(end - start >> 3):
-            transposition_table.probe(job, child := Node(load(start, place)))
+            transposition_table.probe(ctx, child := Node(load(start, place)))
             if not settles(node, child):
                 store(node.queue_end, 0, _place_of(node, child) if is_hinted else int(child))
                 node.queue_end += 8
@@ -60,10 +61,10 @@ def survey(job: Job, node: Node) -> None:
                 return
         for place in range(0 if is_hinted else node.queue_end - start >> 3):
             child = Node(load(start, place))
-            store(start, place, _rank(job, node, child) << 32 | _place_of(node, child))
+            store(start, place, _rank(ctx, node, child) << 32 | _place_of(node, child))
         if node.count <= _MOST_KEPT:
-            node.top = job.top
-        job.top = node.top
+            node.top = ctx.top
+        ctx.top = node.top
     if not is_hinted:
         _sort(node.queue, node.queue_end - node.queue >> 3)
 
@@ -74,30 +75,30 @@ def _place_of(node: Node, child: Node) -> int:
 
 
 @machine
-def take(job: Job, node: Node) -> Node:
+def take(ctx: Context, node: Node) -> Node:
+    """Take the next child from a node's queue."""
     place = load(node.queue, 0) & _PLACE
     node.queue += 8
     if node.count <= _MOST_KEPT:
         return Node(int(node) + 8 * place)
-    transposition_table.make_key(job, child := child_of(job, node, place))
-    transposition_table.probe(job, child)
+    transposition_table.make_key(ctx, child := child_of(ctx, node, place))
+    transposition_table.probe(ctx, child)
     return child
 
 
 @machine
-def _rank(job: Job, node: Node, child: Node) -> int:
-    if child.index % transposition_table.MOVES_TOLD_APART == transposition_table.move_in(
-        node.facts
-    ):
+def _rank(ctx: Context, node: Node, child: Node) -> int:
+    stored = transposition_table.move_in(node.meta)
+    if child.index % transposition_table.MOVES_TOLD_APART == stored:
         return -1 << 31
-    order = job.order if node.count <= _MOST_KEPT else job.order & ~BY_REPLIES
+    order = ctx.order if node.count <= _MOST_KEPT else ctx.order & ~BY_REPLIES
     order = order if node.count < _VERY_MANY else 0  # by the exact gain
-    return rank_of(job, node, child, order)
+    return rank_of(ctx, node, child, order)
 
 
 @machine
 def _sort(address: int, count: int) -> None:
-    """Shell's sort, which for a few words is by insertion."""
+    """Sort words by Shell's method, which for a few of them is insertion."""
     gap = count >> 3
     while True:
         gap |= 1

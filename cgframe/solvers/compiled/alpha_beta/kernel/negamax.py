@@ -1,9 +1,14 @@
-"""The search: fail-soft alpha-beta on an explicit stack, for any compiled rules.
+"""The search: fail-soft negamax on an explicit stack, the twin of `solvers/alpha_beta.py`.
 
-It is the twin of `solvers/alpha_beta.py`. What it spends on a node depends on the node's likely
-size, which `effort` judges. The smallest use no table, and play each move only in its turn. Larger
-ones do that for the first move, and then survey the rest: look them all up before searching any.
-The largest survey all at once, as does every node of a game that does not order its own moves.
+The search of a node with the window (alpha, beta) leaves in `best`, for the player to move:
+
+- if best <= alpha, an upper bound: value <= best;
+- if alpha < best < beta, the exact value;
+- if best >= beta, a lower bound: value >= best, which the move at `best_index` achieves.
+
+The smallest nodes, as `subtree_sizes` judges, use no table and play each move only in its turn.
+Larger ones do that for the first move, and then expand: they look up the rest before searching any.
+The largest expand at once, as does every node of a game that does not order its own moves.
 """
 
 from cgframe.compiler.front.registry import machine
@@ -16,157 +21,146 @@ from cgframe.solvers.compiled.alpha_beta.kernel import (
     order_tuning,
     subtree_sizes,
     transposition_table,
+    windows,
 )
-from cgframe.solvers.compiled.alpha_beta.kernel.windows import (
-    count,
-    settles,
-    settles_at_sight,
-    window,
-)
+from cgframe.solvers.compiled.alpha_beta.kernel.windows import settles, settles_at_sight
 from cgframe.solvers.compiled.bridge import abi
-from cgframe.solvers.compiled.bridge.abi import INFINITY, LARGEST, SHALLOW, Job, Node
+from cgframe.solvers.compiled.bridge.abi import INFINITY, LARGEST, SHALLOW, Context, Node
 from cgframe.solvers.compiled.bridge.rule_calls import child_of, halt, list_moves, log, plan_of
 
-_LOOK_AROUND_EVERY = 256  # positions
+_POLL_EVERY = 256  # positions
 
 
 @machine
-def start(job: Job, root: Node, target: int) -> None:
+def start(ctx: Context, root: Node, target: int) -> None:
     """Make ready to test whether the root's value reaches the target."""
     root.alpha, root.beta, root.depth, root.side, root.anchor = target - 1, target, 0, 0, 0
-    job.node, job.target = root, target
-    job.pass_number += 1
-    _open(job, root)
+    ctx.node, ctx.target = root, target
+    ctx.pass_number += 1
+    _open(ctx, root)
 
 
 @machine
-def finish(job: Job) -> Node:
-    """Search on from the job's node. Gives the root, or none if its test is no longer wanted."""
-    node = job.node
+def finish(ctx: Context) -> Node:
+    """Search on from the thread's node. Return the root, or none if its test is not wanted now."""
+    node = ctx.node
     while True:
-        if child := _next_child(job, node):
-            _descend(job, node, child)
+        if child := _next_child(ctx, node):
+            _descend(ctx, node, child)
             node = child
         else:
-            _close(job, node)
+            _close(ctx, node)
             if not node.parent:
                 return node
-            if not _is_searched_again(job, node):
-                count(node.parent, node)
+            if plan_of(ctx).is_hinted or not order_tuning.searches_again(ctx, node):
+                windows.back_up(node.parent, node)
                 node = node.parent
                 continue
-        _open(job, node)
-        if job.positions >= job.next_look or load_acquire(job.stop):
-            job.node = node
-            if not (node := _look_around(job, node)):
+        _open(ctx, node)
+        if ctx.positions >= ctx.next_poll or load_acquire(ctx.stop):
+            ctx.node = node
+            if not (node := _poll(ctx, node)):
                 return node
 
 
 @machine
-def _is_searched_again(job: Job, node: Node) -> bool:
-    """For a trial of the orders of moves."""
-    if plan_of(job).is_hinted:
-        return False
-    is_tried = node is job.trial.node if job.trial.node else order_tuning.is_due(job, node)
-    if is_tried:
-        job.top, node.moves = node.top, 0
-    return is_tried and order_tuning.goes_on(job, node)
-
-
-@machine
-def _descend(job: Job, node: Node, child: Node) -> None:
-    child.alpha, child.beta = window(node, child)
-    if transposition_table.searches_in(job, child.facts) >= MOST_SEARCHES:
+def _descend(ctx: Context, node: Node, child: Node) -> None:
+    """Give a child its window, which is a full one if it has been searched too often."""
+    child.alpha, child.beta = windows.for_child(node, child)
+    if transposition_table.searches_in(ctx, child.meta) >= MOST_SEARCHES:
         child.alpha, child.beta = -INFINITY, INFINITY
     child.depth, child.side = node.depth + 1, node.side ^ child.extra_turn ^ 1
     child.anchor = node.anchor
 
 
 @machine
-def _open(job: Job, node: Node) -> None:
-    list_moves(job, node)
-    node.best, node.best_index, node.top, node.size = -INFINITY, 0, job.top, 1
-    node.made = node.queue = node.queue_end = node.put_off = node.put_off_start = 0
-    node.positions_before = job.positions
-    job.positions += 1
+def _open(ctx: Context, node: Node) -> None:
+    """Begin a node's search, and look for a cycle if the path is long."""
+    list_moves(ctx, node)
+    node.best, node.best_index, node.top, node.size = -INFINITY, 0, ctx.top, 1
+    node.made = node.queue = node.queue_end = node.deferred = node.deferred_start = 0
+    node.positions_before = ctx.positions
+    ctx.positions += 1
     if node.depth >= SHALLOW:  # Brent's method: a cycle comes back to a depth that is a power of 2
-        if node.hash == node.anchor and node.depth >= job.cycle_depth:
-            job.node = node
-            halt(job, abi.MAY_CYCLE, node)
+        if node.hash == node.anchor and node.depth >= ctx.cycle_depth:
+            ctx.node = node
+            halt(ctx, abi.MAY_CYCLE, node)
         if not node.depth & node.depth - 1:
             node.anchor = node.hash
 
 
 @machine
-def _next_child(job: Job, node: Node) -> Node:
-    """The next child to search, or none if the node is done."""
+def _next_child(ctx: Context, node: Node) -> Node:
+    """Return the next child to search, or none if the node is done."""
     while node.best < node.beta:
-        job.top = node.top
+        ctx.top = node.top
         if node.queue < node.queue_end:
-            child = move_picker.take(job, node)
+            child = move_picker.take(ctx, node)
             if node.size > 1:  # the search of its siblings may have settled it
-                transposition_table.probe(job, child)
-                if settles(node, child) or abdada.puts_off(job, node, child):
+                transposition_table.probe(ctx, child)
+                if settles(node, child) or abdada.defers(ctx, node, child):
                     continue
             return child
         if node.made == node.count:
-            if not abdada.takes_back(node):
+            if not abdada.requeue_deferred(node):
                 break
-        elif _surveys(job, node):
-            move_picker.survey(job, node)
-        elif not settles_at_sight(
-            job, node, child := child_of(job, node, move_picker.next_index(node))
-        ):
-            if not subtree_sizes.is_worth_a_key(job, node.depth + 1):
+        elif _expands_now(ctx, node):
+            move_picker.expand(ctx, node)
+        else:
+            child = child_of(ctx, node, move_picker.next_index(node))
+            if settles_at_sight(ctx, node, child):
+                continue
+            if not subtree_sizes.is_worth_a_key(ctx, node.depth + 1):
                 return child
-            transposition_table.make_key(job, child)
-            if subtree_sizes.is_mostly_missed(job):
-                transposition_table.fetch(job, child)
-                list_moves(job, child)  # while its bucket comes
-            transposition_table.probe(job, child)
+            transposition_table.make_key(ctx, child)
+            if subtree_sizes.is_mostly_missed(ctx):
+                transposition_table.fetch(ctx, child)
+                list_moves(ctx, child)  # while its bucket comes
+            transposition_table.probe(ctx, child)
             is_settled = settles(node, child)
-            subtree_sizes.note_probe(job, node.depth + 1, is_settled)
+            subtree_sizes.note_probe(ctx, node.depth + 1, is_settled)
             if not is_settled:
                 return child
     return Node(0)
 
 
 @machine
-def _surveys(job: Job, node: Node) -> bool:
-    """Whether to make all the remaining children now."""
+def _expands_now(ctx: Context, node: Node) -> bool:
+    """Return whether to make all the remaining children now."""
     if node.count - node.made == 1:
         return False
-    if not (plan_of(job).is_hinted and node.parent):
+    if not (plan_of(ctx).is_hinted and node.parent):
         return True
     if node.made:
-        return subtree_sizes.is_worth_a_key(job, node.depth + 1)
-    return subtree_sizes.is_worth_a_survey(job, node.depth + 1)
+        return subtree_sizes.is_worth_a_key(ctx, node.depth + 1)
+    return subtree_sizes.is_worth_expanding(ctx, node.depth + 1)
 
 
 @machine
-def _close(job: Job, node: Node) -> None:
+def _close(ctx: Context, node: Node) -> None:
+    """End a node's search, and store what it has found."""
     best = node.best
     if not -LARGEST < best < LARGEST:
-        halt(job, abi.OVERFLOW, node)
-    subtree_sizes.note_size(job, node)
+        halt(ctx, abi.OVERFLOW, node)
+    subtree_sizes.note_size(ctx, node)
     if node.hash & 1:
         low, high = best if best > node.alpha else -INFINITY, best if best < node.beta else INFINITY
-        transposition_table.remember(job, node, low, high)
-    if not (plan_of(job).is_hinted or job.trial.node):
-        history.learn_from(job, node)
+        transposition_table.save(ctx, node, low, high)
+    if not (plan_of(ctx).is_hinted or ctx.trial.node):
+        history.learn_from(ctx, node)
     abdada.release(node)
 
 
 @machine
-def _look_around(job: Job, node: Node) -> Node:
-    """The node to go on with, now that other threads may have done some of the work."""
-    view = job.shared_table
-    if load_acquire(job.stop) or (view.filled > view.most_filled and view.lost > view.most_lost):
-        halt(job, abi.PAUSED, node)
-    if job.positions >= job.next_sample:
-        job.next_sample = 4 * job.positions
-        log(job, node, job.to_audit)
-    job.next_look = min(job.positions + _LOOK_AROUND_EVERY, job.next_sample)
-    if job.trial.node:
-        return order_tuning.cut_short(job, node)
-    return abdada.drop_settled(job, node) if view.claims else node
+def _poll(ctx: Context, node: Node) -> Node:
+    """Heed Python and the other threads, and return the node to go on with."""
+    view = ctx.shared_table
+    if load_acquire(ctx.stop) or (view.filled > view.most_filled and view.lost > view.most_lost):
+        halt(ctx, abi.PAUSED, node)
+    if ctx.positions >= ctx.next_sample:
+        ctx.next_sample = 4 * ctx.positions
+        log(ctx, node, ctx.audit_log)
+    ctx.next_poll = min(ctx.positions + _POLL_EVERY, ctx.next_sample)
+    if ctx.trial.node:
+        return order_tuning.cut_short(ctx, node)
+    return abdada.drop_settled(ctx, node) if view.claims else node

@@ -7,7 +7,7 @@ again, from an empty table of its own. The first thread holds the trials, and th
 from cgframe.compiler.front.registry import machine, shared
 from cgframe.compiler.library.raw_memory import load, store
 from cgframe.solvers.compiled.alpha_beta.kernel.history import logarithm
-from cgframe.solvers.compiled.bridge.abi import ORDERS, Job, Node
+from cgframe.solvers.compiled.bridge.abi import ORDERS, Context, Node
 from cgframe.solvers.compiled.bridge.rule_calls import plan_of
 
 _LEAST_SIZE, _MOST_SIZE = 300, 6000
@@ -17,50 +17,54 @@ _CLEAR_LEAD = 96  # in sixty-fourths of a doubling, summed over the trials
 
 
 @machine
-def is_due(job: Job, node: Node) -> bool:
-    """Whether to try the orders on a node that has just been searched."""
-    return job.cost >= job.trial.due and _LEAST_SIZE <= node.size <= _MOST_SIZE
+def searches_again(ctx: Context, node: Node) -> bool:
+    """Return whether a node that has just been searched is to be searched in another order."""
+    if ctx.trial.node:
+        return node is ctx.trial.node and _next_order(ctx, node)
+    is_due = ctx.cost >= ctx.trial.due and _LEAST_SIZE <= node.size <= _MOST_SIZE
+    return is_due and _next_order(ctx, node)
 
 
 @machine
 @shared
-def goes_on(job: Job, node: Node) -> bool:
-    """Count the search of the node that has just ended. Says whether it is to be searched again."""
-    trial = job.trial
+def _next_order(ctx: Context, node: Node) -> bool:
+    """Score the node's last search, and set up the next order. Return whether there is one."""
+    trial, ctx.top, node.moves = ctx.trial, node.top, 0
     if not trial.node:
         trial.node, trial.best, trial.size = node, node.best, node.size
-        trial.first_cost, job.table, job.order = job.cost, trial.table, -1
+        trial.first_cost, ctx.table, ctx.order = ctx.cost, trial.table, -1
     else:
         # An order's gain in positions grows with the search, and its cost for each does not.
-        score = logarithm(job.cost - trial.cost) + logarithm(job.positions - trial.positions)
-        store(trial.scores, job.order, load(trial.scores, job.order) + score)
-    job.order += 1
-    if job.order < ORDERS:
-        for at in range(trial.table.buckets * plan_of(job).bucket_bytes >> 3):
+        score = logarithm(ctx.cost - trial.cost) + logarithm(ctx.positions - trial.positions)
+        store(trial.scores, ctx.order, load(trial.scores, ctx.order) + score)
+    ctx.order += 1
+    if ctx.order < ORDERS:
+        for at in range(trial.table.buckets * plan_of(ctx).bucket_bytes >> 3):
             store(trial.table.address, at, 0)
-        trial.cost, trial.positions, node.facts = job.cost, job.positions, 0
+        trial.cost, trial.positions, node.meta = ctx.cost, ctx.positions, 0
         return True
-    _conclude(job, node)
+    _conclude(ctx, node)
     return False
 
 
 @machine
-def cut_short(job: Job, node: Node) -> Node:
-    """The node to go on with. If this order is too slow, that is the one on trial, made to end."""
-    if job.cost - job.trial.cost <= _MOST_COST:
+def cut_short(ctx: Context, node: Node) -> Node:
+    """Return the node to go on with: the one on trial, made to end, if this order is too slow."""
+    if ctx.cost - ctx.trial.cost <= _MOST_COST:
         return node
-    node = job.trial.node
+    node = ctx.trial.node
     node.best, node.made, node.queue = 0, node.count, node.queue_end
     return node
 
 
 @machine
-def _conclude(job: Job, node: Node) -> None:
-    trial = job.trial
-    node.best, node.size, job.table = trial.best, trial.size, job.shared_table
+def _conclude(ctx: Context, node: Node) -> None:
+    """End a trial, restore the node's real result, and adopt any order with a clear lead."""
+    trial = ctx.trial
+    node.best, node.size, ctx.table = trial.best, trial.size, ctx.shared_table
     trial.node, trial.count = Node(0), trial.count + 1
-    trial.due = job.cost + (_PAUSE + trial.count) * (job.cost - trial.first_cost)
+    trial.due = ctx.cost + (_PAUSE + trial.count) * (ctx.cost - trial.first_cost)
     for order in range(ORDERS):
         if load(trial.scores, order) + _CLEAR_LEAD < load(trial.scores, trial.winner):
             trial.winner = order
-    job.order = trial.winner
+    ctx.order = trial.winner

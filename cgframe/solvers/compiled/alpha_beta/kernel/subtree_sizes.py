@@ -6,49 +6,49 @@ make itself look needless.
 
 from cgframe.compiler.front.registry import machine
 from cgframe.compiler.library.raw_memory import load, store
-from cgframe.solvers.compiled.bridge.abi import SHALLOW, Job, Node
+from cgframe.solvers.compiled.bridge.abi import SHALLOW, Context, Node
 
 _POSITION = 16  # the unit of a mean size
 _ALWAYS = 1 << 16  # the unit of a share
 _LARGEST_SIZE = 1 << 14
-_WORTH_A_SURVEY = _POSITION * 64
+_WORTH_EXPANDING = _POSITION * 64
 _ALWAYS_KEYED = _POSITION * 32
 _COST_OF_A_PROBE = _POSITION * _ALWAYS * 2 // 5  # of a position
 
 
 @machine
-def _mean_size(job: Job, depth: int) -> int:
-    """It is stored less an offset, so that a depth not yet seen counts as large."""
-    return _WORTH_A_SURVEY + int(load(job.sizes, depth)) if depth < SHALLOW else _ALWAYS_KEYED
+def _mean_size(ctx: Context, depth: int) -> int:
+    """Return the mean size at a depth. It is stored less an offset, so a new depth seems large."""
+    return _WORTH_EXPANDING + int(load(ctx.sizes, depth)) if depth < SHALLOW else _ALWAYS_KEYED
 
 
 @machine
-def note_size(job: Job, node: Node) -> None:
+def note_size(ctx: Context, node: Node) -> None:
     node.size = min(node.size, _LARGEST_SIZE)
     if node.depth < SHALLOW:
-        mean = _mean_size(job, node.depth)
-        store(job.sizes, node.depth, mean + (_POSITION * node.size - mean >> 3) - _WORTH_A_SURVEY)
+        mean = _mean_size(ctx, node.depth)
+        store(ctx.sizes, node.depth, mean + (_POSITION * node.size - mean >> 3) - _WORTH_EXPANDING)
 
 
 @machine
-def note_probe(job: Job, depth: int, is_hit: bool) -> None:
-    if _mean_size(job, depth) < _WORTH_A_SURVEY:
-        job.misses += (not is_hit) * _ALWAYS - job.misses >> 10
+def note_probe(ctx: Context, depth: int, is_hit: bool) -> None:
+    if _mean_size(ctx, depth) < _WORTH_EXPANDING:
+        ctx.misses += (not is_hit) * _ALWAYS - ctx.misses >> 10
 
 
 @machine
-def is_worth_a_key(job: Job, depth: int) -> bool:
-    """Whether the positions that a look in the table may spare outweigh its cost."""
-    size = _mean_size(job, depth)
-    return size >= _ALWAYS_KEYED or size * (_ALWAYS - job.misses) >= _COST_OF_A_PROBE
+def is_worth_a_key(ctx: Context, depth: int) -> bool:
+    """Return whether the positions that a look in the table may spare outweigh its cost."""
+    size = _mean_size(ctx, depth)
+    return size >= _ALWAYS_KEYED or size * (_ALWAYS - ctx.misses) >= _COST_OF_A_PROBE
 
 
 @machine
-def is_worth_a_survey(job: Job, depth: int) -> bool:
-    return _mean_size(job, depth) >= _WORTH_A_SURVEY
+def is_worth_expanding(ctx: Context, depth: int) -> bool:
+    return _mean_size(ctx, depth) >= _WORTH_EXPANDING
 
 
 @machine
-def is_mostly_missed(job: Job) -> bool:
-    """Whether to list a node's moves before the table has said that they are needed."""
-    return job.misses > _ALWAYS * 7 // 10
+def is_mostly_missed(ctx: Context) -> bool:
+    """Return whether to list a node's moves before the table has said that they are needed."""
+    return ctx.misses > _ALWAYS * 7 // 10

@@ -1,13 +1,13 @@
-"""What a child's bounds mean to its parent. The sign of a value flips only here."""
+"""What a child's bounds mean to its parent. In this kernel, a value's sign flips only here."""
 
 from cgframe.compiler.front.registry import machine
 from cgframe.solvers.compiled.alpha_beta.kernel.transposition_table import size_in
-from cgframe.solvers.compiled.bridge.abi import INFINITY, Job, Node
+from cgframe.solvers.compiled.bridge.abi import INFINITY, Context, Node
 
 
 @machine
-def window(parent: Node, child: Node) -> tuple[int, int]:
-    """A parent's window as its child sees it."""
+def for_child(parent: Node, child: Node) -> tuple[int, int]:
+    """Return a parent's window as its child sees it."""
     low = min(max(max(parent.alpha, parent.best) - child.gain, -INFINITY), INFINITY - 1)
     high = min(max(parent.beta - child.gain, 1 - INFINITY), INFINITY)
     return (low, high) if child.extra_turn else (-high, -low)
@@ -19,8 +19,8 @@ def _worth(child: Node, value: int) -> int:
 
 
 @machine
-def count(parent: Node, child: Node) -> None:
-    """Count a child that has been searched."""
+def back_up(parent: Node, child: Node) -> None:
+    """Pass a searched child's result up to its parent."""
     _take(parent, child, _worth(child, child.best), child.size)
 
 
@@ -28,24 +28,24 @@ def count(parent: Node, child: Node) -> None:
 def _take(parent: Node, child: Node, worth: int, size: int) -> None:
     parent.size += size
     if worth > parent.best:
-        parent.best, parent.best_index, parent.best_gist = worth, child.index, child.move_hash
+        parent.best, parent.best_index, parent.best_hash = worth, child.index, child.move_hash
 
 
 @machine
-def settles_at_sight(job: Job, parent: Node, child: Node) -> bool:
-    """For a child that has just been made, and not yet looked up."""
+def settles_at_sight(ctx: Context, parent: Node, child: Node) -> bool:
+    """Apply `settles` to a child that is not yet looked up, and count it as a leaf if it does."""
     is_settled = settles(parent, child)
-    job.leaves += is_settled
+    ctx.leaves += is_settled
     return is_settled
 
 
 @machine
 def settles(parent: Node, child: Node) -> bool:
-    """Whether what is known of a child makes searching it needless. If so, count it."""
+    """Return whether a child's bounds make searching it needless. If so, pass them up."""
     worst, best = _worth(child, child.low), _worth(child, child.high)
     worst, best = min(worst, best), max(worst, best)
     is_enough = worst >= parent.beta
     if not is_enough | (best <= max(parent.alpha, parent.best)) | (child.low >= child.high):
         return False
-    _take(parent, child, worst if is_enough else best, size_in(child.facts))
+    _take(parent, child, worst if is_enough else best, size_in(child.meta))
     return True

@@ -1,5 +1,5 @@
-"""The kernel that values every reachable state, in the Python that compiles. It starts at `tasks`.
+"""The retrograde kernel, written in the Python that compiles. It starts at `phases`.
 
-Without repetition, `depth_first` values each state as it leaves it. With it, `exploring` lists all
-states and moves, `reversing` sorts the moves by where they lead, and `settling` works backwards.
+Without repetition, `depth_first` values each state as it leaves it. With it, `enumeration` lists
+the moves, `predecessors` reverses them, and `backward_induction` values the states from the end.
 """

@@ -7,92 +7,88 @@ ones and note the moves. A halt changes nothing, and the thread begins its round
 
 from cgframe.compiler.front.registry import machine
 from cgframe.compiler.library.raw_memory import load, load_acquire, store, store_release, swap_if
-from cgframe.solvers.compiled.bridge.abi import Job, Node
-from cgframe.solvers.compiled.bridge.rule_calls import judge, list_moves
+from cgframe.solvers.compiled.bridge.abi import Context, Node
+from cgframe.solvers.compiled.bridge.rule_calls import evaluate, list_moves, root_node
 from cgframe.solvers.compiled.retrograde.kernel import state_index
-from cgframe.solvers.compiled.retrograde.kernel.abi import GAINS, Atlas, Room
-from cgframe.solvers.compiled.retrograde.kernel.state_index import (
-    need,
-    record_of,
-    set_half,
-    steps_in,
-)
+from cgframe.solvers.compiled.retrograde.kernel.abi import GAINS, Array, Graph
+from cgframe.solvers.compiled.retrograde.kernel.state_index import record_of, reserve, set_half
 
-_LOCK, _COUNT, _TAKEN, _EXPANDED = map(Atlas.offset_of, ("lock", "count", "taken", "expanded"))
+_LOCK, _COUNT, _TAKEN, _EXPANDED = map(Graph.offset_of, ("lock", "count", "taken", "expanded"))
 _A_ROUND = 300  # nodes, roughly
 _FRESH_BYTES = 2 << 20
 
 
 @machine
-def explore(job: Job, atlas: Atlas) -> None:
-    while job.round_size or _takes_round(job, atlas):
-        first, nodes = _make_children(job, atlas)
-        state_index.look_around(job, first)
-        _look_up(job, atlas, first)
-        _touch_ahead(atlas.records, record_of(job, atlas, atlas.count) - atlas.records.address)
-        _touch_ahead(atlas.forward, 4 * atlas.forward_count)
-        _lock(job, atlas)
-        state_index.make_room(job, atlas, nodes, job.top - job.stack)
-        need(job, atlas.forward, 4 * (atlas.forward_count + nodes))
-        need(job, atlas.gains, 24 * (atlas.gain_count + nodes))
-        need(job, atlas.rounds, 8 * (atlas.round_count + 1))
-        store(atlas.rounds.address, atlas.round_count, job.round_first << 32 | job.round_size)
+def enumerate_states(ctx: Context, graph: Graph) -> None:
+    """Expand states in rounds, until none waits in the frontier."""
+    while ctx.round_size or _takes_round(ctx, graph):
+        first, nodes = _make_children(ctx, graph)
+        state_index.poll(ctx, first)
+        _look_up(ctx, graph, first)
+        _touch_ahead(graph.records, record_of(ctx, graph, graph.count) - graph.records.address)
+        _touch_ahead(graph.forward, 4 * graph.forward_count)
+        _lock(ctx, graph)
+        state_index.make_room(ctx, graph, nodes, ctx.top - ctx.stack)
+        reserve(ctx, graph.forward, 4 * (graph.forward_count + nodes))
+        reserve(ctx, graph.gains, 24 * (graph.gain_count + nodes))
+        reserve(ctx, graph.rounds, 8 * (graph.round_count + 1))
+        store(graph.rounds.address, graph.round_count, ctx.round_first << 32 | ctx.round_size)
         node = first
-        for number in range(job.round_first, job.round_first + job.round_size):
-            node = _record(job, atlas, node, number)
-        atlas.round_count += 1
-        atlas.next_round_size = _A_ROUND * job.round_size // nodes
-        store_release(int(atlas) + _EXPANDED, atlas.expanded + job.round_size)
-        store_release(int(atlas) + _LOCK, 0)
-        job.positions, job.round_size = job.positions + job.round_size, 0
+        for number in range(ctx.round_first, ctx.round_first + ctx.round_size):
+            node = _record(ctx, graph, node, number)
+        graph.round_count += 1
+        graph.next_round_size = _A_ROUND * ctx.round_size // nodes
+        store_release(int(graph) + _EXPANDED, graph.expanded + ctx.round_size)
+        store_release(int(graph) + _LOCK, 0)
+        ctx.positions, ctx.round_size = ctx.positions + ctx.round_size, 0
 
 
 @machine
-def _lock(job: Job, atlas: Atlas) -> None:
-    """A thread that halts with the lock keeps it, until Python has stopped the others."""
-    while load_acquire(int(atlas) + _LOCK) or not swap_if(int(atlas) + _LOCK, 0, 1):
-        state_index.look_around(job, Node(0))
+def _lock(ctx: Context, graph: Graph) -> None:
+    """Take the lock. A thread that halts with it keeps it, until Python has stopped the others."""
+    while load_acquire(int(graph) + _LOCK) or not swap_if(int(graph) + _LOCK, 0, 1):
+        state_index.poll(ctx, Node(0))
 
 
 @machine
-def _touch_ahead(room: Room, used: int) -> None:
-    """So that no thread holds the lock while the system finds it fresh memory."""
-    if used + _FRESH_BYTES < room.size:
-        swap_if(room.address + (used + _FRESH_BYTES & ~7), 0, 0)
+def _touch_ahead(array: Array, used: int) -> None:
+    """Touch memory before it is needed, so that no thread has a page fault under the lock."""
+    if used + _FRESH_BYTES < array.size:
+        swap_if(array.address + (used + _FRESH_BYTES & ~7), 0, 0)
 
 
 @machine
-def _takes_round(job: Job, atlas: Atlas) -> bool:
-    """It waits for one, as long as other threads may yet find states."""
-    while load_acquire(int(atlas) + _EXPANDED) < load_acquire(int(atlas) + _COUNT):
-        state_index.look_around(job, Node(0))
-        if load_acquire(int(atlas) + _TAKEN) < load_acquire(int(atlas) + _COUNT):
-            _lock(job, atlas)
-            size = min(atlas.count - atlas.taken, atlas.next_round_size + 1)
-            job.round_first, job.round_size, job.round_entry = atlas.taken, size, atlas.last_taken
+def _takes_round(ctx: Context, graph: Graph) -> bool:
+    """Take some waiting states, and return whether it did. It waits while more may be found."""
+    while load_acquire(int(graph) + _EXPANDED) < load_acquire(int(graph) + _COUNT):
+        state_index.poll(ctx, Node(0))
+        if load_acquire(int(graph) + _TAKEN) < load_acquire(int(graph) + _COUNT):
+            _lock(ctx, graph)
+            size = min(graph.count - graph.taken, graph.next_round_size + 1)
+            ctx.round_first, ctx.round_size, ctx.round_entry = graph.taken, size, graph.last_taken
             for _ in range(size):
-                atlas.last_taken = load(atlas.last_taken, 0)
-            store_release(int(atlas) + _TAKEN, atlas.taken + size)
-            store_release(int(atlas) + _LOCK, 0)
+                graph.last_taken = load(graph.last_taken, 0)
+            store_release(int(graph) + _TAKEN, graph.taken + size)
+            store_release(int(graph) + _LOCK, 0)
             if size:
                 return True
     return False
 
 
 @machine
-def _make_children(job: Job, atlas: Atlas) -> tuple[Node, int]:
-    """Each parent's node and then its children's, with the next node as each one's `move_hash`."""
-    start = last = Node(job.stack)
-    job.top, job.limit, entry, nodes = job.stack + Node.SIZE, job.stack_end, job.round_entry, 0
-    for _ in range(job.round_size):
+def _make_children(ctx: Context, graph: Graph) -> tuple[Node, int]:
+    """Make each parent's node and its children's, chained by `move_hash`. Count them too."""
+    start = last = Node(ctx.stack)
+    ctx.top, ctx.limit, entry, nodes = ctx.stack + Node.SIZE, ctx.stack_end, ctx.round_entry, 0
+    for _ in range(ctx.round_size):
         entry = load(entry, 0)
-        parent = state_index.root_node(job, entry + 8)
+        parent = root_node(ctx, entry + 8)
         last.move_hash, last = int(parent), parent
-        judge(job, parent)
+        evaluate(ctx, parent)
         if parent.count:
-            list_moves(job, parent)
+            list_moves(ctx, parent)
         for index in range(parent.count):
-            child = state_index.keyed_child(job, atlas, parent, index)
+            child = state_index.keyed_child(ctx, graph, parent, index)
             last.move_hash, last = int(child), child
         nodes += 1 + parent.count
     last.move_hash = 0
@@ -100,62 +96,57 @@ def _make_children(job: Job, atlas: Atlas) -> tuple[Node, int]:
 
 
 @machine
-def _look_up(job: Job, atlas: Atlas, node: Node) -> None:
-    """Leave in each child's `facts` its number, or -1. Only requests made back to back overlap."""
+def _look_up(ctx: Context, graph: Graph, node: Node) -> None:
+    """Leave in each child's `meta` its number, or -1. Only back-to-back prefetches overlap."""
     first = node
     while node:
         if node.parent:
-            state_index.fetch_slot(atlas, node)
+            state_index.fetch_slot(graph, node)
         node = Node(node.move_hash)
     node = first
     while node:
         if node.parent:
-            state_index.fetch_record(job, atlas, node)
+            state_index.fetch_record(ctx, graph, node)
         node = Node(node.move_hash)
     node = first
     while node:
         if node.parent:
-            node.facts = state_index.find_again(job, atlas, node)
+            node.meta = state_index.find_again(ctx, graph, node)
         node = Node(node.move_hash)
 
 
 @machine
-def _record(job: Job, atlas: Atlas, parent: Node, own: int) -> Node:
-    """Number a state's new children, and note its moves. Gives the next parent."""
-    record, child, written = record_of(job, atlas, own), parent, atlas.forward_count
+def _record(ctx: Context, graph: Graph, parent: Node, own: int) -> Node:
+    """Number a state's new children, and note its moves. Return the next parent."""
+    record, child, written = record_of(ctx, graph, own), parent, graph.forward_count
     if not parent.count:
         state_index.set_verdict(record, parent.low, 0)
     for _ in range(parent.count):
         child = Node(child.move_hash)
-        if (number := child.facts) < 0 and (
-            number := state_index.find_again(job, atlas, child)
-        ) < 0:
-            number = state_index.add(job, atlas, child)
-        if child.gain or number < atlas.first:
-            if _is_counted_at_once(job, atlas, record, child, number):
+        if (number := child.meta) < 0 and (number := state_index.find_again(ctx, graph, child)) < 0:
+            number = state_index.add(ctx, graph, child)
+        if child.gain or number < graph.first:
+            if _is_counted_at_once(ctx, graph, record, child, number):
                 continue
-            place = atlas.gains.address + 24 * atlas.gain_count
+            place = graph.gains.address + 24 * graph.gain_count
             store(place, 0, own)
             store(place, 1, number)
             store(place, 2, child.gain)
-            atlas.gain_count += 1
-        set_half(atlas.forward, written, number << 2 | GAINS * bool(child.gain) | child.extra_turn)
+            graph.gain_count += 1
+        set_half(graph.forward, written, number << 2 | GAINS * bool(child.gain) | child.extra_turn)
         written += 1
-    state_index.set_open(record, written - atlas.forward_count)
-    atlas.forward_count = written
+    state_index.set_open(record, written - graph.forward_count)
+    graph.forward_count = written
     return Node(child.move_hash)
 
 
 @machine
-def _is_counted_at_once(job: Job, atlas: Atlas, record: int, child: Node, number: int) -> bool:
-    """So is a last move that gains, since it lies on no cycle; and a move to a settled state."""
+def _is_counted_at_once(ctx: Context, graph: Graph, record: int, child: Node, number: int) -> bool:
+    """Back up a last move that gains, or one to a settled state. Return whether it was either."""
     if child.gain and not child.count:
-        state_index.offer(job, record, child.gain, child.extra_turn, child.low, 0)
+        state_index.back_up(ctx, record, child.gain, child.extra_turn, child.low, 0)
         return True
-    atlas.gains_midgame |= child.gain != 0
-    if number < atlas.first:
-        known = record_of(job, atlas, number)
-        state_index.offer(
-            job, record, child.gain, child.extra_turn, load(known, 0), steps_in(known)
-        )
-    return number < atlas.first
+    graph.gains_midgame |= child.gain != 0
+    if number < graph.first:
+        state_index.back_up_from(ctx, record, child, record_of(ctx, graph, number))
+    return number < graph.first

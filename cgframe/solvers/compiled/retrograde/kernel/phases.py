@@ -1,8 +1,10 @@
-"""The valuing kernel's entries. Each is given a job and an atlas."""
+"""The retrograde kernel's entry points. Each is given a context and a graph."""
 
 from cgframe.compiler.front.registry import machine
 from cgframe.solvers.compiled.bridge import abi
-from cgframe.solvers.compiled.bridge.abi import Job
+from cgframe.solvers.compiled.bridge.abi import Context
+from cgframe.solvers.compiled.bridge.rule_calls import root_node
+from cgframe.solvers.compiled.retrograde.kernel import abi as phases
 from cgframe.solvers.compiled.retrograde.kernel import (
     backward_induction,
     components,
@@ -11,73 +13,62 @@ from cgframe.solvers.compiled.retrograde.kernel import (
     predecessors,
     state_index,
 )
-from cgframe.solvers.compiled.retrograde.kernel.abi import (
-    COUNTING,
-    DESCENDING,
-    DIVIDING,
-    EXPLORING,
-    SCATTERING,
-    SETTLING,
-    STARTING,
-    Atlas,
-)
+from cgframe.solvers.compiled.retrograde.kernel.abi import Graph
+
+move_index = state_index.move_index  # an entry point, like the functions below
 
 
 @machine
-def work(job_address: int, atlas_address: int) -> None:
+def work(ctx_address: int, graph_address: int) -> None:
     """Value all that the root leads to. After a halt it goes on from the phase that it was in."""
-    job, atlas = Job(job_address), Atlas(atlas_address)
-    if atlas.phase == STARTING:
-        _start(job, atlas)
-    if atlas.phase == DESCENDING:
-        depth_first.descend(job, atlas)
-    if atlas.phase == EXPLORING:
-        enumeration.explore(job, atlas)
-        atlas.phase = COUNTING
-    if atlas.phase == COUNTING:
-        predecessors.count(job, atlas)
-        atlas.phase = SCATTERING
-    if atlas.phase == SCATTERING:
-        predecessors.scatter(job, atlas)
-        atlas.phase = SETTLING
-    if atlas.phase == SETTLING:
-        backward_induction.settle_all(job, atlas)
-        atlas.first, atlas.first_gain = atlas.count, atlas.gain_count
-        atlas.forward_count = atlas.round_count = 0
-    if atlas.phase == DIVIDING:
-        components.divide(job, atlas)
-    job.status = abi.DONE
+    ctx, graph = Context(ctx_address), Graph(graph_address)
+    if graph.phase == phases.STARTING:
+        _start(ctx, graph)
+    if graph.phase == phases.DESCENDING:
+        depth_first.descend(ctx, graph)
+    if graph.phase == phases.ENUMERATING:
+        enumeration.enumerate_states(ctx, graph)
+        graph.phase = phases.COUNTING
+    if graph.phase == phases.COUNTING:
+        predecessors.count(ctx, graph)
+        graph.phase = phases.SCATTERING
+    if graph.phase == phases.SCATTERING:
+        predecessors.scatter(ctx, graph)
+        graph.phase = phases.SETTLING
+    if graph.phase == phases.SETTLING:
+        backward_induction.settle_all(ctx, graph)
+        graph.first, graph.first_gain = graph.count, graph.gain_count
+        graph.forward_count = graph.round_count = 0
+    if graph.phase == phases.COMPONENTS:
+        components.find_all(ctx, graph)
+    ctx.status = abi.DONE
 
 
 @machine
-def _start(job: Job, atlas: Atlas) -> None:
-    job.top, job.limit = job.stack, job.stack_end
-    state_index.make_key(job, atlas, root := state_index.root_node(job, atlas.root))
-    state_index.make_room(job, atlas, 1, job.top - job.stack)
-    if (number := state_index.find(job, atlas, root)) < 0:
-        number = state_index.add(job, atlas, root)
-    if not atlas.repeats:
-        atlas.descent += 1
-        depth_first.enter(job, atlas, root, number)
-    job.node, atlas.phase = root, EXPLORING if atlas.repeats else DESCENDING
+def _start(ctx: Context, graph: Graph) -> None:
+    """Add the root to the graph, and choose the first phase."""
+    ctx.top, ctx.limit = ctx.stack, ctx.stack_end
+    state_index.make_key(ctx, graph, root := root_node(ctx, graph.root))
+    state_index.make_room(ctx, graph, 1, ctx.top - ctx.stack)
+    if (number := state_index.find(ctx, graph, root)) < 0:
+        number = state_index.add(ctx, graph, root)
+    if not graph.repeats:
+        graph.descent += 1
+        depth_first.enter(ctx, graph, root, number)
+    ctx.node, graph.phase = root, phases.ENUMERATING if graph.repeats else phases.DESCENDING
 
 
 @machine
-def assist(job_address: int, atlas_address: int) -> None:
-    """For the other threads, while the first is exploring."""
-    enumeration.explore(job := Job(job_address), Atlas(atlas_address))
-    job.status = abi.DONE
+def assist(ctx_address: int, graph_address: int) -> None:
+    """Help the first thread to enumerate the states."""
+    enumeration.enumerate_states(ctx := Context(ctx_address), Graph(graph_address))
+    ctx.status = abi.DONE
 
 
 @machine
-def find(job_address: int, atlas_address: int) -> None:
-    """Give the root's number. It calls none of the game's own methods."""
-    job, atlas = Job(job_address), Atlas(atlas_address)
-    job.top, job.limit = job.stack, job.stack_end
-    state_index.make_key(job, atlas, root := state_index.root_node(job, atlas.root))
-    atlas.found = state_index.find(job, atlas, root)
-
-
-@machine
-def move_index(_: int, atlas_address: int) -> None:
-    state_index.move_index(Atlas(atlas_address))
+def find(ctx_address: int, graph_address: int) -> None:
+    """Put the root's number, or -1, in `found`. This calls none of the game's own methods."""
+    ctx, graph = Context(ctx_address), Graph(graph_address)
+    ctx.top, ctx.limit = ctx.stack, ctx.stack_end
+    state_index.make_key(ctx, graph, root := root_node(ctx, graph.root))
+    graph.found = state_index.find(ctx, graph, root)

@@ -17,7 +17,9 @@ import pytest
 from cgframe import Limits, UnsupportedGameError, solve
 from cgframe.runtime import children, native
 from cgframe.runtime.limits import Meter
+from cgframe.solvers.compiled.alpha_beta.solver import Compiled
 from cgframe.solvers.compiled.bridge import code_cache
+from cgframe.solvers.compiled.bridge.linking import LinkedCode
 from games import CoinRow
 
 SEVEN = "define i64 @seven() { ret i64 7 }"
@@ -50,8 +52,8 @@ class HeldCompiler:
     def __init__(self):
         self.replies, self.has_ended = queue.SimpleQueue(), False
 
-    def send(self, order):
-        self.order = order
+    def send(self, request):
+        self.request = request
 
     def receive(self):
         if (reply := self.replies.get()) is None:
@@ -81,7 +83,7 @@ def compilers(empty_cache, monkeypatch):
 
 
 def test_eight_threads_start_one_compiler_for_each_piece(empty_cache, monkeypatch):
-    monkeypatch.setattr("cgframe.solvers.compiled.bridge.linking.Linked.tailor", lambda _: False)
+    monkeypatch.setattr(LinkedCode, "specialize", lambda _: False)
     monkeypatch.setattr(children, "start_python", starter := Mock(wraps=children.start_python))
     together = threading.Barrier(8)
 
@@ -122,18 +124,18 @@ def test_a_failed_compile_says_why(empty_cache):
     assert not code_cache._builds
 
 
-def test_few_compile_at_once_and_tailored_code_leaves_room_for_general_code(compilers):
+def test_few_compile_at_once_and_specialized_code_leaves_room_for_general_code(compilers):
     user = User()
-    tailored = [code_cache.build_of(f"{n}", "search", [n], user=user) for n in range(4)]
+    specialized = [code_cache.build_of(f"{n}", Compiled.kernel, [n], user=user) for n in range(4)]
     general = [code_cache.build_of(f"{n}", user=user) for n in range(4)]
-    for count, builds in enumerate((tailored, general), 1):
+    for count, builds in enumerate((specialized, general), 1):
         for build in builds:
             build.start()
             until(lambda: len(compilers) == count)  # noqa: B023
-    assert not any(build._may_start() for build in (*tailored, *general))
+    assert not any(build._may_start() for build in (*specialized, *general))
     compilers[1].replies.put(native.compiled(SEVEN))
     until(lambda: general[1].start() and len(compilers) == 3)
-    assert code_cache._running == {tailored[0], general[1]}
+    assert code_cache._running == {specialized[0], general[1]}
 
 
 def test_a_compile_that_nobody_needs_is_ended_and_can_begin_again(compilers, monkeypatch):

@@ -1,6 +1,8 @@
 """The kernel beside `memo`, on games large enough to take it down all of its paths."""
 
+import math
 import time
+from unittest.mock import Mock
 
 import attrs
 import pytest
@@ -8,11 +10,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cgframe import GameError, Limits, Step, load_game, load_solver, solve
-from cgframe.solvers.compiled.alpha_beta import driver
+from cgframe.errors import HintError
+from cgframe.runtime.budget import Budget
+from cgframe.solvers.compiled.alpha_beta import search_thread
 from cgframe.solvers.compiled.alpha_beta.solver import Compiled
-from cgframe.solvers.compiled.bridge import abi, thread_memory, threads
-from cgframe.solvers.compiled.bridge.linking import Linked
-from games import Line, worth
+from cgframe.solvers.compiled.bridge import abi, runner, thread_memory, threads
+from cgframe.solvers.compiled.bridge.linking import LinkedCode
+from games import Endless, Line, worth
 
 
 @attrs.frozen
@@ -84,10 +88,10 @@ def test_random_games(cls, seed, shape, stake, threads):
 
 
 def test_trials_change_no_answer(monkeypatch):
-    monkeypatch.setattr(thread_memory, "_FIRST_TRIAL", 0)
+    monkeypatch.setattr(search_thread, "_FIRST_TRIAL", 0)
     game = Maze(5, 30, 1500, 5, 1)
     assert_solved_like_memo(solver := Compiled(game, Limits(threads=1)), game, [(0, 0), (1, 7)])
-    assert solver._team._workers[0].job.trial.count > 0
+    assert solver._driver._threads[0].ctx.trial.count > 0
 
 
 @pytest.mark.parametrize(
@@ -95,12 +99,12 @@ def test_trials_change_no_answer(monkeypatch):
     [("domineering", {"rows": 6, "cols": 6}, 400_000, True), ("abc349_e", None, 150_000, False)],
 )
 def test_the_order_that_pays_is_kept(name, options, most_positions, counts_replies):
-    path = __file__.replace("test_search.py", f"natural/{name}.py")
+    path = __file__.replace("test_alpha_beta.py", f"natural/{name}.py")
     weights = [1, *(2 * (at * 37 % 100 - 50) for at in range(15))]
     game = load_game(path, **options or {"weights": weights})
     solver = Compiled(game, Limits(threads=1))
     assert solver.solve(game.initial_state()).stats.positions < most_positions
-    assert bool(solver._team._workers[0].job.order & abi.BY_REPLIES) == counts_replies
+    assert bool(solver._driver._threads[0].ctx.order & abi.BY_REPLIES) == counts_replies
 
 
 def test_a_search_is_the_same_whatever_memory_is_free():
@@ -117,13 +121,13 @@ def test_a_search_is_the_same_whatever_memory_is_free():
         ("connect-four", {"cols": 4}),
     ],
 )
-def test_tailored_code_searches_just_as_general_code_does(name, options):
+def test_specialized_code_searches_just_as_general_code_does(name, options):
     game = load_game(name, **options)
-    general, tailored = (Compiled(game, Limits(threads=1)) for _ in range(2))
-    expected, linked = general.solve(game.initial_state()), tailored._team._linked
-    while linked._awaits_tailored and not linked.tailor():
+    general, specialized = (Compiled(game, Limits(threads=1)) for _ in range(2))
+    expected, linked = general.solve(game.initial_state()), specialized._driver._code
+    while linked._awaits_specialized and not linked.specialize():
         time.sleep(0.05)
-    found = tailored.solve(game.initial_state())
+    found = specialized.solve(game.initial_state())
     assert linked.kernel["solve"].code is linked.entries["play"].code
     assert (found.value, found.stats.positions) == (expected.value, expected.stats.positions)
 
@@ -177,22 +181,49 @@ def test_a_fault_in_a_new_branch_comes_after_the_answers_before_it(name, eager_a
         next(solutions)
 
 
+def test_full_logs_are_enlarged(monkeypatch):
+    monkeypatch.setattr(thread_memory, "_FIRST_LOG_BYTES", 1000)
+    solver = Compiled(game := load_game("kalah", seeds=3), Limits(threads=1))
+    assert solver.solve(game.initial_state()).value == 2
+    assert solver._driver._threads[0].log_bytes > 1000
+
+
 def test_the_audit_log_is_used_again(monkeypatch):
-    monkeypatch.setattr(thread_memory, "_FIRST_LOG_BYTES", 4000)
-    monkeypatch.setattr(driver, "AUDIT_SHARE", 1)
+    size = 100 * abi.Node.SIZE
+    monkeypatch.setattr(thread_memory, "_FIRST_LOG_BYTES", size)
+    monkeypatch.setattr(runner, "_AUDIT_SHARE", math.inf)
+    monkeypatch.setattr(runner, "_SPECIALIZE_AFTER", math.inf)
     monkeypatch.setattr(threads, "_WATCH_EVERY", 0.0005)
-    assert solve(load_game("kalah", seeds=3), solver="compiled", threads=1).value == 2
+    solver = Compiled(Endless(), Limits(threads=1))
+    solver._driver.auditor.audit = audit = Mock(wraps=solver._driver.auditor.audit)
+    with Budget(until=lambda: audit.call_count > 200):
+        solver.solve(1)
+    assert audit.call_count > 200 and solver._driver._threads[0].log_bytes == size
+
+
+class Cheating(Forked):
+    def candidate_moves(self, state):
+        return [state]
+
+    def play(self, state, move):
+        return Step(state - move, move)
+
+
+def test_an_illegal_candidate_is_blamed_on_its_hint():
+    with pytest.raises(HintError, match="holds an illegal move") as caught:
+        Compiled(Cheating()).solve(3)
+    assert (caught.value.hint, caught.value.state) == ("candidate_moves", 3)
 
 
 def test_a_solver_stays_right_after_an_interrupt_while_its_table_widens(monkeypatch):
-    game, load = Maze(1, 12, 300, 4, 1000), Linked.load
+    game, load = Maze(1, 12, 300, 4, 1000), LinkedCode.load
     solver = Compiled(game, Limits(threads=1))
 
     def interrupt(*_):
-        monkeypatch.setattr(Linked, "load", load)
+        monkeypatch.setattr(LinkedCode, "load", load)
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(Linked, "load", interrupt)
+    monkeypatch.setattr(LinkedCode, "load", interrupt)
     with pytest.raises(KeyboardInterrupt):
         solver.solve((0, 0))
     assert_solved_like_memo(solver, game, [(0, 0)])

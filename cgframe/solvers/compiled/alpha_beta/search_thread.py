@@ -1,0 +1,46 @@
+"""One thread's memory for the alpha-beta kernel."""
+
+from itertools import accumulate
+
+from cgframe.runtime.buffers import Buffer
+from cgframe.solvers.compiled.bridge import abi
+from cgframe.solvers.compiled.bridge.abi import INFINITY, Log, Node, Table, Task, Trial
+from cgframe.solvers.compiled.bridge.compiled_rules import CompiledRules
+from cgframe.solvers.compiled.bridge.thread_memory import SLACK, ThreadMemory
+
+_TRIAL_TABLE_BYTES = 256 << 10
+_FIRST_TRIAL = 400_000  # in the thread's cost, of which a position takes about 40
+
+
+class SearchThread(ThreadMemory):
+    """Adds what orders the moves, and a log of the best ones. Thread 0 holds the trials."""
+
+    def __init__(self, compiled: CompiledRules, number: int, bucket_bytes: int) -> None:
+        sizes = [Trial.SIZE, Table.SIZE, Table.SIZE, Log.SIZE]
+        sizes += 8 * abi.ORDERS, 8 * abi.SHALLOW, 8 * abi.HISTORY_SLOTS
+        super().__init__(compiled, number, sum(sizes))
+        ctx = self.ctx
+        places = accumulate(sizes[:-1], initial=int(ctx.audit_log) + Log.SIZE)
+        ctx.trial = trial = Trial(next(places))
+        ctx.shared_table, trial.table = Table(next(places)), Table(next(places))
+        ctx.best_log, (trial.scores, ctx.sizes, ctx.history) = Log(next(places)), places
+        ctx.cycle_depth, ctx.pass_number = abi.SHALLOW, 5 * number
+        trial.due = INFINITY if number else _FIRST_TRIAL
+        trial.winner = abi.BY_REPLIES + abi.BY_HISTORY
+        self.new_best_log()
+        self.new_trial_table(bucket_bytes)
+        self.leave_task()
+
+    def new_best_log(self) -> None:
+        self.best_log = log = Buffer(self.log_bytes + SLACK)
+        self.ctx.best_log.end, self.ctx.best_log.limit = log.address, log.address + self.log_bytes
+
+    def new_trial_table(self, bucket_bytes: int) -> None:
+        buckets, table = _TRIAL_TABLE_BYTES // bucket_bytes + 1, self.ctx.trial.table
+        self._trial_table = Buffer(buckets * bucket_bytes)
+        table.address, table.buckets, self.ctx.key_overflows = self._trial_table.address, buckets, 0
+
+    def leave_task(self) -> None:
+        ctx = self.ctx
+        ctx.task, ctx.node, ctx.trial.node = Task(0), Node(0), Node(0)
+        ctx.table, ctx.order = ctx.shared_table, ctx.trial.winner
