@@ -118,8 +118,7 @@ class SearchDriver(Runner[SearchThread]):
                 self._recover(thread)
                 self._restart_tasks()
                 return
-        if self.table.wants_to_grow():
-            self.table.grow(self._code.kernel["split"], self._threads[0].ctx)
+        self.table.grow_if_due(self._code.kernel["split"], self._threads[0].ctx)
 
     def _recover(self, thread: SearchThread) -> None:
         """Supply what a halted thread lacks, or raise the error that it has met."""
@@ -169,9 +168,6 @@ class SearchDriver(Runner[SearchThread]):
 
 def _first_cycle(path: list[Any]) -> list[Any]:
     """Return the path up to where it first repeats; or nothing, if it never does."""
-    seen = set()
-    for count, state in enumerate(path, 1):
-        if state in seen:
-            return path[:count]
-        seen.add(state)
-    return []
+    first_at: dict[Any, int] = {}
+    ends = (at + 1 for at, state in enumerate(path) if first_at.setdefault(state, at) != at)
+    return path[: next(ends, 0)]

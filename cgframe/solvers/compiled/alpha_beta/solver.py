@@ -6,7 +6,7 @@ from itertools import islice
 from typing_extensions import override
 
 from cgframe.errors import DisagreementError, GameError, HintError, LimitError, Proved, brief
-from cgframe.game.model import SEARCH_HINTS, Move, State
+from cgframe.game.model import Move, State
 from cgframe.game.rules import hashable
 from cgframe.game.solutions import Solution, Stats
 from cgframe.solvers.compiled.alpha_beta.batch import MOST_TASKS, Answer, Batch
@@ -21,7 +21,7 @@ from cgframe.solvers.support.base import BulkSolver, give_account
 class Compiled(CompiledSolver[SearchDriver, State, Move], BulkSolver[State, Move]):
     """Alpha-beta with the game's own methods compiled to machine code, on all cores."""
 
-    name, _hints_used = "compiled", SEARCH_HINTS
+    name = "compiled"
     kernel = Kernel(f"{__package__}.kernel.root", ("solve", "split"), uses_hints=True)
 
     @override

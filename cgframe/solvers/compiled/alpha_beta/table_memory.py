@@ -55,12 +55,11 @@ class TableMemory:
         entries = self.layout.ways * self._buckets
         return entries // 2, 2 * entries
 
-    def wants_to_grow(self) -> bool:
+    def grow_if_due(self, split: Callable[..., int], ctx: Context) -> None:
+        """Enlarge the table if it is past its limits. An interrupt only loses some entries."""
         filled, lost = self._limits()
-        return self.filled > filled and self.lost > lost
-
-    def grow(self, split: Callable[..., int], ctx: Context) -> None:
-        """Enlarge the table. If this is interrupted some entries are lost, but all stay true."""
+        if self.filled <= filled or self.lost <= lost:
+            return
         old, bucket_bytes = self._buckets, self.layout.bucket_bytes
         room = int(_SHARE_OF_SPARE * self._meter.spare_bytes()) - _HEADROOM
         room -= self.memory.cost_of_growing(self.memory.size)

@@ -19,6 +19,7 @@ _CHILDREN_SAMPLED = 3  # besides those that took a new branch
 _MOST_TRIED = 1000  # moves
 _GAIN = Node.offset_of("gain")
 _FIRST_ROOM = 1 << 20
+_BOTH = "Python gives {}, and the compiled code {}"
 
 
 class Transition(NamedTuple):
@@ -99,7 +100,7 @@ class Auditor:
         moves = self._moves_of(state)
         is_new = self._call("list_moves", root, state)
         if root.count != len(moves):
-            raise _differs(state, f"{len(moves)} moves", f"{root.count}")
+            raise disagreement(state, _BOTH.format(f"{len(moves)} moves", root.count))
         tried: Sequence[int] = range(len(moves))
         if index is not None and len(moves) > _MOST_TRIED:
             tried = [*self._random.sample(tried, _MOST_TRIED), 0, index % len(moves), tried[-1]]
@@ -132,7 +133,7 @@ class Auditor:
         found = Counter(Transition.of(child, self._compiled) for child in children)
         if wanted != found:
             one, other = (_in_words(next(iter(side))) for side in (wanted - found, found - wanted))
-            raise _differs(state, one, other)
+            raise disagreement(state, _BOTH.format(one, other))
 
     def _hints_in_python(self, state: Any) -> tuple[Any, ...]:
         rules = self._rules
@@ -151,7 +152,8 @@ class Auditor:
             self._call("write_key", node, state)
             found.append(self._compiled.key_at(self._ctx.source))
         if found != wanted:
-            raise _differs(state, f"{words} {brief(wanted)[1:-1]}", brief(found)[1:-1])
+            python = f"{words} {brief(wanted)[1:-1]}"
+            raise disagreement(state, _BOTH.format(python, brief(found)[1:-1]))
         return bool(node.count)
 
 
@@ -161,10 +163,6 @@ def disagreement(state: Any, how: str) -> DisagreementError:
         "Rules must give the same answer every time; if these do, the fault is the compiler's",
         state,
     )
-
-
-def _differs(state: Any, python: str, compiled: str) -> DisagreementError:
-    return disagreement(state, f"Python gives {python}, and the compiled code {compiled}")
 
 
 def _clamped(number: int) -> int:

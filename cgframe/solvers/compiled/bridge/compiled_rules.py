@@ -20,11 +20,11 @@ from cgframe.game.optional import has_candidate_moves, has_value_bounds
 from cgframe.game.rules import Rules
 from cgframe.solvers.compiled.bridge import rule_entry_points
 from cgframe.solvers.compiled.bridge.abi import ENTRY_NAMES, Node, TableLayout
+from cgframe.solvers.compiled.bridge.compile_process import Kernel
 from cgframe.solvers.compiled.bridge.rule_entry_points import Methods
 from cgframe.solvers.compiled.bridge.samples import OTHER_FORM, Samples, plain
 
 if TYPE_CHECKING:
-    from cgframe.solvers.compiled.bridge.compile_process import Kernel
     from cgframe.solvers.compiled.bridge.linking import LinkedCode
 
 
@@ -131,10 +131,8 @@ def _hidden_reasons(game: Methods, rules: Rules, catalogue: Catalogue) -> dict[P
 
 def _refusal(reasons: dict[Place, str]) -> RefusedRulesError:
     """Return the error that lists the lines that do not compile."""
-    lines = [
-        reason + ("" if place == NOWHERE else f"\n  at {quote_line(*place)}")
-        for place, reason in sorted(reasons.items())
-    ]
+    quotes = {place: f"\n  at {quote_line(*place)}" for place in reasons if place != NOWHERE}
+    lines = [reason + quotes.get(place, "") for place, reason in sorted(reasons.items())]
     (file, line), reason = min(reasons.items())
     where = f" ({os.path.basename(file)}, line {line})" if file else ""
     others = f", and {len(lines) - 1} more that `cgframe check` lists" * (len(lines) > 1)

@@ -9,7 +9,7 @@ from cgframe.compiler.ir.primitives import OVERFLOW
 from cgframe.compiler.ir.workspace import ARENA_WORDS, MOST_DEPTH
 from cgframe.compiler.library.copy_out import OTHER_SIZE
 from cgframe.errors import UnsupportedGameError, brief
-from cgframe.game.model import ExtraTurnGame, Move, State
+from cgframe.game.model import SEARCH_HINTS, ExtraTurnGame, Move, State
 from cgframe.game.rules import Rules
 from cgframe.runtime.limits import Limits, Meter
 from cgframe.solvers.compiled.bridge.audit import Auditor, disagreement
@@ -43,6 +43,7 @@ class CompiledSolver(Solver[State, Move], Generic[Driver, State, Move]):
         self, game: ExtraTurnGame[State, Move] | CompiledRules, limits: Limits | Meter | None = None
     ) -> None:
         super().__init__(game.rules.game if isinstance(game, CompiledRules) else game, limits)
+        self._hints_used = [*filter(self.rules.has, SEARCH_HINTS)] if self.kernel.uses_hints else []
         self.forget()
         if isinstance(game, CompiledRules):
             self._compiled, self._driver = game, self._new_driver(game)

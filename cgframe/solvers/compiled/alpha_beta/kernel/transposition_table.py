@@ -11,18 +11,8 @@ it writes, and a reader discards what it read if the version moved, so no entry 
 """
 
 from cgframe.compiler.front.registry import machine, shared
-from cgframe.compiler.library.raw_memory import (
-    high_product,
-    load,
-    load_acquire,
-    load_half,
-    prefetch,
-    store,
-    store_half,
-    store_release,
-    swap_half_if,
-    unsigned_shift,
-)
+from cgframe.compiler.library import raw_memory
+from cgframe.compiler.library.raw_memory import load, load_acquire, load_half, store_release
 from cgframe.solvers.compiled.bridge import abi
 from cgframe.solvers.compiled.bridge.abi import INFINITY, Context, Node, Plan, Table
 from cgframe.solvers.compiled.bridge.keys import hash_of, pack_key
@@ -35,12 +25,12 @@ _FREE_KEY_OVERFLOWS = 1000
 
 @machine
 def _bucket(plan: Plan, table: Table, digest: int) -> int:
-    return table.address + plan.bucket_bytes * int(high_product(digest, table.buckets))
+    return table.address + plan.bucket_bytes * int(raw_memory.high_product(digest, table.buckets))
 
 
 @machine
 def fetch(ctx: Context, node: Node) -> None:
-    prefetch(_bucket(plan_of(ctx), ctx.table, node.hash))
+    raw_memory.prefetch(_bucket(plan_of(ctx), ctx.table, node.hash))
 
 
 @machine
@@ -86,7 +76,7 @@ def _bounds(plan: Plan, entry: int, meta: int) -> tuple[int, int]:
         return load_acquire(place), load_acquire(place + 8)
     if plan.value_words:
         both = load_acquire(place)
-        low, high, most = both & 0xFFFFFFFF, unsigned_shift(both, 32), _IN_A_WORD
+        low, high, most = both & 0xFFFFFFFF, raw_memory.unsigned_shift(both, 32), _IN_A_WORD
     else:
         low, high, most = meta & 0xFF, meta >> 8 & 0xFF, _IN_META
     return low - most if low else -INFINITY, INFINITY if high == 2 * most else high - most
@@ -133,7 +123,8 @@ def save(ctx: Context, node: Node, low: int, high: int) -> None:
     if plan.value_words < 2 and not -most < node.best < most:
         halt(ctx, abi.WIDEN_VALUES, node)
     version = load_half(bucket)
-    if ctx.table.claims and (version & 1 or not swap_half_if(bucket, version, version + 1)):
+    is_shared = ctx.table.claims
+    if is_shared and (version & 1 or not raw_memory.swap_half_if(bucket, version, version + 1)):
         return
     move = node.best_index % MOVES_TOLD_APART + 1 if low > -INFINITY else 0
     searches, size = 1, min(node.size.bit_length(), 15)
@@ -158,8 +149,8 @@ def save(ctx: Context, node: Node, low: int, high: int) -> None:
         store_release(place, max(low, -most) + most | min(high, most) + most << 32)
     else:
         meta |= max(low, -most) + most | min(high, most) + most << 8
-    store_half(_meta_at(bucket, way), meta)
-    store_half(bucket, version + 2)
+    raw_memory.store_half(_meta_at(bucket, way), meta)
+    raw_memory.store_half(bucket, version + 2)
 
 
 @machine
@@ -183,10 +174,10 @@ def split(ctx_address: int, stop: int) -> None:
         bucket = table.address + plan.bucket_bytes * number
         for way in range(plan.ways):
             if meta := load_half(_meta_at(bucket, way)):
-                store_half(_meta_at(bucket, way), 0)
+                raw_memory.store_half(_meta_at(bucket, way), 0)
                 entry = _entry(plan, bucket, way)
                 goal = _bucket(plan, table, hash_of(entry, plan.key_words))
                 free = _least_valuable(plan, goal)
                 for at in range(plan.key_words + plan.value_words):
-                    store(_entry(plan, goal, free), at, load(entry, at))
-                store_half(_meta_at(goal, free), meta)
+                    raw_memory.store(_entry(plan, goal, free), at, load(entry, at))
+                raw_memory.store_half(_meta_at(goal, free), meta)

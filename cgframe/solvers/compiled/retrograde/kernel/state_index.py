@@ -1,17 +1,8 @@
 """The hash index that numbers the states, and the records that hold their values so far."""
 
 from cgframe.compiler.front.registry import machine, shared
-from cgframe.compiler.library.raw_memory import (
-    call_entry,
-    load,
-    load_acquire,
-    load_half,
-    prefetch,
-    store,
-    store_half,
-    store_release,
-    unsigned_shift,
-)
+from cgframe.compiler.library import raw_memory
+from cgframe.compiler.library.raw_memory import load, load_acquire, load_half, store
 from cgframe.solvers.compiled.bridge import abi
 from cgframe.solvers.compiled.bridge.abi import INFINITY, LARGEST, Context, Node
 from cgframe.solvers.compiled.bridge.keys import hash_of, pack_key
@@ -37,7 +28,7 @@ def half(array: Array, at: int) -> int:
 
 @machine
 def set_half(array: Array, at: int, number: int) -> None:
-    store_half(array.address + 4 * at, number)
+    raw_memory.store_half(array.address + 4 * at, number)
 
 
 @machine
@@ -57,13 +48,13 @@ def open_in(record: int) -> int:
 
 @machine
 def set_open(record: int, count: int) -> None:
-    store_half(record + 12, count)
+    raw_memory.store_half(record + 12, count)
 
 
 @machine
 def set_verdict(record: int, value: int, steps: int) -> None:
     store(record, 0, value)
-    store_half(record + 8, steps)
+    raw_memory.store_half(record + 8, steps)
 
 
 @machine
@@ -116,7 +107,7 @@ def make_key(ctx: Context, graph: Graph, node: Node) -> None:
 
 @machine
 def _home(graph: Graph, digest: int) -> int:
-    slot = unsigned_shift(digest, graph.index_shift) & -_TILE | digest >> 32 & _TILE - 1
+    slot = raw_memory.unsigned_shift(digest, graph.index_shift) & -_TILE | digest >> 32 & _TILE - 1
     return graph.index.address + 8 * int(slot)
 
 
@@ -137,15 +128,15 @@ def _next_alike(graph: Graph, slot: int, digest: int) -> int:
 
 @machine
 def fetch_slot(graph: Graph, node: Node) -> None:
-    prefetch(_home(graph, node.hash))
-    prefetch(_home(graph, node.hash) + (16 if graph.repeats else 8 * _TILE + 8))
+    raw_memory.prefetch(_home(graph, node.hash))
+    raw_memory.prefetch(_home(graph, node.hash) + (16 if graph.repeats else 8 * _TILE + 8))
 
 
 @machine
 def fetch_record(ctx: Context, graph: Graph, node: Node) -> None:
     """Prefetch the record that is likely to be a node's."""
     node.moves = slot = _next_alike(graph, _home(graph, node.hash), node.hash)
-    prefetch(record_of(ctx, graph, load(slot, 0) & _NUMBER) - 8)
+    raw_memory.prefetch(record_of(ctx, graph, load(slot, 0) & _NUMBER) - 8)
 
 
 @machine
@@ -177,10 +168,10 @@ def add(ctx: Context, graph: Graph, node: Node) -> int:
     store(record, 0, -INFINITY)
     for at in range(plan_of(ctx).key_words):
         store(record + RECORD_HEAD, at, load(node.key, at))
-    store_release(node.moves, node.hash & ~_NUMBER | number + 1)
+    raw_memory.store_release(node.moves, node.hash & ~_NUMBER | number + 1)
     if graph.repeats or graph.keeps_all:
         _add_to_frontier(ctx, graph, node)
-    store_release(int(graph) + _COUNT, number + 1)
+    raw_memory.store_release(int(graph) + _COUNT, number + 1)
     return number
 
 
@@ -189,7 +180,7 @@ def _add_to_frontier(ctx: Context, graph: Graph, node: Node) -> None:
     """Copy a state to the end of the frontier, the list of those that wait to be expanded."""
     entry, top, limit = graph.frontier.address + graph.frontier_used, ctx.top, ctx.limit
     ctx.source, ctx.limit = int(node) + Node.SIZE, graph.frontier.address + graph.frontier.size
-    call_entry(plan_of(ctx).copy_state, ctx.workspace, int(ctx), entry + 8 - Node.SIZE)
+    raw_memory.call_entry(plan_of(ctx).copy_state, ctx.workspace, int(ctx), entry + 8 - Node.SIZE)
     store(graph.last_added, 0, entry)
     graph.last_added, graph.frontier_used = entry, ctx.top - graph.frontier.address
     ctx.top, ctx.limit = top, limit
