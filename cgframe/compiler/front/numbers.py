@@ -1,7 +1,7 @@
-"""Arithmetic with Python's meaning: floors, any shift, and a stop where a result overflows."""
+"""Translate arithmetic with Python's meaning: floors, any shift, and a stop on overflow."""
 
 from cgframe.compiler.front.context import Context, RefusalError, Value
-from cgframe.compiler.front.values import flag, gather, integer, literal_of
+from cgframe.compiler.front.values import boolean, integer, literal_of, merge_arms
 from cgframe.compiler.ir import types
 from cgframe.compiler.ir.blocks import Operand
 from cgframe.compiler.ir.builder import is_within
@@ -27,26 +27,25 @@ def at_width(t: Context, value: Value, bits: int) -> Operand:
 
 
 def clamped(t: Context, value: Value) -> Operand:
-    """One word for a count or an index, where all numbers beyond any length act alike."""
+    """Return a count or an index as one word. All numbers beyond any length act alike."""
     if (bits := bits_of(value)) == WORD:
         return at_width(t, value, WORD)
     number = value.parts[0]
     for comparison, limit in (("gt", _FAR), ("lt", -_FAR)):
-        number = t.op(
-            "select", t.op(comparison, number, limit, bits=bits), limit, number, bits=bits
-        )
+        is_beyond = t.op(comparison, number, limit, bits=bits)
+        number = t.op("select", is_beyond, limit, number, bits=bits)
     return t.resize(number, bits, WORD) if not isinstance(number, int) else number
 
 
 def compare(t: Context, name: str, left: Value, right: Value) -> Value:
     if FLOAT not in (left.type, right.type):
         bits = bits_of(left, right)
-        return flag(t.op(name, at_width(t, left, bits), at_width(t, right, bits), bits=bits))
+        return boolean(t.op(name, at_width(t, left, bits), at_width(t, right, bits), bits=bits))
     # Rounding keeps order, so only a tie can be false.
     (a, a_rounded), (b, b_rounded) = _as_float(t, left), _as_float(t, right)
     rounded = t.op("or", a_rounded, b_rounded, bits=1)
     t.stop_if(t.op("and", rounded, t.op("float_eq", a, b), bits=1), _INEXACT)
-    return flag(t.op(f"float_{name}", a, b))
+    return boolean(t.op(f"float_{name}", a, b))
 
 
 def binary(t: Context, name: str, left: Value, right: Value) -> Value:
@@ -66,7 +65,7 @@ def binary(t: Context, name: str, left: Value, right: Value) -> Value:
 
 
 def wrapping(t: Context, name: str, left: Value, right: Value) -> Value | None:
-    """An operator as it is written in a function marked `@machine`, if it is unchecked there."""
+    """Apply an operator with wraparound, if the function is marked `@machine` and it has one."""
     if not (t.scope.is_machine and name in _WRAPPING):
         return None
     if not all(types.is_number(operand.type) for operand in (left, right)):
@@ -86,24 +85,21 @@ def unary(t: Context, name: str, value: Value) -> Value:
     return integer(t.op("xor", number, -1, bits=bits) if name == "invert" else number, bits)
 
 
-def _widened(t: Context, value: Value, bits: int) -> Value:
-    return integer(at_width(t, value, bits), bits)
-
-
-def _fitted(t: Context, number: int) -> Value | None:
+def _literal(t: Context, number: int) -> Value:
+    """Return a number as the narrowest integer that holds it, or stop if none does."""
     for bits in (WORD, 128, 256):
         if is_within(number, bits):
-            t.facts.need_bits(bits)
+            t.inference.need_bits(bits)
             return integer(number, bits)
-    return None
+    return t.stop(OVERFLOW)
 
 
 def _checked(t: Context, name: str, left: Value, right: Value) -> Value:
     first, second = literal_of(left), literal_of(right)
     if first is not None and second is not None:
         exact = {"add": first + second, "sub": first - second, "mul": first * second}[name]
-        return _fitted(t, exact) or t.stop(OVERFLOW)
-    precision = t.facts.precision
+        return _literal(t, exact)
+    precision = t.inference.precision
     bits = max(bits_of(left, right), precision.bits if precision.everywhere else WORD)
     a, b = at_width(t, left, bits), at_width(t, right, bits)
     if name != "mul" or bits == WORD:
@@ -118,7 +114,7 @@ def _checked(t: Context, name: str, left: Value, right: Value) -> Value:
 
 def _bitwise(t: Context, name: str, left: Value, right: Value) -> Value:
     if left.type is BOOL and right.type is BOOL:
-        return flag(t.op(name, left.parts[0], right.parts[0], bits=1))
+        return boolean(t.op(name, left.parts[0], right.parts[0], bits=1))
     bits = bits_of(left, right)
     result = t.op(name, at_width(t, left, bits), at_width(t, right, bits), bits=bits)
     masks = (literal_of(left), literal_of(right))
@@ -131,9 +127,9 @@ def _bitwise(t: Context, name: str, left: Value, right: Value) -> Value:
 def _shift(t: Context, name: str, left: Value, right: Value) -> Value:
     count, number = clamped(t, right), literal_of(left)
     if name == "lshift" and number is not None and isinstance(count, int) and 0 <= count < 256:
-        return _fitted(t, number << count) or t.stop(OVERFLOW)
+        return _literal(t, number << count)
     t.stop_if(t.op("lt", count, 0), "ValueError")
-    bits = max(bits_of(left), t.facts.precision.bits if name == "lshift" else WORD)
+    bits = max(bits_of(left), t.inference.precision.bits if name == "lshift" else WORD)
     is_far = t.op("ge", count, bits)
     count = t.resize(t.op("select", is_far, bits - 1, count), WORD, bits, signed=False)
     before = at_width(t, left, bits)
@@ -153,13 +149,11 @@ def _divide(t: Context, name: str, left: Value, right: Value) -> Value:
     a, b = at_width(t, left, bits), at_width(t, right, bits)
     t.stop_if(t.op("eq", b, 0, bits=bits), "ZeroDivisionError")
     if isinstance(a, int) and divisor:
-        return _fitted(t, a % divisor if name == "mod" else a // divisor) or t.stop(OVERFLOW)
+        return _literal(t, a % divisor if name == "mod" else a // divisor)
     if divisor and divisor > 0 and divisor.bit_count() == 1:
-        result = (
-            t.op("and", a, divisor - 1, bits=bits)
-            if name == "mod"
-            else t.op("shr", a, divisor.bit_length() - 1, bits=bits)
-        )
+        shift = divisor.bit_length() - 1
+        operation, operand = ("and", divisor - 1) if name == "mod" else ("shr", shift)
+        result = t.op(operation, a, operand, bits=bits)
     else:
         negating, dividing = t.fork(t.op("eq", b, -1, bits=bits))
         arms = []
@@ -171,7 +165,7 @@ def _divide(t: Context, name: str, left: Value, right: Value) -> Value:
             t.resume(point)
             value = integer(_floored(t, name, a, b, bits), bits)
             arms.append((t.here(), value))
-        value = gather(t, arms)
+        value = merge_arms(t, arms)
         result, bits = value.parts[0], bits_of(value)
     if name == "mod":  # no larger than the divisor
         return integer(t.resize(result, bits, narrow := min(bits, bits_of(right))), narrow)
@@ -192,13 +186,9 @@ def _floored(t: Context, name: str, a: Operand, b: Operand, bits: int) -> Operan
 def _floored_with_signs(t: Context, name: str, a: Operand, b: Operand, bits: int) -> Operand:
     quotient = t.op("quotient", a, b) if bits == WORD else _wide_quotient(t, a, b, bits)
     rest = t.op("sub", a, t.op("mul", quotient, b, bits=bits), bits=bits)
-    is_off = t.op(
-        "select",
-        t.op("gt", b, 0, bits=bits),
-        t.op("lt", rest, 0, bits=bits),
-        t.op("gt", rest, 0, bits=bits),
-        bits=1,
-    )
+    is_positive = t.op("gt", b, 0, bits=bits)
+    is_below, is_above = t.op("lt", rest, 0, bits=bits), t.op("gt", rest, 0, bits=bits)
+    is_off = t.op("select", is_positive, is_below, is_above, bits=1)
     if name == "mod":
         return t.op("select", is_off, t.op("add", rest, b, bits=bits), rest, bits=bits)
     return t.op("sub", quotient, t.resize(is_off, 1, bits), bits=bits)
@@ -206,9 +196,8 @@ def _floored_with_signs(t: Context, name: str, a: Operand, b: Operand, bits: int
 
 def _wide_quotient(t: Context, a: Operand, b: Operand, bits: int) -> Operand:
     low = [t.resize(number, bits, WORD) for number in (a, b)]
-    fit = [
-        t.op("eq", t.resize(w, WORD, bits), n, bits=bits) for w, n in zip(low, (a, b), strict=True)
-    ]
+    pairs = zip(low, (a, b), strict=True)
+    fit = [t.op("eq", t.resize(word, WORD, bits), number, bits=bits) for word, number in pairs]
     (slot,) = t.slots([bits])
     with t.either(t.op("and", *fit, bits=1)) as otherwise:
         t.set(slot, t.resize(t.op("quotient", *low), WORD, bits))
@@ -220,18 +209,18 @@ def _wide_quotient(t: Context, a: Operand, b: Operand, bits: int) -> Operand:
 def _power(t: Context, left: Value, right: Value) -> Value:
     base, exponent = literal_of(left), literal_of(right)
     if base is not None and exponent is not None and 0 <= exponent < 256:
-        return _fitted(t, base**exponent) or t.stop(OVERFLOW)
+        return _literal(t, base**exponent)
     if exponent is not None and exponent < 0:
         raise RefusalError("a negative power does not compile; divide instead")
     t.stop_if(t.op("lt", clamped(t, right), 0), "a power is negative")
     if exponent == 2:
         return _checked(t, "mul", left, left)
-    wide = _widened(t, left, max(bits_of(left), t.facts.precision.bits))
-    return t.use("power", wide, right)
+    bits = max(bits_of(left), t.inference.precision.bits)
+    return t.use("power", integer(at_width(t, left, bits), bits), right)
 
 
 def _as_float(t: Context, value: Value) -> tuple[Operand, Operand]:
-    """The nearest float, and whether it may differ."""
+    """Return the nearest float, and whether it may differ."""
     if value.type is FLOAT:
         return value.parts[0], 0
     word = clamped(t, value)

@@ -8,7 +8,6 @@ from typing_extensions import override
 
 from cgframe.errors import (
     GameError,
-    HintError,
     MemoryLimitError,
     MutationError,
     UnsupportedGameError,
@@ -18,6 +17,7 @@ from cgframe.game.rules import Rules
 from cgframe.runtime.budget import Budget
 from cgframe.runtime.limits import Meter
 from cgframe.solvers.auto.policy import POLICY, Method, Stage, Traits
+from cgframe.solvers.hint_checks.failures import WrongKindError
 from cgframe.solvers.support.base import DirectSolver, Solver
 from cgframe.solvers.support.strong_solver import StrongSolver, Verdict
 from cgframe.solvers.support.tiers import PythonTime, Tiers
@@ -89,8 +89,8 @@ class Schedule(Generic[State, Move]):
                 failures[stage.method] = error
             except (GameError, UnsupportedGameError) as error:
                 hint = _METHODS[stage.method][2]
-                if hint and isinstance(error, UnsupportedGameError):
-                    raise HintError(str(error), hint, getattr(error, "state", None)) from None
+                if hint and not isinstance(error, GameError):
+                    raise WrongKindError(str(error), hint) from None
                 if stage.method not in _ONLY_TRIED or isinstance(error, MutationError):
                     raise
                 self.tiers(stage.method).drop_table()  # the fault may lie where no search goes
@@ -104,12 +104,11 @@ class Schedule(Generic[State, Move]):
         self.last, answer = tiers, None
         if tests := stage.method == "search" and self.hint_tests:
             tests.before_search(state)
-            self.hints.update(tests.hints)
         if stage.role == "probe":
             self._retire(stage)
             with Budget(seconds=_LONGEST_PROBE):
                 answer = tiers.run(ask, state, positions(traits), compiles=False)
-            if answer is None and not tiers.is_compiled:
+            if answer is None and tiers.solver and not tiers.is_compiled:
                 traits.learn_from(tiers.solver.table)
         else:
             answer = tiers.run(ask, state, positions(traits))
@@ -121,6 +120,7 @@ class Schedule(Generic[State, Move]):
             traits.suits_valuing = False
             if tests:
                 tests.after_search(state, answer[0], tiers.cost)
+                self.hints.update(tests.hints)
         elif hint := _METHODS[stage.method][2]:
             self.hints.add(hint)
             traits.has_swept |= stage.method == "sweep"
@@ -141,7 +141,7 @@ class TieredStrongSolver(StrongSolver[State, Move]):
 
     @override
     def verdict(self, state: State) -> Verdict:
-        return self._ask(state, lambda valuer: valuer.verdict(state))
+        return self._ask(state, lambda strong_solver: strong_solver.verdict(state))
 
     @override
     def component_of(self, state: State) -> Hashable:
@@ -151,7 +151,7 @@ class TieredStrongSolver(StrongSolver[State, Move]):
 
     @override
     def verdicts_from(self, state: State) -> Iterator[tuple[State, Verdict]]:
-        return self._ask(state, lambda valuer: valuer.verdicts_from(state))
+        return self._ask(state, lambda strong_solver: strong_solver.verdicts_from(state))
 
     def _ask(self, state: State, question: Callable[[StrongSolver[State, Move]], Answer]) -> Answer:
         answer = self._tiers.run(question, state)

@@ -5,6 +5,7 @@ gives each of them must still follow from the values that it gives their moves.
 """
 
 from collections.abc import Iterable
+from functools import cached_property
 from typing import Any, Generic
 
 from cgframe.errors import FalseHintError, HintError
@@ -37,7 +38,7 @@ class SearchHintTests(Generic[State, Move]):
         self._tested: list[State] = []  # the last state, since a search may take several turns
 
     def before_search(self, state: State) -> None:
-        """A false hint can keep a search from ever ending, so the tests start before it."""
+        """Test the endings below a state. A false hint could keep the search from ever ending."""
         if (moves := self._allowance.grant()) and self._tested != [state]:
             self._tested = [state]
             with self._allowance.spending():
@@ -53,21 +54,24 @@ class SearchHintTests(Generic[State, Move]):
                 self._endings.sample(state, moves, seed=1)
                 return
             line, seen = [state], set[State]()
-            with Budget(positions=moves, meter=meter):
+            with Budget(positions=moves + work, meter=meter):
                 self._follow_best_moves(line, value)
+            with Budget(positions=moves, meter=meter):
                 with Budget(positions=moves // 6, meter=meter):
                     self._endings.solve_backwards(line)
-                for states, part in ((line, 2), (self._endings.twins, 8)):
+                for states, part in ((line[:1], 4), (line, 2), (self._endings.twins, 8)):
                     with Budget(positions=moves // part, meter=meter):
                         self._compare_with_moves(reversed(states), seen)
                 for other, budget in random_lines(self._rules, state, moves, meter, seed=1):
                     with budget:
                         self._compare_with_moves(reversed(other), seen)
-        if "candidate_moves" in self.hints and any(map(self._drops_a_move, (*line, *seen))):
+        if "candidate_moves" in self.hints and (
+            self._endings.has_seen_a_drop or any(map(self._drops_a_move, line))
+        ):
             self._search_all_moves(state, value, _DEARER_WITH_ALL_MOVES * work + moves)
 
     def traced(self, error: HintError) -> HintError:
-        """For hints that contradict each other: the failure of one of them, if it can be found."""
+        """Find which hint has failed, when all that is known is that they contradict each other."""
         if len(self.hints) == 1:
             return HintError(str(error), self.hints[0], error.state)
         states: list[Any] = [error.state] * (error.state is not None)
@@ -110,13 +114,16 @@ class SearchHintTests(Generic[State, Move]):
         return bool(legal) and len(self._rules.candidates(state)) < len(legal)
 
     def _search_all_moves(self, state: State, value: int, moves: float) -> None:
-        """A dropped move may be needed at only a few states, which no sample is likely to hold."""
-        game = without_hints(self._rules.game, ["candidate_moves"])
+        """Solve a case again with no move dropped, since a sample may miss where one is needed."""
         with self._allowance.second_search(moves) as allowed, ignoring_faults():
-            answer = self._run(self._search.for_game(game), state, allowed, compiles=True)
+            answer = allowed and self._run(self._unpruned, state, allowed, compiles=True)
             if answer and answer[0] != value:
                 problem = f"if no move is dropped, the value is {answer[0]}, not {value}"
                 raise FalseHintError(problem, "candidate_moves", state)
+
+    @cached_property
+    def _unpruned(self) -> Tiers:
+        return self._search.for_game(without_hints(self._rules.game, ["candidate_moves"]))
 
     def _value_of(self, state: State) -> int:
         if (value := self._endings.values.get(state)) is not None:
@@ -147,6 +154,6 @@ class SearchHintTests(Generic[State, Move]):
 
 
 def _inconsistent(state: object) -> FalseHintError:
-    """Values that rest on several hints do not show which of them is false."""
+    """The error for values that disagree. They rest on all the hints, so it names none."""
     problem = "the value that the search finds does not follow from the values of the moves"
     return FalseHintError(problem, "", state)

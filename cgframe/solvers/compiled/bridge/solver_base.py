@@ -35,7 +35,7 @@ class CompiledSolver(Solver[State, Move], Generic[Driver, State, Move]):
     """A solver that runs a kernel on the compiled rules, through that kernel's driver."""
 
     kernel: Kernel
-    _is_parallel = True
+    _is_parallel, _tree = True, None
     _compiled: CompiledRules | None = None
     _driver: Driver | None
 

@@ -13,7 +13,6 @@ The largest expand at once, as does every node of a game that does not order its
 
 from cgframe.compiler.front.registry import machine
 from cgframe.compiler.library.raw_memory import load_acquire
-from cgframe.solvers.alpha_beta import MOST_SEARCHES
 from cgframe.solvers.compiled.alpha_beta.kernel import (
     abdada,
     history,
@@ -27,6 +26,7 @@ from cgframe.solvers.compiled.alpha_beta.kernel.windows import settles, settles_
 from cgframe.solvers.compiled.bridge import abi
 from cgframe.solvers.compiled.bridge.abi import INFINITY, LARGEST, SHALLOW, Context, Node
 from cgframe.solvers.compiled.bridge.rule_calls import child_of, halt, list_moves, log, plan_of
+from cgframe.solvers.support.transposition_table import MOST_SEARCHES
 
 _POLL_EVERY = 256  # positions
 
