@@ -64,7 +64,9 @@ def test_the_audit_finds_one_move_among_very_many(name, monkeypatch):
         solver.solve(2)
 
 
-@pytest.mark.parametrize("solver", ["compiled", "compiled-retrograde"])
+@pytest.mark.parametrize(
+    "solver", [pytest.param("compiled", marks=pytest.mark.slow), "compiled-retrograde"]
+)
 def test_depth_does_not_depend_on_the_threads(spawn, solver):
     allowed = ",".join(map(str, range(1, 101)))
     options = "--set", f"allowed={allowed}", "--set", "pile=100000", "--solver", solver
@@ -77,15 +79,19 @@ def test_depth_does_not_depend_on_the_threads(spawn, solver):
 @pytest.mark.parametrize(
     ("job", "value"),
     [
-        ("kalah --set pits=5 --set seeds=3 --memory-limit 70M", 6),  # no room for the compiler
-        ("dots-and-boxes --set rows=2 --set cols=4 --memory-limit 70M", 2),  # nor for vectors
-        ("kalah --set seeds=3 --memory-limit 105M", 2),  # none for Python beside the compiler
+        # No room for the compiler; none for vectors; and none for Python beside the compiler.
+        pytest.param(
+            "kalah --set pits=5 --set seeds=3 --memory-limit 70M", 6, marks=pytest.mark.slow
+        ),
+        ("dots-and-boxes --set rows=2 --set cols=4 --memory-limit 70M", 2),
+        ("kalah --set seeds=3 --memory-limit 105M", 2),
     ],
 )
 def test_auto_finishes_in_little_memory(spawn, job, value):
     assert finish(spawn("solve", *job.split(), "--start")) == (0, f"{value}\n", "")
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux counts mapped memory as data")
 def test_memory_is_taken_as_it_is_needed(spawn):
     import resource

@@ -60,7 +60,7 @@ def short_of_time(monkeypatch):
 
 
 def test_the_command_gives_the_margin_too(cli, short_of_time):
-    ran = cli("solve", "kalah", stdin="9 9 9 9 9 9 5  9 9 9 9 9 9 0")
+    ran = cli("solve", "kalah", "--solver", "alpha-beta", stdin="9 9 9 9 9 9 5  9 9 9 9 9 9 0")
     value, margin = ([*map(int, ends)] for ends in re.findall(r"from (-?\d+) to (-?\d+)", ran.err))
     assert ran.status == 3 and margin == [end + 5 for end in value]
 

@@ -39,6 +39,7 @@ from loopy import (
 )
 
 VALUERS = "retrograde", "compiled-retrograde"
+LARGER = Rings(), Rings(stake=0), Line(30_000)
 TUG = f"{TESTS / 'loopy.py'}:Tug"
 
 
@@ -87,7 +88,10 @@ def test_the_twin_gives_the_same_move_and_distance(game, random, ties):
         assert attrs.evolve(one, stats=other.stats) == other
 
 
-@pytest.mark.parametrize("game", [Rings(), Rings(stake=0), Rings(300, 40, 10**9), Line(30_000)])
+@pytest.mark.parametrize(
+    "game",
+    [Rings(300, 40, 10**9), *(pytest.param(game, marks=pytest.mark.slow) for game in LARGER)],
+)
 def test_the_twin_values_large_games_alike(game):
     plain, twin = (load_solver(name)(game) for name in VALUERS)
     for root in [(3, 7), (0, 0), (1, 2)] if isinstance(game, Rings) else [20_000, 0]:
@@ -107,6 +111,7 @@ def test_mu_torere(solver):
     assert Counter(values.values()) == {1: 208, -1: 128, 0: 844}
 
 
+@pytest.mark.slow
 def test_king_and_rook_against_king():
     """Bain and van Hoff's set has 27 mates, 78 mates in one, and 390 at the longest, sixteen."""
     game = load_game(f"{ROOT}/benchmarks/games/king_rook_king.py")

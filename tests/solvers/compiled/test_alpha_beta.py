@@ -16,6 +16,7 @@ from cgframe.solvers.compiled.alpha_beta import search_thread
 from cgframe.solvers.compiled.alpha_beta.solver import Compiled
 from cgframe.solvers.compiled.bridge import abi, runner, thread_memory, threads
 from cgframe.solvers.compiled.bridge.linking import LinkedCode
+from cgframe.solvers.support.base import hints_used_by
 from games import Endless, Line, worth
 
 
@@ -73,7 +74,7 @@ def assert_solved_like_memo(solver, game, states):
             assert worth(game, state, found.best_move, lambda s: memo.solve(s).value) == found.value
 
 
-@pytest.mark.parametrize("cls", [Maze, HintedMaze, ListMaze])
+@pytest.mark.parametrize("cls", [Maze, HintedMaze, pytest.param(ListMaze, marks=pytest.mark.slow)])
 @settings(max_examples=25)
 @given(
     seed=st.integers(0, 10**6),
@@ -94,6 +95,7 @@ def test_trials_change_no_answer(monkeypatch):
     assert solver._driver._threads[0].ctx.trial.count > 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "options", "most_positions", "counts_replies"),
     [("domineering", {"rows": 6, "cols": 6}, 400_000, True), ("abc349_e", None, 150_000, False)],
@@ -117,8 +119,8 @@ def test_a_search_is_the_same_whatever_memory_is_free():
     ("name", "options"),
     [
         ("kalah", {"pits": 4, "seeds": 3}),
-        ("othello", {"rows": 4, "cols": 5}),
-        ("connect-four", {"cols": 4}),
+        pytest.param("othello", {"rows": 4, "cols": 5}, marks=pytest.mark.slow),
+        pytest.param("connect-four", {"cols": 4}, marks=pytest.mark.slow),
     ],
 )
 def test_specialized_code_searches_just_as_general_code_does(name, options):
@@ -213,6 +215,11 @@ def test_an_illegal_candidate_is_blamed_on_its_hint():
     with pytest.raises(HintError, match="holds an illegal move") as caught:
         Compiled(Cheating()).solve(3)
     assert (caught.value.hint, caught.value.state) == ("candidate_moves", 3)
+
+
+@pytest.mark.parametrize(("game", "hints"), [(Forked(), []), (Cheating(), ["candidate_moves"])])
+def test_it_names_only_the_hints_that_the_game_has(game, hints):
+    assert hints_used_by(Compiled(game)) == hints
 
 
 def test_a_solver_stays_right_after_an_interrupt_while_its_table_widens(monkeypatch):

@@ -63,7 +63,7 @@ class Needle:
         return -1234 if state[1] and self.where == "ending" else 0
 
 
-@pytest.mark.parametrize("threads", [1, 3])
+@pytest.mark.parametrize("threads", [pytest.param(1, marks=pytest.mark.slow), 3])
 @pytest.mark.parametrize("where", ["gain", "moves", "ending", "raises"])
 def test_a_fault_in_one_state_of_a_million(faulty_compiler, where, threads):
     with pytest.raises(DisagreementError, match="the compiled rules differ") as caught:

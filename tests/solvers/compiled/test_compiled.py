@@ -80,6 +80,7 @@ def test_keys_widen_as_states_grow():
     )
 
 
+@pytest.mark.slow
 def test_an_overflowing_state_is_an_error_and_auto_falls_back(eager_auto):
     game = Doubling(3000)
     with pytest.raises(UnsupportedGameError, match="overflows 256 bits"):

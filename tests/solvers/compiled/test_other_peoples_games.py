@@ -13,13 +13,15 @@ from cgframe import Step, UnsupportedGameError, load_game, solve
 HERE = Path(__file__).parent
 
 
-def files_in(folder):
-    return pytest.mark.parametrize(
-        "file", sorted((HERE / folder).glob("*.py")), ids=lambda f: f.stem
-    )
+def files_in(folder, slow_except=None):
+    def case(file):
+        is_slow = slow_except and file.stem not in slow_except
+        return pytest.param(file, id=file.stem, marks=pytest.mark.slow if is_slow else ())
+
+    return pytest.mark.parametrize("file", [*map(case, sorted((HERE / folder).glob("*.py")))])
 
 
-@files_in("natural")
+@files_in("natural", slow_except=("connect_four", "dp_k_stones", "kayles", "uva10891", "whist"))
 def test_a_natural_game_compiles_unchanged(file):
     for options, value, _ in runpy.run_path(file)["TRUTH"]:
         assert solve(load_game(str(file), **options), solver="compiled").value == value

@@ -12,9 +12,8 @@ from cgframe.solvers.compiled.bridge.compiled_rules import CompiledRules, Stoppe
 
 MOST_TASKS = 500
 _WORDS = Task.SIZE // 8
-_STATE, _LOW, _POSITIONS, _LEAVES, _BEST, _IS_DONE = (
-    Task.offset_of(name) // 8 for name in ("state", "low", "positions", "leaves", "best", "is_done")
-)
+_READ = "state", "low", "positions", "leaves", "best", "is_done"  # as plain words, which is quicker
+_STATE, _LOW, _POSITIONS, _LEAVES, _BEST, _IS_DONE = (Task.offset_of(name) // 8 for name in _READ)
 _NOTHING = array("q", [0] * (_WORDS - _STATE - 1))
 
 

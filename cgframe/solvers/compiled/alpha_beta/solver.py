@@ -43,19 +43,17 @@ class Compiled(CompiledSolver[SearchDriver, State, Move], BulkSolver[State, Move
                 continue
             answers = self._search_all([s for s, some in zip(chunk, moves, strict=True) if some])
             for state, legal in zip(chunk, moves, strict=True):
-                yield self._solution(state, legal, answers) if legal else self.solve(state)
-
-    def _solution(
-        self, state: State, legal: Sequence[Move], answers: Iterator[Answer]
-    ) -> Solution[Move]:
-        self.meter.restart()
-        try:
-            answer = next(answers)
-        except LimitError as error:
-            give_account(error, self.meter.proved, self.rules.game, state)
-            raise
-        stats = Stats(self.name, answer.positions, answer.seconds, self.table_size())
-        return Solution(answer.value, self._move_to(state, legal, answer.best), stats)
+                if not legal:
+                    yield self.solve(state)
+                    continue
+                self.meter.restart()
+                try:
+                    answer = next(answers)
+                except LimitError as error:
+                    give_account(error, self.meter.proved, self.rules.game, state)
+                    raise
+                stats = Stats(self.name, answer.positions, answer.seconds, self.table_size())
+                yield Solution(answer.value, self._move_to(state, legal, answer.best), stats)
 
     def _search_all(self, states: Sequence[State]) -> Iterator[Answer]:
         """Yield the answers to unfinished states, compiling again if the rules stop."""

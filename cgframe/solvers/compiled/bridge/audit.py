@@ -1,7 +1,7 @@
 """Compare the compiled rules with the Python ones, at states that the search really meets."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from random import Random
 from typing import Any, NamedTuple
 
@@ -105,30 +105,24 @@ class Auditor:
         if index is not None and len(moves) > _MOST_TRIED:
             tried = [*self._random.sample(tried, _MOST_TRIED), 0, index % len(moves), tried[-1]]
         chosen = set(self._random.sample(tried, min(len(moves), _CHILDREN_SAMPLED)))
-        children, uncovered = self._children(root, state, tried)
-        chosen |= {*tried} if is_new or index is None else uncovered
-        found = [Transition.of(children[at], self._compiled) for at in chosen]
+        children = {at: self._child(root, state, at) for at in dict.fromkeys(tried)}
+        chosen |= {at for at in tried if is_new or index is None or children[at][1]}
+        found = [Transition.of(children[at][0], self._compiled) for at in chosen]
         if found != self._in_python(state, [moves[at] for at in chosen]):
             self._compare_in_any_order(root, state, moves)  # a set may have made them
 
-    def _children(
-        self, root: Node, state: Any, indexes: Iterable[int]
-    ) -> tuple[dict[int, Node], set[int]]:
-        """Play moves. Return the children by index, and the indexes that took a new branch."""
-        children, uncovered = {}, set()
-        for index in indexes:
-            children[index] = child = Node(self._ctx.top)
-            child.parent, child.index = root, index
-            if self._call("play", child, state):
-                uncovered.add(index)
-        return children, uncovered
+    def _child(self, root: Node, state: Any, index: int) -> tuple[Node, bool]:
+        """Play a move. Return the child, and whether the move took a new branch."""
+        child = Node(self._ctx.top)
+        child.parent, child.index = root, index
+        return child, self._call("play", child, state)
 
     def _in_python(self, state: Any, moves: Sequence[Any]) -> list[Transition]:
         edges = self._rules.edges(state, moves)
         return [Transition(child, _clamped(gain), bool(extra)) for _, child, gain, extra in edges]
 
     def _compare_in_any_order(self, root: Node, state: Any, moves: Sequence[Any]) -> None:
-        children = self._children(root, state, range(len(moves)))[0].values()
+        children = [self._child(root, state, at)[0] for at in range(len(moves))]
         wanted = Counter(self._in_python(state, moves))
         found = Counter(Transition.of(child, self._compiled) for child in children)
         if wanted != found:
@@ -158,11 +152,9 @@ class Auditor:
 
 
 def disagreement(state: Any, how: str) -> DisagreementError:
-    return DisagreementError(
-        f"the compiled rules differ from the Python ones at the state {brief(state)}: {how}. "
-        "Rules must give the same answer every time; if these do, the fault is the compiler's",
-        state,
-    )
+    what = f"the compiled rules differ from the Python ones at the state {brief(state)}: {how}."
+    why = "Rules must give the same answer every time; if these do, the fault is the compiler's"
+    return DisagreementError(f"{what} {why}", state)
 
 
 def _clamped(number: int) -> int:

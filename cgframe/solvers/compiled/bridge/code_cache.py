@@ -12,6 +12,7 @@ from collections.abc import MutableMapping, Sequence
 from time import sleep
 from weakref import WeakSet, WeakValueDictionary
 
+from cgframe.compiler.specialization import Word
 from cgframe.errors import UnsupportedGameError
 from cgframe.runtime import children, disk_cache, native
 from cgframe.runtime.clock import monotonic
@@ -30,11 +31,7 @@ after_fork(_running.clear)  # a fork has none of their threads, so it starts the
 
 
 def build_of(
-    rules: str = "",
-    kernel: Kernel | None = None,
-    plan: Sequence[int | str] = (),
-    *,
-    user: object = None,
+    rules: str = "", kernel: Kernel | None = None, plan: Sequence[Word] = (), user: object = None
 ) -> "Build":
     """Return the build of the machine code for these. It is done, or waits to be started.
 

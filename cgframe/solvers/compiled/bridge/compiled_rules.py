@@ -137,7 +137,5 @@ def _refusal(reasons: dict[Place, str]) -> RefusedRulesError:
     where = f" ({os.path.basename(file)}, line {line})" if file else ""
     others = f", and {len(lines) - 1} more that `cgframe check` lists" * (len(lines) > 1)
     separator = "\n" if len(lines) > 1 else " "
-    return RefusedRulesError(
-        f"the rules do not compile:{separator}" + "\n".join(lines),
-        f"the rules do not compile: {reason}{where}{others}",
-    )
+    whole = f"the rules do not compile:{separator}" + "\n".join(lines)
+    return RefusedRulesError(whole, f"the rules do not compile: {reason}{where}{others}")

@@ -27,9 +27,8 @@ class Methods:
     def __init__(self, game: Game, hinted: bool, states: Form, keys: Form, moves: Form) -> None:
         self.legal_moves, self.play = game.legal_moves, game.play
         self.final_gain = find_optional(game, "final_gain")
-        self.value_bounds, self.table_key, self.candidate_moves = (
-            find_optional(game, name) if hinted else None for name in SEARCH_HINTS
-        )
+        hints = (find_optional(game, name) if hinted else None for name in SEARCH_HINTS)
+        self.value_bounds, self.table_key, self.candidate_moves = hints
         self.states, self.keys, self.moves = states, keys, moves
 
 
