@@ -110,11 +110,13 @@ def test_auto_changes_to_compiled_code_for_a_slow_job(monkeypatch):
     def become_slow(meter):
         if meter.positions > 2000:
             monkeypatch.setattr(tiers, "COMPILE_AFTER", 0)
+        assert solver.name == "compiled" or meter.positions < 4000
 
     monkeypatch.setattr(tiers, "COMPILE_AFTER", math.inf)
     monkeypatch.setattr("cgframe.runtime.limits._CHECK_EVERY", 0)
     Compiled(game := load_game("kalah", seeds=3))
-    solution = load_solver("auto")(game, Limits(progress=become_slow)).solve(game.initial_state())
+    solver = load_solver("auto")(game, Limits(progress=become_slow))
+    solution = solver.solve(game.initial_state())
     assert (solution.value, solution.stats.solver) == (2, "compiled")
 
 
