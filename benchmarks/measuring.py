@@ -71,7 +71,7 @@ def under(python: str | None, programs: list[Program]) -> list[Program]:
 
 
 def warm_up(programs: list[Program]) -> None:
-    """Run ours for long enough to compile all the code that they would, the tailored included."""
+    """Run ours for long enough to compile all their code, the specialized included."""
     for program in programs:
         if program.command[1:4] == _CGFRAME:
             command = [*program.command, "--time-limit", "5"]

@@ -213,7 +213,7 @@ def main(
     else:
         programs, stdin = WORKS[work](file.read_text() if file else None)
         programs += under(against, programs)
-        if work in ("connect-four", "othello"):  # a short run ends before its code is tailored
+        if work in ("connect-four", "othello"):  # a short run ends before its code is specialized
             warm_up([ours("", f"solve {work} --start")])
         warm_up([program for program in programs if not program.is_cold])
         race([*programs, *(Program(peer[-30:], shlex.split(peer), stdin) for peer in peers)], runs)

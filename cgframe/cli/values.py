@@ -62,16 +62,16 @@ def command(
     with common.enforcing(limits) as limits:
         if grundy:  # which may decline the game, so it goes first
             (nimbers := Grundy(case.game, limits)).checked_grundy_value(case.state)
-        survey = StrongSolution(case.game, case.state, chosen, limits)
-        columns: dict[str, Callable[[Any], int | None]] = {"value": survey.values.__getitem__}
+        solved = StrongSolution(case.game, case.state, chosen, limits)
+        columns: dict[str, Callable[[Any], int | None]] = {"value": solved.values.__getitem__}
         if distance:
-            columns["distance"] = survey.distance
+            columns["distance"] = solved.distance
         if grundy:
             columns["grundy"] = nimbers.grundy_value
         if not as_json:
             output.say_soon(",".join(["state", *columns]))
-        for state in survey.values:
-            survey.meter.tick(0)
+        for state in solved.values:
+            solved.meter.tick(0)
             row = {name: column(state) for name, column in columns.items()}
             if as_json:
                 output.say_soon(json.dumps({"state": _as_data(state), **row}))

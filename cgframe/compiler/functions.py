@@ -11,7 +11,7 @@ from cgframe.compiler.front.type_inference import Precision
 from cgframe.compiler.ir.types import FixedTuple, Int, size_of
 from cgframe.compiler.library.entries import Channel, begin, receive, send
 from cgframe.compiler.objects.catalogue import Catalogue
-from cgframe.compiler.objects.marshalling import Writer, read
+from cgframe.compiler.objects.marshalling import Marshaller, read
 from cgframe.compiler.running import Workspace
 from cgframe.compiler.translation import Module
 from cgframe.runtime import native
@@ -51,7 +51,7 @@ def compile_function(
     entry, workspace = code.function("entry", 3), Workspace(module)
 
     def call(*arguments: object) -> Any:
-        writer, typ = Writer(catalogue), module.type_in(result)
+        writer, typ = Marshaller(catalogue), module.type_in(result)
         source = writer.address_of(writer.words(arguments, module.type_in(given)))
         target = writer.address_of([0] * size_of(typ))
         if status := entry(workspace.address, source, target):

@@ -25,16 +25,16 @@ class Workspace:
         constants = array("q", module.constants)
         self._words[at.CONSTANTS : at.CONSTANTS + len(constants)] = constants
 
-    def take_news(self) -> bool:
+    def take_new_coverage(self) -> bool:
         """Return whether a branch has been taken for the first time since this was last asked."""
-        is_new, self._words[at.NEWS] = self._words[at.NEWS], 0
+        is_new, self._words[at.NEW_COVERAGE] = self._words[at.NEW_COVERAGE], 0
         return bool(is_new)
 
     @property
-    def marks(self) -> bytes:
+    def coverage(self) -> bytes:
         """Return a bit for each branch that has been taken here. Any other is new coverage."""
         return self._words[_COVERAGE].tobytes()
 
-    @marks.setter
-    def marks(self, marks: bytes) -> None:
-        self._words[_COVERAGE], self._words[at.NEWS] = array("q", marks), 0
+    @coverage.setter
+    def coverage(self, coverage: bytes) -> None:
+        self._words[_COVERAGE], self._words[at.NEW_COVERAGE] = array("q", coverage), 0

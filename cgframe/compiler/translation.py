@@ -12,17 +12,17 @@ from types import FunctionType
 
 from cgframe.compiler import library
 from cgframe.compiler.front import calls, expressions, statements, variables
-from cgframe.compiler.front.context import Context, Place, RefusalError, Scope, Value
+from cgframe.compiler.front.context import Context, Location, RefusalError, Scope, Value
 from cgframe.compiler.front.type_inference import PRECISIONS, Carried, Inference, Precision
 from cgframe.compiler.front.values import integer
 from cgframe.compiler.ir import workspace
 from cgframe.compiler.ir.blocks import Function, Terminator
 from cgframe.compiler.ir.builder import UnreachableError
-from cgframe.compiler.ir.llvm_text import Text
+from cgframe.compiler.ir.llvm_text import ModuleText
 from cgframe.compiler.ir.types import WORD, Type
 from cgframe.compiler.library.entries import Channel
 from cgframe.compiler.objects.catalogue import Catalogue
-from cgframe.compiler.objects.marshalling import Writer
+from cgframe.compiler.objects.marshalling import Marshaller
 from cgframe.compiler.order.analysis import Analysis
 from cgframe.compiler.specialization import UNSPECIALIZED, Word, specialize
 from cgframe.runtime.forks import fork_safe
@@ -32,7 +32,7 @@ for _module in iter_modules(library.__path__):  # each registers what it impleme
 
 Entries = Mapping[str, "partial[None]"]
 
-NOWHERE: Place = "", 0
+NOWHERE: Location = "", 0
 _MAX_PASSES = 60
 _PYTHON_FRAMES = 20_000  # each level of calls in the rules takes dozens here
 _translating = fork_safe(threading.RLock())
@@ -41,7 +41,7 @@ _translating = fork_safe(threading.RLock())
 class NotCompiledError(Exception):
     """The code does not compile. `reasons` says why, for each file and line."""
 
-    def __init__(self, reasons: Mapping[Place, str]) -> None:
+    def __init__(self, reasons: Mapping[Location, str]) -> None:
         self.reasons = dict(sorted(reasons.items()))
         super().__init__(
             "\n".join(f"line {line}: {why}" for (_, line), why in self.reasons.items())
@@ -105,14 +105,14 @@ class Module:
                 t, functions = _translate(entries, inference)
             finally:
                 sys.setrecursionlimit(frames)
-        text = Text(functions, t.tables, workspace.CONSTANTS + t.constant_words)
+        text = ModuleText(functions, t.tables, workspace.CONSTANTS + t.constant_words)
         self.text, self.words, self._body = text.text + UNSPECIALIZED, text.words, text.text
         self.precision, self.stops = inference.precision, ["", *t.stops]
         self.has_caches = bool(inference.caches)
-        self._writer = Writer(self.catalogue)
+        self._writer = Marshaller(self.catalogue)
         self.constants = [word for pair in t.constants for word in self._writer.words(*pair)]
 
-    def text_for(self, words: Sequence[Word]) -> str:
+    def specialized_text(self, words: Sequence[Word]) -> str:
         """Return the text, specialized for these words: its constants, or what else is `fixed`."""
         return self._body + specialize(words)
 

@@ -13,7 +13,7 @@ from cgframe.compiler.functions import StoppedError, compile_function
 from cgframe.compiler.library.copy_out import OTHER_SIZE, keep, kept
 from cgframe.compiler.library.packing import pack
 from cgframe.compiler.library.raw_memory import load, new_words
-from cgframe.compiler.library.value_profile import Form
+from cgframe.compiler.library.value_profile import ValueProfile
 from cgframe.compiler.objects.catalogue import Catalogue
 
 
@@ -50,7 +50,7 @@ EXAMPLES = [
 
 @functools.cache
 def compiled_pair():
-    form = Form("state", list(EXAMPLES), Catalogue())
+    form = ValueProfile("state", list(EXAMPLES), Catalogue())
 
     @machine
     def pack_and_keep(states):
@@ -85,7 +85,7 @@ def test_states_are_kept_whole_and_packed_apart(states, sampled):
     ],
 )
 def test_a_value_of_another_size_than_the_samples_stops_the_code(sample, alike, other):
-    form = Form("state", [sample], Catalogue())
+    form = ValueProfile("state", [sample], Catalogue())
 
     @machine
     def there_and_back(values):

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from cgframe.compiler.ir.llvm_text import Text
+from cgframe.compiler.ir.llvm_text import ModuleText
 from cgframe.runtime import native
 from helpers import ROOT, finish
 
@@ -29,7 +29,7 @@ LARGE_FRAME = """
 
 @pytest.mark.parametrize("optimize", [False, True])
 def test_a_large_frame_and_the_c_library(optimize):
-    code = native.Code(native.compiled(LARGE_FRAME + Text([], [], 0).text, optimize=optimize))
+    code = native.Code(native.compiled(LARGE_FRAME + ModuleText([], [], 0).text, optimize=optimize))
     assert code.function("copied", 1)(40_000) == 0x0101010101010101
 
 

@@ -186,9 +186,9 @@ def test_the_cap_spares_sparse_buffers_and_our_own_children(tmp_path, monkeypatc
 def test_a_signal_that_outlasts_a_wait_for_the_kernel_does_not_prolong_it():
     program = """if True:
         import signal, time
-        from cgframe.solvers.compiled.bridge.threads import Run
+        from cgframe.solvers.compiled.bridge.threads import ThreadGroup
         signal.signal(signal.SIGALRM, lambda *_: time.sleep(0.1))
-        run = Run(0)
+        run = ThreadGroup(0)
         signal.setitimer(signal.ITIMER_REAL, 0.02)
         run._wait(0.05)
     """

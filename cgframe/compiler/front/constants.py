@@ -16,7 +16,7 @@ from cgframe.compiler.ir import types, workspace
 from cgframe.compiler.ir.blocks import Operand
 from cgframe.compiler.ir.builder import is_within
 from cgframe.compiler.ir.types import EnumMember, FixedTuple, FrozenSeq, Int, Known, Type
-from cgframe.compiler.objects.catalogue import CONTAINERS, MisfitError, members_in
+from cgframe.compiler.objects.catalogue import CONTAINERS, MarshallingError, members_in
 from cgframe.compiler.objects.marshalling import Pointer, float_bits
 from cgframe.compiler.objects.records import ABSENT, fields_in
 
@@ -103,7 +103,7 @@ def _type_of(t: Context, obj: object, *, written: bool) -> Type:
     if (key := (id(obj), written and isinstance(obj, tuple))) not in t.inference.constant_types:
         try:
             typ = t.catalogue.type_of(obj, _INLINE_LENGTHS if key[1] else ())
-        except MisfitError as error:
+        except MarshallingError as error:
             raise RefusalError(f"a constant here {error}") from None
         t.inference.constant_types[key] = obj, typ
     typ = t.inference.constant_types[key][1]

@@ -24,7 +24,7 @@ from cgframe.compiler.objects.definitions import Definition
 from cgframe.compiler.objects.records import ABSENT
 from cgframe.compiler.order.trace import Trace
 
-Place = tuple[str, int]
+Location = tuple[str, int]
 
 # The code may stop for these where Python would go on, so it must never take them as caught.
 _NOT_EXACT = ("TypeError", "AttributeError", "NameError", "MemoryError", "RecursionError")
@@ -95,7 +95,7 @@ class Routine:
 class Scope:
     """A scope is one translation of a function's body."""
 
-    def __init__(self, routine: Routine, site: int, owner: Function, called_at: Place) -> None:
+    def __init__(self, routine: Routine, site: int, owner: Function, called_at: Location) -> None:
         self.routine, self.definition = routine, routine.definition
         self.site, self.owner, self.called_at = site, owner, called_at
         self.is_trusted = is_trusted(routine.function)
@@ -151,7 +151,7 @@ class Context(Builder, ABC):
         self.loop_head: object = None  # the innermost loop around the code being written
         self.outer_reads: list[tuple[Scope, str]] = []
         self.eager_generators: set[Function] = set()  # recursive ones, which run at once
-        self.changes: list[tuple[ItemVar, Place]] = []
+        self.changes: list[tuple[ItemVar, Location]] = []
         self.handlers: tuple[Handler, ...] = ()  # innermost first
         self._exceptions: dict[str, type] = {}
         self.branch_numbers: dict[Hashable, int] = {}
@@ -175,7 +175,7 @@ class Context(Builder, ABC):
         return self.call(self.known(callee), *arguments)
 
     @property
-    def location(self) -> Place:
+    def location(self) -> Location:
         scope = self.scope
         if scope.is_trusted or scope.node is None:
             return scope.called_at

@@ -176,7 +176,7 @@ def _write_instance(
 
 def _write_body(t: Context, routine: Routine, arguments: Arguments, key: Hashable) -> Type:
     if key:
-        t.stop_if(t.op("gt", t.emit("depth", WORD), workspace.MOST_DEPTH), "RecursionError")
+        t.stop_if(t.op("gt", t.emit("depth", WORD), workspace.MAX_DEPTH), "RecursionError")
     value = _inline(t, routine, arguments)
     if routine.definition.is_generator:
         value = _run_eagerly(t, value, arguments)

@@ -10,7 +10,7 @@ from cgframe.compiler.ir.llvm_text import alias_tag, type_name
 from cgframe.compiler.ir.primitives import PRIMITIVES, SAME
 from cgframe.compiler.ir.types import POINTER, WORD, words_in
 
-NO_ROOM = "memory"
+OUT_OF_MEMORY = "memory"
 _MAX_WORDS = 1 << 32  # in one allocation, so that no address wraps around
 _NEUTRAL = {"add": 0, "sub": 0, "or": 0, "mul": 1, "advance": 0, "shl": 0, "shr": 0}
 
@@ -195,10 +195,12 @@ class Builder:
     def allocate(self, count: Operand, size: Operand = 1) -> Operand:
         """Return room in the arena for `count` items of `size` words."""
         if not (isinstance(count, int) and 0 <= count < _MAX_WORDS):
-            self.stop_if(self.op("below", _MAX_WORDS, count), NO_ROOM)
+            self.stop_if(self.op("below", _MAX_WORDS, count), OUT_OF_MEMORY)
         start = self.arena_word(workspace.TOP)
         top = self.op("advance", start, self.op("mul", count, size))
-        self.stop_if(self.op("below", self.arena_word(workspace.END), top, bits=POINTER), NO_ROOM)
+        self.stop_if(
+            self.op("below", self.arena_word(workspace.END), top, bits=POINTER), OUT_OF_MEMORY
+        )
         self.set_arena_word(workspace.TOP, top)
         return start
 

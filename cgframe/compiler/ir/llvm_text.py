@@ -26,7 +26,7 @@ def type_name(bits: int) -> str:
     return "ptr" if bits == POINTER else f"i{bits}"
 
 
-class Text:
+class ModuleText:
     """This holds a module's LLVM text, and in `words` the size of its workspace."""
 
     def __init__(self, entries: Sequence[Function], tables: Iterable[Sequence[int]], words: int):
@@ -73,7 +73,7 @@ def _result_type(function: Function) -> str:
 class _FunctionWriter:
     """This writes the LLVM text of one function into `lines`."""
 
-    def __init__(self, module: Text, function: Function) -> None:
+    def __init__(self, module: ModuleText, function: Function) -> None:
         self._module, self._function, self._count = module, function, 0
         blocks = module.live.blocks[function]
         self._labels = {block: f"b{number}" for number, block in enumerate(blocks)}
@@ -260,7 +260,7 @@ class _FunctionWriter:
             br i1 {name}.grew, label {name}.tell, label {name}{_RARELY}
             {name[1:]}.tell:
             store i64 {name}.all, ptr {name}.at
-            {name}.new = getelementptr i64, ptr %workspace, i64 {workspace.NEWS}
+            {name}.new = getelementptr i64, ptr %workspace, i64 {workspace.NEW_COVERAGE}
             store i64 1, ptr {name}.new
             br label {name}
             {name[1:]}:""")

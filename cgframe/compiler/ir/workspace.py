@@ -6,7 +6,7 @@ The module's constants follow these, and then the variables that its functions s
 # The arena holds the tuples, strings and containers of one call. The cache arena holds what
 # cached functions remember; `TOP` and `END` are those of whichever is in use.
 TOP, END, START, CALL_END, CACHE_TOP, CACHE_END, CACHE_START = range(7)
-NEWS = 7  # set when a call has taken a branch that no call before it took
+NEW_COVERAGE = 7  # set when a call has taken a branch that no call before it took
 COVERAGE = 8  # a bit for each branch taken so far
 COVERAGE_WORDS = 64
 COVERAGE_BITS = 64 * COVERAGE_WORDS
@@ -20,4 +20,4 @@ MAX_CACHES = 32
 CONSTANTS = CACHES + MAX_CACHES * HEADER_WORDS
 
 ARENA_WORDS = CACHE_WORDS = 8 << 20
-MOST_DEPTH = 1000  # of recursion, as in Python
+MAX_DEPTH = 1000  # of recursion, as in Python

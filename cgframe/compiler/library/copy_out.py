@@ -9,13 +9,15 @@ from cgframe.compiler.ir import types
 from cgframe.compiler.ir.blocks import Operand
 from cgframe.compiler.ir.types import WORD, FixedTuple, FrozenSeq, size_of, widths
 from cgframe.compiler.library.entries import receive
-from cgframe.compiler.library.value_profile import Form, Path
+from cgframe.compiler.library.value_profile import Path, ValueProfile
 
 FULL = "the room for kept values is full"
 OTHER_SIZE = "a sequence or a number has another size than the samples had"
 
 
-def _as_sampled(t: Context, profile: Form, value: Value, path: Path, *, check: bool) -> Value:
+def _as_sampled(
+    t: Context, profile: ValueProfile, value: Value, path: Path, *, check: bool
+) -> Value:
     """Return the value, with the sizes that all samples share written into the code."""
     shape = profile.shape(profile.type_in(t))
     match value.type:
@@ -73,7 +75,7 @@ class _Copier:
 @Intrinsic
 def keep(t: Context, profile: Value, value: Value, start: Value, end: Value) -> Value:
     """Copy a value that cannot change to an address, and give the address after it."""
-    sampled: Form = object_in(profile)
+    sampled: ValueProfile = object_in(profile)
     held = sampled.held(t, values.hashable(t, value))
     copier = _Copier(t, start.parts[0], end.parts[0])
     address = copier.room(size_of(held.type))

@@ -1,6 +1,6 @@
 """Pack values into strings of bits, which are equal just if the values are.
 
-`Form` chooses the widths. A number is written as its distance from its field's bias. If one does
+`ValueProfile` chooses the widths. A number is written as its distance from its field's bias. If one does
 not fit, the key has overflowed, and its words may be those of another value.
 """
 
@@ -17,7 +17,7 @@ from cgframe.compiler.ir.types import CHAR, WORD, EnumMember, FixedTuple, Frozen
 from cgframe.compiler.library import value_profile
 from cgframe.compiler.library.copy_out import FULL, OTHER_SIZE
 from cgframe.compiler.library.raw_memory import store, unsigned_shift
-from cgframe.compiler.library.value_profile import Form, Path, bits_to_choose
+from cgframe.compiler.library.value_profile import Path, ValueProfile, bits_to_choose
 from cgframe.compiler.objects.catalogue import members_in
 from cgframe.compiler.objects.equality import ignored_fields
 
@@ -37,7 +37,7 @@ def _put(address: int, word: int, used: int, end: int, value: int, bits: int) ->
 class _Packer:
     """This writes the bits of one value to the memory between two addresses."""
 
-    def __init__(self, t: Context, profile: Form, start: Operand, end: Operand) -> None:
+    def __init__(self, t: Context, profile: ValueProfile, start: Operand, end: Operand) -> None:
         self._t, self._profile, self._end = t, profile, end
         self._lengths = profile.shape(profile.type_in(t)).lengths
         self._table = pointer_to(t, profile.table)

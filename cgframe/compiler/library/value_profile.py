@@ -36,7 +36,7 @@ class SpeculatedShape(NamedTuple):
     bitboards: dict[Path, int]  # large numbers with no sign, and how many bits they may take
 
 
-class Form(Channel):
+class ValueProfile(Channel):
     """This profiles the samples of a channel, and chooses the widths that pack its values.
 
     The widths are read at run time, so they can change without compiling again. A profile with a

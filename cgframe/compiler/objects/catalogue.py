@@ -26,7 +26,7 @@ _AS_THE_VALUE = (
 )
 
 
-class MisfitError(Exception):
+class MarshallingError(Exception):
     """An object cannot be held as a type. The message completes a sentence about the object."""
 
 
@@ -49,7 +49,7 @@ def integer_type(*numbers: int) -> Int:
     for bits in INTEGER_BITS:
         if needed < bits:
             return Int(bits)
-    raise MisfitError(f"is or holds a number of over {INTEGER_BITS[-1] - 1} bits")
+    raise MarshallingError(f"is or holds a number of over {INTEGER_BITS[-1] - 1} bits")
 
 
 def part_without_key(typ: Type, *, is_packed: bool = False) -> Type | None:
@@ -119,7 +119,7 @@ class Catalogue:
         """
         cls = type(obj)
         if cls is float and obj != obj:  # a container finds it by its identity, which is lost
-            raise MisfitError("is or holds a NaN; use None")
+            raise MarshallingError("is or holds a NaN; use None")
         if obj is None or cls in (bool, float):
             return {bool: types.BOOL, float: types.FLOAT}.get(cls, types.NONE)
         if cls is int:

@@ -10,7 +10,13 @@ from typing import Any
 
 from cgframe.compiler.ir import types, workspace
 from cgframe.compiler.ir.types import WORD, FixedTuple, FrozenSeq, Int, Known, Type
-from cgframe.compiler.objects.catalogue import DICTS, Catalogue, MisfitError, is_enum, members_in
+from cgframe.compiler.objects.catalogue import (
+    DICTS,
+    Catalogue,
+    MarshallingError,
+    is_enum,
+    members_in,
+)
 from cgframe.compiler.objects.records import field_names, fields_in, fields_of
 
 MAX_LINEAR_SEARCH = 8  # a dict of more items than this has an index
@@ -41,7 +47,7 @@ class Pointer(int):
     words: Sequence[int] = ()
 
 
-class Writer:
+class Marshaller:
     """This converts objects to words, which point into memory that lives as long as it does."""
 
     def __init__(self, catalogue: Catalogue) -> None:
@@ -60,7 +66,7 @@ class Writer:
         match typ:
             case Int(bits, or_bool) if cls is int or (cls is bool and or_bool):
                 if not -(1 << bits - 1) <= obj < 1 << bits - 1:
-                    raise MisfitError(f"overflows {bits} bits")
+                    raise MarshallingError(f"overflows {bits} bits")
                 if bits == WORD:
                     return [int(obj)]
                 return [signed(obj >> shift) for shift in range(0, bits, WORD)]
@@ -90,14 +96,16 @@ class Writer:
                 return [] if obj is None else [int(obj)]
             case types.FLOAT if obj == obj:
                 return [float_bits(obj)]
-        raise MisfitError(f"is or holds a {cls.__name__} that the compiled code did not expect")
+        raise MarshallingError(
+            f"is or holds a {cls.__name__} that the compiled code did not expect"
+        )
 
     def _union(self, obj: Any, members: tuple[Type, ...]) -> list[int]:
         before = 0
         for member in members:
             try:
                 words = self.words(obj, member)
-            except MisfitError as error:
+            except MarshallingError as error:
                 failure, before = error, before + types.size_of(member)
             else:
                 after = sum(map(types.size_of, members)) - before - len(words)

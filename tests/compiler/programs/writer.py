@@ -53,7 +53,7 @@ def candidates(kind):
     return literal, specific + literal, generic
 
 
-class Writer:
+class Marshaller:
     def __init__(self, random, bits):
         self.random = random
         self.bits = bits

@@ -4,7 +4,7 @@ from array import array
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from cgframe.compiler.objects.marshalling import Writer
+from cgframe.compiler.objects.marshalling import Marshaller
 from cgframe.runtime.buffers import Buffer
 from cgframe.solvers.compiled.bridge.abi import INFINITY, Context, Node, Task
 from cgframe.solvers.compiled.bridge.audit import Transition
@@ -31,7 +31,7 @@ class Batch:
 
     def __init__(self, compiled: CompiledRules, states: Sequence[Any]) -> None:
         self._compiled, self.states = compiled, states
-        self._writer = Writer(compiled.module.catalogue)
+        self._writer = Marshaller(compiled.module.catalogue)
         self._memory = Buffer(Task.SIZE * len(states) + 8)  # and then the next task's address
         self.count = self.given = 0  # of the tasks, and of the answers taken
         for state in states:

@@ -12,7 +12,7 @@ from cgframe.solvers.compiled.bridge import abi
 from cgframe.solvers.compiled.bridge.compiled_rules import CompiledRules
 from cgframe.solvers.compiled.bridge.runner import Runner
 from cgframe.solvers.compiled.bridge.thread_memory import FIRST_STACK_BYTES
-from cgframe.solvers.compiled.bridge.threads import Run
+from cgframe.solvers.compiled.bridge.threads import ThreadGroup
 from cgframe.solvers.support.null_window import contradiction
 
 _THREAD_BYTES = 2 << 20  # that a thread may yet touch, beyond a deep stack
@@ -26,7 +26,7 @@ class SearchDriver(Runner[SearchThread]):
 
     def __init__(self, compiled: CompiledRules, meter: Meter) -> None:
         super().__init__(compiled, meter)
-        self._last_run: Run | None = None
+        self._last_run: ThreadGroup | None = None
         self._value_words, self._can_resume = 0, False  # whether the threads may go on in the batch
         self._make_table()
 
@@ -52,7 +52,7 @@ class SearchDriver(Runner[SearchThread]):
             self._restart_batch()
         while not batch.has_answer():
             self._meter.tick(0)
-            self._can_resume, self._last_run = False, (run := Run(0))
+            self._can_resume, self._last_run = False, (run := ThreadGroup(0))
             self._run(run)
             self._finish(run)
             self._recover_from(run)
@@ -72,16 +72,16 @@ class SearchDriver(Runner[SearchThread]):
     def _restart_tasks(self) -> None:
         for thread in self._threads:
             thread.leave_task()
-            thread.workspace.marks = self.auditor.coverage  # a stopped call may have marked more
+            thread.workspace.coverage = self.auditor.coverage  # a stopped call may have marked more
         self._batch.hand_out_again()
 
-    def _threads_wanted(self, run: Run) -> int:
+    def _threads_wanted(self, run: ThreadGroup) -> int:
         """Return one for each task at first. The others help only if the search lasts."""
         busy = sum(bool(thread.ctx.task) for thread in self._threads)
         waiting = self._batch.count - self._batch.given
         return self._most_threads if run.threads else max(busy, waiting)
 
-    def _start_thread(self, run: Run, number: int) -> None:
+    def _start_thread(self, run: ThreadGroup, number: int) -> None:
         if number == len(self._threads):
             thread = SearchThread(self.compiled, number, self.table.layout.bucket_bytes)
             if number:
@@ -94,13 +94,13 @@ class SearchDriver(Runner[SearchThread]):
         self._batch.describe_in(thread.ctx)
         run.start(code.kernel["solve"], thread, code, table, table.memory, self._batch)
 
-    def _watch(self, run: Run, seconds: float) -> bool:
+    def _watch(self, run: ThreadGroup, seconds: float) -> bool:
         self._meter.proved = self._meter.proved.joined(Proved(*self._batch.bounds()))
         for thread in self._threads[1:]:
             thread.ctx.order = thread.ctx.trial.winner = self._threads[0].ctx.trial.winner
         return seconds >= _ANSWER_WITHIN and self._batch.has_answer()
 
-    def _finish(self, run: Run) -> None:
+    def _finish(self, run: ThreadGroup) -> None:
         """Audit the rest of a run that has stopped. No answer is given before that."""
         self._audit(run)
         for thread in run.threads:
@@ -108,7 +108,7 @@ class SearchDriver(Runner[SearchThread]):
             thread.empty_audit_log()
         self._last_run = None
 
-    def _recover_from(self, run: Run) -> None:
+    def _recover_from(self, run: ThreadGroup) -> None:
         """Recover from the first halt among a run's threads; or else let the table grow."""
         for thread in self._threads[: len(run.threads)]:
             ctx = thread.ctx

@@ -6,7 +6,7 @@ from random import Random
 from typing import Any, NamedTuple
 
 from cgframe.compiler.library.copy_out import FULL
-from cgframe.compiler.objects.marshalling import Writer, words_at
+from cgframe.compiler.objects.marshalling import Marshaller, words_at
 from cgframe.compiler.running import Workspace
 from cgframe.errors import DisagreementError, MemoryLimitError, brief
 from cgframe.runtime.buffers import Buffer
@@ -36,12 +36,12 @@ class Transition(NamedTuple):
 
 
 class Auditor:
-    """Compares the two forms of the rules. Its `coverage` marks the branches that have passed."""
+    """Compares the two forms of the rules. Its `coverage` is the branches that have passed."""
 
     def __init__(self, compiled: CompiledRules, meter: Meter) -> None:
         self._compiled, self._rules, self._meter = compiled, compiled.rules, meter
         self._workspace, self._random = Workspace(compiled.module), Random(0)
-        self.coverage = self._no_coverage = self._workspace.marks
+        self.coverage = self._no_coverage = self._workspace.coverage
         self._memory = Buffer(_FIRST_ROOM)
 
     def use(self, linked: LinkedCode) -> None:
@@ -80,20 +80,20 @@ class Auditor:
 
     def _audit(self, state: Any, index: int | None) -> None:
         self._ctx = ctx = Context(self._memory.address)
-        root, writer = Node(int(ctx) + Context.SIZE), Writer(self._compiled.module.catalogue)
+        root, writer = Node(int(ctx) + Context.SIZE), Marshaller(self._compiled.module.catalogue)
         ctx.limit, ctx.is_audit = self._memory.end - Node.SIZE - 16, 1
-        self._workspace.marks = self.coverage
+        self._workspace.coverage = self.coverage
         ctx.source = self._compiled.marshal(state, writer)
         self._call("copy_state", root, state)
         if self._compare_hints(root, state):
             self._compare_moves(root, state, index)
-        self.coverage = self._workspace.marks
+        self.coverage = self._workspace.coverage
 
     def _call(self, entry: str, node: Node, subject: Any) -> bool:
         """Call an entry point of the rules, and return whether it took a new branch."""
         if status := self._entries[entry](self._workspace.address, int(self._ctx), int(node)):
             raise StoppedRulesError(subject, self._compiled.module.stops[status])
-        return self._workspace.take_news()
+        return self._workspace.take_new_coverage()
 
     def _compare_moves(self, root: Node, state: Any, index: int | None) -> None:
         """Compare the count of moves, and the effects of new ones and of a few others."""

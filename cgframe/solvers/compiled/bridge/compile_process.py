@@ -30,7 +30,7 @@ def kernel_text(kernel: Kernel, plan: list[int | str]) -> str:
 
     source = import_module(kernel.module)
     module = Module({name: partial(getattr(source, name)) for name in kernel.entries})
-    return module.text_for(plan) if plan else module.text
+    return module.specialized_text(plan) if plan else module.text
 
 
 def main(parent: children.Parent) -> None:

@@ -7,12 +7,12 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from cgframe.compiler.front.constants import widest
-from cgframe.compiler.front.context import Place
+from cgframe.compiler.front.context import Location
 from cgframe.compiler.front.type_inference import PRECISIONS, Precision, at_least
 from cgframe.compiler.ir.types import Int, parts_of
-from cgframe.compiler.library.value_profile import Form
-from cgframe.compiler.objects.catalogue import Catalogue, MisfitError
-from cgframe.compiler.objects.marshalling import Writer, read
+from cgframe.compiler.library.value_profile import ValueProfile
+from cgframe.compiler.objects.catalogue import Catalogue, MarshallingError
+from cgframe.compiler.objects.marshalling import Marshaller, read
 from cgframe.compiler.translation import NOWHERE, Module, NotCompiledError
 from cgframe.errors import CgframeError, RefusedRulesError, UnsupportedGameError
 from cgframe.game.faults import quote_line
@@ -49,7 +49,7 @@ class CompiledRules:
         self.has_candidates = hinted and has_candidate_moves(rules.game)
         self._states = _form("state", samples.states, catalogue)
         self.keys = _form("table_key", samples.keys, catalogue) if self.has_keys else self._states
-        move_form = Form("", [], catalogue)
+        move_form = ValueProfile("", [], catalogue)
         game = Methods(rules.game, hinted, self._states, self.keys, move_form)
         wanted = {name: partial(getattr(rule_entry_points, name), game) for name in ENTRY_NAMES}
         precision = at_least(precision, widest(self._states.first))  # which spares a pass
@@ -57,7 +57,7 @@ class CompiledRules:
             self.module = Module(wanted, catalogue, precision)
         except NotCompiledError as error:
             raise _refusal(_hidden_reasons(game, rules, catalogue) | error.reasons) from None
-        except MisfitError as error:
+        except MarshallingError as error:
             raise UnsupportedGameError(f"the rules do not compile: a constant {error}") from None
         except (CgframeError, MemoryError):
             raise
@@ -92,11 +92,11 @@ class CompiledRules:
             self._linked[value_words] = LinkedCode(self.module, self.kernel, settings)
         return self._linked[value_words]
 
-    def marshal(self, state: Any, writer: Writer) -> int:
+    def marshal(self, state: Any, writer: Marshaller) -> int:
         """Write a state as words, which last as long as the writer, and return their address."""
         try:
             return writer.address_of(writer.words(plain(state), self._state_type))
-        except MisfitError:
+        except MarshallingError:
             raise StoppedRulesError(state, OTHER_FORM) from None
 
     def state_in(self, node: Node) -> Any:
@@ -109,18 +109,18 @@ class CompiledRules:
         return read(self.module.type_in(self.keys), address, self.module.catalogue)
 
 
-def _form(name: str, samples: list[Any], catalogue: Catalogue) -> Form:
+def _form(name: str, samples: list[Any], catalogue: Catalogue) -> ValueProfile:
     try:
-        return Form(name, samples, catalogue)
-    except MisfitError as error:
+        return ValueProfile(name, samples, catalogue)
+    except MarshallingError as error:
         raise UnsupportedGameError(f"the rules do not compile: a {name} {error}") from None
 
 
-def _hidden_reasons(game: Methods, rules: Rules, catalogue: Catalogue) -> dict[Place, str]:
+def _hidden_reasons(game: Methods, rules: Rules, catalogue: Catalogue) -> dict[Location, str]:
     """Return the refusals in `play` that one in `legal_moves` may have hidden."""
     try:
         moves = [move for state in game.states.samples for move in rules.moves(state)[:2]]
-        form = Form("", moves, catalogue)
+        form = ValueProfile("", moves, catalogue)
         Module({"call_play": partial(rule_entry_points.call_play, game, form)}, catalogue)
     except NotCompiledError as error:
         return error.reasons
@@ -129,7 +129,7 @@ def _hidden_reasons(game: Methods, rules: Rules, catalogue: Catalogue) -> dict[P
     return {}
 
 
-def _refusal(reasons: dict[Place, str]) -> RefusedRulesError:
+def _refusal(reasons: dict[Location, str]) -> RefusedRulesError:
     """Return the error that lists the lines that do not compile."""
     quotes = {place: f"\n  at {quote_line(*place)}" for place in reasons if place != NOWHERE}
     lines = [reason + quotes.get(place, "") for place, reason in sorted(reasons.items())]

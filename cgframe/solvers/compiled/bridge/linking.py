@@ -29,7 +29,7 @@ class LinkedCode:
         self._memory = Buffer(Plan.SIZE)
         self.address = self._memory.address  # of the plan: the entry points, and then the settings
         fits = specialization.size_of(module.constants) <= _MOST_SPECIALIZED_WORDS
-        text = module.text_for(module.constants) if fits else module.text
+        text = module.specialized_text(module.constants) if fits else module.text
         self._specialized = build_of(text, kernel, (*ENTRY_NAMES, *self._settings), user=self)
         self._awaits_specialized = True
         self.entries: dict[str, Callable[..., int]] = {}

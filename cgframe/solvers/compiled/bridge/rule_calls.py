@@ -1,7 +1,7 @@
 """How a kernel calls the rules, and logs states for Python."""
 
 from cgframe.compiler.front.registry import machine, shared
-from cgframe.compiler.ir.workspace import NEWS
+from cgframe.compiler.ir.workspace import NEW_COVERAGE
 from cgframe.compiler.library.raw_memory import call_entry, fixed, load, store, store_release
 from cgframe.solvers.compiled.bridge import abi
 from cgframe.solvers.compiled.bridge.abi import INFINITY, LARGEST, Context, Log, Node, Plan
@@ -28,8 +28,8 @@ def call_rule(ctx: Context, entry: int, node: Node, subject: Node) -> None:
     if status := call_entry(entry, ctx.workspace, int(ctx), int(node)):
         ctx.rules_status = status
         halt(ctx, abi.RULES_STOPPED, subject)
-    if load(ctx.workspace, NEWS):
-        store(ctx.workspace, NEWS, 0)
+    if load(ctx.workspace, NEW_COVERAGE):
+        store(ctx.workspace, NEW_COVERAGE, 0)
         ctx.branch_index = node.index
         log(ctx, subject, ctx.audit_log)
 

@@ -14,7 +14,7 @@ from cgframe.compiler.library.intrinsics import as_word, may_change, unsupported
 from cgframe.compiler.library.packing import pack
 from cgframe.compiler.library.raw_memory import move_hash
 from cgframe.compiler.library.set_order import in_any_order
-from cgframe.compiler.library.value_profile import Form
+from cgframe.compiler.library.value_profile import ValueProfile
 from cgframe.game.model import SEARCH_HINTS, Game, Step
 from cgframe.game.optional import find_optional
 from cgframe.game.rules import MOST_MOVES
@@ -24,7 +24,14 @@ from cgframe.solvers.compiled.bridge.abi import INFINITY, Context, Node
 class Methods:
     """A game's methods, with `None` for those that it lacks, and the forms of their values."""
 
-    def __init__(self, game: Game, hinted: bool, states: Form, keys: Form, moves: Form) -> None:
+    def __init__(
+        self,
+        game: Game,
+        hinted: bool,
+        states: ValueProfile,
+        keys: ValueProfile,
+        moves: ValueProfile,
+    ) -> None:
         self.legal_moves, self.play = game.legal_moves, game.play
         self.final_gain = find_optional(game, "final_gain")
         hints = (find_optional(game, name) if hinted else None for name in SEARCH_HINTS)

@@ -10,7 +10,7 @@ from cgframe.solvers.compiled.bridge import abi
 from cgframe.solvers.compiled.bridge.audit import Auditor
 from cgframe.solvers.compiled.bridge.compiled_rules import CompiledRules, StoppedRulesError
 from cgframe.solvers.compiled.bridge.thread_memory import ThreadMemory
-from cgframe.solvers.compiled.bridge.threads import Run
+from cgframe.solvers.compiled.bridge.threads import ThreadGroup
 
 Thread = TypeVar("Thread", bound=ThreadMemory)
 
@@ -29,15 +29,15 @@ class Runner(ABC, Generic[Thread]):
         self._seconds = self._audit_seconds = 0.0
 
     @abstractmethod
-    def _threads_wanted(self, run: Run) -> int:
+    def _threads_wanted(self, run: ThreadGroup) -> int:
         """Return how many threads should be at work by now."""
 
     @abstractmethod
-    def _start_thread(self, run: Run, number: int) -> None:
+    def _start_thread(self, run: ThreadGroup, number: int) -> None:
         """Start a thread in the kernel, giving it memory first if it has none."""
 
     @abstractmethod
-    def _watch(self, run: Run, seconds: float) -> bool:
+    def _watch(self, run: ThreadGroup, seconds: float) -> bool:
         """Tell the meter how a run stands after this long. Return whether to pause it."""
 
     def _link(self, value_words: int = 0) -> None:
@@ -49,13 +49,13 @@ class Runner(ABC, Generic[Thread]):
     def _audit_new_code(self) -> None:
         self.auditor.use(self._code)
         for thread in self._threads:
-            thread.workspace.marks = self.auditor.coverage
+            thread.workspace.coverage = self.auditor.coverage
 
     def _add_thread(self, thread: Thread) -> None:
-        thread.workspace.marks = self.auditor.coverage
+        thread.workspace.coverage = self.auditor.coverage
         self._threads.append(thread)
 
-    def _run(self, run: Run) -> None:
+    def _run(self, run: ThreadGroup) -> None:
         """Run the kernel until a thread halts or Python wants a pause, and stop all threads."""
         meter, began, earlier = self._meter, monotonic(), self._seconds
         before = meter.positions - self._positions()
@@ -78,7 +78,7 @@ class Runner(ABC, Generic[Thread]):
             meter.positions, meter.note = before + self._positions(), ""
             self._seconds = earlier + monotonic() - began
 
-    def _start_threads(self, run: Run) -> None:
+    def _start_threads(self, run: ThreadGroup) -> None:
         """Start the threads that are wanted. If the system has room for fewer, those will do."""
         for number in range(len(run.threads), min(self._threads_wanted(run), self._most_threads)):
             try:
@@ -93,7 +93,7 @@ class Runner(ABC, Generic[Thread]):
     def _positions(self) -> int:
         return sum(thread.ctx.positions + thread.ctx.leaves for thread in self._threads)
 
-    def _audit_samples(self, run: Run) -> None:
+    def _audit_samples(self, run: ThreadGroup) -> None:
         """Audit while the kernel runs, and ask for another sample if there is time for one."""
         began = monotonic()
         self._audit(run)
@@ -101,7 +101,7 @@ class Runner(ABC, Generic[Thread]):
         if self._audit_seconds < _AUDIT_SHARE * self._seconds:
             self._threads[0].ctx.next_sample = 0
 
-    def _audit(self, run: Run, *, keeps_limits: bool = True) -> None:
+    def _audit(self, run: ThreadGroup, *, keeps_limits: bool = True) -> None:
         """Audit the states that the threads have logged since the last audit."""
         for thread in run.threads:
             for state, index in thread.states_to_audit():

@@ -4,9 +4,9 @@ from abc import abstractmethod
 from typing import Generic, Self, TypeVar
 
 from cgframe.compiler.front.type_inference import PRECISIONS
-from cgframe.compiler.ir.builder import NO_ROOM
+from cgframe.compiler.ir.builder import OUT_OF_MEMORY
 from cgframe.compiler.ir.primitives import OVERFLOW
-from cgframe.compiler.ir.workspace import ARENA_WORDS, MOST_DEPTH
+from cgframe.compiler.ir.workspace import ARENA_WORDS, MAX_DEPTH
 from cgframe.compiler.library.copy_out import OTHER_SIZE
 from cgframe.errors import UnsupportedGameError, brief
 from cgframe.game.model import SEARCH_HINTS, ExtraTurnGame, Move, State
@@ -23,10 +23,10 @@ Driver = TypeVar("Driver")
 _TOO_MUCH = f"one call builds over {ARENA_WORDS >> 17} MB of values"
 _LIMITS = {
     OVERFLOW: f"a number overflows {PRECISIONS[-1].bits} bits",
-    NO_ROOM: _TOO_MUCH,
+    OUT_OF_MEMORY: _TOO_MUCH,
     "MemoryError": _TOO_MUCH,
     "StopIteration": "next() finds no item",  # which Python may take for the end of a loop
-    "RecursionError": f"calls nest over {MOST_DEPTH} deep",
+    "RecursionError": f"calls nest over {MAX_DEPTH} deep",
 }
 _MOST_COMPILES = 12  # for one position
 

@@ -17,7 +17,7 @@ from cgframe.solvers.compiled.bridge.thread_memory import ThreadMemory
 _WATCH_EVERY = 0.005  # seconds
 
 
-class Run:
+class ThreadGroup:
     """A group of threads that work until one of them ends, or until they are told to stop."""
 
     def __init__(self, argument: int) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from cgframe.compiler.objects.marshalling import Writer, words_at
+from cgframe.compiler.objects.marshalling import Marshaller, words_at
 from cgframe.errors import MemoryLimitError
 from cgframe.game.optional import may_repeat
 from cgframe.game.rules import cycle_error
@@ -15,7 +15,7 @@ from cgframe.solvers.compiled.bridge import abi
 from cgframe.solvers.compiled.bridge.compiled_rules import CompiledRules
 from cgframe.solvers.compiled.bridge.runner import Runner
 from cgframe.solvers.compiled.bridge.thread_memory import ThreadMemory
-from cgframe.solvers.compiled.bridge.threads import Run
+from cgframe.solvers.compiled.bridge.threads import ThreadGroup
 from cgframe.solvers.compiled.retrograde.graph_memory import GraphMemory
 from cgframe.solvers.compiled.retrograde.kernel import abi as phases
 from cgframe.solvers.compiled.retrograde.kernel.abi import MOST_MOVES, MOST_STATES, Graph
@@ -37,7 +37,7 @@ class RetrogradeDriver(Runner[ThreadMemory]):
     def _make_graph(self) -> None:
         """Make an empty graph, and load code for its keys."""
         self._is_sound, compiled = False, self.compiled
-        self._paused_at: tuple[Any, Writer] | None = None  # a root, and what holds its words
+        self._paused_at: tuple[Any, Marshaller] | None = None  # a root, and what holds its words
         compiled.choose_widths()
         self.memory = GraphMemory(compiled.key_words, self._meter)
         self.graph = graph = self.memory.graph
@@ -59,7 +59,7 @@ class RetrogradeDriver(Runner[ThreadMemory]):
         """Value a state and all that it leads to, unless that has been done."""
         while (found := self._look_up(state)) is None:
             if not self._paused_at:
-                self._paused_at = state, (writer := Writer(self.compiled.module.catalogue))
+                self._paused_at = state, (writer := Marshaller(self.compiled.module.catalogue))
                 self.graph.root = self.compiled.marshal(state, writer)
                 self.graph.phase = phases.STARTING
             self._work(state)
@@ -89,7 +89,7 @@ class RetrogradeDriver(Runner[ThreadMemory]):
         return None if (number := self._number_of(state)) < 0 else self.memory.verdict(number)
 
     def _number_of(self, state: Any) -> int:
-        words, writer = self.memory.head.words, Writer(self.compiled.module.catalogue)
+        words, writer = self.memory.head.words, Marshaller(self.compiled.module.catalogue)
         words[_ROOT] = self.compiled.marshal(state, writer)
         return -1 if self._code.kernel["find"](0, *self._addresses) else words[_FOUND]
 
@@ -97,7 +97,7 @@ class RetrogradeDriver(Runner[ThreadMemory]):
         """Run the kernel to its end. Only a paused and audited descent outlasts an interruption."""
         graph, first = self.graph, self._threads[0].ctx
         while True:
-            self._is_sound, run = False, Run(int(graph))
+            self._is_sound, run = False, ThreadGroup(int(graph))
             try:
                 self._run(run)
             except BudgetSpentError:
@@ -120,16 +120,16 @@ class RetrogradeDriver(Runner[ThreadMemory]):
             self._is_sound, graph.lock = graph.phase == phases.DESCENDING, 0
             self._meter.tick(0)
 
-    def _threads_wanted(self, run: Run) -> int:
+    def _threads_wanted(self, run: ThreadGroup) -> int:
         """Return one, until enumeration proves slow. No other phase is parallel."""
         is_slow = self._seconds > _HELP_AFTER or len(self._threads) > 1
         return self._most_threads if is_slow and self.graph.phase == phases.ENUMERATING else 1
 
-    def _start_thread(self, run: Run, number: int) -> None:
+    def _start_thread(self, run: ThreadGroup, number: int) -> None:
         entry = self._code.kernel["assist" if number else "work"]
         run.start(entry, self._thread(number), self._code, self.memory, self._paused_at)
 
-    def _watch(self, run: Run, seconds: float) -> bool:
+    def _watch(self, run: ThreadGroup, seconds: float) -> bool:
         self._meter.note = "" if self.graph.phase < phases.COUNTING else "valuing them backwards"
         return False
 
@@ -146,7 +146,7 @@ class RetrogradeDriver(Runner[ThreadMemory]):
                 thread.new_audit_log(8 * thread.log_bytes)
             else:
                 thread.grow_stack(self._meter)
-            thread.workspace.marks = self.auditor.coverage  # a branch may not have been logged
+            thread.workspace.coverage = self.auditor.coverage  # a branch may not have been logged
             graph.phase = phases.STARTING if graph.phase == phases.DESCENDING else graph.phase
         elif status == abi.MAY_CYCLE:
             raise cycle_error(thread.path())

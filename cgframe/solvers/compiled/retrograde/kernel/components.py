@@ -25,14 +25,14 @@ def origin_of(graph: Graph, move: int) -> int:
 def find_all(ctx: Context, graph: Graph) -> int:
     """Mark the states that have no component, and list them in `order`. Return their count."""
     count = graph.count - graph.unmarked
-    marks, stack, path = graph.components, graph.queue, graph.heap
-    reserve(ctx, marks, 4 * graph.count)
+    coverage, stack, path = graph.components, graph.queue, graph.heap
+    reserve(ctx, coverage, 4 * graph.count)
     reserve(ctx, stack, 4 * count)
     reserve(ctx, graph.order, 4 * count)
     reserve(ctx, path, 8 * count)  # for each state on it, its place on the stack and its next move
     listed = 0
     for root in range(graph.unmarked, graph.count):
-        state, depth, height = -1 if half(marks, root) else root, 0, 0
+        state, depth, height = -1 if half(coverage, root) else root, 0, 0
         while state >= 0 or depth:
             if state >= 0:
                 state_index.stop_if_abandoned(ctx)
@@ -42,9 +42,9 @@ def find_all(ctx: Context, graph: Graph) -> int:
             if (state := _next_unmarked(graph, depth - 1)) >= 0:
                 continue
             depth -= 1
-            if half(marks, half(stack, place)) == place + 1:
+            if half(coverage, half(stack, place)) == place + 1:
                 for at in range(place, height):
-                    set_half(marks, half(stack, at), _FIRST_MARK + graph.component_count)
+                    set_half(coverage, half(stack, at), _FIRST_MARK + graph.component_count)
                     set_half(graph.order, listed + at - place, half(stack, at))
                 listed, height = listed + height - place, place
                 graph.component_count += 1
@@ -66,10 +66,10 @@ def _enter(graph: Graph, state: int, depth: int, place: int) -> None:
 def _next_unmarked(graph: Graph, depth: int) -> int:
     """Return the next unmarked parent of the path's last state, or -1, lowering its mark."""
     frame = load(graph.heap.address, depth)
-    marks, state = graph.components, half(graph.queue, frame >> 32)
+    coverage, state = graph.components, half(graph.queue, frame >> 32)
     for at in range(frame & _MOVE, half(graph.starts, state + 1)):
-        if not (mark := half(marks, other := origin_of(graph, half(graph.backward, at)))):
+        if not (mark := half(coverage, other := origin_of(graph, half(graph.backward, at)))):
             store(graph.heap.address, depth, frame & ~_MOVE | at)
             return other
-        set_half(marks, state, min(half(marks, state), mark))
+        set_half(coverage, state, min(half(coverage, state), mark))
     return -1
