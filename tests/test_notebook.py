@@ -31,6 +31,7 @@ CELLS = {
 
 
 @pytest.mark.skipif(UNDER_WINE, reason="Jupyter needs bcryptprimitives.dll, which Wine 8 lacks")
+@pytest.mark.slow
 def test_each_result_displays(tmp_path, monkeypatch):
     import nbformat
     from nbclient import NotebookClient

@@ -194,7 +194,9 @@ class Rules(Generic[State, Move]):
         if moves := self.moves(state, "candidate_moves"):
             return moves
         raise HintError(
-            f"candidate_moves({brief(state)}) is empty, but the game is not over", "candidate_moves"
+            f"candidate_moves({brief(state)}) is empty, but the game is not over",
+            "candidate_moves",
+            state,
         )
 
 

@@ -30,6 +30,7 @@ class Memo(Solver[State, Move]):
 
     @override
     def search(self, state: State) -> tuple[int, Move]:
+        self.meter.positions -= state in self.table  # then it is only looking for the move
         return self.recurse(self._minimax, state)
 
     def _minimax(self, state: State) -> Generator[Call, tuple[int, Any], tuple[int, Any]]:

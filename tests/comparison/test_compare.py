@@ -184,6 +184,7 @@ def test_ablation_leaves_out_a_step_that_changes_nothing():
     assert len(comparison.solvers) == 7 and "\n+ table  " in str(comparison)
 
 
+@pytest.mark.slow
 def test_vary_and_plots(cli, tmp_path):
     ran = cli("compare", "triangle-war", "--vary", "rows=2..3", *TWO, "--plot", "growth.svg")
     assert "rows=2" in ran.out and "rows=3" in ran.out

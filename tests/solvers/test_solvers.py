@@ -34,12 +34,20 @@ def test_plain_solvers_match_minimax(name, game, random):
     serves_every_state(name, game, random)
 
 
-@settings(max_examples=150)
+@settings(max_examples=40)
 @given(graphs(WIDE), st.randoms(use_true_random=True))
 def test_compiled_matches_minimax(game, random):
     serves_every_state("compiled", game, random)
 
 
+@pytest.mark.slow
+@settings(max_examples=150)
+@given(graphs(WIDE), st.randoms(use_true_random=True))
+def test_compiled_matches_minimax_on_more_games(game, random):
+    serves_every_state("compiled", game, random)
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("name", GENERAL)
 def test_a_game_100_000_moves_deep(name):
     game, value = Line(100_000), 0
@@ -169,7 +177,7 @@ def test_position_counts(solver, name, options, positions):
 @pytest.mark.parametrize(
     ("solver", "positions"),
     [
-        ("memo:table=false", 549_946),
+        pytest.param("memo:table=false", 549_946, marks=pytest.mark.slow),
         ("alpha-beta:table=false,ordering=false,null_window=false", 18_297),
         *((name, 5478) for name in ("memo", "bottom-up", "retrograde", "compiled-retrograde")),
     ],

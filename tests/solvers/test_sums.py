@@ -124,7 +124,10 @@ def test_auto_searches_a_game_that_is_not_of_the_kind():
     assert [failure.check for failure in check_game(game).failures] == ["independent-parts"]
 
 
-@pytest.mark.parametrize(("heaps", "wrong_above"), [((2, 3), 1), (tuple(range(20, 26)), 21)])
+@pytest.mark.parametrize(
+    ("heaps", "wrong_above"),
+    [((2, 3), 1), pytest.param(tuple(range(20, 26)), 21, marks=pytest.mark.slow)],
+)
 def test_check_finds_wrong_parts(heaps, wrong_above):
     class Careless(Nim):
         def independent_parts(self, heaps):

@@ -56,6 +56,7 @@ def test_compiled_solvers(solver, game, lead):
 
 
 @pytest.mark.parametrize("name", ["kalah", "connect-four"])
+@pytest.mark.slow
 def test_hinted_games_are_counted_in_compiled_code(name):
     game = load_game(name, **{"pits": 3, "seeds": 3} if name == "kalah" else {"rows": 4, "cols": 4})
     case = Case(game, game.initial_state(), lead=1)

@@ -225,6 +225,7 @@ def test_a_helper_is_not_a_near_miss():
     assert not check_game(game).failures
 
 
+@pytest.mark.slow
 def test_a_fault_at_the_end_of_a_huge_game_is_found_and_the_run_repeats(monkeypatch):
     monkeypatch.setattr("cgframe.testing.graph._PHASE_SECONDS", math.inf)
     monkeypatch.setattr("cgframe.testing.optional_checks._SECONDS_A_CHECK", math.inf)

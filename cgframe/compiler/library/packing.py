@@ -1,7 +1,7 @@
 """Pack values into strings of bits, which are equal just if the values are.
 
-`ValueProfile` chooses the widths. A number is written as its distance from its field's bias. If one does
-not fit, the key has overflowed, and its words may be those of another value.
+`ValueProfile` chooses the widths. A number is written as its distance from its field's bias. If
+one does not fit, the key has overflowed, and its words may be those of another value.
 """
 
 from typing import Any

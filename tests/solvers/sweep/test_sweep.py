@@ -71,6 +71,7 @@ def test_blocks_and_threads_match_memo(vectors, block_bits, threads, seed):
     sweep, memo = sweep_of(game, vectors, threads), Memo(game)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(solver, "BLOCK_BITS", block_bits)
+        patch.setattr(solver.Allowance, "grant", lambda *_: 0)  # for 512 cases of one table
         assert all(sweep.solve(s).value == memo.solve(s).value for s in range(1 << 9))
 
 
