@@ -20,7 +20,6 @@ from cgframe.errors import (
     UnsupportedGameError,
     suggest,
 )
-from cgframe.runtime import resources
 
 # Each is the module of that name, imported only when it is run.
 COMMANDS = (
@@ -109,8 +108,10 @@ def run(arguments: list[str]) -> int:
 
 def main() -> NoReturn:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # unused here, and slow to start
-    resources.tune_own_process()
     output.reserve_stdout()
+    # CPython unmaps a chunk of its frame stack as soon as it is empty, so a loop that calls across
+    # the end of one is slow. A huge frame gets a chunk that has room for all the calls below it.
+    run.__code__ = run.__code__.replace(co_stacksize=1 << 15)
     status = run(sys.argv[1:])
     sys.stdout = sys.stderr  # for what the rules print as the process ends
     gc.freeze()  # spares the last collection

@@ -14,6 +14,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from functools import lru_cache
 from math import inf
 from types import FrameType
 from typing import NoReturn
@@ -75,7 +76,7 @@ class Watchdog:
         self._cleanup = ExitStack()
         self._break_ins, self._break_in_due = 0, inf
         self._resident_at_first = self._resident_at_overrun = resources.resident_bytes()
-        self._allowance, self._allowance_expires = 0, -inf
+        self._allowance = 0
         self.overrun: OverrunError | None = None
 
     def __enter__(self) -> "Watchdog":
@@ -108,10 +109,8 @@ class Watchdog:
     def _spare_bytes(self) -> int:
         """Return how far the process is from an overrun, and move the cap to just beyond that."""
         resident, limits = resources.resident_bytes(), self._limits
-        if monotonic() >= self._allowance_expires:  # other programs come and go
-            whole = resident - limits.memory_before + resources.available_bytes()
-            self._allowance = int(min(SHARE_OF_AVAILABLE * whole, limits.memory or inf))
-            self._allowance_expires = monotonic() + 1
+        whole = _whole_memory(int(monotonic())) - limits.memory_before
+        self._allowance = int(min(SHARE_OF_AVAILABLE * whole, limits.memory or inf))
         ceiling = max(limits.memory_before + self._allowance, self._resident_at_first)
         spare = ceiling + max(self._allowance // 10, _LEAST_MARGIN) - resident
         if self._caps:
@@ -161,6 +160,12 @@ def check() -> None:
     for watchdog in _active:
         if watchdog.overrun:
             raise watchdog.overrun
+
+
+@lru_cache(maxsize=1)
+def _whole_memory(second: int) -> int:
+    """Return what this process has and may yet take. It is read anew each second."""
+    return resources.resident_bytes() + resources.available_bytes()
 
 
 def _overrun(error: LimitError, line: SourceLine | None) -> OverrunError:

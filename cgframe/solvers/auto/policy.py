@@ -22,6 +22,7 @@ Method: TypeAlias = Literal[
 ]
 
 _DEEP = 200  # moves in a random game
+_NARROW = 16  # moves in a position; with more, pruning grows as the search goes on
 _SAMPLED_STATES, _SAMPLED_MOVES = 60, 20
 _NUMPY_BYTES = 20 << 20
 
@@ -74,7 +75,8 @@ class Traits:
             searched = [child in table for child in children if rules.moves(child)]
             self.prunes_little = sum(searched) > 0.78 * len(searched)
         has_many_values = len({bound for state in sample for bound in table[state][:2]}) >= 10
-        self.suits_valuing = self.is_deep or (self.prunes_little and has_many_values)
+        is_hard_to_prune = self.prunes_little and has_many_values and self.moves <= _NARROW
+        self.suits_valuing = self.is_deep or is_hard_to_prune
 
 
 class Stage(NamedTuple):
@@ -91,11 +93,11 @@ class Stage(NamedTuple):
     role: Literal["", "trial", "probe"] = ""
 
 
-def _turns(positions: int) -> tuple[Stage, Stage]:
+def _turns(edges: int) -> tuple[Stage, Stage]:
     """A turn for valuing every state, which was only a guess, and a shorter one for the search."""
     return (
-        Stage("value all", lambda it: it.suits_valuing, lambda _: positions),
-        Stage("search", lambda it: it.suits_valuing, lambda _: positions / 4),
+        Stage("value all", lambda it: it.suits_valuing, lambda it: edges / it.moves),
+        Stage("search", lambda it: it.suits_valuing, lambda it: edges / it.moves / 4),
     )
 
 
@@ -114,7 +116,7 @@ POLICY = (
         "memo", lambda it: not (it.has_hints or it.is_long_job), lambda it: 150 / it.width, "trial"
     ),
     Stage("search", lambda it: not it.guides_search, lambda it: 4000 / it.width, "probe"),
-    *(stage for doublings in range(8) for stage in _turns(300_000 << doublings)),
+    *(stage for doublings in range(8) for stage in _turns(600_000 << doublings)),
     Stage("search", lambda it: not it.repeats),
     # Where a search ran out of memory, these may keep less.
     Stage("memo", lambda it: it.prunes_little),
