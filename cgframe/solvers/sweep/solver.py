@@ -79,7 +79,7 @@ class Sweep(Solver):
 
     def look_up(self, state: Any) -> tuple[int, Any] | None:
         """The value and a best move of a state that the table covers, if it has such a move."""
-        if moves := self._allowance.grant(_MOVES_A_LOOK_UP):
+        if not self._allowance.is_spot_check and (moves := self._allowance.grant(_MOVES_A_LOOK_UP)):
             self._check(int(state), moves)
         return self._best_move(state)
 
