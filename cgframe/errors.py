@@ -38,7 +38,7 @@ class MutationError(GameError):
 
 
 class UnhashableError(GameError):
-    """A state or a table key cannot be hashed."""
+    """A state has no hash, and no snapshot can be made of it."""
 
 
 class HintError(GameError):

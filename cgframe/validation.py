@@ -20,6 +20,7 @@ from cgframe.game.model import ExtraTurnGame, Move, State
 from cgframe.game.moves import find_move
 from cgframe.game.optional import may_repeat
 from cgframe.game.rules import Rules, cycle_error, move_value
+from cgframe.game.snapshots import hashable, unboxed
 from cgframe.game.solutions import Solution
 from cgframe.loading.registry import SolverSpec, independent_solvers
 from cgframe.runtime.limits import Limits, Meter
@@ -71,7 +72,7 @@ def cross_validate(
             or where compiled rules differ from the Python ones.
     """
     limits = Limits(time_limit, memory_limit).started()
-    state = state_or_initial(game, state)
+    state = hashable(state_or_initial(game, state))
     checker, random, meter = CrossChecker(game, solvers, limits), Random(seed), Meter(limits)
     value = checker.examine(state)
     examined = {state}
@@ -127,7 +128,7 @@ class CrossChecker(Generic[State, Move]):
                 continue
             raise DisagreementError(
                 f"at the state {brief(state)}, {name} gives the best move {problem}",
-                state,
+                unboxed(state),
                 dict.fromkeys(solutions, value),
             )
         return value
@@ -135,9 +136,9 @@ class CrossChecker(Generic[State, Move]):
     def _collected(self, name: str, state: State) -> int:
         """Return what the mover gets if both follow a solver's best moves, perhaps for ever."""
         case, seen = Case(self.rules.game, state), set()
-        while case.state not in seen:
+        while (state := hashable(case.state)) not in seen:
             self._meter.tick(0)
-            seen.add(case.state)
+            seen.add(state)
             if (move := self.solvers[name].solve(case.state).best_move) is None:
                 return case.margin(self.rules.final_gain(case.state))
             case = attrs.evolve(case.after(move), moves=())
@@ -195,7 +196,7 @@ class CrossChecker(Generic[State, Move]):
             )
             + "".join(f"\n  {name} says {value}" for name, value in values.items())
             + ending,
-            state,
+            unboxed(state),
             values,
         )
 

@@ -16,6 +16,7 @@ from cgframe.game.model import ExtraTurnGame, Move, State
 from cgframe.game.moves import is_legal
 from cgframe.game.optional import Ties, may_repeat
 from cgframe.game.rules import Rules, cycle_error
+from cgframe.game.snapshots import hashable
 from cgframe.game.solutions import Solution
 from cgframe.loading.registry import DEFAULT_SOLVER, SolverSpec
 from cgframe.runtime.budget import Budget
@@ -89,7 +90,7 @@ def replay(case: Case[State, Move]) -> list[Case[State, Move]]:
         if not is_legal(rules, history[-1].state, move):
             return []
         history.append(attrs.evolve(history[-1].after(move), moves=()))
-    return history if history[-1].state == case.state else []
+    return history if hashable(history[-1].state) == hashable(case.state) else []
 
 
 class Analyst(Generic[State, Move]):
@@ -200,7 +201,7 @@ class Analyst(Generic[State, Move]):
         line: dict[tuple[State, bool], Move] = {}
         # The winner and the loser may choose differently in one state.
         sides_differ = may_repeat(self.game) and self.margin(case) != 0
-        while (position := (case.state, sides_differ and case.first_to_move)) not in line:
+        while (position := (hashable(case.state), sides_differ and case.first_to_move)) not in line:
             if (move := choose(case)) is None:
                 return tuple(line.values()), False
             line[position], case = move, attrs.evolve(case.after(move), moves=())

@@ -11,6 +11,7 @@ from cgframe.game.cases import Case
 from cgframe.game.model import Move, State
 from cgframe.game.optional import may_repeat
 from cgframe.game.rules import Edge, Rules
+from cgframe.game.snapshots import hashable
 from cgframe.game.solutions import Solution
 from cgframe.runtime.budget import Budget
 from cgframe.runtime.clock import monotonic
@@ -64,7 +65,7 @@ class DistanceFinder(Generic[State, Move]):
             for moves in range(1, _FURTHEST if len(found) < len(decided) else 0):
                 for at, (case, value) in decided.items():
                     if at not in found and self._ends_in(
-                        case.state, mover_wins(case, value), moves
+                        hashable(case.state), mover_wins(case, value), moves
                     ):
                         found[at] = moves
         return [None if found.get(at, inf) == inf else int(found[at]) for at in range(len(cases))]

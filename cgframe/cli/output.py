@@ -5,7 +5,7 @@ import io
 import os
 import sys
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
 from typing import Any, NoReturn, TextIO
 
@@ -157,6 +157,7 @@ class _StatusLine:
 
     def begin_command(self) -> None:
         self._remarked, self._columns = False, 0  # those that are written on
+        self.why_slow: Callable[[], str] = str  # asked once, and preferred to the solver's remark
         self.restart()
 
     def restart(self) -> None:
@@ -178,9 +179,11 @@ class _StatusLine:
 
     def show_meter(self, meter: Meter) -> None:
         flush()
-        if meter.remark and not self._remarked and monotonic() >= self._began + _SLOW_SECONDS:
-            self._remarked = True
-            warn(f"cgframe: {meter.remark}")
+        if not self._remarked and monotonic() >= self._began + _SLOW_SECONDS:
+            why_slow, self.why_slow = self.why_slow, str
+            if remark := why_slow() or meter.remark:
+                self._remarked = True
+                warn(f"cgframe: {remark}")
         bounds = meter.proved.in_words()
         parts = f"{meter.positions:,} positions", meter.note or (bounds and f"value {bounds}")
         self.show(" | ".join(filter(None, parts)))

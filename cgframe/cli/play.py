@@ -16,6 +16,7 @@ from cgframe.errors import InputError, LimitError
 from cgframe.game.cases import Case, player, standing
 from cgframe.game.optional import Ties, may_repeat
 from cgframe.game.rules import Rules, cycle_error
+from cgframe.game.snapshots import hashable
 from cgframe.runtime import watchdog
 from cgframe.runtime.budget import Budget
 from cgframe.runtime.clock import monotonic
@@ -103,7 +104,7 @@ class _Match:
     def run(self) -> None:
         output.say(f"You are {player(self._human_is_first)}. {_COMMANDS}")
         in_this_turn: dict[Any, None] = {}
-        while self._rules.moves(state := self._case.state):
+        while self._rules.moves(state := hashable(self._case.state)):
             if self._case.first_to_move != self._human_is_first:
                 if state in in_this_turn:
                     if not may_repeat(self._case.game):

@@ -45,6 +45,12 @@ def command(
     def on_case(number: int) -> None:
         output.status.subject = f"case {number} of {len(cases)}"
 
+    def why_slow() -> str:
+        from cgframe.game.identity import lost_transpositions
+
+        return lost_transpositions(cases[0].game, cases[0].state)
+
+    output.status.why_slow = why_slow
     with (
         common.enforcing(limits) as limits,
         closing(solve_cases(cases, chosen, limits, ties, on_case)) as results,

@@ -13,6 +13,7 @@ import click
 
 from cgframe.cli import common, output
 from cgframe.display.notation import printable
+from cgframe.game.snapshots import unboxed
 from cgframe.runtime.limits import Limits
 from cgframe.solvers.grundy import Grundy
 from cgframe.solving.all_values import StrongSolution, in_order
@@ -74,7 +75,7 @@ def command(
             solved.meter.tick(0)
             row = {name: column(state) for name, column in columns.items()}
             if as_json:
-                output.say_soon(json.dumps({"state": _as_data(state), **row}))
+                output.say_soon(json.dumps({"state": _as_data(unboxed(state)), **row}))
             else:
                 output.say_soon(_csv_row(state, row))
 
@@ -88,9 +89,9 @@ def _has_no_input(file: str | None) -> bool:
 
 
 def _as_data(state: object) -> object:
-    if isinstance(state, tuple):
+    if isinstance(state, tuple | list):
         return [*map(_as_data, state)]
-    if isinstance(state, frozenset):
+    if isinstance(state, frozenset | set):
         return [*map(_as_data, in_order(state))]
     return state if state is None or type(state) in (bool, int, str) else repr(state)
 

@@ -8,9 +8,10 @@ from cgframe.errors import GameError, InputError, brief
 from cgframe.game.cases import Case, Result
 from cgframe.game.faults import call
 from cgframe.game.model import ExtraTurnGame, Move, State
-from cgframe.game.moves import fields_of, find_move
+from cgframe.game.moves import find_move
 from cgframe.game.optional import find_optional
 from cgframe.game.rules import Rules
+from cgframe.game.snapshots import fields_of, unboxed
 
 # Control characters, text-direction overrides, and what XML or UTF-8 cannot hold.
 _UNPRINTABLE = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
@@ -32,7 +33,7 @@ def counted(count: int, noun: str) -> str:
 
 
 def format_move(game: ExtraTurnGame[State, Move], state: State, move: Move) -> str:
-    name = _own_text(game, "format_move", state, move)
+    name = _own_text(game, "format_move", unboxed(state), move)
     return _without_addresses(move, str(move)) if name is None else name
 
 
@@ -41,7 +42,7 @@ def parse_move(game: ExtraTurnGame[State, Move], state: State, text: str) -> Mov
     legal = (rules := Rules(game)).moves(state)
     names = [format_move(game, state, move) for move in legal]
     if (parse := find_optional(game, "parse_move")) is not None:
-        move: Move = call("parse_move", parse, state, text)
+        move: Move = call("parse_move", parse, unboxed(state), text)
         if (at := find_move(rules, state, move, legal)) is not None:
             return legal[at]
     else:

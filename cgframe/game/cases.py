@@ -10,6 +10,7 @@ from cgframe.game.faults import call
 from cgframe.game.model import ExtraTurnGame, Move, Move_co, State
 from cgframe.game.optional import find_optional, has_final_gain
 from cgframe.game.rules import Rules
+from cgframe.game.snapshots import hashable, unboxed
 from cgframe.game.solutions import Solution
 
 
@@ -27,7 +28,7 @@ class Case(Generic[State, Move]):
     """
 
     game: ExtraTurnGame[State, Move]
-    state: State
+    state: State = attrs.field(converter=unboxed, eq=hashable)
     lead: int = 0
     first_to_move: bool = True
     moves: tuple[Move, ...] = attrs.field(default=(), converter=tuple)

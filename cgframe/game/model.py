@@ -31,7 +31,7 @@ class Step(NamedTuple, Generic[State_co]):
 class ExtraTurnGame(Protocol[State, Move]):
     """A game of two players with perfect information and no chance.
 
-    States are hashable and hold no banked score. Moves are any values but `None`.
+    States compare by value and hold no banked score. Moves are any values but `None`.
     """
 
     def initial_state(self) -> State:

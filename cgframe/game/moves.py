@@ -7,6 +7,7 @@ from typing import Any
 from cgframe.errors import GameError
 from cgframe.game.model import Item, Move, State
 from cgframe.game.rules import Rules
+from cgframe.game.snapshots import fields_of
 
 
 def find_move(
@@ -50,13 +51,6 @@ def _equals(move: object, among: Sequence[object]) -> list[int]:
 
     found = [at for at, other in enumerate(among) if _equal(move, other)]
     return sorted(found, key=unlikeness) if len(found) > 1 else found
-
-
-def fields_of(value: object) -> dict[str, Any]:
-    """Return an object's attributes, whether it keeps them in slots or in a dict."""
-    state: Any = object.__getstate__(value)
-    in_dict, in_slots = state if isinstance(state, tuple) else (state, {})
-    return {**(in_dict or {}), **in_slots}
 
 
 def _equal(one: object, other: object) -> bool:

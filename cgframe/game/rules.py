@@ -5,13 +5,12 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import islice
 from typing import Any, Generic, TypeAlias, TypeVar
 
-from typing_extensions import override
-
-from cgframe.errors import CycleError, GameError, HintError, LimitError, UnhashableError, brief
+from cgframe.errors import CycleError, GameError, HintError, LimitError, brief
 from cgframe.game.faults import blame, call, fault_in
 from cgframe.game.model import REQUIRED_METHODS, ExtraTurnGame, Move, State, Step
-from cgframe.game.mutation import UNCHANGING, MutationCheck
+from cgframe.game.mutation import MutationCheck
 from cgframe.game.optional import find_optional, has_final_gain
+from cgframe.game.snapshots import Snapshot, hashable, unboxed
 
 MOST_MOVES = 1_000_000
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -77,7 +76,10 @@ def cycle_error(path: Sequence[object]) -> CycleError:
 
 
 class Rules(Generic[State, Move]):
-    """A game as solvers see it. Any fault of the game comes out as a `GameError`."""
+    """A game as solvers see it. Any fault of the game comes out as a `GameError`.
+
+    A state that cannot be hashed comes out in a `Snapshot`, and may be passed in with or without.
+    """
 
     def __init__(self, game: ExtraTurnGame[State, Move]) -> None:
         if isinstance(game, type):
@@ -96,12 +98,14 @@ class Rules(Generic[State, Move]):
         return recursion
 
     def initial_state(self) -> State:
-        return hashable(call("initial_state", self.game.initial_state), "the initial state")
+        return hashable(call("initial_state", self.game.initial_state))
 
     def moves(self, state: State, method: str = "legal_moves") -> Sequence[Move]:
         """The legal moves; none once the game is over."""
         try:
-            moves = getattr(self.game, method)(state)
+            moves = getattr(self.game, method)(
+                state.state if isinstance(state, Snapshot) else state
+            )
             if type(moves) is not list and isinstance(moves, Iterable):
                 moves = list(islice(moves, MOST_MOVES + 1))
         except (Exception, SystemExit) as error:
@@ -122,7 +126,7 @@ class Rules(Generic[State, Move]):
     def edges(self, state: State, moves: Iterable[Move] | None = None) -> list[Edge[Move, State]]:
         """`(move, next state, gain, extra turn)` for the given moves, or for all legal ones."""
         moves = self.moves(state) if moves is None else moves
-        if type(state) not in UNCHANGING:
+        if type(state := hashable(state)) not in self._mutation_check.unchanging:
             return [(move, *self.play(state, move)) for move in moves]
         edges = []
         play = self.game.play
@@ -134,22 +138,26 @@ class Rules(Generic[State, Move]):
             if type(step) is not Step or type(step[1]) is not int:
                 step = _checked(step, state, move)
             child, gain, extra_turn = step
-            edges.append((move, child, gain, extra_turn))
+            edges.append((move, child if type(child) is int else hashable(child), gain, extra_turn))
         return edges
 
     def play(self, state: State, move: Move) -> Step[State]:
+        state = state if type(state) is int else hashable(state)
+        check = self._mutation_check
         try:
-            step = (self.game if type(state) in UNCHANGING else self._mutation_check).play(
-                state, move
-            )
+            step = (self.game if type(state) in check.unchanging else check).play(state, move)
         except (Exception, SystemExit) as error:
             raise blame(error, "play", state, move)  # noqa: B904 (blame sets the cause)
-        return step if type(step) is Step and type(step[1]) is int else _checked(step, state, move)
+        if type(step) is not Step or type(step[1]) is not int:
+            step = _checked(step, state, move)
+        if type(step[0]) is int or (child := hashable(step[0])) is step[0]:
+            return step
+        return Step(child, step[1], step[2])
 
     def final_gain(self, state: State) -> int:
         """The value of a finished state."""
         game = self.game
-        gain = call("final_gain", game.final_gain, state) if has_final_gain(game) else 0
+        gain = call("final_gain", game.final_gain, unboxed(state)) if has_final_gain(game) else 0
         return gain if type(gain) is int else _integer(gain, f"final_gain({brief(state)})")
 
     def value_from(
@@ -159,7 +167,7 @@ class Rules(Generic[State, Move]):
         return best_edge(edges, value_of)[0] if edges else self.final_gain(state)
 
     def bounds(self, state: State) -> tuple[int, int]:
-        bounds = call("value_bounds", self._hinted.value_bounds, state)
+        bounds = call("value_bounds", self._hinted.value_bounds, unboxed(state))
         try:
             low, high = map(operator.index, bounds)
             if low <= high:
@@ -173,12 +181,12 @@ class Rules(Generic[State, Move]):
         )
 
     def key(self, state: State) -> Hashable:
-        key: Hashable = call("table_key", self._hinted.table_key, state)
-        return hashable(key, "the table_key")
+        key: Hashable = call("table_key", self._hinted.table_key, unboxed(state))
+        return hashable(key)
 
     def parts(self, state: State) -> tuple[State, ...]:
         try:
-            parts = self._hinted.independent_parts(state)
+            parts = self._hinted.independent_parts(unboxed(state))
             if type(parts) is list or isinstance(parts, Iterable):
                 parts = tuple(islice(parts, MOST_MOVES + 1))
         except (Exception, SystemExit) as error:
@@ -188,7 +196,7 @@ class Rules(Generic[State, Move]):
                 f"independent_parts({brief(state)}) returned {brief(parts)}, not a list of states",
                 "independent_parts",
             )
-        return hashable(parts, "one of the independent_parts")
+        return parts if hashable(parts) is parts else tuple(map(hashable, parts))
 
     def candidates(self, state: State) -> Sequence[Move]:
         if moves := self.moves(state, "candidate_moves"):
@@ -198,25 +206,6 @@ class Rules(Generic[State, Move]):
             "candidate_moves",
             state,
         )
-
-
-class HashingRules(Rules[State, Move]):
-    """Slower rules, which also check that every next state can be hashed."""
-
-    @override
-    def edges(self, state: State, moves: Iterable[Move] | None = None) -> list[Edge[Move, State]]:
-        edges = super().edges(state, moves)
-        for _, child, _, _ in edges:
-            hashable(child, "the next state")
-        return edges
-
-
-def hashable(value: State, what: str) -> State:
-    try:
-        hash(value)
-    except TypeError as error:
-        raise UnhashableError(f"{what} {brief(value)} is not hashable ({error})") from None
-    return value
 
 
 def _checked(step: Any, state: object, move: object) -> Step[Any]:

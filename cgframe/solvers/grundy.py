@@ -12,13 +12,13 @@ from cgframe.display.notation import format_move
 from cgframe.errors import CycleError, FalseHintError, UnsupportedGameError, brief
 from cgframe.game.model import ExtraTurnGame, Move, State
 from cgframe.game.optional import find_optional, has_independent_parts, may_repeat
-from cgframe.game.rules import hashable
+from cgframe.game.snapshots import hashable
 from cgframe.runtime.limits import Limits, Meter
 from cgframe.solvers.hint_checks import sums
 from cgframe.solvers.hint_checks.allowance import Allowance
 from cgframe.solvers.hint_checks.impartiality import require_impartial
 from cgframe.solvers.hint_checks.lines import random_line, random_lines
-from cgframe.solvers.support.base import DirectSolver, blaming_unhashable
+from cgframe.solvers.support.base import DirectSolver
 from cgframe.solvers.support.trampoline import Call
 
 
@@ -59,7 +59,7 @@ class Grundy(DirectSolver[State, Move]):
 
     def checked_grundy_value(self, state: State) -> int:
         """A state's Grundy value, once the game is seen to be of the kind that has one."""
-        value = blaming_unhashable(self, self.grundy_value, hashable(state, "the state"))
+        value = self.grundy_value(state := hashable(state))
         require_impartial(self.rules, state, self.grundy_value)
         self._test_parts(state)
         return value

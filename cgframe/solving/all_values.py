@@ -1,6 +1,6 @@
 """The values of all reachable states at once, and Grundy values."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
 from itertools import pairwise, starmap
@@ -9,11 +9,11 @@ from operator import lt
 from typing import Generic
 
 from cgframe.game.model import ExtraTurnGame, Move, State
-from cgframe.game.rules import HashingRules, Rules, hashable
+from cgframe.game.rules import Rules
+from cgframe.game.snapshots import Snapshot, hashable, unboxed
 from cgframe.loading.registry import DEFAULT_SOLVER, SolverSpec
 from cgframe.runtime.limits import Limits, Meter
 from cgframe.solvers.grundy import Grundy
-from cgframe.solvers.support.base import blaming_unhashable
 from cgframe.solvers.support.strong_solver import StrongSolver, strong_solver_of
 from cgframe.solving.checked_solver import CheckedSolver
 from cgframe.solving.distances import LookedUpDistances
@@ -35,7 +35,8 @@ def all_values(
     `solve`.
     """
     limits = Limits(time_limit, memory_limit, threads).started()
-    return StrongSolution(game, state_or_initial(game, state), solver, limits).values
+    values = StrongSolution(game, state_or_initial(game, state), solver, limits).values
+    return _BySnapshot(values) if Snapshot in set(map(type, values)) else values
 
 
 def grundy_value(
@@ -67,7 +68,7 @@ class StrongSolution(Generic[State, Move]):
     ) -> None:
         self._rules, self._limits, self.meter = Rules(game), limits, Meter(limits)
         self._steps: dict[State, int] = {}  # where they are distances
-        hashable(root, "the state")
+        root = hashable(root)
         checked = CheckedSolver(solver, game, limits)
         if strong_solver := strong_solver_of(checked.solver):
             values = self._from_strong_solver(strong_solver, root)
@@ -96,9 +97,7 @@ class StrongSolution(Generic[State, Move]):
     ) -> dict[State, int]:
         values: dict[State, int] = {}
         self.meter.note = "listing the states"
-        for state, (value, steps) in blaming_unhashable(
-            strong_solver, strong_solver.verdicts_from, root
-        ):
+        for state, (value, steps) in strong_solver.verdicts_from(root):
             self.meter.tick()
             values[state] = value
             if value and strong_solver.steps_reach_the_end:
@@ -106,19 +105,35 @@ class StrongSolution(Generic[State, Move]):
         return values
 
     def _reachable(self, root: State) -> list[State]:
-        rules, seen, states = HashingRules(self._rules.game), {root}, [root]
+        seen, states = {root}, [root]
         for state in states:
             self.meter.tick()
-            for _, child, _, _ in rules.edges(state):
+            for _, child, _, _ in self._rules.edges(state):
                 if child not in seen:
                     seen.add(child)
                     states.append(child)
         return states
 
 
+class _BySnapshot(Mapping[State, int]):
+    """The values of states that cannot be hashed, which are listed and looked up as they are."""
+
+    def __init__(self, values: dict[State, int]) -> None:
+        self._values = values
+
+    def __getitem__(self, state: State) -> int:
+        return self._values[hashable(state)]
+
+    def __iter__(self) -> Iterator[State]:
+        return map(unboxed, self._values)
+
+    def __len__(self) -> int:
+        return len(self._values)
+
+
 def in_order(states: Iterable[State]) -> list[State]:
-    with suppress(TypeError):
-        ordered = sorted(states)  # type: ignore[type-var]
-        if all(starmap(lt, pairwise(ordered))):  # sets compare, but only in part
+    with suppress(TypeError, ValueError):
+        ordered = sorted(states, key=unboxed)
+        if all(starmap(lt, pairwise(map(unboxed, ordered)))):  # sets compare, but only in part
             return ordered
     return sorted(states, key=repr)

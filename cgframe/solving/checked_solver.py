@@ -10,12 +10,12 @@ import attrs
 from cgframe.errors import CgframeError, GameError, MemoryLimitError, SolverCrashError, brief
 from cgframe.game.faults import explain
 from cgframe.game.model import ExtraTurnGame, Move, State
-from cgframe.game.rules import hashable
+from cgframe.game.snapshots import hashable, unboxed
 from cgframe.game.solutions import AnySolver, Solution
 from cgframe.loading.registry import SolverSpec, load_solver, solver_label
 from cgframe.runtime.limits import Limits
 from cgframe.solvers.hint_checks.failures import count_failures
-from cgframe.solvers.support.base import BulkSolver, DirectSolver, blaming_unhashable
+from cgframe.solvers.support.base import BulkSolver, DirectSolver
 
 Answer = TypeVar("Answer")
 _MOST_VALUES = 10_000
@@ -34,7 +34,7 @@ class CheckedSolver(Generic[State, Move]):
         self.solver: AnySolver[State, Move] = self._guard(lambda: build(game, limits))
 
     def solve(self, state: State) -> Solution[Move]:
-        solution = self._guard(lambda: self.solver.solve(state))
+        solution = self._guard(lambda: self.solver.solve(unboxed(state)))
         if not isinstance(solution, Solution) or not hasattr(solution.value, "__index__"):
             raise SolverCrashError(
                 f"the solver {self.label!r} returned {brief(solution)}, "
@@ -48,7 +48,7 @@ class CheckedSolver(Generic[State, Move]):
         """Return a state's value. Recent ones are kept, since many moves may lead to one state."""
         if self._failures != (failures := count_failures(self._limits)):
             self._values, self._failures = {}, failures
-        if (value := self._values.get(hashable(state, "the state"))) is None:
+        if (value := self._values.get(state := hashable(state))) is None:
             if len(self._values) == _MOST_VALUES:
                 self._values = {}
             value = self._values[state] = self._found_value(state)
@@ -71,7 +71,7 @@ class CheckedSolver(Generic[State, Move]):
         if not isinstance(solver := self.solver, DirectSolver):
             return self.solve(state).value
         solver.meter.restart()
-        return self._guard(lambda: blaming_unhashable(solver, solver.value_of, state))
+        return self._guard(lambda: solver.value_of(state))
 
     def solve_each(self, states: Iterator[State]) -> Iterator[Solution[Move]]:
         if not isinstance(self.solver, BulkSolver):

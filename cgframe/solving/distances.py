@@ -12,6 +12,7 @@ from cgframe.game.claims import free_items
 from cgframe.game.model import ExtraTurnGame, Move, State, Step
 from cgframe.game.optional import find_optional, hints_of, may_repeat
 from cgframe.game.rules import Rules, move_value
+from cgframe.game.snapshots import hashable, unboxed
 from cgframe.loading.registry import DEFAULT_SOLVER, SolverSpec
 from cgframe.runtime.limits import Limits, Meter
 from cgframe.solvers.hint_checks.allowance import TestedHints, has_bundled_hints
@@ -108,7 +109,7 @@ class LookedUpDistances(Generic[State]):
 
     def left(self, state: State, hurries: bool) -> float:
         self._solver.meter.restart()
-        value, steps = self._solver.verdict((state, hurries))
+        value, steps = self._solver.verdict((hashable(state), hurries))
         return steps if value else inf
 
 
@@ -155,7 +156,7 @@ class Distances(Generic[State, Move]):
 
     def left(self, state: State, hurries: bool, value: int) -> float:
         """Return the number of moves left, which is infinite if play need never end."""
-        if not self._rules.moves(state):
+        if not self._rules.moves(state := hashable(state)):
             return 0
         if self.is_fixed():
             return len(free_items(self._rules, state))
@@ -178,7 +179,7 @@ class Distances(Generic[State, Move]):
                 self._hints = self._trusted_hints
                 game = Hurried(self._rules.game, self._hints)
                 self._hurried = CheckedSolver(self._solver, game, self._limits)
-            found = self._hurried.value_of((state, hurries, value))
+            found = self._hurried.value_of((unboxed(state), hurries, value))
         except UnsupportedGameError:
             if self._solver == DEFAULT_SOLVER:
                 raise

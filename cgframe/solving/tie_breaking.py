@@ -14,6 +14,7 @@ from cgframe.game.model import ExtraTurnGame, Move, State
 from cgframe.game.moves import find_move
 from cgframe.game.optional import Ties, may_repeat, ties_for
 from cgframe.game.rules import Edge, Rules, move_value
+from cgframe.game.snapshots import hashable
 from cgframe.game.solutions import Solution
 from cgframe.loading.registry import SolverSpec
 from cgframe.runtime.clock import monotonic
@@ -59,7 +60,7 @@ class TieBreaker(Generic[State, Move]):
             if self.ties == "quickest" and case.margin(solution.value):
                 move, distance = self.quickest(case, solution.value)
             else:
-                move, distance = self._first(case.state, solution), None
+                move, distance = self._first(hashable(case.state), solution), None
         except LimitError as error:
             proved = Proved(solution.value, solution.value, solution.best_move)
             give_account(error, proved, self.game, case.state)
@@ -69,7 +70,7 @@ class TieBreaker(Generic[State, Move]):
 
     def quickest(self, case: Case[State, Move], value: int) -> tuple[Move | None, int | None]:
         """The move and the distance, for a case that is not drawn."""
-        state, hurries = case.state, mover_wins(case, value)
+        state, hurries = hashable(case.state), mover_wins(case, value)
         if not (distance := self.distances.left(state, hurries, value)):
             return None, 0
         fallback = None  # where the loser could delay for ever, but has points to collect

@@ -23,7 +23,8 @@ ADVICE = {
     "exceptions": "Mend the line shown. The rules are only given states and moves of their own.",
     "return-types": "legal_moves returns an iterable without None, play returns "
     "Step(state, gain, extra_turn), and gains are integers.",
-    "hashable-states": "Use numbers, strings, tuples or frozensets, not lists, sets or dicts.",
+    "hashable-states": "Build states from numbers, strings, containers, arrays and dataclasses, or "
+    "give their class __eq__ and __hash__.",
     "distinct-moves": "List each move once.",
     "unchanged-input": "Build a new state, and leave the state and move that you were given alone.",
     "repeatable": "Depend on the arguments and the game's fields alone: no randomness, no "

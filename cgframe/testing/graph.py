@@ -7,10 +7,11 @@ from typing import Any
 
 from cgframe.display.notation import format_move
 from cgframe.errors import CgframeError, GameError, MutationError, UnhashableError, brief
+from cgframe.game.identity import identity_advice
 from cgframe.game.model import Step
 from cgframe.game.mutation import fingerprint
 from cgframe.game.optional import may_repeat
-from cgframe.game.rules import Rules, hashable
+from cgframe.game.rules import Rules
 from cgframe.runtime.clock import monotonic
 from cgframe.testing.findings import CheckFailedError, changed_input
 from cgframe.testing.nodes import StateNode
@@ -120,16 +121,15 @@ class StateGraph:
         if node and fingerprint(node.state) != node.fingerprint:
             raise changed_input(what, node)
         if first != (second := ask()):
-            raise CheckFailedError(
-                "repeatable", f"{what} gave {brief(first)}, then {brief(second)}.", node
-            )
+            why = identity_advice(first, second)
+            detail = f"{what} gave {brief(first)}, then {brief(second)}.{f' {why}.' * bool(why)}"
+            raise CheckFailedError("repeatable", detail, node)
         return first
 
     def _step(self, node: StateNode, state: Any, move: Any) -> Step[Any]:
         before, step = fingerprint(move), self.rules.play(state, move)
         if fingerprint(move) != before:
             raise changed_input("play", node, "move")
-        hashable(step.state, "the next state")
         flag = step.extra_turn
         if not (type(flag).__name__ == "bool" or hasattr(flag, "__index__")):
             raise GameError(f"the extra_turn of play is {brief(flag)}, not True or False")

@@ -12,6 +12,7 @@ from cgframe.errors import CgframeError, FalseHintError, LimitError, brief
 from cgframe.game.cases import Case, Example
 from cgframe.game.moves import find_move
 from cgframe.game.optional import find_optional
+from cgframe.game.snapshots import hashable, unboxed
 from cgframe.loading import options
 from cgframe.loading.case_files import cases_in
 from cgframe.loading.registry import DEFAULT_SOLVER
@@ -39,7 +40,7 @@ def failing_as(check: str, node: StateNode | None = None) -> Iterator[None]:
         raise
     except CgframeError as error:
         raise CheckFailedError(check, as_sentence(error), node) from None
-    if node and hash(node.state) != node.state_hash:
+    if node and hash(hashable(unboxed(node.state))) != node.state_hash:
         raise changed_input(HINTS.get(check, f"A method in the {check} check"), node)
 
 

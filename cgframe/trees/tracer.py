@@ -12,6 +12,7 @@ from cgframe.game.model import Step
 from cgframe.game.moves import find_move
 from cgframe.game.optional import has_candidate_moves
 from cgframe.game.rules import Edge, Function, Rules
+from cgframe.game.snapshots import hashable
 from cgframe.solvers.support.base import Solver
 from cgframe.trees.nodes import Kind, TreeNode
 
@@ -53,7 +54,7 @@ class Tracer(Rules):
             self._path
             and (visit := self._path[-1])
             and not visit.taken
-            and visit.node.case.state == state
+            and _is_at(visit.node, state)
         ):
             visit.edges = edges  # which the solver may yet put in order
         return edges
@@ -67,7 +68,11 @@ class Tracer(Rules):
     def traced(self, recursion: Function) -> Function:
         def traced(state: Any, *rest: Any) -> Generator[Any, Any, Any]:
             self.has_recursed = True
-            if not self._has_passes and len(self._path) == 1 and state == self._case.state:
+            if (
+                not self._has_passes
+                and len(self._path) == 1
+                and state == hashable(self._case.state)
+            ):
                 self._has_passes, self._path, self.roots = True, [], []  # it does the root too
             elif not self._path and not _window_in(rest):  # it is only choosing its move
                 return (yield from recursion(state, *rest))
@@ -143,7 +148,7 @@ class Tracer(Rules):
         places.sort(key=lambda at: edges[at][1:] != played)
         edges = visit.edges = [*edges]  # the solver may be going through its own list
         if not places:  # it was taken for a table hit, or is searched again
-            earlier = [child for child in children if child.case.state == state]
+            earlier = [child for child in children if _is_at(child, state)]
             if not (child := min(earlier, key=lambda each: each.kind != "table", default=None)):
                 raise UnsupportedGameError(f"no move leads to {brief(state)}, so there is no tree")
             if child.kind == "table":
@@ -158,9 +163,7 @@ class Tracer(Rules):
     def _take(self, visit: _Visit, depth: int, kind: Kind) -> TreeNode | None:
         assert visit.edges
         edge, visit.taken = visit.edges[visit.taken], visit.taken + 1
-        if kind == "table" and any(
-            v and v.node.case.state == edge[1] for v in (visit, *self._path)
-        ):
+        if kind == "table" and any(v and _is_at(v.node, edge[1]) for v in (visit, *self._path)):
             kind = "repeated"
         return self._add(visit.node, edge, depth, kind)
 
@@ -181,6 +184,10 @@ class Tracer(Rules):
         for node in levels[self.depth]:
             node.children.clear()
         self._size = sum(map(len, levels[1 : self.depth + 1]))
+
+
+def _is_at(node: TreeNode, state: object) -> bool:
+    return bool(hashable(node.case.state) == state)
 
 
 def _window_in(arguments: tuple[Any, ...]) -> Any:

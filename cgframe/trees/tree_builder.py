@@ -6,6 +6,7 @@ from cgframe.game.model import ExtraTurnGame, Move, State
 from cgframe.game.moves import find_move
 from cgframe.game.optional import may_repeat
 from cgframe.game.rules import Rules
+from cgframe.game.snapshots import hashable
 from cgframe.game.solutions import Solution
 from cgframe.loading.registry import SolverSpec, load_solver, solver_label
 from cgframe.runtime.limits import Limits
@@ -91,7 +92,7 @@ def _depth_first(checked: CheckedSolver, case: Case, depth: int) -> tuple[Soluti
 def _breadth_first(case: Case, depth: int) -> tuple[TreeNode, int]:
     """Build the tree level by level, with each state under the first that leads to it."""
     rules, root = Rules(case.game), TreeNode(case, left=1)
-    level, numbers, size = [root], {case.state: 0}, 0
+    level, numbers, size = [root], {hashable(case.state): 0}, 0
     for reached in range(depth + 1):
         edges = [(node, rules.edges(node.case.state)) for node in level]
         for node, own in edges:

@@ -10,6 +10,7 @@ from cgframe.display.picture import PIXELS_PER_UNIT, Picture
 from cgframe.game.cases import Case, player, standing
 from cgframe.game.moves import place_of
 from cgframe.game.rules import Rules
+from cgframe.game.snapshots import hashable
 from cgframe.web.positions import Line, Positions, named_moves
 from cgframe.web.requests import Record, Request
 from cgframe.web.settings import fields
@@ -68,5 +69,7 @@ def _effect(before: Case, after: Case) -> Record:
 
 
 def _last_time_here(line: Line) -> int | None:
-    *earlier, now = [(case.state, case.first_to_move) for case in line.cases[: line.at + 1]]
+    *earlier, now = [
+        (hashable(case.state), case.first_to_move) for case in line.cases[: line.at + 1]
+    ]
     return max((at for at, then in enumerate(earlier) if then == now), default=None)

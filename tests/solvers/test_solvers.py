@@ -123,7 +123,7 @@ def test_none_is_a_state_and_falsy_values_are_moves(name):
     [
         ((1, 0, False), "not a Step"),
         (Step(1, 0.5), "0.5, not an integer"),
-        (Step([1]), r"the next state \[1\] is not hashable"),
+        (Step(type("Opaque", (), {"__hash__": None})()), "has no hash"),
     ],
 )
 def test_a_bad_step_is_a_game_error(name, step, message):

@@ -52,6 +52,10 @@ def emptying(self, state, move):
     return Step(state)
 
 
+class Opaque:
+    __hash__ = None
+
+
 def broken(base=Pile, *arguments, **methods):
     return type("Broken", (base,), methods)(*arguments)
 
@@ -69,8 +73,8 @@ BROKEN = [
     ("return-types", broken(legal_moves=lambda self, state: None), "not an iterable"),
     ("return-types", broken(legal_moves=lambda self, state: [None]), "cannot be a move"),
     ("return-types", broken(play=lambda self, state, move: "is not hashable"), "not a Step"),
-    ("hashable-states", broken(initial_state=lambda self: [6]), "[6] is not hashable"),
-    ("hashable-states", broken(play=lambda self, state, move: Step({0})), "not hashable"),
+    ("hashable-states", broken(initial_state=lambda self: Opaque()), "has no hash"),
+    ("hashable-states", broken(play=lambda self, state, move: Step([Opaque()])), "has no hash"),
     ("distinct-moves", broken(legal_moves=lambda self, state: [1, 1][:state]), "1 is listed twice"),
     ("unchanged-input", broken(Boxed, play=emptying), "play changed the state"),
     ("repeatable", broken(final_gain=lambda self, state: next(COUNTER)), "final_gain gave"),

@@ -16,6 +16,7 @@ from cgframe.errors import (
 )
 from cgframe.game.model import ExtraTurnGame, Move, State
 from cgframe.game.optional import without_hints
+from cgframe.game.snapshots import hashable
 from cgframe.game.solutions import Solution, Stats
 from cgframe.runtime.limits import Limits
 from cgframe.solvers.auto.schedule import Schedule, TieredStrongSolver
@@ -74,6 +75,7 @@ class Auto(BulkSolver[State, Move], DirectSolver[State, Move]):
 
     @override
     def solve(self, state: State) -> Solution[Move]:
+        state = hashable(state)
         return self._known(state) or self._swept(state) or self._kept(state, super().solve(state))
 
     def _swept(self, state: State) -> Solution[Move] | None:
@@ -120,10 +122,9 @@ class Auto(BulkSolver[State, Move], DirectSolver[State, Move]):
         self._start_afresh()
 
     def _known(self, state: State) -> Solution[Move] | None:
-        try:
-            value, move, name = self._answers[state]
-        except (KeyError, TypeError):
+        if state not in self._answers:
             return None
+        value, move, name = self._answers[state]
         return Solution(value, move, Stats(name, 0, 0.0, self.table_size()))
 
     def _kept(self, state: State, solution: Solution[Move]) -> Solution[Move]:
@@ -158,7 +159,7 @@ class Auto(BulkSolver[State, Move], DirectSolver[State, Move]):
 
         assert self._at_work
         try:
-            for solution in self._at_work.solve_each(filter(is_new, states)):
+            for solution in self._at_work.solve_each(filter(is_new, map(hashable, states))):
                 yield from known_next()
                 if solution.best_move is not None and (tests := self._schedule.hint_tests):
                     state, positions = waiting[0][0], solution.stats.positions / COMPILED_SPEED

@@ -6,7 +6,7 @@ from typing import Generic
 
 from cgframe.game.faults import ignoring_faults
 from cgframe.game.model import ExtraTurnGame, Move, State
-from cgframe.game.rules import Edge, HashingRules, move_value
+from cgframe.game.rules import Edge, Rules, move_value
 from cgframe.runtime.budget import Budget
 from cgframe.runtime.limits import Meter
 from cgframe.solvers.hint_checks.contracts import (
@@ -34,7 +34,7 @@ class Endings(Generic[State, Move]):
     def __init__(
         self, game: ExtraTurnGame[State, Move], hints: Collection[str], meter: Meter
     ) -> None:
-        self._rules, self._hints, self._meter = HashingRules(game), hints, meter
+        self._rules, self._hints, self._meter = Rules(game), hints, meter
         self.values: dict[State, int] = {}
         self.twins: list[State] = []
         self._holders: Holders = {}

@@ -5,7 +5,8 @@ from itertools import count
 from random import Random
 
 from cgframe.game.model import Move, State
-from cgframe.game.rules import Rules, hashable
+from cgframe.game.rules import Rules
+from cgframe.game.snapshots import hashable
 from cgframe.runtime.budget import Budget
 from cgframe.runtime.limits import Meter
 
@@ -56,10 +57,10 @@ def random_line(
         meter.tick(len(edges) * (2 + len(legal) // _LISTED_A_MOVE))
         return max((edge[1] for edge in edges), key=lambda child: len(rules.moves(child)))
 
-    line, end = {hashable(state, "the state"): None}, meter.positions + most
+    line, end = {hashable(state): None}, meter.positions + most
     while (legal := rules.moves(state)) and meter.positions < end:
         meter.tick(2 + len(legal) // _LISTED_A_MOVE)
-        if (state := hashable(after(legal), "the next state")) in line:
+        if (state := after(legal)) in line:
             break
         line[state] = None
     meter.tick()

@@ -11,13 +11,13 @@ from cgframe.display.notation import format_move
 from cgframe.errors import LimitError, MemoryLimitError, Proved, UnsupportedGameError
 from cgframe.game.model import ExtraTurnGame, Move, State
 from cgframe.game.optional import may_repeat
-from cgframe.game.rules import HashingRules, Rules, hashable
+from cgframe.game.rules import Rules
+from cgframe.game.snapshots import hashable
 from cgframe.game.solutions import Solution, Stats
 from cgframe.runtime.clock import monotonic
 from cgframe.runtime.limits import Limits, Meter
 from cgframe.solvers.support.trampoline import recurse
 
-Question = TypeVar("Question")
 Answer = TypeVar("Answer")
 
 
@@ -64,8 +64,8 @@ class Solver(ABC, Generic[State, Move]):
         meter.restart()
         meter.tick(0)
         try:
-            if self.rules.moves(hashable(state, "the state")):
-                value, move = blaming_unhashable(self, self.search, state)
+            if self.rules.moves(state):
+                value, move = self.search(hashable(state))
             else:
                 value, move, meter.positions = self.rules.final_gain(state), None, 1
         except MemoryError:
@@ -140,19 +140,3 @@ def give_account(
             move = f"the best move so far, {name}, is worth at least {proved.low}"
             move = f"the move {name} achieves it" if proved.low == proved.high else move
         error.account = f"The value for the player to move is {bounds}, and {move}"
-
-
-def blaming_unhashable(
-    solver: Solver[State, Move], ask: Callable[[Question], Answer], question: Question
-) -> Answer:
-    """Ask a solver, and blame the game if a `TypeError` comes from a state with no hash."""
-    try:
-        return ask(question)
-    except TypeError:
-        # Hashing each next state would slow every search, so only a failed one is repeated so.
-        rules, solver.rules = solver.rules, HashingRules(solver.rules.game)
-        try:
-            ask(question)
-        finally:
-            solver.rules = rules
-        raise

@@ -5,7 +5,8 @@ from random import Random
 
 from cgframe.game.model import Move, State
 from cgframe.game.optional import may_repeat
-from cgframe.game.rules import Rules, cycle_error, hashable
+from cgframe.game.rules import Rules, cycle_error
+from cgframe.game.snapshots import hashable
 from cgframe.runtime.limits import Meter
 
 _MOST_WANDERING = 200  # moves
@@ -20,15 +21,14 @@ def playout(
     """
     path: dict[State, None] = {}
     repeats = may_repeat(rules.game)
-    while hashable(state, "the state") not in path:
+    while (state := hashable(state)) not in path:
         meter.tick(0)
         path[state] = None
         yield state
         if not (moves := rules.moves(state)):
             return
         if repeats:
-            children = (hashable(edge[1], "the next state") for edge in rules.edges(state, moves))
-            fresh = [child for child in children if child not in path]
+            fresh = [child for _, child, _, _ in rules.edges(state, moves) if child not in path]
             if not fresh or len(path) == _MOST_WANDERING:
                 return
             state = random.choice(fresh)

@@ -24,7 +24,6 @@ from cgframe.runtime import resources
 from cgframe.runtime.budget import Budget
 from cgframe.runtime.clock import monotonic
 from cgframe.runtime.limits import Meter
-from cgframe.solvers.support.base import blaming_unhashable
 
 Answer = TypeVar("Answer")
 
@@ -120,7 +119,7 @@ class Tiers:
 
         try:
             with Budget(positions=positions * speed, meter=meter, until=can_hand_over):
-                return blaming_unhashable(solver, ask, solver)
+                return ask(solver)
             return None
         finally:
             self.cost += (meter.positions - before) / speed

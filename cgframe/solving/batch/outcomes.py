@@ -12,8 +12,9 @@ from typing import Any, NamedTuple
 
 from cgframe.game.cases import Case
 from cgframe.game.model import Move, State
-from cgframe.game.moves import fields_of, find_move
+from cgframe.game.moves import find_move
 from cgframe.game.rules import Rules
+from cgframe.game.snapshots import fields_of, unboxed
 
 _MOST_PARTS = 100_000
 
@@ -74,6 +75,8 @@ def _digest(rules: Rules[State, Move], state: State, move: Move) -> bytes:
 
     child, gain, extra_turn = rules.play(state, move)
     try:
-        return hashlib.sha256(ascii(described((child, gain, bool(extra_turn)))).encode()).digest()
+        return hashlib.sha256(
+            ascii(described((unboxed(child), gain, bool(extra_turn)))).encode()
+        ).digest()
     except RecursionError:
         raise IndescribableError from None

@@ -7,7 +7,6 @@ from typing_extensions import override
 
 from cgframe.errors import DisagreementError, GameError, HintError, LimitError, Proved, brief
 from cgframe.game.model import Move, State
-from cgframe.game.rules import hashable
 from cgframe.game.solutions import Solution, Stats
 from cgframe.solvers.compiled.alpha_beta.batch import MOST_TASKS, Answer, Batch
 from cgframe.solvers.compiled.alpha_beta.driver import SearchDriver
@@ -37,7 +36,7 @@ class Compiled(CompiledSolver[SearchDriver, State, Move], BulkSolver[State, Move
     def solve_each(self, states: Iterator[State]) -> Iterator[Solution[Move]]:
         while chunk := list(islice(states, MOST_TASKS)):
             try:
-                moves = [self.rules.moves(hashable(state, "the state")) for state in chunk]
+                moves = [self.rules.moves(state) for state in chunk]
             except GameError:  # which must wait for its turn
                 yield from map(self.solve, chunk)
                 continue
