@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, Protocol
 
 from cgframe.game.model import Move, State
@@ -61,6 +61,12 @@ class OptionalMethods(
 
     def format_answer(self, case: Case[State, Move], result: Result[Move], /) -> str:
         """Return what `cgframe solve` prints for a case. The default is the margin."""
+
+    @classmethod
+    def format_answers(
+        cls, answers: Iterator[tuple[Case[State, Move], Result[Move]]], /
+    ) -> Iterable[str]:
+        """Yield the lines to print for a whole file, given its cases and results as they come."""
 
     def format_move(self, state: State, move: Move, /) -> str:
         """Return a move in the game's notation. The default is `str(move)`."""

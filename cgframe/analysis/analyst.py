@@ -41,6 +41,7 @@ class Analysis(Generic[State, Move]):
         line: One whole line of best play. If that never ends, it stops where a position repeats.
         line_repeats: Whether it stopped so.
         review: The moves played, in order. Early ones are missing if the time ran out.
+        is_reviewed: Whether a review was asked for.
     """
 
     case: Case[State, Move]
@@ -50,11 +51,13 @@ class Analysis(Generic[State, Move]):
     line: tuple[Move, ...]
     review: tuple[PlayedMove, ...]
     line_repeats: bool = False
+    is_reviewed: bool = True
 
     def __str__(self) -> str:
-        return explanation.as_text(
-            self.case, self.margin, self.moves, self.line, self.line_repeats, self.review
-        )
+        text = explanation.as_text(self.case, self.margin, self.moves, self.line, self.line_repeats)
+        if self.is_reviewed and self.case.moves:
+            text += f"\n\n{explanation.review_text(len(self.case.moves), self.review)}"
+        return text
 
     def svg(self) -> str:
         """Return the position with each move's margin on it, as an SVG document."""
@@ -70,17 +73,18 @@ def analyze(
     *,
     solver: SolverSpec = DEFAULT_SOLVER,
     ties: Ties | None = None,
+    review: bool = True,
     time_limit: float | None = None,
     memory_limit: int | str | None = None,
     threads: int | None = None,
 ) -> Analysis[State, Move]:
     """Analyse a case; or a state of a game, with the first player to move and no lead.
 
-    The other arguments are those of `solve`.
+    `review` says whether to judge a case's past moves. The other arguments are those of `solve`.
     """
     case = game if isinstance(game, Case) else Case(game, state_or_initial(game, state))
     limits = Limits(time_limit, memory_limit, threads).started()
-    return Analyst(case.game, solver, limits, ties).analyze(case)
+    return Analyst(case.game, solver, limits, ties).analyze(case, review=review)
 
 
 def replay(case: Case[State, Move]) -> list[Case[State, Move]]:
@@ -108,15 +112,19 @@ class Analyst(Generic[State, Move]):
         self._solver = TieBreaker(solver, game, limits, ties)
         self._distance_finder = DistanceFinder(self._solver)
 
-    def analyze(self, case: Case[State, Move]) -> Analysis[State, Move]:
-        return self._solver.checked.consistently(lambda: self._analysis(case))
+    def analyze(self, case: Case[State, Move], *, review: bool = True) -> Analysis[State, Move]:
+        def analysis() -> Analysis[State, Move]:
+            found = self._analysis(case)
+            played = self.review(case, self._review_seconds) if review else ()
+            return attrs.evolve(found, review=played, is_reviewed=review)
+
+        return self._solver.checked.consistently(analysis)
 
     def _analysis(self, case: Case[State, Move]) -> Analysis[State, Move]:
         began, solution = monotonic(), self._solver.solve(case)
         moves = self._margins(case)
         with self._having_proved(case, solution):
             line, repeats = self._line(case, lambda later: self._solver.solve(later).best_move)
-            review = self._review(case)
             moves = self._with_distances(case, moves, monotonic() - began)
         if (
             self._solver.ties == "any"
@@ -126,7 +134,7 @@ class Analyst(Generic[State, Move]):
             with self._distance_finder.time_slice():
                 line, repeats = self._line(case, self._quickest)
                 solution = attrs.evolve(solution, best_move=line[0])
-        return Analysis(case, solution, case.margin(solution.value), moves, line, review, repeats)
+        return Analysis(case, solution, case.margin(solution.value), moves, line, (), repeats)
 
     def solve(self, case: Case[State, Move]) -> Solution[Move]:
         """Return the value of a case, with any best move."""
@@ -209,9 +217,10 @@ class Analyst(Generic[State, Move]):
             raise cycle_error([*(state for state, _ in line), case.state])
         return tuple(line.values()), True
 
-    def _review(self, case: Case[State, Move]) -> tuple[PlayedMove, ...]:
+    def review(self, case: Case[State, Move], seconds: float) -> tuple[PlayedMove, ...]:
+        """Judge as many of a case's last moves as there is time for."""
         history, review = replay(case), []
-        with suppress(LimitError), Budget(seconds=self._review_seconds):
+        with suppress(LimitError), Budget(seconds=seconds):
             for at, loss, best in self.losses(history):
                 state, by_first = history[at].state, history[at].first_to_move
                 name = format_move(self.game, state, case.moves[at])

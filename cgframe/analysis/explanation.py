@@ -71,7 +71,6 @@ def as_text(
     moves: Sequence[MoveMargin],
     line: Sequence[object],
     line_repeats: bool,
-    review: Sequence[PlayedMove],
 ) -> str:
     lines = [draw_text(case), "", standing(case), verdict(margin, is_over=not moves)]
     if moves:
@@ -83,8 +82,6 @@ def as_text(
         lines += ["", *ranking(case, moves), "", "A line of best play:", *_wrapped("  ", played)]
         if line_repeats:
             lines.append("  The position then repeats, and play never ends.")
-    if case.moves:
-        lines += ["", *_review(len(case.moves), review)]
     return printable("\n".join(lines))
 
 
@@ -142,7 +139,7 @@ def verdict(margin: int, *, is_over: bool = False) -> str:
     return f"{opening} {outcome(margin)} (margin {signed(margin)})."
 
 
-def _review(played: int, review: Sequence[PlayedMove]) -> list[str]:
+def review_text(played: int, review: Sequence[PlayedMove]) -> str:
     reviewed = len(review)
     lines = [f"Review of the {counted(played, 'move')} played:"]
     if reviewed < played:
@@ -156,7 +153,7 @@ def _review(played: int, review: Sequence[PlayedMove]) -> list[str]:
     ]
     if reviewed and not any(move.loss for move in review):
         lines.append(f"  No {'later ' * (reviewed < played)}move gave anything away.")
-    return lines
+    return printable("\n".join(lines))
 
 
 def _unbroken(text: str) -> str:

@@ -1,16 +1,23 @@
 """The `analyze` command."""
 
+from collections import OrderedDict
+from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import click
 
-from cgframe.analysis.analyst import Analysis, Analyst
-from cgframe.analysis.explanation import named_line
+from cgframe.analysis.analyst import Analysis
+from cgframe.analysis.explanation import named_line, review_text
+from cgframe.analysis.files import analyze_cases
 from cgframe.cli import common, output, pictures
 from cgframe.display.notation import result_record
 from cgframe.game.cases import Result
 from cgframe.game.optional import Ties
 from cgframe.runtime.limits import Limits
+from cgframe.solving.batch.holding import held_back, may_drop_hints
+
+_Analyses = Iterator[tuple[int, Analysis]]
 
 
 @click.command("analyze", epilog=common.FILE_HELP)
@@ -24,6 +31,7 @@ from cgframe.runtime.limits import Limits
     metavar="PICTURE",
     help="Draw the position with each move's margin. Several cases get numbered files.",
 )
+@click.option("--no-review", is_flag=True, help="Leave the moves already played unjudged.")
 @common.table_option
 @common.limit_options()
 def command(
@@ -33,6 +41,7 @@ def command(
     ties: Ties | None,
     as_json: bool,
     svg: str | None,
+    no_review: bool,
     table: str | None,
     limits: Limits,
 ) -> None:
@@ -47,27 +56,57 @@ def command(
     chosen = common.choose_solver(solver, table)
     picture = None if svg is None else pictures.checked_path(svg, inputs, "SVG")
     cases = inputs.cases(limits)
-    numbered = [(only, common.only_case(cases, only))] if only else list(enumerate(cases, 1))
-    paths = {number: picture for number, _ in numbered if picture}
+    numbered = {only: common.only_case(cases, only)} if only else dict(enumerate(cases, 1))
+    paths = {number: picture for number in numbered if picture}
     if len(paths) > 1:
         for number, path in paths.items():
             paths[number] = pictures.checked_path(path.with_stem(f"{path.stem}-{number}"), inputs)
-    analyst = None
-    with common.enforcing(limits) as limits:
-        for number, case in numbered:
-            output.status.subject = place = f"case {number} of {len(cases)}"
-            if analyst is None or analyst.game is not case.game:
-                analyst = None  # frees its tables
-                analyst = Analyst(case.game, chosen, limits, ties)
-            analysis = analyst.analyze(case)
-            if as_json:
-                output.say(output.as_json(_record(number, analysis)))
-            elif len(numbered) > 1:
-                output.say(f"=== {place.capitalize()} ===\n\n{analysis}\n")
-            else:
-                output.say(str(analysis))
-            if picture:
+
+    def on_case(number: int) -> None:
+        output.status.subject = f"case {number} of {len(cases)}"
+
+    def drawn(analyses: _Analyses) -> _Analyses:
+        for number, analysis in analyses:
+            yield number, analysis
+            if picture and not analysis.is_reviewed:
                 pictures.save(paths[number], analysis.svg())
+
+    with common.enforcing(limits) as limits:
+        work = partial(analyze_cases, numbered, chosen, limits, ties, on_case, review=not no_review)
+        analyses = drawn(held_back(work, limits) if may_drop_hints(cases, chosen) else work())
+        if as_json:
+            _print_records(analyses, awaits_reviews=not no_review)
+        else:
+            _print_texts(analyses, len(cases) if len(numbered) > 1 else None)
+
+
+def _print_texts(analyses: _Analyses, out_of: int | None) -> None:
+    for number, analysis in analyses:
+        if analysis.is_reviewed:
+            text = review_text(len(analysis.case.moves), analysis.review)
+            output.say(f"=== Review of case {number} ===\n\n{text}\n" if out_of else f"\n{text}")
+        elif out_of:
+            output.say(f"=== Case {number} of {out_of} ===\n\n{analysis}\n")
+        else:
+            output.say(str(analysis))
+
+
+def _print_records(analyses: _Analyses, *, awaits_reviews: bool) -> None:
+    """Print one record for each case, in order. An error loses only the reviews."""
+    waiting: OrderedDict[int, Analysis] = OrderedDict()
+
+    def is_first_whole() -> bool:
+        first = next(iter(waiting.values()))
+        return first.is_reviewed or not (awaits_reviews and first.case.moves)
+
+    try:
+        for number, analysis in analyses:
+            waiting[number] = analysis
+            while waiting and is_first_whole():
+                output.say(output.as_json(_record(*waiting.popitem(last=False))))
+    finally:
+        for pair in waiting.items():
+            output.say(output.as_json(_record(*pair)))
 
 
 def _record(number: int, analysis: Analysis) -> dict[str, Any]:

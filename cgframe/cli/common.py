@@ -38,6 +38,11 @@ set_option = click.option(
     metavar="KEY=VALUE",
     help="Give the game an option, such as rows=5 or coins=3,9,1,2. May be repeated.",
 )
+moves_option = click.option(
+    "--moves",
+    metavar="MOVES",
+    help='Take the position after these moves, such as "4 0 8". With a FILE, they follow each case.',
+)
 case_option = click.option(
     "--case", "only", type=click.IntRange(1), metavar="N", help="Take case N of FILE."
 )
@@ -63,23 +68,42 @@ class Input(NamedTuple):
     file: str | None
     start: bool
     settings: tuple[str, ...]
+    moves: str | None = None
 
     def cases(self, limits: Limits) -> list[Case]:
         require_one_input(self.file, self.start)
         cls = load_class(self.game, limits)
         with reading_within(limits) as limits:
             given = options.parse_settings(cls, self.settings)
-            source = None if self.start else open_source(self.file, limits)
-            return cases_or_opening(source, cls, given)
+            is_opening = self.start or (self.moves is not None and self.file is None)
+            return self.cases_of(None if is_opening else open_source(self.file, limits), cls, given)
+
+    def cases_of(self, source: Source | None, cls: type, given: dict[str, Any]) -> list[Case]:
+        """Return a file's cases, or else the opening; each after the moves, if any are given."""
+        cases = (
+            cases_in(source, cls, given) if source else [Case.opening(options.build(cls, given))]
+        )
+        if not self.moves:
+            return cases
+        from cgframe.loading.move_lists import after_text
+
+        for at, case in enumerate(cases):
+            try:
+                cases[at] = after_text(case, self.moves)
+            except InputError as error:
+                place = f", after case {at + 1}" * (len(cases) > 1)
+                raise InputError(f"--moves{place}: {error}") from None
+        return cases
 
 
 def input_options(start_help: str = "Take the opening position, not a file.") -> _Decorator:
-    """Add GAME, FILE, --start and --set, which a command takes first, as one `Input`."""
+    """Add GAME, FILE, --start, --moves and --set, which a command takes first, as one `Input`."""
 
     def decorate(function: _Command) -> _Command:
         @game_argument
         @file_argument
         @click.option("--start", is_flag=True, help=start_help)
+        @moves_option
         @set_option
         @wraps(function)
         def command(**given: Any) -> None:
@@ -116,12 +140,6 @@ def reading_within(limits: Limits) -> AbstractContextManager[Limits]:
     if limits.seconds is not None and limits.deadline is None:
         limits = attrs.evolve(limits, seconds=max(limits.seconds, _LEAST_READING_SECONDS))
     return enforcing(limits)
-
-
-def cases_or_opening(source: Source | None, cls: type, given: dict[str, Any]) -> list[Case]:
-    if source is None:
-        return [Case.opening(options.build(cls, given))]
-    return cases_in(source, cls, given)
 
 
 def require_one_input(file: str | None, start: bool) -> None:

@@ -99,7 +99,7 @@ def _varied(
         values = range(int(ends[1]), int(ends[2]) + 1)
     if not 1 <= len(values) <= _MOST_SETTINGS:
         raise InputError(f"--vary takes KEY=2..5 or KEY=a,b, with 1 to {_MOST_SETTINGS} values")
-    game, file, start, settings = inputs
+    game, file, start, settings, _ = inputs
     common.require_one_input(file, start)
     cls = common.load_class(game, limits)
     groups = []
@@ -107,7 +107,7 @@ def _varied(
         source = None if file is None else common.open_source(file, limits)
         for value in dict.fromkeys(values):
             given = options.parse_settings(cls, [*settings, f"{option}={value}"])
-            groups.append((given[option], common.cases_or_opening(source, cls, given)))
+            groups.append((given[option], inputs.cases_of(source, cls, given)))
     return option, groups
 
 

@@ -9,13 +9,13 @@ import click
 
 from cgframe.cli import common, output
 from cgframe.loading import options
-from cgframe.loading.case_files import cases_in
 from cgframe.runtime.limits import Limits
 
 
 @click.command("explore", epilog=common.GAME_HELP)
 @common.game_argument
 @common.file_argument
+@common.moves_option
 @common.set_option
 @click.option(
     "--port",
@@ -30,6 +30,7 @@ from cgframe.runtime.limits import Limits
 def command(
     game: str,
     file: str | None,
+    moves: str | None,
     settings: tuple[str, ...],
     port: int | None,
     no_browser: bool,
@@ -58,9 +59,10 @@ def command(
     cls = common.load_class(game, limits)
     given = options.parse_settings(cls, settings)
     cases = []
-    if file:
+    if file or moves:
         with common.reading_within(limits) as reading:
-            cases = cases_in(common.open_source(file, reading), cls, given)
+            source = common.open_source(file, reading) if file else None
+            cases = common.Input(game, file, False, settings, moves).cases_of(source, cls, given)
         common.only_case(cases, 1)  # it reports an empty file
     serve(Positions(cls, given, cases), runner, port, _secret(), announce)
 

@@ -1,13 +1,14 @@
 """The `solve` command."""
 
+from collections.abc import Iterator
 from contextlib import closing
 
 import click
 
 from cgframe.cli import common, output
-from cgframe.display.notation import format_answer, result_record
+from cgframe.display.notation import answer_lines, result_record
 from cgframe.errors import LimitError, Proved
-from cgframe.game.cases import Case, margin_bounds
+from cgframe.game.cases import Case, Result, margin_bounds
 from cgframe.game.optional import Ties
 from cgframe.runtime.limits import Limits
 from cgframe.solving.batch.scheduler import solve_cases
@@ -37,6 +38,7 @@ def command(
     Examples:
       cgframe solve triangle-war games.txt
       cgframe solve kalah --start --set seeds=3 --json
+      cgframe solve kalah --set seeds=3 --moves "4 1"
     """
     limits = limits.started()
     chosen = common.choose_solver(solver, table)
@@ -55,16 +57,23 @@ def command(
         common.enforcing(limits) as limits,
         closing(solve_cases(cases, chosen, limits, ties, on_case)) as results,
     ):
-        for number, case in enumerate(cases, 1):
-            try:
-                result = next(results)
-            except LimitError as error:
-                place = f"case {number} of {len(cases)}"
-                raise LimitError(f"{place}: {error}{_as_margin(case, error.proved)}") from None
-            if as_json:
-                output.say_soon(output.as_json(result_record(case, result)))
-            else:
-                output.say_soon(format_answer(case, result).removesuffix("\n"))
+        answers = _answers(cases, results)
+        if as_json:
+            lines: Iterator[str] = (output.as_json(result_record(*answer)) for answer in answers)
+        else:
+            lines = answer_lines(answers, cases[0].game if cases else None)
+        for line in lines:
+            output.say_soon(line)
+
+
+def _answers(cases: list[Case], results: Iterator[Result]) -> Iterator[tuple[Case, Result]]:
+    for number, case in enumerate(cases, 1):
+        try:
+            result = next(results)
+        except LimitError as error:
+            place = f"case {number} of {len(cases)}"
+            raise LimitError(f"{place}: {error}{_as_margin(case, error.proved)}") from None
+        yield case, result
 
 
 def _as_margin(case: Case, proved: Proved) -> str:

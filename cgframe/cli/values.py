@@ -58,7 +58,7 @@ def command(
     """
     limits = limits.started()
     chosen = common.choose_solver(solver, table)
-    start = inputs.start or _has_no_input(inputs.file)
+    start = inputs.start or (inputs.moves is None and _has_no_input(inputs.file))
     case = common.only_case(inputs._replace(start=start).cases(limits), only)
     with common.enforcing(limits) as limits:
         if grundy:  # which may decline the game, so it goes first

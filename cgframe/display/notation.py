@@ -1,12 +1,14 @@
 """Write moves, answers and boards as text, in the game's own forms or else the defaults."""
 
 import re
+from collections.abc import Callable, Iterable, Iterator
+from enum import Enum
 from types import FunctionType
 from typing import Any
 
 from cgframe.errors import GameError, InputError, brief
 from cgframe.game.cases import Case, Result
-from cgframe.game.faults import call
+from cgframe.game.faults import blame, call
 from cgframe.game.model import ExtraTurnGame, Move, State
 from cgframe.game.moves import find_move
 from cgframe.game.optional import find_optional
@@ -46,8 +48,15 @@ def parse_move(game: ExtraTurnGame[State, Move], state: State, text: str) -> Mov
         if (at := find_move(rules, state, move, legal)) is not None:
             return legal[at]
     else:
-        for simplify in (str, lambda name: re.findall(r"-?\w+|[^\w\s(),]", name.casefold())):
-            matches = [i for i, name in enumerate(names) if simplify(name) == simplify(text)]
+        tries: list[tuple[list[str], Callable[[str], object]]] = [
+            (names, str),
+            (names, _simplified),
+        ]
+        if find_optional(game, "format_move") is None:
+            tries.append(([" ".join(_parts_of(move)) for move in legal], _simplified))
+        for forms, simplify in tries:
+            wanted = simplify(text)
+            matches = [at for at, form in enumerate(forms) if simplify(form) == wanted]
             if len(matches) == 1:
                 return legal[matches[0]]
         if names.count(text) > 1:
@@ -57,6 +66,48 @@ def parse_move(game: ExtraTurnGame[State, Move], state: State, text: str) -> Mov
             )
     shown = "  ".join(names[:30]) + ("  ..." if len(names) > 30 else "")
     raise InputError(f"{brief(text)} is not a legal move here. The legal moves are: {shown}")
+
+
+def _simplified(name: str) -> list[str]:
+    """Return a name without its letter case, spacing, commas, brackets and quotes."""
+    return re.findall(r"""-?\w+|[^\w\s(),[\]'"]""", name.casefold())
+
+
+def _parts_of(move: object, depth: int = 3) -> list[str]:
+    """Return the bare values in a move, so that `0 2` may stand for `Take(bowl=0, count=2)`."""
+    if isinstance(move, Enum):
+        return [move.name]
+    parts = move if isinstance(move, tuple | list) else fields_of(move).values()
+    return [text for part in parts if depth for text in _parts_of(part, depth - 1)] or [str(move)]
+
+
+def answer_lines(answers: Iterable[tuple[Case, Result]], game: object) -> Iterator[str]:
+    """Yield what `solve` prints for a file of this game's cases, as they are solved."""
+    if (write := find_optional(game, "format_answers")) is None:
+        yield from (format_answer(case, result).removesuffix("\n") for case, result in answers)
+        return
+    failures: list[Exception] = []  # of the solving, which the game must not hide
+
+    def watched() -> Iterator[tuple[Case, Result]]:
+        try:
+            yield from answers
+        except Exception as error:
+            failures.append(error)
+            raise
+
+    try:
+        lines = write(watched())
+        for line in [lines] if isinstance(lines, str) else lines:
+            if failures:
+                break
+            if not isinstance(line, str):
+                raise GameError(f"format_answers gave {brief(line)}, not a string")
+            yield line.removesuffix("\n")
+    except (Exception, SystemExit) as error:
+        if not failures:
+            raise blame(error, "format_answers")  # noqa: B904 (blame sets the cause)
+    if failures:
+        raise failures[0]
 
 
 def format_answer(case: Case, result: Result) -> str:

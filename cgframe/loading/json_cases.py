@@ -16,19 +16,32 @@ _QUOTED_OR_ODD_SPACE = re.compile(f"({separators.QUOTED})|{_ODD_SPACE.pattern}")
 
 
 def json_cases(source: Source, cls: type, given: Mapping[str, Any]) -> Iterator[Case]:
-    """Yield, for each JSON object, the opening of the game with those options."""
-    case, previous = None, None
+    """Yield, for each JSON object, the opening of the game with those options, after any moves."""
+    takes_moves = "moves" not in options.parameters(cls)
+    previous, spelling = None, None
     for written in _objects(source.as_typed()):
-        if case is None or written is not previous:
+        if written is not previous:
+            rest = {**written}
+            moves = rest.pop("moves", None) if takes_moves else None
             try:
-                found = options.convert(cls, written)
-                case = Case.opening(options.build(cls, {**given, **found}))
+                if spelling != (spelling := repr(rest)):  # or else the cases share their game
+                    found = options.convert(cls, rest)
+                    opening = Case.opening(options.build(cls, {**given, **found}))
+                case = opening if moves is None else _after(opening, moves)
             except InputError as error:
                 raise source.error(str(error)) from None
             for name in found.keys() & given:
                 require_agreement(source, name, given[name], found[name])
         previous = written
         yield case
+
+
+def _after(opening: Case, moves: object) -> Case:
+    from cgframe.loading.move_lists import after_list, after_text
+
+    if not isinstance(moves, list | str):
+        raise InputError(f'"moves" must be a list of moves, not {brief(moves)}')
+    return after_text(opening, moves) if isinstance(moves, str) else after_list(opening, moves)
 
 
 def require_agreement(source: Source, name: str, given: Any, found: Any) -> None:

@@ -1,8 +1,10 @@
 """Treat a class's constructor arguments as options, and convert them strictly by their types."""
 
+import ast
 import inspect
 import json
 import operator
+import re
 import sys
 import types
 import typing
@@ -41,7 +43,8 @@ def build(cls: type, options: Mapping[str, Any]) -> Any:
     """Build a game from converted options. A `ValueError` from the class means a bad option."""
     for name, parameter in parameters(cls).items():
         if name not in options and parameter.default is parameter.empty:
-            raise InputError(f"{cls.__name__} needs a value for the option {name!r}")
+            form = _form_that_works(cls, name, is_setting=True)
+            raise InputError(f"{cls.__name__} needs a value for the option {name!r}{form}")
     try:
         return cls(**options)
     except ValueError as error:
@@ -56,7 +59,7 @@ def convert(cls: type, options: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def parse_settings(cls: type, settings: Iterable[str]) -> dict[str, Any]:
-    """Parse `KEY=VALUE` texts, whose value is JSON, a comma list or a bare word."""
+    """Parse `KEY=VALUE` texts, whose value is JSON, Python, a comma list or a bare word."""
     options: dict[str, Any] = {}
     for setting in settings:
         name, equals, text = (part.strip() for part in setting.partition("="))
@@ -66,10 +69,29 @@ def parse_settings(cls: type, settings: Iterable[str]) -> dict[str, Any]:
         readings = [_json_or_word(text), text, [*map(_json_or_word, words)], words]
         if "," in text and readings[0] == text and _type_of(cls, name) is Any:
             del readings[:2]
-        value = _convert(cls, name, readings, text)
+        if not isinstance(literal := python_literal(text), _NoLiteral):
+            readings.insert(readings[0] != text and readings[1] == text, literal)  # after JSON
+        value = _convert(cls, name, readings, text, is_setting=True)
         if options.setdefault(name, value) != value:
             raise InputError(f"the option {name!r} is given twice, with different values")
     return options
+
+
+class _NoLiteral:
+    """What `python_literal` gives for any other text."""
+
+
+def python_literal(text: str) -> object:
+    """Return the container, quoted string or `None` that a text spells in Python, if it does."""
+    if re.match(r"[([{']|None$", text) and not re.search(rf"\w{{{MOST_DIGITS}}}", text):
+        with suppress(ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
+            tree = ast.parse(text, mode="eval")
+            value = ast.literal_eval(tree)
+            # A key that is given twice is refused, as it is in JSON.
+            dicts = (node for node in ast.walk(tree) if isinstance(node, ast.Dict))
+            if all(len(ast.literal_eval(node)) == len(node.keys) for node in dicts):
+                return value
+    return _NoLiteral()
 
 
 @cache
@@ -99,7 +121,9 @@ def _json_or_word(text: str) -> Any:
         return text
 
 
-def _convert(cls: type, name: str, readings: Sequence[Any], given: Any) -> Any:
+def _convert(
+    cls: type, name: str, readings: Sequence[Any], given: Any, *, is_setting: bool = False
+) -> Any:
     """Return the first of the readings that has the option's type."""
     kind = _type_of(cls, name)
     for reading in readings:
@@ -108,7 +132,22 @@ def _convert(cls: type, name: str, readings: Sequence[Any], given: Any) -> Any:
         with suppress(Exception):  # cattrs raises many kinds
             return _converter().structure(reading, kind)
     wanted = kind.__name__ if isinstance(kind, type) else str(kind).replace("typing.", "")
-    raise InputError(f"the option {name!r} must be of type {wanted}, not {brief(given)}")
+    raise InputError(
+        f"the option {name!r} must be of type {wanted}, not {brief(given)}"
+        + _form_that_works(cls, name, is_setting=is_setting)
+    )
+
+
+def _form_that_works(cls: type, name: str, *, is_setting: bool) -> str:
+    from cgframe.loading.option_examples import as_setting, examples_of
+
+    kind = _type_of(cls, name)
+    for text in examples_of(kind, parameters(cls)[name].default):
+        with suppress(Exception):
+            _converter().structure(json.loads(text), kind)
+            form = f"--set {as_setting(name, text)}" if is_setting else f'"{name}": {text}'
+            return f"; write it as in {form}"
+    return ""
 
 
 @cache
@@ -134,7 +173,7 @@ def _type_like(default: object) -> Any:
 
 
 def _frozen(value: Any) -> Any:
-    return tuple(map(_frozen, value)) if isinstance(value, list) else value
+    return tuple(map(_frozen, value)) if type(value) in (list, tuple) else value
 
 
 @cache

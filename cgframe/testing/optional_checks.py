@@ -124,7 +124,8 @@ def examples(graph: StateGraph) -> str:
             source = Source(example.input, f"example {number}")
             cases = cases_in(source, cls, options.convert(cls, example.options))
             results = solve_cases(cases, DEFAULT_SOLVER, Limits(_SOLVER_SECONDS))
-            printed = "\n".join(map(notation.format_answer, cases, results))
+            answers = zip(cases, results, strict=True)
+            printed = "\n".join(notation.answer_lines(answers, cases[0].game if cases else cls))
         if printed.strip() != example.output.strip():
             wanted = example.output.strip()
             detail = f"Example {number} expects {wanted!r}, but gets {printed.strip()!r}."

@@ -1,6 +1,5 @@
 """A game's options as the fields of a form, and the changes that the page may make to them."""
 
-import json
 import os
 import re
 from collections.abc import Iterable, Mapping
@@ -12,6 +11,7 @@ from attrs import NOTHING
 from cgframe.display.notation import printable
 from cgframe.errors import InputError, brief
 from cgframe.loading import options
+from cgframe.loading.option_examples import as_json
 from cgframe.web.requests import Record
 
 _CONTAINERS = (tuple, list, set, frozenset)
@@ -53,6 +53,4 @@ def _is_plain(value: object) -> bool:
 def _as_text(value: object) -> str:
     """Write a value so that `--set` would read it back."""
     value = value.value if isinstance(value, Enum) else value
-    if isinstance(value, str):
-        return value
-    return json.dumps(value, default=lambda part: part.value if isinstance(part, Enum) else [*part])
+    return value if isinstance(value, str) else as_json(value)

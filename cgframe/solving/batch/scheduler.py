@@ -7,7 +7,6 @@ gives its cases back, so every error and limit is the main process's to report.
 
 import sys
 from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import closing
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -16,11 +15,11 @@ from cgframe.game.cases import Case, Result
 from cgframe.game.model import Move, State
 from cgframe.game.optional import Ties
 from cgframe.game.solutions import Solution
-from cgframe.loading.registry import SolverSpec, load_solver, runs_other_solvers
+from cgframe.loading.registry import SolverSpec
 from cgframe.runtime.clock import monotonic
 from cgframe.runtime.limits import Limits, Meter
-from cgframe.solvers.hint_checks.failures import count_failures, may_fail
 from cgframe.solvers.support.base import BulkSolver
+from cgframe.solving.batch.holding import held_back, may_drop_hints
 from cgframe.solving.batch.work_queue import Reply, States, WorkQueue
 from cgframe.solving.tie_breaking import TieBreaker
 
@@ -44,24 +43,11 @@ def solve_cases(
     `on_case` is told the number of each case that is waited for.
     """
     in_order = partial(_in_order, cases, solver, limits, ties, on_case)
-    if len(cases) < 2 or not (runs_other_solvers(load_solver(solver)) and may_fail(cases[0].game)):
-        yield from in_order()
-        return
-    # Any case may show a hint to be false, and then the earlier ones must be solved again.
-    held: list[Result[Move]] = []
-    failures = count_failures(limits)
-    try:
-        while len(held) < len(cases):
-            held.clear()
-            with closing(in_order()) as results:
-                for result in results:
-                    if failures != (failures := count_failures(limits)):
-                        break
-                    held.append(result)
-    except BaseException:
-        yield from held if failures == count_failures(limits) else ()
-        raise
-    yield from held
+    return (
+        held_back(in_order, limits)
+        if len(cases) > 1 and may_drop_hints(cases, solver)
+        else in_order()
+    )
 
 
 def _in_order(
