@@ -90,15 +90,16 @@ class Source:
 
         self._progress.line = number
 
-    def as_typed(self, *, remarks: str = "") -> Self:
+    def as_typed(self, *, remarks: str = "", comments: bool = True) -> Self:
         """Return the same file, for a format in which punctuation has no meaning of its own.
 
         Its text has no `#` comments. Commas, semicolons, bars, brackets and double quotes separate
         its words, as spaces do. `remarks` holds any characters after which the reader itself skips
-        the rest of a line; as in a comment, the bytes there need not be UTF-8.
+        the rest of a line; as in a comment, the bytes there need not be UTF-8. Without
+        `comments`, a `#` stays in the text, for a format whose names and notes may hold one.
         """
         source, text = copy.copy(self), self._text
-        if "#" in text:
+        if comments and "#" in text:
             text = "".join(map(separators.without_comments, self._pieces(text, _LINE_END)))
             if not text or text.isspace():
                 raise self.error("the file holds only comments")
@@ -144,6 +145,15 @@ class Source:
         if first != 1 and not may_continue:
             raise self.error(f"the moves are numbered from {first}: put a game on one line, from 1")
         return (separators.spaced(text) if self._is_typed else text).split()
+
+    def row_in(self, text: str, count: int) -> tuple[int | None, list[str]] | None:
+        """Return the label and the `count` cells of a line of a drawn board, or else `None`.
+
+        The cells may be joined, spaced, between bars or in a list. Each is one character in lower
+        case, or `-1`, and a blank one is `.`. The label is the number beside the row, if it has
+        one. A border, or a line that names the columns, has no cells.
+        """
+        return separators.drawn_row(text, count)
 
     def numbered_lines(self) -> Iterator[tuple[int, str]]:
         """Yield the number and text of each line that is not blank."""

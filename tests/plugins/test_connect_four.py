@@ -64,7 +64,7 @@ def test_a_board_of_over_64_bits(cli):
     ("line", "message"),
     [
         ("448", "move 3 is '8', but the columns are 1 to 7"),
-        ("40", "move 2 is '0'"),
+        ("4470", "has a column 0, but line 3 has a column 7"),
         ("44444443", "move 7 is in column 4, which is full"),
         ("12121213", "move 8 comes after the game is won"),
         ("1212121334", "move 8 comes after the game is won"),

@@ -164,3 +164,19 @@ def test_a_plain_line_reads_as_a_padded_one_does(counts):
             return str(error)
 
     assert read(" ") == read("  ")
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [("moves 2, 13", "second player's pits are also 1 to 6"), ("moves 0 1", "Number them from 1")],
+)
+def test_another_numbering_of_the_pits_is_named(text, advice):
+    with pytest.raises(InputError, match=advice):
+        positions(text)
+
+
+@pytest.mark.parametrize("text", ["2 9 1 8 4 11", "1, 8, 0, 7, 3, 10", "[2, 2, 1, 1, 4, 4]"])
+def test_a_list_that_is_also_a_legal_game_is_refused(text):
+    with pytest.raises(InputError, match=r"2 pits a side .* write moves 2 2 1 1 4 4\."):
+        positions(text)
+    assert positions(text, pits=2)

@@ -82,7 +82,7 @@ def test_a_pass_may_be_left_out(passing):
         ("-" * 16, "followed by who is to move"),
         ("-" * 17, "the mover must be X or O"),
         ("-" * 64 + " X", "take 17 marks, but there are 65"),
-        ("--B-", "mark 3 is 'b'"),
+        ("--Q-", "mark 3 is 'q'"),
         ("; 4", "but there are 0"),
     ],
 )

@@ -2,19 +2,19 @@
 
 from cgframe import Case, Picture
 from cgframe_connect_four.grid import Grid
-from cgframe_connect_four.notation import COLUMNS
+from cgframe_connect_four.notation import column_names
 
 _PITCH = 0.6
 _COLOURS = {"A": Picture.FIRST, "B": Picture.SECOND, ".": "white"}
 
 
-def as_text(grid: Grid, case: Case) -> str:
+def as_text(grid: Grid, first_column: int, case: Case) -> str:
     rows = ["| " + " ".join(row) + " |" for row in _rows(grid, case)]
-    cols = len(grid.columns)
-    return "\n".join([*rows, f"+{'-' * (2 * cols + 1)}+", "  " + " ".join(COLUMNS[:cols])])
+    names = column_names(grid, first_column)
+    return "\n".join([*rows, f"+{'-' * (2 * len(names) + 1)}+", "  " + " ".join(names)])
 
 
-def as_picture(grid: Grid, case: Case) -> Picture:
+def as_picture(grid: Grid, first_column: int, case: Case) -> Picture:
     picture, rows = Picture(), _rows(grid, case)
     edge = -0.6 * _PITCH
     right, bottom = ((count - 0.4) * _PITCH for count in (len(grid.columns), len(rows)))
@@ -28,8 +28,8 @@ def as_picture(grid: Grid, case: Case) -> Picture:
             picture.circle(centre, 0.24, _COLOURS[letter], Picture.INK)
             if letter != ".":
                 picture.text(centre, letter, size=0.24)
-    for col in range(len(grid.columns)):
-        picture.text((col * _PITCH, bottom + 0.16), COLUMNS[col], size=0.16, colour="grey")
+    for col, name in enumerate(column_names(grid, first_column)):
+        picture.text((col * _PITCH, bottom + 0.16), name, size=0.16, colour="grey")
         x0, x1, top = (col - 0.5) * _PITCH, (col + 0.5) * _PITCH, edge - 0.5
         column = (x0, top), (x1, top), (x1, bottom), (x0, bottom)
         picture.spot(col, (col * _PITCH, edge - 0.25), column)

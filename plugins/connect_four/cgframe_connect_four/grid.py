@@ -13,6 +13,7 @@ class Grid:
     """The masks and shifts of a bitboard of one size."""
 
     def __init__(self, rows: int, cols: int) -> None:
+        self.rows, self.cols = rows, cols
         self.size, self.stride = rows * cols, rows + 1
         self.columns = tuple((1 << rows) - 1 << self.stride * col for col in range(cols))
         self.cells = sum(self.columns)

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import attrs
-from attrs.validators import ge, le
+from attrs.validators import ge, in_, le
 
 from cgframe import Case, Example, Result, Source, Step
 from cgframe_connect_four import hints, notation
@@ -16,7 +16,7 @@ from cgframe_connect_four.grid import Grid, Stones
 if TYPE_CHECKING:
     from cgframe import Picture
 
-MOST_ROWS = 13
+MOST_ROWS, MOST_COLS = 13, 12
 
 
 @attrs.frozen
@@ -27,7 +27,8 @@ class ConnectFour:
     """
 
     rows: int = attrs.field(default=6, validator=[ge(1), le(MOST_ROWS)])
-    cols: int = attrs.field(default=7, validator=[ge(1), le(len(notation.COLUMNS))])
+    cols: int = attrs.field(default=7, validator=[ge(1), le(MOST_COLS)])
+    first_column: Literal[0, 1] = attrs.field(default=1, validator=in_((0, 1)), kw_only=True)
 
     examples = (
         Example("445566\n4455667 -18\n44556\n", "18\n-18\n-18\n"),
@@ -71,20 +72,23 @@ class ConnectFour:
     def read_cases(cls, source: Source, /, **options: Any) -> Iterator[Case[Stones, int]]:
         game, methods = cls(**options), ("initial_state", "legal_moves", "play")
         is_usual = all(getattr(cls, name) is getattr(ConnectFour, name) for name in methods)
-        return notation.read(source, game, game.grid, has_usual_moves=is_usual)
+        return notation.read(source, game, game.grid, options, has_usual_moves=is_usual)
 
     def format_answer(self, case: Case[Stones, int], result: Result[int]) -> str:
         return str(result.solution.value)
 
     def format_move(self, state: Stones, move: int) -> str:
-        return notation.COLUMNS[move]
+        return notation.column_names(self.grid, self.first_column)[move]
+
+    def parse_move(self, state: Stones, text: str) -> int:
+        return notation.legal_move(self, self.grid, self.first_column, state, text)
 
     def draw_text(self, case: Case[Stones, int]) -> str:
         from cgframe_connect_four.drawing import as_text
 
-        return as_text(self.grid, case)
+        return as_text(self.grid, self.first_column, case)
 
     def draw_picture(self, case: Case[Stones, int]) -> Picture:
         from cgframe_connect_four.drawing import as_picture
 
-        return as_picture(self.grid, case)
+        return as_picture(self.grid, self.first_column, case)

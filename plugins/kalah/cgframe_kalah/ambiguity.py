@@ -1,7 +1,7 @@
 """Refuse a file that is valid, but may well have been meant to say something else."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from cgframe import Case, InputError, Source
 
@@ -11,14 +11,18 @@ BRACKETS = (
 )
 
 _USUAL_PITS = 6
+_ROUND_THE_BOARD = [(1, 8), (0, 7), (1, 7)]  # the numbers of the two players' first pits
+_ONE_LIST = re.compile(r"\s*+\[[\d\s,]++\][\s,]*")
 _STORE_SET_APART = re.compile(r"\W*+\d++\s*+[|;)\]}]\W*+\d++[\s,]++\d")  # as in 0 | 4 4 4 ...
 
 
 class AmbiguityChecker:
     """Watches a file's lines, and raises an `InputError` for one that has two likely readings."""
 
-    def __init__(self, source: Source, options: Mapping[str, object]) -> None:
-        self._source = source
+    def __init__(
+        self, source: Source, options: Mapping[str, object], opening: Callable[[], Case]
+    ) -> None:
+        self._source, self._opening = source, opening
         self._unused_options = [name for name in ("seeds", "start") if name in options]
         self._is_layout_open = "pits" not in options
         self._is_opening_set = "pits" in options and bool(self._unused_options)
@@ -46,7 +50,7 @@ class AmbiguityChecker:
         if self._is_layout_open:
             if len(counts) in (4, _USUAL_PITS):
                 self._row = counts
-            if other := _other_layout(text, counts):
+            if other := _other_layout(text, counts) or self._as_history(text, counts):
                 self._pending = self._ambiguous(counts, other)
 
     def see_opening(self) -> None:
@@ -86,6 +90,22 @@ class AmbiguityChecker:
             case = case.after(number - 1)
         return True
 
+    def _as_history(self, text: str, counts: list[int]) -> str:
+        """Say which game the numbers are the moves of, as other programs list them; or nothing."""
+        if counts[0] > _USUAL_PITS:
+            return ""
+        if max(counts[1:3]) > _USUAL_PITS:  # the second player has moved by then
+            numberings = _ROUND_THE_BOARD
+        else:
+            numberings = [(1, 1)] if _ONE_LIST.fullmatch(text) else []
+        for firsts in numberings:
+            if moves := _history(self._opening(), counts, firsts):
+                return (
+                    f"the moves of a game, with the first player's pits numbered from {firsts[0]} "
+                    f"and the second's from {firsts[1]}. For that game, write moves {moves}"
+                )
+        return ""
+
     def _ambiguous(
         self, counts: list[int], other: str, line: int | None = None, *, can_set_pits: bool = True
     ) -> InputError:
@@ -98,6 +118,16 @@ class AmbiguityChecker:
             f"{_bracketed(*parts)}{setting}. {BRACKETS}",
             line,
         )
+
+
+def _history(case: Case, numbers: list[int], firsts: tuple[int, int]) -> str:
+    """Return legal moves in our numbering, given each player's first pit's number; or nothing."""
+    for number in numbers:
+        pit = number - firsts[not case.first_to_move]
+        if pit not in case.game.legal_moves(case.state):
+            return ""
+        case = case.after(pit)
+    return " ".join(str(pit + 1) for pit in case.moves)
 
 
 def _is_opening(counts: list[int]) -> bool:

@@ -24,8 +24,8 @@ _PROTOCOL_LAYOUT = f"{BRACKETS}, as in <3,0,0,4,4,4,4,4,4>"
 
 def read(source: Source, cls: type, options: Mapping[str, Any]) -> Iterator[Case]:
     source = source.as_typed()
-    checker = AmbiguityChecker(source, options)
     game_with = cache(lambda **changes: cls(**{**options, **changes}))
+    checker = AmbiguityChecker(source, options, cache(lambda: Case.opening(game_with())))
     for words in source.lines():
         position, *moves = _MOVES.split(words.text, maxsplit=1)
         if moves:
@@ -81,7 +81,19 @@ def _after(case: Case, text: str, source: Source) -> Case:
         if name not in legal:
             raise source.error(
                 f"move {number} is {name[:20]!r}, but must be one of the mover's {pits} pits "
-                f"that holds seeds: {' '.join(legal)}"
+                f"that holds seeds: {' '.join(legal)}" + _numbering_advice(name, pits)
             )
         case = case.after(legal[name])
     return case
+
+
+def _numbering_advice(name: str, pits: int) -> str:
+    """Say how pits are numbered, if a move seems to follow another program's way."""
+    if name == "0":
+        return ". This looks like a game whose pits count from 0. Number them from 1"
+    if name in map(str, range(pits + 1, 2 * pits + 3)):
+        return (
+            ". This looks like a game whose pits are numbered all round the board. "
+            f"Here the second player's pits are also 1 to {pits}, in sowing order"
+        )
+    return ""

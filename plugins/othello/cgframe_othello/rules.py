@@ -32,7 +32,7 @@ class Othello:
     cols: int = attrs.field(default=8, validator=[ge(2), le(LONGEST_SIDE)])
 
     examples = (
-        Example("d3c3b3d2e1d6d7e3f4\n", "-64\n"),
+        Example("d3c3b3d2e1d6d7e3f4\n", "64\n"),
         Example("b1a1a2\nXO-- OO-- ---- ---X O\n", "10\n-16\n", {"rows": 4, "cols": 4}),
     )
 
@@ -77,7 +77,9 @@ class Othello:
         return notation.read(source, game := cls(**options), game.board)
 
     def format_answer(self, case: Case[Discs, int], result: Result[int]) -> str:
-        """Give the value for the player who is to move in the case, even one who must pass."""
+        """Give the value for the mover, even one who must pass; or a played-out game's margin."""
+        if case.moves and not self.legal_moves(case.state):
+            return str(result.solution.value * (1 if notation.mover_of(case) == "X" else -1))
         return str(result.solution.value)
 
     def format_move(self, state: Discs, move: int) -> str:
