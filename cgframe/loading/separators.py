@@ -54,12 +54,12 @@ def without_move_numbers(line: str) -> tuple[str, int]:
 
 def drawn_row(line: str, count: int) -> tuple[int | None, list[str]] | None:
     """Return the label and the cells of a line of a drawn board. See `Source.row_in`."""
-    if len(line) > _LONGEST_ROW:
+    if len(line) > _LONGEST_ROW or len(WORD.findall(line)) > 2 * count + 4:
         return None
     is_last, line = not line.endswith("\n"), line.translate(_PLAIN_DRAWING).lower()
     readings: list[tuple[int | None, str]] = [(None, line)]
     if found := re.fullmatch(r"[\s|]*(\d\d?)(?:[.:)](?=\s))?(.+?)(?:\1[\s|]*)?", line):
-        readings += (int(found[1]), found[2]), (int(found[1]), line[found.start(2) :])
+        readings += (int(found[1]), line[found.start(2) :]), (int(found[1]), found[2])
     is_border = re.fullmatch(r"[-+=_|:~^/\\¯‾\s\u2500-\u259f]{3,}", line)
     numbers, letters = [*map(str, range(count + 1))], [*"abcdefghijklmnopqrstuvwxyz"]
     short = numbers[:10] + letters  # the tenth column may be 10 or a

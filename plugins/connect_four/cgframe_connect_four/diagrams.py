@@ -63,8 +63,10 @@ def is_diagram(block: list[Row], grid: Grid) -> bool:
     cells = [cell for row in rows for cell in row.cells]
     if not any(row.text.strip(",; \t\n") for row in rows):  # a spreadsheet's empty lines
         return False
-    if set(cells) - {"0", "1", "2", "-1", "."} or ("." in cells and grid.cols > 2):
+    if set(cells) - {"0", "1", "2", "-1", ".", "-"}:
         return grid.cols > 2 or len(rows) == grid.rows
+    if set(cells) & {".", "-"}:
+        return grid.cols > 2 and len(rows) >= min(grid.rows, 2)
     if len(rows) < 3 or grid.cols < 4:
         return False
     if set(cells) - {"1", "2"}:

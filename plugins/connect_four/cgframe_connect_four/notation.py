@@ -157,6 +157,8 @@ def _is_score(word: str, grid: Grid) -> bool:
 
 def _ends_apart(words: list[str], text: str) -> bool:
     """Return whether the last word has a separator of its own, as in `4,4,5 3`."""
+    if _BRACKET.match(text) and re.search(r"[\])}>][\s,;]*+\w\s*+$", text):
+        return True
     gaps = [gap.strip() for gap in re.findall(r"\w(\W+)(?=\w)", text)]
     return len(gaps) == len(words) - 1 > 1 and len(set(gaps[:-1])) == 1 and gaps[-1] != gaps[0]
 

@@ -55,15 +55,18 @@ def read(source: Source, lines: Lines, board: Board) -> tuple[str, str, str]:
         )
     if not movers:
         raise source.error("the board must be followed by who is to move: X or O")
-    return marks, movers.pop(), moves if mover else rest
+    moves = moves if mover else rest
+    # A `;` straight after the mover starts a remark, which often names the best move.
+    return marks, movers.pop(), moves if source.words_in(moves.partition(";")[0]) else ""
 
 
 def _take_mover(
     source: Source, lines: Lines, board: Board, *, may_have_moves: bool
 ) -> tuple[str, str]:
     """Take the next line if it names the mover. Return the mover and the rest of that line."""
-    if lines and not _row_in(source, lines[0][1], board):
-        mover, rest = positions.mover_in(lines[0][1])
+    text = lines[0][1] if lines else ""
+    if not (_row_in(source, text, board) or positions.is_whole(text, board)):
+        mover, rest = positions.mover_in(text)
         if mover and (may_have_moves or not source.words_in(rest.partition(";")[0])):
             source.line = lines.popleft()[0]
             return mover, rest
@@ -88,7 +91,7 @@ def _count_borders(source: Source, lines: Lines, board: Board) -> int:
 
 
 def _row_in(source: Source, text: str, board: Board) -> _Row | None:
-    if len(text) > _LONGEST_ROW:
+    if len(text) > _LONGEST_ROW or positions.is_whole(text, board):
         return None
     if not text.strip('[](){},;" \t\n'):
         return _Row(None, "", "")

@@ -17,7 +17,8 @@ _MOVE = re.compile("|".join((*_PASSES, r"[a-z]\d{1,2}", r"\S")))
 _STARTS_WITH_A_SQUARE = re.compile(r"\W*+(?:\d++[^\w/]++)?[a-z]\d++(?!\w*/)")
 _NEXT_MOVE = r"[a-z]\d++(?!\s*[:=+]|\s*-\d)|(?:pass|pa|ps)(?:\b|[a-z]\d)|--"  # with no score
 _REMARK_AFTER_MOVES = re.compile(rf";(?![^\w;-]*+(?:;|(?:\d++[.):]\s*)?(?:{_NEXT_MOVE})))")
-_IS_REMARK = re.compile(r"(?i)\s*+(?:$|;(?!\W*+[a-z]\d)[^a-z]*+(?:[xobw][^a-z]*+)*+[a-z])")
+# A `;` may also start a spreadsheet's row, whose first cell is empty.
+_IS_REMARK = re.compile(r"(?i)\s*+(?:$|;(?!\W*+[a-z]\d)(?=[^;]*?[ac-np-vyz]))")
 _RESULT = re.compile(r"\d\d?-\d\d?|[-+]\d\d?")
 # A tag of PGN, the start of GGF, or numbered moves that go on over several lines or have notes.
 _RECORD = r'(?m)^[ \t\d|]*+(?:\[\w++[ \t]++"|\(;)'
@@ -71,7 +72,7 @@ def _lines(source: Source, game: _Game, board: Board) -> Iterator[_Case]:
         elif found := plain_board.match(text):
             lines.popleft()
             yield _set_up(game, found[1].replace(" ", ""), found[2])
-        elif source.words_in(text) or ("|" in text and source.row_in(text, board.cols)):
+        elif source.words_in(text) or text.count("|") > board.cols:
             from cgframe_othello import diagrams
 
             marks, mover, rest = diagrams.read(source, lines, board)

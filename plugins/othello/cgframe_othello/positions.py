@@ -22,7 +22,7 @@ _MOVER = re.compile(rf"(?:{_ASKED})?{_WHO}(?:{_TO_MOVE})?[.:]?(?=$|\W|[a-z]\d|pa
 _MOVER_IN_A_REMARK = re.compile(rf"(?<!\S){_WHO}(?:{_TO_MOVE})")
 _SIZE = re.compile(r"\s*+(?:bo)?\[?\s*+(\d++)\s++(?=[-*xo])")  # as the GGS server writes it
 _AFTER_THE_MOVER = re.compile(  # nothing, a remark, a score or moves
-    r"[^\w;*.·●○-]*+(?:$|;|[-+]\d|(?:\d++[.):]\s*+)?(?:--\W*+)?(?:[a-z]\d|pa|ps))"
+    r"[^\w;*.·●○+-]*+(?:$|;|[-+]\d|(?:\d++[.):]\s*+)?(?:--\W*+)?(?:[a-z]\d|pa|ps))"
 )
 _FEN = re.compile(r"\s*+((?:[pP\d]{1,12}+/){1,11}[pP\d]{1,12}+) ++([bw])\b[-\d ]*")
 _UNREAD = {
@@ -59,6 +59,12 @@ def split(source: Source, text: str, board: Board) -> tuple[str, str]:
             return plain(source, marks), rest
         marks, rest = marks + more, after
     raise _not_a_board(source, text, len(marks), rest, board)
+
+
+def is_whole(text: str, board: Board) -> bool:
+    """Return whether a line holds all of a board, and its mover."""
+    marks, rest = _leading_marks(text.lower(), board.size)
+    return len(marks) == board.size and bool(mover_in(rest)[0])
 
 
 def _leading_marks(text: str, most: int) -> tuple[str, str]:
