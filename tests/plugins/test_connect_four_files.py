@@ -97,6 +97,7 @@ BOARDS = {
     "labelled digits": drawn("012", " ", "@: "),
     "markdown": drawn(" XO", " | ", "| ", " |", "|1|2|3|4|5|6|7|\n" + "|---" * 7 + "|\n"),
     "csv": drawn(["", "X", "O"], ","),
+    "csv with empty lines": drawn("012", ",", below="\n,,,,,,"),
     "numpy": drawn(["0.", "1.", "2."], " ", " [", "]", "[", "]"),
     "signs": drawn([" 0", " 1", "-1"], " ", " [", "]", "[", "]"),
     "strings": drawn(["' '", "'X'", "'O'"], ", ", "[", "],", "[\n", "\n]"),

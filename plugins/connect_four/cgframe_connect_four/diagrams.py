@@ -12,6 +12,8 @@ from cgframe_connect_four.grid import Grid, Stones
 
 Lines = deque[tuple[int, str]]  # those still to be read, with their numbers
 
+_SPREADSHEET_GAPS = ",; \t\n"  # all that its empty lines hold
+_BLANK_CELL = re.compile(r"(?:^|[,;])\s*+[,;]|(?<!\]),\s*+$")
 _WHO = rf"(?:player )?({'|'.join(COLOURS)}|-1|\S)"
 _MOVER = re.compile(
     rf"{_WHO}(?:(?: is)? to (?:move|play)| moves| plays|'s (?:turn|move))(?: and win)?[.:!]?"
@@ -61,7 +63,7 @@ def is_diagram(block: list[Row], grid: Grid) -> bool:
     """Return whether the lines are boards, since lines of digits may as well be moves."""
     rows = [row for row in block if row.cells]
     cells = [cell for row in rows for cell in row.cells]
-    if not any(row.text.strip(",; \t\n") for row in rows):  # a spreadsheet's empty lines
+    if not any(row.text.strip(_SPREADSHEET_GAPS) for row in rows):
         return False
     if set(cells) - {"0", "1", "2", "-1", ".", "-"}:
         return grid.cols > 2 or len(rows) == grid.rows
@@ -107,8 +109,13 @@ def states_in(
 
 
 def _without_borders(block: list[Row]) -> list[Row]:
-    """Drop the borders, including lines of dashes where an empty cell has another mark."""
+    """Drop the borders, and lines of dashes or commas where an empty cell has another mark."""
     rows = [row for row in block if row.cells]
+    filled = [row for row in rows if row.text.strip(_SPREADSHEET_GAPS)]
+    if not any(_BLANK_CELL.search(row.text) for row in filled) and any(
+        set(row.cells) & set(EMPTY) for row in filled
+    ):
+        rows = filled
     for dash in "-_":
         others = [row for row in rows if set(row.cells) != {dash}]
         marks = {cell for row in others for cell in row.cells}
