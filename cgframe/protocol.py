@@ -52,6 +52,9 @@ class OptionalMethods(
     break_ties: Ties
     """Which best move to give, unless one is asked for: `"any"`, `"first"` or `"quickest"`."""
 
+    may_compile: bool
+    """Whether to try compiling the rules. Rules that call another library cannot compile."""
+
     examples: Sequence[Example]
     """Small files with their answers, which `cgframe check` runs."""
 

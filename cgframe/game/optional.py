@@ -36,7 +36,8 @@ def without_hints(game: Game, hints: Collection[str]) -> Game:
     """The same rules for a solver, with these hints left out."""
     if not hints:
         return game
-    names = (*REQUIRED_METHODS, "final_gain", "positions_may_repeat", "format_move", *HINTS)
+    others = "final_gain", "positions_may_repeat", "may_compile", "format_move"
+    names = (*REQUIRED_METHODS, *others, *HINTS)
     members = {name: None if name in hints else find_optional(game, name) for name in names}
     return cast(Game, _Reduced(members))
 
@@ -110,6 +111,10 @@ def may_repeat(game: object) -> bool:
     if declared not in (None, True, False):
         raise GameError(f"positions_may_repeat must be True or False, not {brief(declared)}")
     return bool(declared)
+
+
+def may_compile(game: object) -> bool:
+    return find_optional(game, "may_compile") is not False
 
 
 def ties_for(game: object, asked: Ties | None) -> Ties:

@@ -35,6 +35,8 @@ SMALL = {
 @pytest.mark.slow
 @pytest.mark.parametrize("name", installed("game"))
 def test_passes_the_kit(name):
+    if name == "openspiel":
+        pytest.importorskip("pyspiel")
     assert_sound(name)
 
 

@@ -18,6 +18,7 @@ from cgframe.errors import (
     UnsupportedGameError,
 )
 from cgframe.game.model import Game
+from cgframe.game.optional import may_compile
 from cgframe.game.rules import Rules
 from cgframe.loading.registry import find_class
 from cgframe.runtime import resources
@@ -60,7 +61,7 @@ class Tiers:
     """
 
     def __init__(self, plain: str, twin: str, rules: Rules, meter: Meter, time: PythonTime) -> None:
-        self._plain, self.twin = plain, twin
+        self._plain, self.twin = plain, twin if may_compile(rules.game) else ""
         self._rules, self._meter, self._time = rules, meter, time
         self.solver: Any = None
         self._program: Any = None

@@ -10,6 +10,7 @@ from cgframe.compiler.ir.workspace import ARENA_WORDS, MAX_DEPTH
 from cgframe.compiler.library.copy_out import OTHER_SIZE
 from cgframe.errors import UnsupportedGameError, brief
 from cgframe.game.model import SEARCH_HINTS, ExtraTurnGame, Move, State
+from cgframe.game.optional import may_compile
 from cgframe.game.rules import Rules
 from cgframe.runtime.limits import Limits, Meter
 from cgframe.solvers.compiled.bridge.audit import Auditor, disagreement
@@ -43,6 +44,8 @@ class CompiledSolver(Solver[State, Move], Generic[Driver, State, Move]):
         self, game: ExtraTurnGame[State, Move] | CompiledRules, limits: Limits | Meter | None = None
     ) -> None:
         super().__init__(game.rules.game if isinstance(game, CompiledRules) else game, limits)
+        if not may_compile(self.rules.game):
+            raise UnsupportedGameError("the game says that its rules cannot be compiled")
         self._hints_used = [*filter(self.rules.has, SEARCH_HINTS)] if self.kernel.uses_hints else []
         self.forget()
         if isinstance(game, CompiledRules):
