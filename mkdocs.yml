@@ -27,6 +27,7 @@ nav:
   - Guides:
       - Write a plugin: tutorial.md
       - Recipes: recipes.md
+      - Other libraries: other-libraries.md
       - Check a game: checking.md
       - Type checking: typing.md
       - Make a game fast: fast.md

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 DEFAULT_SOLVER = "auto"
 FILE_MODULE_PREFIX = "_cgframe_file_"
+_FOREIGN_WORDS = rb"easyAI|possible_moves|def actions|play_game"  # in a file for another library
 
 Kind: TypeAlias = Literal["game", "solver"]
 SolverFactory: TypeAlias = Callable[[Game, Limits], AnySolver]
@@ -132,25 +133,28 @@ def independent_solvers() -> list[str]:
 
 
 def _class_in_file(path: str, name: str | None, kind: Kind, wanted: Sequence[str]) -> type:
-    module = _run_file(path)
+    module, has_all_run = _run_file(path)
+    cut_short = "" if has_all_run else " before it plays a game, asks for input or exits"
     classes = {key: cls for key, cls in vars(module).items() if isinstance(cls, type)}
-    if name:
-        if name not in classes:
-            raise PluginError(f"{path} has no class {name!r}. {suggest(name, classes)}")
-        return classes[name]
+    if name and name not in classes:
+        raise PluginError(f"{path} has no class {name!r}{cut_short}. {suggest(name, classes)}")
     own = {cls for cls in classes.values() if cls.__module__ == module.__name__}
-    fit = {cls: sum(hasattr(cls, method) for method in wanted) for cls in own}
-    best = sorted((cls for cls in own if 0 < fit[cls] == max(fit.values())), key=repr)
+    fit = {cls: sum(hasattr(cls, m) for m in wanted) for cls in ([classes[name]] if name else own)}
+    best = [cls for cls in fit if name or 0 < fit[cls] == max(fit.values())]
+    if kind == "game" and len(wanted) not in fit.values():
+        from cgframe.loading.foreign_classes import adapted, is_foreign_game
+
+        best = [adapted(cls) for cls in fit if is_foreign_game(cls)] or best
     if not best:
-        raise PluginError(f"{path} defines no {kind}: a class with {', '.join(wanted)}")
+        raise PluginError(f"{path} defines no {kind}{cut_short}: a class with {', '.join(wanted)}")
     if len(best) > 1:
-        choices = " or ".join(f"{path}:{cls.__name__}" for cls in best)
+        choices = " or ".join(sorted(f"{path}:{cls.__name__}" for cls in best))
         raise PluginError(f"{path} defines several {kind}s; name one: {choices}")
     return best[0]
 
 
-def _run_file(path: str) -> types.ModuleType:
-    """Run a file from its source, since cached bytecode can miss an edit within one second."""
+def _run_file(path: str) -> tuple[types.ModuleType, bool]:
+    """Run a file, and say whether it ran to its end. Cached bytecode could miss a fresh edit."""
     file = os.path.abspath(path)
     try:
         with open(file, "rb") as stream:
@@ -163,7 +167,11 @@ def _run_file(path: str) -> types.ModuleType:
     if (folder := os.path.dirname(file)) not in sys.path:
         sys.path.append(folder)  # for the modules beside it
     try:
+        if b"cgframe" not in text and re.search(_FOREIGN_WORDS, text):
+            from cgframe.loading.scripts import run_definitions
+
+            return module, run_definitions(text, file, module)
         exec(compile(text, file, "exec", dont_inherit=True), vars(module))
     except (Exception, SystemExit) as error:
         raise PluginError(f"{path} failed to load: {explain(error)}") from error
-    return module
+    return module, True

@@ -63,7 +63,8 @@ class OpenSpiel:
     def __init__(self, name: str = "tic_tac_toe") -> None:
         game = load(name)
         self.name, self._key, self._is_zero_sum = name, key_for(game), not game.utility_sum()
-        self._most_lead = game.max_utility() - (0 if self._is_zero_sum else game.min_utility())
+        low, high = game.min_utility(), game.max_utility()
+        self._most_lead = max(high, -low) if self._is_zero_sum else high - low
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self.name!r})"
