@@ -26,7 +26,7 @@ def analyze_cases(
     *,
     review: bool,
 ) -> Generator[tuple[int, Analysis], None, None]:
-    """Yield each numbered case's analysis; and then, with its review, that of each that has moves."""
+    """Yield each numbered case's analysis. Then yield those with past moves again, reviewed."""
     current: list[Analyst] = []
 
     def analyst_of(number: int) -> Analyst:

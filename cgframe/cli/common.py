@@ -41,7 +41,7 @@ set_option = click.option(
 moves_option = click.option(
     "--moves",
     metavar="MOVES",
-    help='Take the position after these moves, such as "4 0 8". With a FILE, they follow each case.',
+    help='Take the position after these moves, such as "4 0 8". They follow each case of a FILE.',
 )
 case_option = click.option(
     "--case", "only", type=click.IntRange(1), metavar="N", help="Take case N of FILE."

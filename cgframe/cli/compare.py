@@ -95,7 +95,11 @@ def _varied(
 ) -> tuple[str, list[tuple[Any, list[Case]]]]:
     option, _, text = (part.strip() for part in vary.partition("="))
     values: range | list[str] = text.split(",") if text else []
-    if ends := re.fullmatch(r"(-?\d{1,9})\s*\.\.\s*(-?\d{1,9})", text):
+    if text.startswith(("(", "[")) and isinstance(
+        each := options.python_literal(f"[{text}]"), list
+    ):
+        values = [*map(repr, each)]
+    elif ends := re.fullmatch(r"(-?\d{1,9})\s*\.\.\s*(-?\d{1,9})", text):
         values = range(int(ends[1]), int(ends[2]) + 1)
     if not 1 <= len(values) <= _MOST_SETTINGS:
         raise InputError(f"--vary takes KEY=2..5 or KEY=a,b, with 1 to {_MOST_SETTINGS} values")

@@ -51,9 +51,9 @@ def hashable(state: State) -> State:
     return state
 
 
-def unboxed(state: Any) -> Any:
+def unboxed(state: State) -> State:
     """Return a state as the game knows it, whether or not it is in a `Snapshot`."""
-    return state.state if type(state) is Snapshot else state
+    return cast(State, state.state) if isinstance(state, Snapshot) else state
 
 
 def frozen(value: object) -> Hashable:

@@ -29,6 +29,9 @@ def after_list(case: Case, moves: Iterable[object], first_number: int = 1) -> Ca
 
 def after_text(case: Case, text: str) -> Case:
     """Return the case after the moves of a text, which may also be a list or a joined record."""
+    if ";" in text:
+        with suppress(InputError):
+            return after_list(case, filter(None, map(str.strip, text.split(";"))))
     try:
         return _after_words(case, text)
     except _AmbiguousError:

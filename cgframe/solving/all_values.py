@@ -1,12 +1,12 @@
 """The values of all reachable states at once, and Grundy values."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
 from itertools import pairwise, starmap
 from math import inf
 from operator import lt
-from typing import Generic
+from typing import Any, Generic
 
 from cgframe.game.model import ExtraTurnGame, Move, State
 from cgframe.game.rules import Rules
@@ -133,7 +133,8 @@ class _BySnapshot(Mapping[State, int]):
 
 def in_order(states: Iterable[State]) -> list[State]:
     with suppress(TypeError, ValueError):
-        ordered = sorted(states, key=unboxed)
-        if all(starmap(lt, pairwise(map(unboxed, ordered)))):  # sets compare, but only in part
+        as_given: Callable[[Any], Any] = unboxed
+        ordered = sorted(states, key=as_given)
+        if all(starmap(lt, pairwise(map(as_given, ordered)))):  # sets compare, but only in part
             return ordered
     return sorted(states, key=repr)

@@ -115,3 +115,25 @@ def test_the_words_below_a_board_are_true(game, text, said):
     found = analyze(attrs.evolve(case, moves=()), solver="memo")
     assert said in str(found).splitlines()
     assert f">{said}<" in found.svg() and f">{said}<" in case._repr_html_()
+
+
+@pytest.mark.parametrize("flags", [(), ("--json",)])
+def test_hard_reviews_leave_no_case_unanswered(cli, monkeypatch, flags):
+    WorkClock(monkeypatch)
+    game = load_game("dots-and-boxes", rows=6, cols=6)
+    line = "6x6 " + " ".join(game.format_move(0, move) for move in range(79)) + "\n"
+    arguments = "analyze", "dots-and-boxes", "--solver", "memo", "--time-limit", 3, *flags
+    ran = cli(*arguments, stdin=line * 3)
+    assert ran.status == 0
+    if flags:
+        reviews = [json.loads(record)["review"] for record in ran.out.splitlines()]
+        assert [0 < len(review) < 79 for review in reviews] == [True] * 3
+    else:
+        assert ran.out.index("Case 3 of 3") < ran.out.index("Review of case 1")
+
+
+def test_a_review_may_be_left_out(cli):
+    arguments, text = ("analyze", "dots-and-boxes", "--no-review"), "2x2 a1-b1 a1-a2 b1-b2"
+    ran = cli(*arguments, stdin=text)
+    assert "With best play" in ran.out and "Review" not in ran.out
+    assert json.loads(cli(*arguments, "--json", stdin=text).out)["review"] == []

@@ -1,4 +1,5 @@
 import dataclasses
+import shlex
 from typing import Literal
 
 import pytest
@@ -48,6 +49,15 @@ class Untyped:
         (Everything, "cap=null", None),
         (Everything, "cap=4", 4),
         (Everything, "group=1,2", frozenset({1, 2})),
+        (Everything, "row=(3, 9, 1)", (3, 9, 1)),
+        (Everything, "row=(3,)", (3,)),
+        (Everything, "grid=((1,), [])", ((1,), ())),
+        (Everything, "names=('a,b', 'c')", ("a,b", "c")),
+        (Everything, "group={1, 2}", frozenset({1, 2})),
+        (Everything, "cap=None", None),
+        (Everything, "word=None", "None"),
+        (Everything, "word=(1, 2)", "(1, 2)"),
+        (Untyped, "anything=((1, 2), (3,))", ((1, 2), (3,))),
         (Untyped, "row=3", (3,)),
         (Untyped, "anything=1,2", (1, 2)),
         (Untyped, "anything=[[1]]", ((1,),)),
@@ -76,3 +86,16 @@ def test_nothing_is_coerced(options):
 def test_bad_settings(settings):
     with pytest.raises(InputError):
         parse_settings(Untyped, settings)
+
+
+@pytest.mark.parametrize("name", ["count", "flag", "ratio", "row", "pair", "grid", "mode", "group"])
+def test_an_error_shows_a_form_that_works(name):
+    with pytest.raises(InputError, match="write it as in --set ") as raised:
+        parse_settings(Everything, [f"{name}={{?"])
+    shown = shlex.split(str(raised.value).partition("--set ")[2])
+    assert list(parse_settings(Everything, shown)) == [name]
+
+
+def test_a_setting_runs_no_code():
+    with pytest.raises(InputError):
+        parse_settings(Everything, ["row=(len('ab'), 1)"])

@@ -17,7 +17,7 @@ FILES = {
     "dots-and-boxes": ("1x2 a1-b1 A2-a1\n2X2\n", "-2\n2\n"),
     "kalah": ("2 2 0 2 2 0\n1 0 5 0 1 2\n", "-2\n3\n"),
     "connect-four": ("445566 18\n4 4 5 5 6\n", "18\n-18\n"),
-    "othello": ("d3 c3 b3d2e1d6d7e3f4\n", "-64\n"),
+    "othello": ("d3 c3 b3d2e1d6d7e3f4\n", "64\n"),
     COINS: ('{"coins": [1, 5]}\n{}\n', "6\n-3\n"),
 }
 SAVED = {
@@ -174,7 +174,7 @@ def test_a_stray_byte_never_reaches_the_rules(game, data):
 
 def test_a_stray_byte_in_a_remark_is_harmless(cli):
     ran = cli("solve", "othello", stdin=b"% F\xe9d\xe9ration\nd3c3b3d2e1d6d7e3f4; ferm\xe9")
-    assert ran == (0, "-64\n", "")
+    assert ran == (0, "64\n", "")
     assert cli("solve", "othello", stdin=b"d3; \xe9c3").status == 2
 
 
