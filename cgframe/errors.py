@@ -139,9 +139,10 @@ class LimitError(CgframeError):
 
     proved = Proved()
     account = ""  # of what was proved, with the move in the game's notation
+    advice = ""
 
     def __str__(self) -> str:
-        return ". ".join(filter(None, (super().__str__(), self.account)))
+        return ". ".join(filter(None, (super().__str__(), self.account, self.advice)))
 
 
 class MemoryLimitError(LimitError):

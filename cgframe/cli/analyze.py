@@ -15,6 +15,7 @@ from cgframe.display.notation import result_record
 from cgframe.game.cases import Result
 from cgframe.game.optional import Ties
 from cgframe.runtime.limits import Limits
+from cgframe.solvers.hint_checks.failures import count_failures
 from cgframe.solving.batch.holding import held_back, may_drop_hints
 
 _Analyses = Iterator[tuple[int, Analysis]]
@@ -73,7 +74,8 @@ def command(
 
     with common.enforcing(limits) as limits:
         work = partial(analyze_cases, numbered, chosen, limits, ties, on_case, review=not no_review)
-        analyses = drawn(held_back(work, limits) if may_drop_hints(cases, chosen) else work())
+        failures = partial(count_failures, limits)
+        analyses = drawn(held_back(work, failures) if may_drop_hints(cases, chosen) else work())
         if as_json:
             _print_records(analyses, awaits_reviews=not no_review)
         else:

@@ -34,6 +34,7 @@ COMMANDS = (
     "check",
     "new",
     "table",
+    "proof",
 )
 
 

@@ -96,11 +96,14 @@ class Input(NamedTuple):
         return cases
 
 
-def input_options(start_help: str = "Take the opening position, not a file.") -> _Decorator:
+def input_options(
+    start_help: str = "Take the opening position, not a file.", after_game: _Decorator = lambda f: f
+) -> _Decorator:
     """Add GAME, FILE, --start, --moves and --set, which a command takes first, as one `Input`."""
 
     def decorate(function: _Command) -> _Command:
         @game_argument
+        @after_game
         @file_argument
         @click.option("--start", is_flag=True, help=start_help)
         @moves_option

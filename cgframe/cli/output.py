@@ -130,6 +130,10 @@ def warn(text: str) -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
 
 
+def remark(text: str) -> None:
+    warn(f"cgframe: {text}")
+
+
 def last_words(error: Exception) -> None:
     """Report an error and send the answers so far, since the process is about to be ended."""
     warn(f"cgframe: {error}")

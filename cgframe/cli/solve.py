@@ -1,7 +1,8 @@
 """The `solve` command."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
+from functools import partial
 
 import click
 
@@ -13,6 +14,8 @@ from cgframe.game.optional import Ties
 from cgframe.runtime.limits import Limits
 from cgframe.solving.batch.scheduler import solve_cases
 
+_ADVICE = "With --checkpoint DIR, a run goes on from where the last one stopped"
+
 
 @click.command("solve", epilog=common.FILE_HELP)
 @common.input_options()
@@ -20,6 +23,14 @@ from cgframe.solving.batch.scheduler import solve_cases
 @common.ties_option
 @common.json_option
 @common.table_option
+@click.option(
+    "--checkpoint",
+    metavar="DIR",
+    help="Keep the work done in this folder. The same command then goes on where it stopped.",
+)
+@click.option(
+    "--scheduler", metavar="ADDRESS", help="Run a checkpoint's jobs on this Dask cluster."
+)
 @common.limit_options()
 def command(
     inputs: common.Input,
@@ -27,6 +38,8 @@ def command(
     ties: Ties | None,
     as_json: bool,
     table: str | None,
+    checkpoint: str | None,
+    scheduler: str | None,
     limits: Limits,
 ) -> None:
     """Print the exact answer to each case of a file.
@@ -39,7 +52,10 @@ def command(
       cgframe solve triangle-war games.txt
       cgframe solve kalah --start --set seeds=3 --json
       cgframe solve kalah --set seeds=3 --moves "4 1"
+      cgframe solve connect-four --start --checkpoint saved
     """
+    if scheduler and not checkpoint:
+        raise click.UsageError("--scheduler needs --checkpoint DIR, to keep what the workers find")
     limits = limits.started()
     chosen = common.choose_solver(solver, table)
     cases = inputs.cases(limits)
@@ -53,11 +69,18 @@ def command(
         return lost_transpositions(cases[0].game, cases[0].state)
 
     output.status.why_slow = why_slow
+    solve: Callable[..., Generator[Result, None, None]] = solve_cases
+    if checkpoint:
+        from cgframe.solving.checkpoints.run import solve_with_checkpoint
+
+        solve = partial(
+            solve_with_checkpoint, folder=checkpoint, scheduler=scheduler, announce=output.remark
+        )
     with (
         common.enforcing(limits) as limits,
-        closing(solve_cases(cases, chosen, limits, ties, on_case)) as results,
+        closing(solve(cases, chosen, limits, ties, on_case)) as results,
     ):
-        answers = _answers(cases, results)
+        answers = _answers(cases, results, "" if checkpoint or table else _ADVICE)
         if as_json:
             lines: Iterator[str] = (output.as_json(result_record(*answer)) for answer in answers)
         else:
@@ -66,13 +89,18 @@ def command(
             output.say_soon(line)
 
 
-def _answers(cases: list[Case], results: Iterator[Result]) -> Iterator[tuple[Case, Result]]:
+def _answers(
+    cases: list[Case], results: Iterator[Result], advice: str
+) -> Iterator[tuple[Case, Result]]:
     for number, case in enumerate(cases, 1):
         try:
             result = next(results)
         except LimitError as error:
             place = f"case {number} of {len(cases)}"
-            raise LimitError(f"{place}: {error}{_as_margin(case, error.proved)}") from None
+            advice, error.advice = error.advice or advice, ""
+            told = LimitError(f"{place}: {error}{_as_margin(case, error.proved)}")
+            told.advice = advice
+            raise told from None
         yield case, result
 
 

@@ -34,9 +34,28 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def duration(seconds: float) -> str:
+    if seconds < 120:
+        return f"{seconds:.0f} s"
+    return f"{seconds / 60:.0f} min" if seconds < 7200 else f"{seconds / 3600:.1f} h"
+
+
 def format_move(game: ExtraTurnGame[State, Move], state: State, move: Move) -> str:
     name = _own_text(game, "format_move", unboxed(state), move)
-    return _without_addresses(move, str(move)) if name is None else name
+    return _stable_name(move, str(move)) if name is None else name
+
+
+def named_moves(rules: Rules[State, Move], state: State) -> dict[str, Move]:
+    """Return the legal moves by their names. Moves may share a name only if they do the same."""
+    named: dict[str, Move] = {}
+    for move in rules.moves(state):
+        first = named.setdefault(name := format_move(rules.game, state, move), move)
+        if first is not move and rules.play(state, first) != rules.play(state, move):
+            raise GameError(
+                f"two moves at {brief(state)} are both called {brief(name)}; "
+                "write a format_move that tells them apart"
+            )
+    return named
 
 
 def parse_move(game: ExtraTurnGame[State, Move], state: State, text: str) -> Move:
@@ -146,17 +165,20 @@ def answer_record(
     }
 
 
-def _without_addresses(value: object, text: str, depth: int = 3) -> str:
-    """Spell out an object that Python names by its address, which another move may soon have."""
-    if " at 0x" not in text:
+def _stable_name(value: object, text: str, depth: int = 3) -> str:
+    """Spell out what Python names by its address, or in an order that differs from run to run."""
+    has_set = isinstance(value, tuple | list | set | frozenset) and re.search("{.*['<]", text)
+    if " at 0x" not in text and not has_set:
         return text
 
     def spelled(part: object) -> str:
-        return _without_addresses(part, repr(part), depth - 1) if depth else "..."
+        return _stable_name(part, repr(part), depth - 1) if depth else "..."
 
     if isinstance(value, FunctionType):
         return value.__name__
-    if isinstance(value, tuple | list | frozenset):
+    if isinstance(value, set | frozenset):
+        parts = sorted(map(spelled, value))
+    elif isinstance(value, tuple | list):
         parts = [*map(spelled, value)]
     elif isinstance(value, str):
         return text

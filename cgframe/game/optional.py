@@ -33,12 +33,13 @@ def hints_of(game: object) -> tuple[str, ...]:
 
 
 def without_hints(game: Game, hints: Collection[str]) -> Game:
-    """The same rules for a solver, with these hints left out."""
+    """The same rules for a solver, with these hints left out. `may_compile` counts as one."""
     if not hints:
         return game
-    others = "final_gain", "positions_may_repeat", "may_compile", "format_move"
+    others = "final_gain", "positions_may_repeat", "format_move"
     names = (*REQUIRED_METHODS, *others, *HINTS)
     members = {name: None if name in hints else find_optional(game, name) for name in names}
+    members["may_compile"] = may_compile(game) and "may_compile" not in hints
     return cast(Game, _Reduced(members))
 
 

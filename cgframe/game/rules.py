@@ -119,7 +119,9 @@ class Rules(Generic[State, Move]):
         for move in moves:
             if move is None:
                 raise fault_in(
-                    method, f"{method}({brief(state)}) holds None, which cannot be a move"
+                    method,
+                    f"{method}({brief(state)}) holds None, which cannot be a move; "
+                    'call a pass something else, such as "pass"',
                 )
         return moves
 

@@ -6,6 +6,7 @@ import weakref
 from collections import Counter
 from collections.abc import Callable, Hashable
 from functools import cached_property
+from typing import Any
 
 import attrs
 
@@ -89,6 +90,7 @@ class Meter:
         self.limits = limits
         self.imminent_bytes: Callable[[], int] = lambda: 0
         self.most_positions = math.inf  # where the nearest budget of positions ends
+        self.path: dict[Any, int] = {}  # a recursion's open states, each with the count at its call
         self.remark = ""  # why the solver is slow, if it knows
         self._machine_ceiling: int | None = None
         self.restart()
@@ -113,13 +115,17 @@ class Meter:
             self.check()
 
     def check(self) -> None:
+        self.check_limits()
+        enforce_budgets()
+        self._due = min(monotonic() + _CHECK_EVERY, self.deadline)
+
+    def check_limits(self) -> None:
+        """Keep the limits but not the budgets, in work that it would be wasteful to leave."""
         if monotonic() >= self.deadline:
             raise self.limits.time_error()
         self.reserve(self.imminent_bytes())
         if self.limits.progress:
             self.limits.progress(self)
-        enforce_budgets()
-        self._due = min(monotonic() + _CHECK_EVERY, self.deadline)
 
     def spare_bytes(self) -> int:
         """Return how much more memory may be taken."""

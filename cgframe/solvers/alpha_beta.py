@@ -6,22 +6,24 @@ from typing import Any
 
 from typing_extensions import override
 
+from cgframe.errors import Proved
 from cgframe.game.model import SEARCH_HINTS, ExtraTurnGame, Move, State
 from cgframe.game.moves import find_move, is_legal
 from cgframe.game.rules import Edge, best_to_each_state, illegal_move_error, move_value
 from cgframe.runtime.limits import Limits, Meter
-from cgframe.solvers.support.base import Solver
 from cgframe.solvers.support.null_window import narrow
+from cgframe.solvers.support.splittable import NullWindowSolver
 from cgframe.solvers.support.trampoline import Call
 from cgframe.solvers.support.transposition_table import (
     MANY_MOVES,
     Bound,
     NoTable,
     TranspositionTable,
+    as_proved,
 )
 
 
-class AlphaBeta(Solver[State, Move]):
+class AlphaBeta(NullWindowSolver[State, Move]):
     """Alpha-beta with a table of bounds, move ordering and the game's hints."""
 
     name = "alpha-beta"
@@ -46,18 +48,18 @@ class AlphaBeta(Solver[State, Move]):
 
     @override
     def search(self, state: State) -> tuple[int, Move]:
-        def one_pass(alpha: Bound, beta: Bound) -> tuple[int, Any]:
-            self._known.passes += 1
-            return self.recurse(self._alpha_beta, state, alpha, beta, True)
-
         if self._narrows:
-            low, high = (None if type(end) is float else end for end in self._known.bounds(state))
-            value, move = narrow(lambda goal: one_pass(goal - 1, goal), low, high, self.meter)
+            low, high, _ = as_proved(*self._known.bounds(state))
+            value, move = narrow(lambda t: self._one_pass(state, t - 1, t), low, high, self.meter)
         else:
-            value, move = one_pass(-inf, inf)
+            value, move = self._one_pass(state, -inf, inf)
         if not is_legal(self.rules, state, move):
             raise illegal_move_error(state, move, is_hinted=self._has_candidates)
         return value, move
+
+    def _one_pass(self, state: State, alpha: Bound, beta: Bound) -> tuple[int, Any]:
+        self._known.passes += 1
+        return self.recurse(self._alpha_beta, state, alpha, beta, True)
 
     def _alpha_beta(
         self, state: State, alpha: Bound, beta: Bound, is_root: bool = False
@@ -109,6 +111,19 @@ class AlphaBeta(Solver[State, Move]):
                 kind = type(remembered)  # a move's `==` may not expect another kind
                 edges.sort(key=lambda edge: type(edge[0]) is not kind or edge[0] != remembered)
         return edges
+
+    @override
+    def test(self, state: State, target: int) -> Proved:
+        bound, _ = self._one_pass(state, target - 1, target)
+        return Proved(low=bound) if bound >= target else Proved(high=bound)
+
+    @override
+    def unfinished_line(self) -> list[tuple[State, int]]:
+        return [(state, self.meter.positions - then) for state, then in self.meter.path.items()]
+
+    @override
+    def known_bounds(self, states: Sequence[State]) -> list[Proved]:
+        return [as_proved(*self._known.probe(self._known.key(s)[0], s)[:2]) for s in states]
 
 
 def _minus(bound: Bound, gain: int) -> Bound:

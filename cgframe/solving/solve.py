@@ -1,7 +1,9 @@
-"""Solve one position, from cold."""
+"""Solve one position."""
 
 import enum
+import os
 
+from cgframe.errors import InputError
 from cgframe.game.cases import Case
 from cgframe.game.model import ExtraTurnGame, Move, State
 from cgframe.game.optional import Ties
@@ -31,8 +33,10 @@ def solve(
     time_limit: float | None = None,
     memory_limit: int | str | None = None,
     threads: int | None = None,
+    checkpoint: str | os.PathLike[str] | None = None,
+    scheduler: str | None = None,
 ) -> Solution[Move]:
-    """The exact value of a state for the player to move, with a best move. It starts cold.
+    """The exact value of a state for the player to move, with a best move.
 
     Args:
         game: The rules.
@@ -43,6 +47,19 @@ def solve(
         time_limit: Seconds before a `LimitError`.
         memory_limit: Bytes, or a size such as `"4G"`, that the process may grow by.
         threads: How many threads the solver may run; by default one a core.
+        checkpoint: A folder that keeps the work done, so that the same call goes on from it.
+            Without one, each call starts cold.
+        scheduler: The address of a Dask scheduler, on whose workers a checkpoint's jobs run.
     """
     limits = Limits(time_limit, memory_limit, threads).started()
-    return TieBreaker(solver, game, limits, ties).solve(Case(game, state_or_initial(game, state)))
+    case = Case(game, state_or_initial(game, state))
+    if checkpoint is None:
+        if scheduler is not None:
+            raise InputError("a scheduler needs a checkpoint, to keep what its workers find")
+        return TieBreaker(solver, game, limits, ties).solve(case)
+    from cgframe.solving.checkpoints.run import solve_with_checkpoint
+
+    (result,) = solve_with_checkpoint(
+        [case], solver, limits, ties, folder=checkpoint, scheduler=scheduler
+    )
+    return result.solution

@@ -1,25 +1,26 @@
 """Build a table, or resume or repair one."""
 
 import os
+import re
 from collections.abc import Callable
 from pathlib import Path
 from random import Random
-from time import sleep
 
 import attrs
 
+from cgframe.display.notation import duration
 from cgframe.errors import GameError, InputError, LimitError
 from cgframe.game.claims import compare_forms, require_claim_game
 from cgframe.game.model import Game
 from cgframe.game.rules import Rules
+from cgframe.loading.code_digest import code_digest
 from cgframe.runtime.clock import monotonic
-from cgframe.runtime.files import is_out_of_room
+from cgframe.runtime.files import is_out_of_room, names_in
 from cgframe.runtime.limits import Limits, Meter
+from cgframe.runtime.locking import locked
 from cgframe.solvers.hint_checks.claims import by_points, check_random_games
 from cgframe.solvers.sweep.blocks import Layout, TooNarrowError
 from cgframe.tables import store
-from cgframe.tables.code_digest import code_digest
-from cgframe.tables.locking import is_vacant, locked
 from cgframe.tables.manifest import Manifest, item_count
 from cgframe.tables.planning import estimate, plan_slabs, require_disk
 from cgframe.tables.proof import Prover
@@ -31,7 +32,7 @@ _BLOCK_BITS = range(20, 23)  # large blocks build faster, and small ones are loo
 _BLOCK_COUNT_BITS = 8
 _MOVES_TESTED = 2000  # in random games, before any work is done
 _MOST_ITEMS_PROVED = 24  # the proof takes many times as long as the build
-_WAITING = "waiting for another build"
+_LOCK_NAME = "build.lock"
 
 
 @attrs.frozen
@@ -93,8 +94,7 @@ class TableBuilder:
     def run(self) -> Built:
         self._checked_plan(*self._inspect_folder())  # so that a refusal leaves nothing behind
         try:
-            with locked(self._folder, self._wait):
-                self._meter.note = ""
+            with locked(self._folder / _LOCK_NAME, "build", self._meter, self._announce):
                 return self._build(*self._inspect_folder())  # another build may have come first
         except OSError as error:
             if not is_out_of_room(error):
@@ -104,17 +104,10 @@ class TableBuilder:
                 "Make room and run this again to resume"
             ) from None
 
-    def _wait(self) -> None:
-        if self._meter.note != _WAITING:
-            self._meter.note = _WAITING
-            self._announce(f"{self._folder}: {_WAITING} there to end.")
-        sleep(0.1)
-        self._meter.tick(0)
-
     def _inspect_folder(self) -> tuple[Manifest, Layout, bool]:
         """Return the table to build, its layout, and whether the folder has none of it yet."""
         require_claim_game(rules := self._rules)
-        if afresh := is_vacant(folder := self._folder):
+        if afresh := _is_vacant(folder := self._folder):
             bits = min(max(item_count(rules) - _BLOCK_COUNT_BITS, _BLOCK_BITS[0]), _BLOCK_BITS[-1])
             manifest = Manifest.of(rules, self._block_bits or bits)
             check_random_games(rules, 0, by_points(rules), _MOVES_TESTED, Meter(self._meter.limits))
@@ -183,7 +176,7 @@ class TableBuilder:
             self._meter.note = f"{done:,} of {layout.blocks:,} blocks"
             if self._solved:
                 left = (monotonic() - began) / self._solved * (layout.blocks - done)
-                self._meter.note += f", about {_duration(left)} left"
+                self._meter.note += f", about {duration(left)} left"
             self._meter.tick((solved + kept) * layout.block_size)
 
         if self._scheduler:
@@ -201,7 +194,10 @@ class TableBuilder:
         return planned
 
 
-def _duration(seconds: float) -> str:
-    if seconds < 120:
-        return f"{seconds:.0f} s"
-    return f"{seconds / 60:.0f} min" if seconds < 7200 else f"{seconds / 3600:.1f} h"
+def _is_vacant(folder: Path) -> bool:
+    """Return whether a folder is absent, empty, or holds only a first write that was cut short."""
+    if not folder.exists():
+        return True
+    return folder.is_dir() and all(
+        name == _LOCK_NAME or re.fullmatch(r"zarr\.\w+\.partial", name) for name in names_in(folder)
+    )

@@ -12,10 +12,10 @@ from typing_extensions import override
 from cgframe.errors import InputError, brief
 from cgframe.game.model import Game
 from cgframe.game.rules import Rules, best_edge
+from cgframe.loading.code_digest import code_digest
 from cgframe.loading.registry import SolverFactory
 from cgframe.runtime.limits import Limits, Meter
 from cgframe.solvers.support.base import Solver
-from cgframe.tables.code_digest import code_digest
 from cgframe.tables.proof import Prover
 from cgframe.tables.provenance import Provenance
 from cgframe.tables.store import Store

@@ -1,18 +1,17 @@
 """Run a build's slabs with Dask: on this machine's threads, or on a cluster."""
 
-import logging
 import threading
 from collections.abc import Callable
-from concurrent.futures import CancelledError, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 from time import sleep
 from typing import Any
 
-from cgframe.errors import InputError, LimitError, missing_extra
+from cgframe.errors import LimitError, missing_extra
 from cgframe.game.model import Game
 from cgframe.loading.pickling import pickled
-from cgframe.runtime.clock import monotonic
+from cgframe.runtime.cluster import Cluster, connected
 from cgframe.solvers.sweep.blocks import waves
 from cgframe.tables.slabs import SlabPlan, solve_slab, solve_slab_on_worker
 
@@ -20,9 +19,6 @@ try:
     import dask.threaded
 except ImportError:
     raise missing_extra("tables", "building a table") from None
-
-CONNECT_SECONDS = 10
-WORKERLESS_SECONDS = 60
 
 Advance = Callable[[int, int], None]
 """Told of more blocks that were solved, and more that were found sound. It raises to stop."""
@@ -55,37 +51,21 @@ def run_on_cluster(game: Game, plan: SlabPlan, address: str, advance: Advance) -
     """Run the slabs wave by wave. No task needs another, so a lost worker costs only its own."""
     import distributed
 
-    for name in ("distributed", "distributed.client"):  # they log tracebacks of what we report
-        logging.getLogger(name).setLevel(logging.CRITICAL)
-    try:
-        client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise InputError(f"cannot reach a Dask scheduler at {address}: {error}") from None
-    with client:
+    with connected(address) as cluster:
         # Not as an argument of `map`: a large one gets a task that the scheduler can fail on.
         task = partial(solve_slab_on_worker, payload=pickled((game, plan)))
         try:
             for wave in waves(plan.slabs):
-                _await(client, client.map(task, wave, pure=False), plan, advance)
+                _await(cluster, cluster.client.map(task, wave, pure=False), plan, advance)
         except distributed.KilledWorker:
             raise LimitError("workers keep dying on a slab; try a lower --memory-limit") from None
-        except (CancelledError, distributed.comm.CommClosedError):
-            raise InputError(f"lost the Dask scheduler at {address}") from None
-        except ImportError as error:
-            raise InputError(f"the workers lack cgframe or the game's plugin: {error}") from None
 
 
-def _await(client: Any, futures: list[Any], plan: SlabPlan, advance: Advance) -> None:
-    had_workers = monotonic()
+def _await(cluster: Cluster, futures: list[Any], plan: SlabPlan, advance: Advance) -> None:
     while futures:
         sleep(0.02)
         advance(0, 0)
-        if client.status != "running":
-            raise CancelledError
-        if monotonic() - had_workers > 1 and client.nthreads():
-            had_workers = monotonic()
-        if monotonic() - had_workers > WORKERLESS_SECONDS:  # Dask would wait for ever
-            raise LimitError(f"the cluster has had no workers for {WORKERLESS_SECONDS} s")
+        cluster.workers()  # which notices if there are none
         for future in [future for future in futures if future.done()]:
             with suppress(TimeoutError):  # its worker was lost, and Dask is running it again
                 solved = future.result(timeout=1)

@@ -10,8 +10,8 @@ import attrs
 
 from cgframe.game.model import Game
 from cgframe.game.rules import Rules
+from cgframe.loading.code_digest import code_digest
 from cgframe.runtime.limits import Limits, Meter
-from cgframe.tables.code_digest import code_digest
 from cgframe.tables.proof import Prover
 from cgframe.tables.provenance import Provenance
 from cgframe.tables.store import BadBlockError, Store

@@ -7,9 +7,9 @@ import sys
 import pytest
 
 from cgframe import GameError, InputError, Limits, load_game
+from cgframe.loading.code_digest import code_digest
 from cgframe.tables import build_table, open_table, proof, verify_table
 from cgframe.tables.build import TableBuilder
-from cgframe.tables.code_digest import code_digest
 from helpers import finish
 
 # Each <name> is a place for an edit, which shows only at RARE. No sampled game comes near it.

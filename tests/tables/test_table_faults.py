@@ -16,7 +16,8 @@ from helpers import UNDER_WINE, finish, not_on_windows
 # caught in the middle. The proof is left out.
 RULES = """
     import os, time
-    from cgframe.tables import build, code_digest
+    from cgframe.loading import code_digest
+    from cgframe.tables import build
     from cgframe_dots_and_boxes import DotsAndBoxes
     build._MOST_ITEMS_PROVED = 0
     code_digest._PURE_LIBRARIES.update(["os", "time"])

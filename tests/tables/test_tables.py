@@ -11,10 +11,11 @@ import pytest
 import zarr
 
 from cgframe import InputError, Limits, load_game
+from cgframe.runtime.limits import Meter
+from cgframe.runtime.locking import locked
 from cgframe.solvers.memo import Memo
 from cgframe.tables import build_table, open_table, verify_table
 from cgframe.tables.build import TableBuilder
-from cgframe.tables.locking import locked
 from clocks import WorkClock
 from games import Claims
 from helpers import TESTS, not_on_windows
@@ -244,8 +245,8 @@ def test_two_builds_in_one_new_folder(tmp_path, cols):
 
 def test_a_waiting_build_keeps_its_time_limit(cli, table, monkeypatch):
     clock = WorkClock(monkeypatch)
-    monkeypatch.setattr("cgframe.tables.build.sleep", lambda _: clock.advance(100))
-    with locked(table, pytest.fail):
+    monkeypatch.setattr("cgframe.runtime.locking.sleep", lambda _: clock.advance(100))
+    with locked(table / "build.lock", "build", Meter(Limits()), pytest.fail):
         ran = cli("table", "build", *NAMED, table, "--time-limit", 200)
     assert ran.status == 3 and "waiting for another build" in ran.err
 

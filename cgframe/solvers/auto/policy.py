@@ -60,6 +60,11 @@ class Traits:
             return meter.fits((2 << items) + _NUMPY_BYTES * (not self.has_swept))
         return items > 6 or self.has_swept or self.is_long_job
 
+    def is_searched(self, state: object) -> bool:
+        """Whether the policy leaves a state to the search, in the end."""
+        self.state = state
+        return not (self.repeats or self.is_sum or (self.is_claim_game and self.suits_sweep()))
+
     def learn_from(self, table: dict[Any, Any]) -> None:
         """Tell from the start of a search whether valuing every state would be quicker.
 

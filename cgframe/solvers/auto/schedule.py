@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
 
 from typing_extensions import override
 
@@ -19,6 +19,7 @@ from cgframe.runtime.limits import Meter
 from cgframe.solvers.auto.policy import POLICY, Method, Stage, Traits
 from cgframe.solvers.hint_checks.failures import WrongKindError
 from cgframe.solvers.support.base import DirectSolver, Solver
+from cgframe.solvers.support.splittable import Findings
 from cgframe.solvers.support.strong_solver import StrongSolver, Verdict
 from cgframe.solvers.support.tiers import PythonTime, Tiers
 
@@ -96,6 +97,17 @@ class Schedule(Generic[State, Move]):
                 self.tiers(stage.method).drop_table()  # the fault may lie where no search goes
                 failures[stage.method] = error
         raise failures.get("search") or failures.popitem()[1]
+
+    def work_on(self, state: State, target: int, seconds: float, depth: int) -> Findings:
+        """Do a job by the search, whose hints are tested as they are for a whole case."""
+        self.last = tiers = self.tiers("search")
+        if tests := self.hint_tests:
+            tests.before_search(state)
+        findings = tiers.run(lambda search: search.work_on(state, target, seconds, depth), state)
+        if tests:
+            self.hints.update(tests.hints)
+            tests.after_search(state, None, tiers.cost)
+        return cast(Findings, findings)
 
     def _run(
         self, stage: Stage, state: State, ask: Callable[[Any], tuple[int, Any]]

@@ -1,8 +1,8 @@
 """The default solver. It answers by the schedule, and starts again without a hint that fails."""
 
 from collections import deque
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable, Iterator
+from typing import Any, TypeVar
 
 from typing_extensions import override
 
@@ -22,13 +22,17 @@ from cgframe.runtime.limits import Limits
 from cgframe.solvers.auto.schedule import Schedule, TieredStrongSolver
 from cgframe.solvers.hint_checks.failures import failed_hints, report_failure, unused_hints
 from cgframe.solvers.support.base import BulkSolver, DirectSolver, is_parallel
+from cgframe.solvers.support.splittable import Findings, SplittableSolver
 from cgframe.solvers.support.strong_solver import StrongSolver
 from cgframe.solvers.support.tiers import COMPILED_SPEED
 
+Answer = TypeVar("Answer")
+
+_POSITIONS_OF_A_JOB = 100_000
 _MOST_ANSWERS = 20_000  # that are kept, since a long file often asks the same again
 
 
-class Auto(BulkSolver[State, Move], DirectSolver[State, Move]):
+class Auto(BulkSolver[State, Move], DirectSolver[State, Move], SplittableSolver[State, Move]):
     """Picks a solver for each position, and tests the hints that it uses."""
 
     allows_repetition = _runs_other_solvers = True
@@ -95,19 +99,35 @@ class Auto(BulkSolver[State, Move], DirectSolver[State, Move]):
 
     @override
     def search(self, state: State) -> tuple[int, Move]:
-        return self._answer(state, needs_move=True)
+        return self._until_hints_hold(lambda: self._schedule.answer(state))
 
     @override
     def value_of(self, state: State) -> int:
         traits = self._schedule.traits
         if (traits.is_sum or traits.repeats) and self.rules.moves(state):
-            return self._answer(state, needs_move=False)[0]
+            return self._until_hints_hold(lambda: self._schedule.answer(state, needs_move=False))[0]
         return self.solve(state).value
 
-    def _answer(self, state: State, *, needs_move: bool) -> tuple[int, Move]:
+    @override
+    def can_split(self, state: State) -> bool:
+        return self._schedule.traits.is_searched(state)
+
+    @override
+    def work_on(self, state: State, target: int, seconds: float, depth: int) -> Findings:
+        return self._until_hints_hold(lambda: self._schedule.work_on(state, target, seconds, depth))
+
+    @override
+    def check_value(self, state: State, value: int) -> None:
+        if tests := self._schedule.hint_tests:
+            try:
+                tests.after_search(state, value, _POSITIONS_OF_A_JOB)
+            except HintError as error:
+                self._drop_hint(error)
+
+    def _until_hints_hold(self, work: Callable[[], Answer]) -> Answer:
         while True:
             try:
-                return self._schedule.answer(state, needs_move=needs_move)
+                return work()
             except HintError as error:
                 self._drop_hint(error)
 

@@ -44,8 +44,8 @@ class SearchHintTests(Generic[State, Move]):
             with self._allowance.spending():
                 self._endings.sample(state, moves)
 
-    def after_search(self, state: State, value: int, positions: float) -> None:
-        """Test the answer of a search that took so many positions, counted as in Python."""
+    def after_search(self, state: State, value: int | None, positions: float) -> None:
+        """Test a search that took so many positions, counted as in Python, and any value found."""
         work = _MOVES_A_POSITION * positions
         if not (moves := self._allowance.grant(work)) or state in self._endings.values:
             return
@@ -54,8 +54,9 @@ class SearchHintTests(Generic[State, Move]):
                 self._endings.sample(state, moves, seed=1)
                 return
             line, seen = [state], set[State]()
-            with Budget(positions=moves + work, meter=meter):
-                self._follow_best_moves(line, value)
+            if value is not None:
+                with Budget(positions=moves + work, meter=meter):
+                    self._follow_best_moves(line, value)
             with Budget(positions=moves, meter=meter):
                 with Budget(positions=moves // 6, meter=meter):
                     self._endings.solve_backwards(line)
@@ -65,8 +66,10 @@ class SearchHintTests(Generic[State, Move]):
                 for other, budget in random_lines(self._rules, state, moves, meter, seed=1):
                     with budget:
                         self._compare_with_moves(reversed(other), seen)
-        if "candidate_moves" in self.hints and (
-            self._endings.has_seen_a_drop or any(map(self._drops_a_move, line))
+        if (
+            value is not None
+            and "candidate_moves" in self.hints
+            and (self._endings.has_seen_a_drop or any(map(self._drops_a_move, line)))
         ):
             self._search_all_moves(state, value, _DEARER_WITH_ALL_MOVES * work + moves)
 

@@ -23,13 +23,7 @@ def narrow(
     low, best_move = None if floor is None else floor - 1, None  # no move is proved yet
     for tests in itertools.count():
         meter.proved = Proved(floor, high, best_move)
-        stride = 1 << max(0, tests - GENTLE_TESTS) ** 2
-        if low is None:
-            target = 0 if high is None else high + 1 - stride
-        else:
-            target = (
-                low + stride if high is None else target_between(low, high, tests, meter.positions)
-            )
+        target = next_target(low, high, tests, meter.positions)
         bound, move = test(target)
         if bound >= target:
             floor, low, best_move = bound, bound, move
@@ -40,6 +34,14 @@ def narrow(
         if low is not None and low == high and best_move is not None:
             return low, best_move
     raise contradiction()
+
+
+def next_target(low: int | None, high: int | None, tests: int, positions: int) -> int:
+    """A target between any bounds. It strides away from one if the other is unknown."""
+    stride = 1 << max(0, tests - GENTLE_TESTS) ** 2
+    if low is None:
+        return 0 if high is None else high + 1 - stride
+    return low + stride if high is None else target_between(low, high, tests, positions)
 
 
 def target_between(low: int, high: int, tests: int, positions: int) -> int:

@@ -18,7 +18,7 @@ def recurse(
     The calls wait on a list, not on Python's stack, so only memory bounds their depth. It keeps the
     limits, but leaves it to the function to count the positions that it works out.
     """
-    path = {call[0]: None}  # a set that keeps its order
+    meter.path = path = {call[0]: meter.positions}
     waiting = [function(*call)]
     answer: Any = None
     while waiting:
@@ -36,5 +36,5 @@ def recurse(
             meter.tick(0)
             answer = None
             waiting.append(function(*call))
-            path[call[0]] = None
+            path[call[0]] = meter.positions
     return answer  # type: ignore[no-any-return]

@@ -6,6 +6,7 @@ from typing import Any, Generic, TypeAlias
 
 from typing_extensions import override
 
+from cgframe.errors import Proved
 from cgframe.game.model import Move, State
 from cgframe.game.rules import Rules
 
@@ -18,6 +19,10 @@ Bound: TypeAlias = Any
 """An integer, or an infinite float."""
 Entry: TypeAlias = tuple[Bound, Bound, Any, int, int]
 """The lower and upper bound, the best move, a count of searches, and the pass that it is for."""
+
+
+def as_proved(low: Bound, high: Bound) -> Proved:
+    return Proved(*(None if type(end) is float else end for end in (low, high)))
 
 
 class NoTable(dict[Any, Any]):

@@ -18,6 +18,7 @@ from cgframe.game.solutions import Solution
 from cgframe.loading.registry import SolverSpec
 from cgframe.runtime.clock import monotonic
 from cgframe.runtime.limits import Limits, Meter
+from cgframe.solvers.hint_checks.failures import count_failures
 from cgframe.solvers.support.base import BulkSolver
 from cgframe.solving.batch.holding import held_back, may_drop_hints
 from cgframe.solving.batch.work_queue import Reply, States, WorkQueue
@@ -44,7 +45,7 @@ def solve_cases(
     """
     in_order = partial(_in_order, cases, solver, limits, ties, on_case)
     return (
-        held_back(in_order, limits)
+        held_back(in_order, partial(count_failures, limits))
         if len(cases) > 1 and may_drop_hints(cases, solver)
         else in_order()
     )

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from cgframe.errors import Proved
 from cgframe.game.rules import cycle_error
 from cgframe.runtime.limits import Meter
 from cgframe.solvers.compiled.alpha_beta.batch import Answer, Batch
@@ -11,7 +10,7 @@ from cgframe.solvers.compiled.alpha_beta.table_memory import TableMemory
 from cgframe.solvers.compiled.bridge import abi
 from cgframe.solvers.compiled.bridge.compiled_rules import CompiledRules
 from cgframe.solvers.compiled.bridge.runner import Runner
-from cgframe.solvers.compiled.bridge.thread_memory import FIRST_STACK_BYTES
+from cgframe.solvers.compiled.bridge.thread_memory import FIRST_STACK_BYTES, path_to
 from cgframe.solvers.compiled.bridge.threads import ThreadGroup
 from cgframe.solvers.support.null_window import contradiction
 
@@ -62,6 +61,16 @@ class SearchDriver(Runner[SearchThread]):
             answers.append(batch.take_answer(pace))
         return answers
 
+    def unfinished_line(self) -> list[tuple[Any, int]]:
+        """Return the first thread's path, with each state's positions, if it was cut short."""
+        if not (self._last_run and self._last_run.threads and self._last_run.stop(0)):
+            return []
+        ctx = self._threads[0].ctx
+        return [
+            (self.compiled.state_in(node), ctx.positions - node.positions_before)
+            for node in (path_to(ctx.node) if ctx.status == abi.PAUSED else ())
+        ]
+
     def _restart_batch(self) -> None:
         """Forget what was proved of the unanswered states, and begin their tasks again."""
         self._batch.start_over()
@@ -95,7 +104,7 @@ class SearchDriver(Runner[SearchThread]):
         run.start(code.kernel["solve"], thread, code, table, table.memory, self._batch)
 
     def _watch(self, run: ThreadGroup, seconds: float) -> bool:
-        self._meter.proved = self._meter.proved.joined(Proved(*self._batch.bounds()))
+        self._meter.proved = self._meter.proved.joined(self._batch.bounds())
         for thread in self._threads[1:]:
             thread.ctx.order = thread.ctx.trial.winner = self._threads[0].ctx.trial.winner
         return seconds >= _ANSWER_WITHIN and self._batch.has_answer()

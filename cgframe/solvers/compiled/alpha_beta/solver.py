@@ -5,19 +5,34 @@ from itertools import islice
 
 from typing_extensions import override
 
-from cgframe.errors import DisagreementError, GameError, HintError, LimitError, Proved, brief
+from cgframe.errors import (
+    DisagreementError,
+    GameError,
+    HintError,
+    LimitError,
+    Proved,
+    UnsupportedGameError,
+    brief,
+)
 from cgframe.game.model import Move, State
 from cgframe.game.solutions import Solution, Stats
-from cgframe.solvers.compiled.alpha_beta.batch import MOST_TASKS, Answer, Batch
+from cgframe.solvers.compiled.alpha_beta.batch import MOST_TASKS, Answer, Batch, finite
 from cgframe.solvers.compiled.alpha_beta.driver import SearchDriver
+from cgframe.solvers.compiled.bridge.abi import INFINITY, LARGEST
 from cgframe.solvers.compiled.bridge.audit import Transition
 from cgframe.solvers.compiled.bridge.compile_process import Kernel
 from cgframe.solvers.compiled.bridge.compiled_rules import CompiledRules, StoppedRulesError
+from cgframe.solvers.compiled.bridge.runner import TOO_LARGE
 from cgframe.solvers.compiled.bridge.solver_base import CompiledSolver
 from cgframe.solvers.support.base import BulkSolver, give_account
+from cgframe.solvers.support.splittable import NullWindowSolver
 
 
-class Compiled(CompiledSolver[SearchDriver, State, Move], BulkSolver[State, Move]):
+class Compiled(
+    CompiledSolver[SearchDriver, State, Move],
+    BulkSolver[State, Move],
+    NullWindowSolver[State, Move],
+):
     """Alpha-beta with the game's own methods compiled to machine code, on all cores."""
 
     name = "compiled"
@@ -30,7 +45,7 @@ class Compiled(CompiledSolver[SearchDriver, State, Move], BulkSolver[State, Move
     @override
     def search(self, state: State) -> tuple[int, Move]:
         answer = next(self._search_all([state]))
-        return answer.value, self._move_to(state, self.rules.moves(state), answer.best)
+        return answer.low, self._move_to(state, self.rules.moves(state), answer.best)
 
     @override
     def solve_each(self, states: Iterator[State]) -> Iterator[Solution[Move]]:
@@ -52,15 +67,29 @@ class Compiled(CompiledSolver[SearchDriver, State, Move], BulkSolver[State, Move
                     give_account(error, self.meter.proved, self.rules.game, state)
                     raise
                 stats = Stats(self.name, answer.positions, answer.seconds, self.table_size())
-                yield Solution(answer.value, self._move_to(state, legal, answer.best), stats)
+                yield Solution(answer.low, self._move_to(state, legal, answer.best), stats)
 
-    def _search_all(self, states: Sequence[State]) -> Iterator[Answer]:
+    @override
+    def test(self, state: State, target: int) -> Proved:
+        if abs(target) >= LARGEST:
+            raise UnsupportedGameError(TOO_LARGE)
+        return finite(*next(self._search_all([state], target))[:2])
+
+    @override
+    def unfinished_line(self) -> list[tuple[State, int]]:
+        return self._driver.unfinished_line() if self._driver else []
+
+    @override
+    def known_bounds(self, states: Sequence[State]) -> list[Proved]:
+        return [finite(*answer[:2]) for answer in self._search_all(states, -INFINITY)]
+
+    def _search_all(self, states: Sequence[State], goal: int = INFINITY) -> Iterator[Answer]:
         """Yield the answers to unfinished states, compiling again if the rules stop."""
         done = compiles = 0
         try:
             while done < len(states):
                 try:
-                    for answer in self._search(states[done:]):
+                    for answer in self._search(states[done:], goal):
                         done, compiles = done + 1, 0
                         yield answer
                 except StoppedRulesError as stop:
@@ -69,20 +98,22 @@ class Compiled(CompiledSolver[SearchDriver, State, Move], BulkSolver[State, Move
             self.forget()  # nothing that the code taught can be trusted
             raise
 
-    def _search(self, states: Sequence[State]) -> Iterator[Answer]:
+    def _search(self, states: Sequence[State], goal: int) -> Iterator[Answer]:
         """Yield the answers to as many of the states as make one batch."""
         driver = self._driver_for(states[0])
-        batch = Batch(driver.compiled, states)
+        batch = Batch(driver.compiled, states, goal)
         while (first := batch.given) < batch.count:
             try:
                 yield from driver.answers(batch)
             except LimitError:
                 state, best = states[first], batch.best_so_far()
                 move = best and self._move_to(state, self.rules.moves(state), best)
-                self.meter.proved = self.meter.proved.joined(Proved(*batch.bounds(), move))
+                self.meter.proved = self.meter.proved.joined(
+                    batch.bounds()._replace(best_move=move)
+                )
                 raise
 
-    def _move_to(self, state: State, legal: Sequence[Move], best: Transition) -> Move:
+    def _move_to(self, state: State, legal: Sequence[Move], best: Transition | None) -> Move:
         """Return the legal move that does what the kernel's best move did."""
         for move in legal:
             child, gain, extra_turn = self.rules.play(state, move)

@@ -76,4 +76,4 @@ class TableMemory:
         self.describe_in(ctx.shared_table)
         for stop in range(old, 0, -abi.SPLIT_AT_ONCE):
             split(0, int(ctx), stop)
-            self._meter.tick(0)
+            self._meter.check_limits()

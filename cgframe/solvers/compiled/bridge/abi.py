@@ -68,6 +68,7 @@ class Node(Struct):
 class Task(Struct):
     """A state to solve, and what has been proved about it."""
 
+    goal: int  # unless it is INFINITY, the task is only to tell whether the value reaches this
     state: int  # the address of its words
     lock: int
     floor: int  # the value is at least this, by the hints or the table

@@ -16,7 +16,7 @@ Thread = TypeVar("Thread", bound=ThreadMemory)
 
 _AUDIT_SHARE = 0.02  # of the time, for states that are sampled as the kernel goes
 _SPECIALIZE_AFTER = 0.2  # seconds of work
-_OVERFLOW = "a gain or value overflows the 61 bits of the compiled search"
+TOO_LARGE = "a gain or value overflows the 61 bits of the compiled search"
 
 
 class Runner(ABC, Generic[Thread]):
@@ -112,6 +112,6 @@ class Runner(ABC, Generic[Thread]):
     def _failure(self, thread: Thread, root: Any) -> Exception:
         """Return the error that explains why a thread has halted."""
         if thread.ctx.status == abi.OVERFLOW:
-            return UnsupportedGameError(_OVERFLOW)
+            return UnsupportedGameError(TOO_LARGE)
         state = self.compiled.state_in(thread.ctx.culprit) if thread.ctx.culprit else root
         return StoppedRulesError(state, self.compiled.module.stops[thread.ctx.rules_status])

@@ -70,8 +70,12 @@ class ThreadMemory:
 
     def path(self) -> list[Any]:
         """Return the states from the root to the node where the thread halted."""
-        node, states = self.ctx.culprit, []
-        while node:
-            states.append(self._compiled.state_in(node))
-            node = node.parent
-        return states[::-1]
+        return [*map(self._compiled.state_in, path_to(self.ctx.culprit))]
+
+
+def path_to(node: Node) -> list[Node]:
+    nodes = []
+    while node:
+        nodes.append(node)
+        node = node.parent
+    return nodes[::-1]

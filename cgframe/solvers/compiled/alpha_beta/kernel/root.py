@@ -56,7 +56,7 @@ def _start_test(ctx: Context, task: Task) -> bool:
     _lock(task)
     if not task.tests:
         task.floor, task.low, task.high = root.low, root.low - 1, root.high
-        _choose_target(task)
+        _go_on(task)
     target = task.target
     store_release(int(task) + _LOCK, 0)
     if target != INFINITY:
@@ -86,11 +86,8 @@ def _report(ctx: Context, task: Task, root: Node) -> None:
     elif bound > task.low:
         task.low, task.best = bound, best
     is_sound = task.high >= max(task.low, task.floor)
-    if is_sound and task.low == task.high:
-        store_release(int(task) + _TARGET, INFINITY)
-        store_release(int(task) + _IS_DONE, 1)
-    elif is_sound and not task.low < task.target <= task.high:
-        _choose_target(task)
+    if is_sound and not task.low < task.target <= task.high:
+        _go_on(task)
     store_release(int(task) + _LOCK, 0)
     if not is_sound:
         halt(ctx, abi.BAD_HINTS, root)
@@ -98,11 +95,15 @@ def _report(ctx: Context, task: Task, root: Node) -> None:
 
 @machine
 @shared
-def _choose_target(task: Task) -> None:
-    """Choose the value that the task's next null-window search is to test."""
+def _go_on(task: Task) -> None:
+    """End a task, or choose the value that its next null-window search is to test."""
     low, high, growth = task.low, task.high, max(0, task.tests - GENTLE_TESTS)
     stride = 1 << min(growth * growth, 60)
-    if low > -INFINITY and high < INFINITY:
+    if task.goal != INFINITY:
+        target = task.goal if max(low, task.floor) < task.goal <= high else INFINITY
+    elif low == high:
+        target = INFINITY
+    elif low > -INFINITY and high < INFINITY:
         target = target_between(low, high, task.tests, task.positions)
     elif low > -INFINITY:
         target = min(low + stride, LARGEST)
@@ -110,3 +111,4 @@ def _choose_target(task: Task) -> None:
         target = max(high + 1 - stride, -LARGEST) if high < INFINITY else 0
     task.tests += 1
     store_release(int(task) + _TARGET, target)
+    store_release(int(task) + _IS_DONE, int(target == INFINITY))

@@ -1,14 +1,13 @@
 """A digest of the code and data that a game's rules can reach.
 
-It errs on the safe side. A needless difference only costs a proof of the table, and so does
-anything that cannot be read: then there is no digest.
+It errs on the safe side. Where the rules reach anything that cannot be read, there is no digest.
 """
 
 import copyreg
 import dis
 import hashlib
 import sys
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cached_property
 from types import (
     BuiltinFunctionType,
@@ -50,12 +49,12 @@ class _UnreadableError(Exception):
     """The rules reach something whose behaviour its code and data do not settle."""
 
 
-def code_digest(game: object) -> str | None:
+def code_digest(game: object, methods: Collection[str] = _RULES) -> str | None:
     """Return a SHA-256 that changes with any edit of the rules, or `None` if none can be sure to.
 
     Take it before the game is played, since a game may keep what it has worked out.
     """
-    names = set(_RULES)
+    names = set(methods)
     try:
         while True:  # a method counts once some code names it, and it may name more
             visit = _DigestPass(frozenset(names))

@@ -1,0 +1,143 @@
+"""Where jobs run: in this process, or on the workers of a Dask cluster."""
+
+import threading
+import uuid
+from collections.abc import Callable, Sequence
+from concurrent.futures import CancelledError
+from contextlib import suppress
+from typing import Any, Protocol
+
+from cgframe.errors import LimitError
+from cgframe.game.cases import Case
+from cgframe.game.optional import Ties
+from cgframe.loading.registry import SolverSpec
+from cgframe.runtime.cluster import Cluster
+from cgframe.runtime.limits import Limits
+from cgframe.solving.checkpoints.records import Job, Report
+from cgframe.solving.checkpoints.worker import Worker
+
+_SHARE_OF_MEMORY = 0.6  # of a Dask worker's limit; it pauses at 0.8
+_MOST_LOSSES_A_WORKER = 5  # in a row
+_on_this_process: dict[str, tuple[str, Worker]] = {}  # by address: a run's name, and its worker
+
+
+class Pool(Protocol):
+    """Some workers, each of which does one job at a time."""
+
+    def workers(self) -> Sequence[str]: ...
+
+    def start(self, worker: str, job: Job) -> None: ...
+
+    def reports(self) -> dict[str, Report]:
+        """Wait a little, and return the report of each worker that has ended its job."""
+
+
+class LocalPool:
+    """One worker, whose solver may use every core."""
+
+    def __init__(self, do: Callable[[Job], Report]) -> None:
+        self._do = do
+
+    def workers(self) -> Sequence[str]:
+        return [""]
+
+    def start(self, worker: str, job: Job) -> None:
+        self._job = job
+
+    def reports(self) -> dict[str, Report]:
+        return {"": self._do(self._job)}
+
+
+class ClusterPool:
+    """A cluster's workers. Each has one solver, whose threads share a table."""
+
+    def __init__(
+        self,
+        cluster: Cluster,
+        cases: Sequence[Case],
+        solver: SolverSpec,
+        ties: Ties | None,
+        limits: Limits,
+    ) -> None:
+        from cgframe.loading.pickling import pickled
+
+        self._cluster, self._run, self._losses = cluster, uuid.uuid4().hex, 0
+        self._payload = pickled((cases, solver, ties, limits.memory, limits.threads))
+        self._futures: dict[str, Any] = {}
+        self._have_payload: set[str] = set()
+        self._ended = threading.Event()
+
+    def workers(self) -> Sequence[str]:
+        return self._cluster.workers()
+
+    def start(self, worker: str, job: Job) -> None:
+        payload = None if worker in self._have_payload else self._payload
+        task = _Task(self._run, payload, job)
+        self._futures[worker] = self._cluster.client.submit(task, workers=[worker], pure=False)
+        self._futures[worker].add_done_callback(lambda _: self._ended.set())
+
+    def reports(self) -> dict[str, Report]:
+        self._ended.wait(0.1)
+        self._ended.clear()
+        present, reports = self.workers(), {}
+        for worker, future in list(self._futures.items()):
+            if future.done() or worker not in present:
+                reports[worker] = self._report(worker, self._futures.pop(worker))
+        return reports
+
+    def _report(self, worker: str, future: Any) -> Report:
+        import distributed
+
+        report: Report | None = None
+        with suppress(TimeoutError, CancelledError, distributed.KilledWorker):
+            report = future.result(timeout=5) if future.done() else None
+        if report is None:
+            future.cancel()
+            self._have_payload.discard(worker)
+            self._losses += 1
+            if self._losses > _MOST_LOSSES_A_WORKER * max(len(self._futures), 1):
+                raise LimitError("workers keep losing their jobs; try a lower --memory-limit")
+            return Report()
+        self._losses = 0
+        self._have_payload.add(worker)
+        return report
+
+    def close(self) -> None:
+        """Free the workers' tables."""
+        with suppress(Exception):
+            self._cluster.client.run(_forget, self._run, on_error="ignore")
+
+
+class _Task:
+    """A job as Dask is given it. Dask would look into a tuple, and make a task of large bytes."""
+
+    def __init__(self, run: str, payload: bytes | None, job: Job) -> None:
+        self._run, self._payload, self._job = run, payload, job
+
+    def __call__(self) -> Report | None:
+        """Do the job on a Dask worker. Return nothing if that lacks the cases."""
+        import distributed
+
+        from cgframe.loading.pickling import unpickled
+
+        host = distributed.get_worker()
+        # While it is at work it is out of the dict, so that no other run's job can share it.
+        run, worker = _on_this_process.pop(host.address, ("", None))
+        if worker is None or run != self._run:
+            if self._payload is None:
+                return None
+            worker = None  # frees its table
+            cases, solver, ties, memory, threads = unpickled(self._payload)
+            memory = memory or int(_SHARE_OF_MEMORY * (host.memory_manager.memory_limit or 0))
+            limits = Limits(None, memory or None, threads or host.state.nthreads)
+            worker = Worker(cases, solver, ties, limits)
+        report = worker.do(self._job)
+        _on_this_process[host.address] = self._run, worker
+        error = report.error  # whose attributes may not survive pickling
+        return report._replace(error=error and type(error)(str(error)))
+
+
+def _forget(run: str) -> None:
+    for address, (its_run, _) in list(_on_this_process.items()):
+        if its_run == run:
+            del _on_this_process[address]

@@ -1,0 +1,70 @@
+"""Solve cases with a checkpoint: claim its folder, check that it fits, and go on from it."""
+
+import os
+from collections.abc import Callable, Generator, Sequence
+from contextlib import ExitStack, closing
+from functools import cache
+from pathlib import Path
+
+import attrs
+
+from cgframe.errors import InputError
+from cgframe.game.cases import Case, Result
+from cgframe.game.optional import Ties
+from cgframe.loading.registry import SolverSpec, load_solver, runs_other_solvers
+from cgframe.runtime.cluster import connected
+from cgframe.runtime.limits import Limits, Meter
+from cgframe.runtime.locking import locked
+from cgframe.solving.batch.holding import held_back, may_drop_hints
+from cgframe.solving.checkpoints.coordinator import Coordinator
+from cgframe.solving.checkpoints.fingerprint import fingerprint, require_same
+from cgframe.solving.checkpoints.journal import Journal
+from cgframe.solving.checkpoints.pools import ClusterPool, LocalPool, Pool
+from cgframe.solving.checkpoints.worker import Worker
+
+
+def solve_with_checkpoint(
+    cases: Sequence[Case],
+    solver: SolverSpec,
+    limits: Limits,
+    ties: Ties | None,
+    on_case: Callable[[int], object] = lambda _: None,
+    *,
+    folder: str | os.PathLike[str],
+    scheduler: str | None = None,
+    announce: Callable[[str], None] = lambda _: None,
+) -> Generator[Result, None, None]:
+    """Yield each case's result in order, as `solve_cases` does."""
+    if not cases:
+        return
+    if (folder := Path(folder)).exists() and not folder.is_dir():
+        raise InputError(f"{folder} is a file, but a checkpoint is a folder")
+    found = fingerprint(cases, solver, ties)
+    with ExitStack() as stack:
+        stack.enter_context(locked(folder / "run.lock", "run", Meter(limits), announce))
+        journal = stack.enter_context(closing(Journal(folder)))
+        if is_resumed := bool(journal.header):
+            require_same(journal.header, found, folder)
+        else:
+            journal.begin(found | {"without": []})
+        drops_hints = runs_other_solvers(load_solver(solver))
+        coordinator = Coordinator(cases, ties, journal, limits, announce, drops_hints=drops_hints)
+        if is_resumed and not all(map(coordinator.is_answered, range(1, len(cases) + 1))):
+            announce(f"going on from {folder}, which holds {coordinator.work_done()}")
+
+        @cache
+        def pool() -> Pool:
+            if scheduler is None:
+                watched = attrs.evolve(limits, progress=coordinator.show_progress)
+                return LocalPool(Worker(cases, solver, ties, watched).do)
+            cluster = stack.enter_context(connected(scheduler))
+            return stack.enter_context(closing(ClusterPool(cluster, cases, solver, ties, limits)))
+
+        def in_order() -> Generator[Result, None, None]:
+            for number, case in enumerate(cases, 1):
+                on_case(number)
+                solution = coordinator.solution(number, pool)
+                yield Result(number, case.margin(solution.value), solution)
+
+        holds = len(cases) > 1 and may_drop_hints(cases, solver)
+        yield from held_back(in_order, lambda: coordinator.restarts) if holds else in_order()
