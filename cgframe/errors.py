@@ -161,6 +161,16 @@ class _Brief(reprlib.Repr):
             return f"<an integer of {x.bit_length()} bits>"
         return super().repr_int(x, level)
 
+    def repr_instance(self, x: object, level: int) -> str:
+        """Show an object with no repr by its attributes, which say more than its address."""
+        if type(x).__name__ == "Snapshot" and hasattr(x, "state"):
+            return self.repr1(x.state, level)
+        if not (type(x).__repr__ is object.__repr__ and (fields := getattr(x, "__dict__", None))):
+            return super().repr_instance(x, level)
+        shown = (f"{name}={self.repr1(fields[name], level - 1)}" for name in [*fields][:12])
+        text = f"{type(x).__name__}({', '.join(shown) if level > 3 else '...'})"
+        return text if len(text) <= 2 * self.maxother else f"{text[: 2 * self.maxother]}...)"
+
 
 def brief(value: object) -> str:
     """A repr short enough for a message."""

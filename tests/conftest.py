@@ -1,4 +1,5 @@
 import io
+import json
 import os
 import shutil
 import signal
@@ -17,7 +18,7 @@ from cgframe import solve
 from cgframe.cli import app
 from cgframe.solvers.auto import schedule
 from games import CoinRow
-from helpers import ROOT, Ran
+from helpers import ROOT, UNDER_WINE, Ran, wait_for
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[*HealthCheck]
@@ -151,3 +152,30 @@ def run_in_bash(home, folder, command):
         text=True,
     )
     return Ran(done.returncode, done.stdout, done.stderr)
+
+
+@pytest.fixture
+def dask(tmp_path):
+    started = []
+
+    def start(*arguments):
+        loopback = ["--host", "127.0.0.1", "--dashboard-address", "127.0.0.1:0", "--no-dashboard"]
+        command = [sys.executable, "-m", "dask", *map(str, arguments), *loopback]
+        started.append(subprocess.Popen(command, cwd=tmp_path.parent, stderr=subprocess.DEVNULL))
+        return started[-1]
+
+    yield start
+    for process in started:
+        process.kill()
+        process.wait()
+
+
+@pytest.fixture
+def cluster(dask, tmp_path):
+    """A scheduler's process and address."""
+    if UNDER_WINE:
+        pytest.skip("Dask waits for the clock to give one time twice, as Wine's never does")
+    contact = tmp_path / "scheduler.json"
+    scheduler = dask("scheduler", "--port", 0, "--scheduler-file", contact)
+    wait_for(lambda: contact.exists() and contact.read_text().endswith("}"))
+    return scheduler, json.loads(contact.read_text())["address"]

@@ -41,3 +41,10 @@ def ends(process):
 def finish(process, stdin=""):
     out, err = process.communicate(stdin, timeout=300)
     return Ran(process.returncode, out, err)
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.005)

@@ -12,7 +12,7 @@ from typing import Any
 import click
 
 from cgframe.cli import common, output
-from cgframe.display.notation import printable
+from cgframe.display.notation import printable, written_state
 from cgframe.game.snapshots import unboxed
 from cgframe.runtime.limits import Limits
 from cgframe.solvers.grundy import Grundy
@@ -93,11 +93,11 @@ def _as_data(state: object) -> object:
         return [*map(_as_data, state)]
     if isinstance(state, frozenset | set):
         return [*map(_as_data, in_order(state))]
-    return state if state is None or type(state) in (bool, int, str) else repr(state)
+    return state if state is None or type(state) in (bool, int, str) else written_state(state)
 
 
 def _csv_row(state: object, row: dict[str, int | None]) -> str:
-    text = printable(repr(state)).replace("\n", "\\n").replace("\t", "\\t")
+    text = printable(written_state(state)).replace("\n", "\\n").replace("\t", "\\t")
     cell = text if _SAFE_CELL.match(text) else f"'{text}"
     if type(state) is not int:  # quoted even with no comma, since a ; may be taken as a separator
         cell = _quoted([cell])

@@ -136,7 +136,15 @@ def format_answer(case: Case, result: Result) -> str:
 
 def draw_text(case: Case) -> str:
     board = _own_text(case.game, "draw_text", case)
+    if board is None and isinstance(type(case.state).__str__, FunctionType):
+        return call("__str__", str, case.state)
     return f"State: {brief(case.state)}" if board is None else board
+
+
+def written_state(state: object) -> str:
+    """Return a state's whole `repr`, with the attributes of any object that has none."""
+    text = repr(state := unboxed(state))
+    return _stable_name(state, text, depth=6) if " at 0x" in text else text
 
 
 def result_record(case: Case, result: Result) -> dict[str, Any]:
@@ -180,6 +188,8 @@ def _stable_name(value: object, text: str, depth: int = 3) -> str:
         parts = sorted(map(spelled, value))
     elif isinstance(value, tuple | list):
         parts = [*map(spelled, value)]
+    elif isinstance(value, dict):
+        parts = [f"{spelled(key)}: {spelled(part)}" for key, part in value.items()]
     elif isinstance(value, str):
         return text
     else:

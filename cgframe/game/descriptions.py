@@ -42,6 +42,6 @@ def describe(whole: object) -> str:
         return f"{type(value).__name__}({','.join(chain(items, named))})"
 
     try:
-        return ascii(described(whole))
+        return described(whole).encode("ascii", "backslashreplace").decode()
     except RecursionError:
         raise IndescribableError from None

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Generator, Iterator, Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 from cgframe.display.notation import format_move, named_moves
 from cgframe.errors import LimitError, brief
@@ -19,6 +19,9 @@ from cgframe.solvers.support.trampoline import Call, recurse
 from cgframe.solving.checked_solver import CheckedSolver
 
 MOST_POSITIONS = 2_000_000
+
+Step: TypeAlias = tuple[int, Position]
+"""A move's gain for the owner of a strategy, and the position that it leads to."""
 
 
 def build_proof(
@@ -104,8 +107,7 @@ class _Strategy:
         node.bound, node.moves = min(worths), moves
         return node
 
-    def _steps(self, here: Position) -> list[tuple[int, Position]]:
-        """Return each move's gain for the owner, and the position that it leads to."""
+    def _steps(self, here: Position) -> list[Step]:
         steps, is_owners = [], here.is_owners_turn
         for name, move in named_moves(self._rules, here.state).items():
             state, gain, extra_turn = self._rules.play(here.state, move)
@@ -113,39 +115,43 @@ class _Strategy:
             steps.append((gain if is_owners else -gain, there))
         return steps
 
-    def _choice(
-        self, here: Position, steps: Sequence[tuple[int, Position]], need: int
-    ) -> tuple[int, Position]:
-        """Choose the owner's move: to a position that is proved already, or else a best one."""
+    def _choice(self, here: Position, steps: Sequence[Step], need: int) -> Step:
+        """Choose the owner's move: to a position that is proved already, or else a cheap one."""
         if self._repeats and need > 0:  # only the solver knows which move makes progress
             best = format_move(
                 self._rules.game, here.state, self._oracle.solve(here.state).best_move
             )
             return next(step for step in steps if step[1].move == best)
-        nodes = [self._known(there) for _, there in steps]
-        proved = [
-            (step[0] + node.bound, at)
-            for at, (step, node) in enumerate(zip(steps, nodes, strict=True))
-            if node
-        ]
-        if proved and max(proved)[0] >= need:
-            return steps[max(proved)[1]]
+        if proved := [step for step in steps if self._is_proved(step, need)]:
+            return proved[0]
         solutions = self._oracle.solve_each(there.state for _, there in steps)
-        worths = [
-            move_value(gain, there.is_owners_turn, solution.value)
-            for (gain, there), solution in zip(steps, solutions, strict=True)
+        to_spare = [
+            (step, move_value(step[0], step[1].is_owners_turn, solution.value) - need)
+            for step, solution in zip(steps, solutions, strict=True)
         ]
-        if (most := max(worths)) < need:
+        if not (enough := [pair for pair in to_spare if pair[1] >= 0]):
             raise self._failure(here, need)
-        best_steps = [step for step, worth in zip(steps, worths, strict=True) if worth == most]
-        return best_steps[0] if len(best_steps) == 1 else min(best_steps, key=self._new_positions)
+        if len(enough) > 1:  # points to spare tend to end a game sooner
+            enough.sort(key=lambda pair: self._cost(pair[0], need) / (3 + min(pair[1], 100)))
+        return enough[0][0]
 
-    def _new_positions(self, step: tuple[int, Position]) -> int:
-        """Return how many of the next positions the strategy would have to add."""
-        state, is_owners = step[1][:2]
-        return sum(
-            (child, is_owners == bool(extra_turn)) not in self._nodes
-            for _, child, _, extra_turn in self._rules.edges(state)
+    def _is_proved(self, step: Step, need: int) -> bool:
+        return (node := self._known(step[1])) is not None and step[0] + node.bound >= need
+
+    def _cost(self, step: Step, need: int) -> float:
+        """Estimate how much a move adds to the strategy, by looking two moves further."""
+        (gain, there), cost = step, 0.0
+        if there.is_owners_turn:
+            return 0.5 if self._reaches_proved(step, need) else 2
+        for reply in self._steps(there):
+            if not self._is_proved(reply, need - gain):
+                cost += 0.25 if self._reaches_proved(reply, need - gain) else 1
+        return cost
+
+    def _reaches_proved(self, step: Step, need: int) -> bool:
+        gain, there = step
+        return there.is_owners_turn and any(
+            self._is_proved(next_step, need - gain) for next_step in self._steps(there)
         )
 
     def _value(self, position: Position) -> int:

@@ -8,6 +8,7 @@ from math import inf
 from operator import lt
 from typing import Any, Generic
 
+from cgframe.display.notation import written_state
 from cgframe.game.model import ExtraTurnGame, Move, State
 from cgframe.game.rules import Rules
 from cgframe.game.snapshots import Snapshot, hashable, unboxed
@@ -137,4 +138,4 @@ def in_order(states: Iterable[State]) -> list[State]:
         ordered = sorted(states, key=as_given)
         if all(starmap(lt, pairwise(map(as_given, ordered)))):  # sets compare, but only in part
             return ordered
-    return sorted(states, key=repr)
+    return sorted(states, key=written_state)

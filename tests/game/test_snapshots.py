@@ -283,3 +283,35 @@ def test_a_class_that_is_hashed_by_identity_is_named(cli, write, monkeypatch):
     ran = cli("solve", rules, "--start")
     assert (ran.out, ran.err.count(advice)) == ("1\n", 1)
     assert cli("solve", "kalah", "--start", "--set", "pits=2").err == ""
+
+
+BOARD_WITH_NO_REPR = """
+    from cgframe import Step
+
+    class Board:
+        def __init__(self, cells):
+            self.cells = cells
+
+        def __eq__(self, other):
+            return self.cells == other.cells
+
+        def __str__(self):
+            return "|".join(map(str, self.cells))
+
+    class Game:
+        def initial_state(self):
+            return Board([1, 2])
+
+        def legal_moves(self, board):
+            return board.cells[:1]
+
+        def play(self, board, move):
+            return Step(Board(board.cells[1:]), move)
+"""
+
+
+def test_a_board_with_no_repr_is_never_shown_by_its_address(cli, write):
+    rules = write("rules.py", BOARD_WITH_NO_REPR)
+    assert '"Board(cells=[1, 2])",-1' in cli("values", rules, "--start").out
+    assert "Board(cells=[2])" in cli("tree", rules, "--start").out
+    assert cli("analyze", rules, "--start").out.startswith("1|2\n")

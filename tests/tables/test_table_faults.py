@@ -1,16 +1,12 @@
 """Builds that are killed, run out of disk or lose a worker, as real processes."""
 
-import json
 import linecache
-import subprocess
-import sys
-import time
 
 import pytest
 
 from cgframe import load_game
 from cgframe.tables import build_table, open_table
-from helpers import UNDER_WINE, finish, not_on_windows
+from helpers import finish, not_on_windows, wait_for
 
 # A build stands still once it has as many blocks as the file `hold` has bytes, so that it can be
 # caught in the middle. The proof is left out.
@@ -32,13 +28,6 @@ RULES = """
             return super().subset_points(taken, items)
 """
 NEVER = 17
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + 120
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.005)
 
 
 def blocks(folder):
@@ -97,33 +86,6 @@ def test_a_full_disk(build, tmp_path, undisturbed):
     kept = len(checksummed(tmp_path / "table"))
     assert 0 < kept < 16 and f"solved, {kept} kept" in finish(build()).out
     assert blocks(tmp_path / "table") == undisturbed
-
-
-@pytest.fixture
-def dask(tmp_path):
-    started = []
-
-    def start(*arguments):
-        loopback = ["--host", "127.0.0.1", "--dashboard-address", "127.0.0.1:0", "--no-dashboard"]
-        command = [sys.executable, "-m", "dask", *map(str, arguments), *loopback]
-        started.append(subprocess.Popen(command, cwd=tmp_path.parent, stderr=subprocess.DEVNULL))
-        return started[-1]
-
-    yield start
-    for process in started:
-        process.kill()
-        process.wait()
-
-
-@pytest.fixture
-def cluster(dask, tmp_path):
-    """A scheduler's process and address."""
-    if UNDER_WINE:
-        pytest.skip("Dask waits for the clock to give one time twice, as Wine's never does")
-    contact = tmp_path / "scheduler.json"
-    scheduler = dask("scheduler", "--port", 0, "--scheduler-file", contact)
-    wait_for(lambda: contact.exists() and contact.read_text().endswith("}"))
-    return scheduler, json.loads(contact.read_text())["address"]
 
 
 def test_a_cluster_builds_a_table_from_a_long_notebook(dask, cluster, tmp_path, monkeypatch):

@@ -36,7 +36,7 @@ def fingerprint(cases: Sequence[Case], solver: SolverSpec, ties: Ties | None) ->
         "game": installed_name(type(game)) or type(game).__name__,
         "solver": solver_label(solver),
         "ties": ties,
-        "options": {name: _text(value) for name, value in chosen[id(game)].items()},
+        "options": {name: brief(value) for name, value in chosen[id(game)].items()},
         "cases": _digest(
             _text((chosen[id(case.game)], case.lead, case.first_to_move)) + _position(case)
             for case in cases
@@ -60,15 +60,14 @@ def require_same(stored: dict[str, Any], found: dict[str, Any], folder: Path) ->
 def _differences(stored: dict[str, Any], found: dict[str, Any]) -> Iterator[str]:
     if stored["game"] != found["game"]:
         yield f"and not of {found['game']}"
-    then, now = (
-        {**each["options"], "--solver": each["solver"], "--ties": each["ties"]}
-        for each in (stored, found)
-    )
-    for name in then | now:
-        if then.get(name) != now.get(name):
-            was, given = (_readable(each.get(name)) for each in (then, now))
-            yield f"in which {name} is {was}, but here it is {given}"
+    for name in ("solver", "ties"):
+        if stored[name] != found[name]:
+            yield f"with --{name} {stored[name] or 'left out'}, not {found[name] or 'left out'}"
     if stored["cases"] != found["cases"]:
+        for name in stored["options"] | found["options"]:
+            was, given = (each["options"].get(name, "the default") for each in (stored, found))
+            if was != given:
+                yield f"in which {name} is {was}, but here it is {given}"
         yield "for other positions or options"
     old, new = stored.get("code"), found.get("code")
     if stored["play"] != found["play"] or bool(old) != bool(new):
@@ -79,12 +78,6 @@ def _differences(stored: dict[str, Any], found: dict[str, Any]) -> Iterator[str]
         is_comparable = old["digest"] and old["environment"] == new["environment"]
         if is_comparable or old["data"] != new["data"]:
             yield "for other rules: their code or their data has changed"
-
-
-def _readable(text: str | None) -> str:
-    if text is None:
-        return "the default"
-    return brief(re.sub("0x[0-9a-f]+", lambda number: str(int(number[0], 16)), text))[1:-1]
 
 
 def _chosen_options(game: object) -> dict[str, Any]:
