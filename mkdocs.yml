@@ -35,6 +35,8 @@ nav:
       - Explore in a browser: explore.md
       - Compare solvers: comparing.md
       - Write a solver: solver-plugins.md
+      - Long searches: checkpoints.md
+      - Proofs: proofs.md
       - Stored tables: tables.md
   - Games:
       - Triangle War: games/triangle-war.md
