@@ -71,6 +71,10 @@ class OptionalMethods(
     ) -> Iterable[str]:
         """Yield the lines to print for a whole file, given its cases and results as they come."""
 
+    @classmethod
+    def is_safe_option(cls, name: str, text: str, /) -> bool:
+        """Return whether the page may set an option to this text, though it looks like code."""
+
     def format_move(self, state: State, move: Move, /) -> str:
         """Return a move in the game's notation. The default is `str(move)`."""
 

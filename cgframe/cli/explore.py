@@ -9,6 +9,7 @@ import click
 
 from cgframe.cli import common, output
 from cgframe.loading import options
+from cgframe.loading.source import Source, raw_text
 from cgframe.runtime.limits import Limits
 
 
@@ -47,6 +48,7 @@ def command(
     """
     from cgframe.web.positions import Positions
     from cgframe.web.query_runner import QueryRunner
+    from cgframe.web.served_game import ServedGame
     from cgframe.web.server import serve
 
     def announce(address: str) -> None:
@@ -55,16 +57,28 @@ def command(
         if not no_browser:
             _open_browser(address)
 
+    def read(cls: type, source: Source | None) -> Positions:
+        given = options.parse_settings(cls, settings)
+        if not (source or moves):
+            return Positions(cls, given, [])
+        cases = common.Input(game, file, False, settings, moves).cases_of(source, cls, given)
+        common.only_case(cases, 1)  # it reports an empty file
+        return Positions(cls, given, cases)
+
     runner = QueryRunner(common.choose_solver(solver, table), limits)
     cls = common.load_class(game, limits)
-    given = options.parse_settings(cls, settings)
-    cases = []
-    if file or moves:
-        with common.reading_within(limits) as reading:
-            source = common.open_source(file, reading) if file else None
-            cases = common.Input(game, file, False, settings, moves).cases_of(source, cls, given)
-        common.only_case(cases, 1)  # it reports an empty file
-    serve(Positions(cls, given, cases), runner, port, _secret(), announce)
+    with common.reading_within(limits) as reading:
+        source = common.open_source(file, reading) if file else None
+        text = raw_text(source) if source else ""  # a reader may change it
+        positions = read(cls, source)
+
+    def read_again(cls: type) -> Positions:
+        return read(cls, source and Source(text, source.name))
+
+    arguments = [f"--set {setting}" for setting in sorted(settings)]
+    arguments += [f"--moves {moves}"] if moves else []
+    served = ServedGame(game, arguments, text, positions, read_again)
+    serve(served, runner, port, _secret(), announce)
 
 
 def _secret() -> str:

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 DEFAULT_SOLVER = "auto"
 FILE_MODULE_PREFIX = "_cgframe_file_"
+_IN_FILE = r"(?s)(.*\.py)(?::(\w+))?"
 _FOREIGN_WORDS = rb"easyAI|possible_moves|def actions|play_game"  # in a file for another library
 
 Kind: TypeAlias = Literal["game", "solver"]
@@ -63,8 +64,13 @@ def is_bundled(cls: type) -> bool:
     return name is not None and installed("game")[name][0].dist in ours
 
 
+def file_of(name: str) -> str | None:
+    """Return the path in a name of the form `file.py[:Name]`."""
+    return in_file[1] if (in_file := re.fullmatch(_IN_FILE, name)) else None
+
+
 def find_class(kind: Kind, name: str) -> type:
-    if in_file := re.fullmatch(r"(.*\.py)(?::(\w+))?", name, re.DOTALL):
+    if in_file := re.fullmatch(_IN_FILE, name):
         wanted = REQUIRED_METHODS if kind == "game" else ("solve",)
         return _class_in_file(in_file[1], in_file[2], kind, wanted)
     if name not in installed(kind):
@@ -86,6 +92,10 @@ def find_class(kind: Kind, name: str) -> type:
 @cache
 def _loaded(entry: EntryPoint) -> object:
     return entry.load()
+
+
+def forget_loaded_classes() -> None:
+    _loaded.cache_clear()
 
 
 def load_game(name: str, /, **given: Any) -> Game:

@@ -22,6 +22,11 @@ _LINE, _LINE_END, _SPACE = re.compile(r".+\n?|\n"), re.compile(r"\n"), re.compil
 _MADE_PLAIN = {"\r\n": "\n", "\r": "\n", "\ufeff": "", "\u200b": ""}
 
 
+def raw_text(source: "Source") -> str:
+    """Return a source's text, with any stray bytes, so that another `Source` can be made of it."""
+    return source._text
+
+
 class _Progress:
     """The state of reading, which a source shares with its copy from `as_typed`."""
 

@@ -4,6 +4,7 @@ import os
 import sys
 import threading
 from collections.abc import Iterable
+from itertools import takewhile
 from types import FrameType
 from typing import NamedTuple
 
@@ -57,8 +58,20 @@ def failed_allocation(error: BaseException | None) -> SourceLine | None:
     return plugin_line(stack)
 
 
+def interruptible_line(stack: list[tuple[FrameType, int]]) -> SourceLine | None:
+    """Return the line of a plugin, unless it is importing a library, which may not bear a stop."""
+    if (line := plugin_line(stack)) is None:
+        return None
+    files = (frame.f_code.co_filename for frame, _ in reversed(stack))
+    return None if any("importlib" in file for file in takewhile(line.file.__ne__, files)) else line
+
+
 def main_stack() -> list[tuple[FrameType, int]]:
-    return _stack(sys._current_frames().get(threading.main_thread().ident or 0))
+    return thread_stack(threading.main_thread())
+
+
+def thread_stack(thread: threading.Thread) -> list[tuple[FrameType, int]]:
+    return _stack(sys._current_frames().get(thread.ident or 0))
 
 
 def _stack(frame: FrameType | None) -> list[tuple[FrameType, int]]:

@@ -31,7 +31,7 @@ def margins(runner: QueryRunner, line: Line) -> Iterator[Record]:
         "svg": explanation.as_picture(case, best, found).svg(),
         "lengths": [
             (name, f"{player(move.margin > 0)} wins in {move.distance}")
-            for name, move in zip(moves, found, strict=True)
+            for name, move in zip(named_moves(case, [m.move for m in found]), found, strict=True)
             if move.distance and not common
         ],
     }

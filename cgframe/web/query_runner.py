@@ -35,6 +35,10 @@ class Query:
     deadline: float = inf  # for the time limit, or because it was cancelled
     is_cancelled: bool = False
 
+    def begin(self, seconds: float | None) -> None:
+        self.has_begun = True
+        self.deadline = min(self.deadline, inf if seconds is None else monotonic() + seconds)
+
     def cancel(self) -> None:
         self.is_cancelled, self.deadline = True, min(self.deadline, monotonic())
 
@@ -43,7 +47,7 @@ class QueryRunner:
     """Runs the queries. A solver that is built with its `limits` reports its progress here."""
 
     def __init__(self, solver: SolverSpec, limits: Limits) -> None:
-        self._solver, self._given_limits = solver, limits
+        self._solver, self.given_limits = solver, limits
         self.limits = attrs.evolve(limits, seconds=None, progress=self._watch)
         self._waiting: queue.Queue[Query] = queue.Queue()
         self._query: Query | None = None
@@ -77,8 +81,7 @@ class QueryRunner:
                     self._answer(self._waiting.get(timeout=_POLL_SECONDS))
 
     def _answer(self, query: Query) -> None:
-        query.has_begun, seconds = True, self._given_limits.seconds
-        query.deadline = min(query.deadline, inf if seconds is None else monotonic() + seconds)
+        query.begin(self.given_limits.seconds)
         self._report_due = monotonic() + _POLL_SECONDS
 
         def overdue() -> LimitError | None:
@@ -111,4 +114,4 @@ class QueryRunner:
             query.send({"progress": {**progress, "remark": meter.remark or meter.note}})
 
     def _stop(self, query: Query) -> LimitError:
-        return LimitError("cancelled") if query.is_cancelled else self._given_limits.time_error()
+        return LimitError("cancelled") if query.is_cancelled else self.given_limits.time_error()

@@ -21,7 +21,10 @@ class Request:
     """A position, as the page's address gives it.
 
     Attributes:
+        game: The identity of the game that the address was made for, if it says.
+        edition: The edition of the rules by which the page drew the position, if it has.
         case: A case of the file, from 1.
+        opening: Whether play is from the opening of the case's game, and not from the case.
         settings: Changes to the game's options, as `KEY=VALUE`. With any, play is from the opening.
         moves: The names of the moves of a line; by default, those that the case lists.
         at: How many of them have been played; by default, all.
@@ -29,7 +32,10 @@ class Request:
         depth: How deep to record it.
     """
 
+    game: str = attrs.field(default="", validator=instance_of(str))
+    edition: str = attrs.field(default="", validator=instance_of(str))
     case: int = attrs.field(default=1, validator=instance_of(int))
+    opening: bool = attrs.field(default=False, validator=instance_of(bool))
     settings: list[str] = attrs.field(factory=list, validator=_TEXTS)
     moves: list[str] | None = attrs.field(default=None, validator=optional(_TEXTS))
     at: int | None = attrs.field(default=None, validator=optional(instance_of(int)))

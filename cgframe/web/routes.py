@@ -2,12 +2,12 @@
 
 import asyncio
 import json
-from collections.abc import AsyncIterator, Callable, Iterator
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
+from typing import TypeAlias
 
 from starlette.applications import Starlette
-from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 from starlette.requests import Request as HttpRequest
@@ -16,12 +16,16 @@ from starlette.routing import Route
 from starlette.types import Receive, Scope, Send
 from typing_extensions import override
 
-from cgframe.web.positions import Positions
 from cgframe.web.queries import margins, reply, review
 from cgframe.web.query_runner import Query, QueryRunner
-from cgframe.web.requests import Record, Request, failure, read_request
+from cgframe.web.requests import Record, Request, read_request
+from cgframe.web.served_game import ServedGame
 from cgframe.web.tree_steps import tree_with_steps
 from cgframe.web.view import view
+from cgframe.web.view_runner import ViewRunner
+
+_Answerer: TypeAlias = Callable[[Request], Iterable[Record]]
+_Runner: TypeAlias = QueryRunner | ViewRunner
 
 _FILES = {path.name: path for path in Path(__file__).with_name("page").iterdir()}
 # Windows has its own list of these, in which a script may be plain text.
@@ -31,45 +35,40 @@ _MOST_BYTES = 1 << 20
 _HEARTBEAT_SECONDS = 0.2
 
 
-def make_app(positions: Positions, runner: QueryRunner) -> Starlette:
-    answerers: dict[str, Callable[[Request], Iterator[Record]]] = {
-        "margins": lambda request: margins(runner, positions.line(request)),
-        "reply": lambda request: reply(runner, positions.line(request)),
-        "review": lambda request: review(runner, positions.line(request)),
-        "tree": lambda request: tree_with_steps(runner, positions.line(request).case, request),
+def make_app(game: ServedGame, runner: QueryRunner) -> Starlette:
+    answerers: dict[str, _Answerer] = {
+        "margins": lambda request: margins(runner, game.line(request)),
+        "reply": lambda request: reply(runner, game.line(request)),
+        "review": lambda request: review(runner, game.line(request)),
+        "tree": lambda request: tree_with_steps(runner, game.line(request).case, request),
     }
+    show = partial(_ask, ViewRunner(runner.given_limits), lambda request: [view(game, request)])
 
-    def view_or_failure(body: bytes) -> str:
-        try:
-            return _as_line(view(positions, read_request(body)))
-        except (Exception, SystemExit) as error:
-            return _as_line(failure(error))
-
-    async def show(http: HttpRequest) -> Response:
-        """Send a position's view, which needs no solver and so does not wait for the runner."""
-        text = await run_in_threadpool(view_or_failure, await _body(http))
-        return Response(text, media_type=_LINES)
-
-    async def ask(answerer: Callable[[Request], Iterator[Record]], http: HttpRequest) -> Response:
-        body = await _body(http)
-
-        def answers() -> Iterator[Record]:
-            yield from answerer(read_request(body))
-
-        return _Answers(runner, answers(), http)
+    def edition(_: HttpRequest) -> Response:
+        return Response(_as_line({"edition": game.files.edition()}), media_type=_LINES)
 
     return Starlette(
         routes=[
             Route("/", _file),
             Route("/{name}", _file),
+            Route("/api/edition", edition, methods=["POST"]),
             Route("/api/view", show, methods=["POST"]),
             *(
-                Route(f"/api/{name}", partial(ask, answerer), methods=["POST"])
+                Route(f"/api/{name}", partial(_ask, runner, answerer), methods=["POST"])
                 for name, answerer in answerers.items()
             ),
         ],
         exception_handlers={ClientDisconnect: lambda *_: Response()},
     )
+
+
+async def _ask(runner: _Runner, answerer: _Answerer, http: HttpRequest) -> Response:
+    body = await _body(http)
+
+    def answers() -> Iterator[Record]:
+        yield from answerer(read_request(body))
+
+    return _Answers(runner, answers(), http)
 
 
 async def _file(http: HttpRequest) -> Response:
@@ -90,7 +89,7 @@ async def _body(http: HttpRequest) -> bytes:
 class _Answers(StreamingResponse):
     """A response that streams a query's answers, a line each. Hanging up cancels the query."""
 
-    def __init__(self, runner: QueryRunner, answers: Iterator[Record], http: HttpRequest) -> None:
+    def __init__(self, runner: _Runner, answers: Iterator[Record], http: HttpRequest) -> None:
         super().__init__(self._lines(http), media_type=_LINES)
         self._answers: asyncio.Queue[Record | None] = asyncio.Queue()
         loop, put = asyncio.get_running_loop(), self._answers.put_nowait

@@ -11,9 +11,9 @@ import uvicorn
 
 from cgframe.errors import InputError
 from cgframe.web.origin_check import LOOPBACK, OwnPageOnly
-from cgframe.web.positions import Positions
 from cgframe.web.query_runner import QueryRunner
 from cgframe.web.routes import make_app
+from cgframe.web.served_game import ServedGame
 
 _USUAL_PORT = 8642  # the same each time, so that a bookmark works tomorrow
 _HEADERS = {
@@ -25,7 +25,7 @@ _HEADERS = {
 
 
 def serve(
-    positions: Positions,
+    game: ServedGame,
     runner: QueryRunner,
     port: int | None,
     secret: str,
@@ -35,7 +35,7 @@ def serve(
     listener = _listen(port)
     port = int(listener.getsockname()[1])
     config = uvicorn.Config(
-        OwnPageOnly(make_app(positions, runner), port, secret),
+        OwnPageOnly(make_app(game, runner), port, secret),
         headers=[*_HEADERS.items()],
         log_level="error",
         lifespan="off",

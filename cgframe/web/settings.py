@@ -10,8 +10,11 @@ from attrs import NOTHING
 
 from cgframe.display.notation import printable
 from cgframe.errors import InputError, brief
+from cgframe.game.faults import call
+from cgframe.game.optional import find_optional
 from cgframe.loading import options
 from cgframe.loading.option_examples import as_json
+from cgframe.web.overrides import overridden
 from cgframe.web.requests import Record
 
 _CONTAINERS = (tuple, list, set, frozenset)
@@ -19,26 +22,38 @@ _CONTAINERS = (tuple, list, set, frozenset)
 
 def fields(game: object, chosen: Mapping[str, Any]) -> list[Record]:
     cls: type = type(game)
-    found = []
+    found, overriders = [], overridden(cls, chosen)
     for name, parameter in options.parameters(cls).items():
         value = chosen.get(name, parameter.default)
-        if not _is_plain(value):  # such as the mark of a default that is computed
+        if not _is_safe(cls, name, value):  # such as the mark of a default that is computed
             value = getattr(game, name, value)
-        is_fixed = not _is_plain(value)
-        choices = [_as_text(choice) for choice in options.choices(cls, name)]
-        text = printable(brief(value) if is_fixed else _as_text(value))
-        found.append({"name": name, "text": text, "choices": choices, "is_fixed": is_fixed})
+        is_fixed = not _is_safe(cls, name, value)
+        found.append(
+            {
+                "name": name,
+                "text": printable(brief(value) if is_fixed else _as_text(value)),
+                "choices": [_as_text(choice) for choice in options.choices(cls, name)],
+                "is_fixed": is_fixed,
+                "overridden_by": overriders.get(name),
+            }
+        )
     return found
 
 
 def read_changes(cls: type, settings: Iterable[str]) -> dict[str, Any]:
     changes = options.parse_settings(cls, settings)
     for name, value in changes.items():
-        if value not in options.choices(cls, name) and not _is_plain(value):
+        if value not in options.choices(cls, name) and not _is_safe(cls, name, value):
             raise InputError(
                 f"the page cannot set {name!r} to what might be a path or code; use --set"
             )
     return changes
+
+
+def _is_safe(cls: type, name: str, value: object) -> bool:
+    if isinstance(value, str) and (vouch := find_optional(cls, "is_safe_option")):
+        return call("is_safe_option", vouch, name, value) is True or _is_plain(value)
+    return _is_plain(value)
 
 
 def _is_plain(value: object) -> bool:

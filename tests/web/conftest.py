@@ -1,13 +1,18 @@
 import http.client
 import json
+import os
+import shutil
 import subprocess
 import sys
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from itertools import islice
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
+from playwright.sync_api import sync_playwright
+
+from page_helpers import PATIENCE
 
 RULES = Path(__file__).with_name("rules.py")
 
@@ -15,7 +20,7 @@ RULES = Path(__file__).with_name("rules.py")
 class Server:
     def __init__(self, game, *arguments, folder, opens_browser=False):
         game = f"{RULES}:{game}" if game[0].isupper() else game
-        command = ["explore", game, *arguments, "--port", "0", "--threads", "1"]
+        command = ["explore", game, "--port", "0", "--threads", "1", *arguments]
         command += ["--no-browser"] * (not opens_browser)
         self.process = subprocess.Popen(
             [sys.executable, "-m", "cgframe", *command],
@@ -68,3 +73,52 @@ def explore(tmp_path):
     for server in started:
         server.process.kill()
         assert "Traceback" not in server.process.communicate()[1]
+
+
+def _launch(playwright):
+    def installed(*names):
+        return next(filter(None, map(shutil.which, names)), None)
+
+    if os.environ.get("CGFRAME_BROWSER") == "firefox":  # an ordinary one, through WebDriver BiDi
+        path = installed("firefox", "firefox-esr")
+        return playwright.firefox.launch(channel="moz-firefox", executable_path=path)
+    path = installed("chromium", "chromium-browser", "google-chrome")  # or else Playwright's own
+    return playwright.chromium.launch(executable_path=path)
+
+
+# Not for the session: other tests must not run inside Playwright's event loop.
+@pytest.fixture(scope="module")
+def browser():
+    with ExitStack() as stack:
+        try:
+            browser = _launch(stack.enter_context(sync_playwright()))
+        except Exception:
+            if os.environ.get("CGFRAME_REQUIRE_BROWSER"):
+                raise
+            pytest.skip("there is no browser that starts; run `playwright install chromium`")
+        yield browser
+
+
+@pytest.fixture
+def tab(browser):
+    with browser.new_context(has_touch=True) as context:
+        context.set_default_timeout(PATIENCE)
+        yield context.new_page()
+
+
+@pytest.fixture
+def visit(explore, tab):
+    """Open a game's page. It must raise no error, and fetch nothing from elsewhere."""
+    errors, fetched, addresses = [], [], ["data:", "blob:"]
+    tab.on("pageerror", lambda error: errors.append(error))
+    tab.on("request", lambda request: fetched.append(request.url))
+
+    def open_page(*arguments, at="", width=1200):
+        tab.server = explore(*arguments)
+        addresses.append(tab.server.address)
+        tab.set_viewport_size({"width": width, "height": 800})
+        tab.goto(addresses[-1] + at)
+        return tab
+
+    yield open_page
+    assert not errors and all(url.startswith(tuple(addresses)) for url in fetched)

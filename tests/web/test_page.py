@@ -1,79 +1,18 @@
-"""The page from end to end, in headless Chromium."""
+"""The page from end to end, in a headless browser."""
 
 import os
 import re
-import shutil
 import signal
-from contextlib import ExitStack
 from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from cgframe import Case, analyze, load_game
 from helpers import not_on_windows
-
-PATIENCE = 60_000  # milliseconds
-expect.set_options(timeout=PATIENCE)
-
-
-# Not for the session: other tests must not run inside Playwright's event loop.
-@pytest.fixture(scope="module")
-def browser():
-    installed = map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))
-    path = next(filter(None, installed), None)  # or else Playwright's own
-    with ExitStack() as stack:
-        try:
-            browser = stack.enter_context(sync_playwright()).chromium.launch(executable_path=path)
-        except Exception:
-            if os.environ.get("CGFRAME_REQUIRE_BROWSER"):
-                raise
-            pytest.skip("there is no Chromium that starts; run `playwright install chromium`")
-        yield browser
-
-
-@pytest.fixture(scope="module")
-def tab(browser):
-    tab = browser.new_page()
-    tab.set_default_timeout(PATIENCE)
-    return tab
-
-
-@pytest.fixture
-def visit(explore, tab):
-    """Open a game's page. It must raise no error, and fetch nothing from elsewhere."""
-    errors, fetched, addresses = [], [], ["data:", "blob:"]
-    listeners = {
-        "pageerror": lambda error: errors.append(error),
-        "request": lambda request: fetched.append(request.url),
-    }
-    for event, listener in listeners.items():
-        tab.on(event, listener)
-
-    def open_page(*arguments, at="", width=1200):
-        addresses.append(explore(*arguments).address)
-        tab.set_viewport_size({"width": width, "height": 800})
-        tab.goto(addresses[-1] + at)
-        return tab
-
-    yield open_page
-    tab.goto("about:blank")
-    for event, listener in listeners.items():
-        tab.remove_listener(event, listener)
-    assert not errors and all(url.startswith(tuple(addresses)) for url in fetched)
-
-
-def choose(page, *names):
-    for name in names:
-        before = page.url
-        page.locator("#moves .name").get_by_text(name, exact=True).click()
-        page.wait_for_url(lambda url, before=before: url != before)
-
-
-def expect_line(page, *moves):
-    expect(page.locator("#history button")).to_have_text(list(moves))
+from page_helpers import choose, expect_line
 
 
 @pytest.mark.parametrize(
@@ -135,7 +74,7 @@ def test_the_browser_is_opened_without_the_secret_in_its_arguments(
     assert server.root not in opened and not file.stat().st_mode & 0o077
     tab.goto(opened)
     expect(tab.locator("#board")).to_have_text("State: 6")
-    assert tab.url == server.address and not tab.context.cookies()
+    assert tab.url.startswith(server.address) and not tab.context.cookies()
     tab.reload()
     expect(tab.locator("#board")).to_have_text("State: 6")
     assert tab.goto(f"http://127.0.0.1:{server.port}/").status == 403
@@ -151,7 +90,7 @@ def test_a_game_against_perfect_play_by_keyboard(visit):
     page.keyboard.press("Enter")
     expect(page.locator("#standing")).to_have_text("Game over: A wins by 1.")
     page.keyboard.press("Home")
-    expect(page.locator("#verdict")).to_contain_text("With best play")  # it does not play on
+    expect(page.locator("#verdict")).to_contain_text("Paused")
     expect(page.locator("#moves button").first).to_be_focused()
     page.keyboard.press("ArrowRight")
     expect(page.locator("#board")).to_have_text("State: 2")

@@ -1,7 +1,9 @@
 // The page's whole state is a `place`, which is kept in its address.
 
 const DEFAULTS = {
+  game: "", // a digest of the command line
   case: 1,
+  from: "case", // or "opening"
   at: null,
   computer: "",
   margins: "shown",
@@ -35,8 +37,11 @@ export function writePlace(place, isNew) {
 }
 
 /** The part of a place that the server needs. */
-export const lineOf = ({ case: number, settings, moves, at }) => ({
+export const lineOf = ({ game, edition, case: number, from, settings, moves, at }) => ({
+  game,
+  edition,
   case: number,
+  opening: from === "opening",
   settings,
   moves,
   at,

@@ -30,6 +30,17 @@ export function refill(container, children) {
 /** A truly disabled button would drop the focus. */
 export const enable = (button, isEnabled) => button.setAttribute("aria-disabled", !isEnabled);
 
+let heightsKey = "";
+
+/** Let boxes grow but not shrink until the key changes, so that what is below them stays put. */
+export function keepHeights(boxes, key) {
+  const before = heightsKey;
+  heightsKey = JSON.stringify([key, innerWidth]);
+  for (const box of boxes) {
+    box.style.minHeight = heightsKey === before ? `${box.getBoundingClientRect().height}px` : "";
+  }
+}
+
 /** Scroll a box, but not the page. */
 export function reveal(box, element) {
   const [outer, inner] = [box, element].map((each) => each.getBoundingClientRect());
@@ -45,4 +56,4 @@ export function saveSvg(name, text) {
 
 /** The server's messages begin in lower case. A method's name or a path must stay so. */
 export const sentence = (text) =>
-  text.replace(/^(the|there|bad|move) /, (word) => word[0].toUpperCase() + word.slice(1));
+  text.replace(/^(the|there|this|bad|move|at) /, (word) => word[0].toUpperCase() + word.slice(1));

@@ -6,10 +6,14 @@ import { ask } from "./server.js";
 
 const verdicts = new Map(); // for the position after a move: its mistake, or null
 const keyOf = (place, at) => JSON.stringify(positionOf(place, at + 1));
+const MARKS = { good: ", a best move", mistake: ", a mistake", unjudged: ", not judged" };
 
-export function showHistory(place, view, goTo) {
-  const mistakes = view.line.map(
-    (_, at) => place.margins === "shown" && verdicts.get(keyOf(place, at)),
+/** `why` says why some moves have no verdict. */
+export function showHistory(place, view, goTo, why = "") {
+  const isJudging = place.margins === "shown";
+  const mistakes = view.line.map((_, at) => isJudging && verdicts.get(keyOf(place, at)));
+  const marks = mistakes.map(
+    (mistake) => isJudging && (mistake ? "mistake" : mistake === null ? "good" : "unjudged"),
   );
   const items = view.line.map((move, at) =>
     html(
@@ -18,15 +22,15 @@ export function showHistory(place, view, goTo) {
       html(
         "button",
         {
-          class: Boolean(mistakes[at]) && "mistake",
+          class: marks[at],
           "aria-current": at + 1 === place.at && "step",
-          "aria-label": `${at + 1}. ${move.player} ${move.name}${mistakes[at] ? ", a mistake" : ""}`,
+          "aria-label": `${at + 1}. ${move.player} ${move.name}${MARKS[marks[at]] ?? ""}`,
           onclick: () => goTo(at + 1),
         },
         html("small", {}, `${at + 1}`),
         html("span", { class: `player ${move.player}` }, move.player),
         move.name,
-        mistakes[at] && html("b", {}, "?"),
+        isJudging && html("b", {}, mistakes[at] && "?"),
       ),
     ),
   );
@@ -37,24 +41,22 @@ export function showHistory(place, view, goTo) {
       mistakes[at] ? [html("li", {}, `${at + 1}. ${player} ${name} ${mistakes[at]}.`)] : [],
     ),
   );
-  byId("review-note").textContent = items.length ? "" : "No move yet.";
+  const note = marks.includes("unjudged") ? `Moves marked … have not been judged. ${why}` : "";
+  byId("review-note").textContent = items.length ? note : "No move yet.";
 }
 
 /** Judge the moves that have no verdict yet. */
 export async function review(place, view, goTo, signal) {
-  const unjudged = () => [...view.line.keys()].filter((at) => !verdicts.has(keyOf(place, at)));
-  if (!unjudged().length) return;
-  const note = byId("review-note");
+  const last = view.line.findLastIndex((_, at) => !verdicts.has(keyOf(place, at)));
+  if (last < 0) return;
+  let why = "The time ran out.";
   try {
-    for await (const answer of ask("review", positionOf(place, unjudged().at(-1) + 1), signal)) {
+    for await (const answer of ask("review", positionOf(place, last + 1), signal)) {
       if ("at" in answer) verdicts.set(keyOf(place, answer.at), answer.mistake);
-      if (answer.mistake) showHistory(place, view, goTo);
-      if (answer.pulse) note.textContent = "Looking for mistakes…";
+      if (answer.pulse) showHistory(place, view, goTo, "Looking for mistakes…");
     }
-    const last = unjudged().at(-1);
-    note.textContent =
-      last === undefined ? "" : `Moves up to number ${last + 1} could not be judged in time.`;
   } catch (error) {
-    if (!signal.aborted) note.textContent = sentence(error.message);
+    why = sentence(error.message);
   }
+  if (!signal.aborted) showHistory(place, view, goTo, why);
 }

@@ -1,35 +1,68 @@
 // Go from place to place: ask the server for its view, write the address, and show it.
 
 import { lineOf, readPlace, writePlace } from "./address.js";
+import { guardClicks } from "./clicks.js";
 import { byId, sentence } from "./dom.js";
 import { leavePlay, showPlay } from "./play.js";
 import { ask } from "./server.js";
 import { leaveSolvers, showSolvers } from "./solvers.js";
+import { fetchView } from "./waiting.js";
 
 const KEYS = ["Home", "ArrowLeft", "ArrowRight", "End"]; // in the order of the buttons in `.steps`
+const WATCH_MILLISECONDS = 1000;
 let place = null;
+let shownView = null;
+let edition = null; // of the rules, as last heard
 let journey = new AbortController();
 
-/** A place that the server rejects is not taken, so the page stays as it was. */
-async function go(changes, { isNew = false, isMove = false } = {}) {
+/** A place that the server rejects is not taken. With `isAddress`, there is no other to show. */
+async function go(changes, { isNew = false, isAddress = false, ...how } = {}) {
   journey.abort();
+  leavePlay(); // at once, or the computer's reply could overtake this journey
   const { signal } = (journey = new AbortController());
   const wanted = { ...place, ...changes };
-  document.body.setAttribute("aria-busy", true);
   try {
-    for await (const view of ask("view", lineOf(wanted), signal)) {
-      place = { ...wanted, moves: view.line.map((move) => move.name), at: view.at };
-      showFailure("");
-      show(view, isMove);
-      writePlace(place, isNew);
-    }
+    const view = await fetchView(lineOf(wanted), signal);
+    const isReloaded = shownView !== null && shownView.edition !== view.edition;
+    const moves = view.line.map((move) => move.name);
+    [shownView, edition] = [view, view.edition];
+    place = { ...wanted, game: view.identity, edition, moves, at: view.at };
+    showFailure("");
+    show(view, { ...how, isReloaded });
+    writePlace(place, isNew);
   } catch (error) {
-    if (!signal.aborted) showFailure(sentence(error.message));
+    if (signal.aborted) return;
+    if (isAddress || !place) showNothing();
+    else show(shownView, { hasFailed: true });
+    showFailure(sentence(error.message));
   }
-  if (!signal.aborted) document.body.removeAttribute("aria-busy");
 }
 
-function show(view, isMove) {
+const goToAddress = () => go(readPlace(), { isAddress: true });
+
+/** Follow the address at first, and again whenever the rules are edited or the server restarts. */
+async function watchRules() {
+  try {
+    for await (const answer of ask("edition", {}, new AbortController().signal)) {
+      if (answer.edition !== edition) goToAddress();
+      edition = answer.edition;
+    }
+  } catch (error) {
+    if (!edition) showFailure(error.message); // or else the next click will tell
+  }
+  setTimeout(watchRules, WATCH_MILLISECONDS);
+}
+
+function showNothing() {
+  place = null;
+  leaveSolvers();
+  for (const id of ["play", "solvers"]) {
+    byId(id).hidden = true;
+    byId(`to-${id}`).onclick = null;
+  }
+}
+
+function show(view, how) {
   const isWatching = place.view === "solvers";
   document.title = `${view.game} · cgframe`;
   byId("game").textContent = view.game.replace(/(?<=[a-z])(?=[A-Z])/g, " ");
@@ -44,7 +77,7 @@ function show(view, isMove) {
   }
   leavePlay();
   leaveSolvers();
-  (isWatching ? showSolvers : showPlay)(place, view, go, isMove);
+  (isWatching ? showSolvers : showPlay)(place, view, go, how);
 }
 
 function showFailure(message) {
@@ -65,5 +98,6 @@ addEventListener("keydown", (event) => {
   event.preventDefault();
   button.click();
 });
-addEventListener("hashchange", () => go(readPlace()));
-go(readPlace());
+addEventListener("hashchange", goToAddress);
+guardClicks();
+watchRules();

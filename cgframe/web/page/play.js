@@ -2,10 +2,12 @@
 
 import { positionOf } from "./address.js";
 import { markOnBoard, showBoard } from "./board.js";
-import { byId, enable, saveSvg } from "./dom.js";
+import { byId, enable, keepHeights, saveSvg } from "./dom.js";
+import { showHeadline, showRepetition } from "./headline.js";
 import { review, showHistory } from "./history.js";
 import { markInList, showMoves, tellLength } from "./moves.js";
 import { showSetup } from "./setup.js";
+import { showSides } from "./sides.js";
 import { Task } from "./task.js";
 
 const PAUSE_MILLISECONDS = 450; // before a reply, so that each move can be seen
@@ -17,9 +19,12 @@ export function leavePlay() {
   task.clear();
 }
 
-/** `isMove` says that a move was just played, and that the player is not only looking back. */
-export function showPlay(place, view, go, isMove) {
-  visit = new AbortController();
+/**
+ * `how` says how the position was reached. With `isMove` the computer may reply even in the middle
+ * of a line, and with `isPaused` it waits even at the end. After `hasFailed`, the user may move for it.
+ */
+export function showPlay(place, view, go, how) {
+  const { signal } = (visit = new AbortController());
   const goTo = (at) => go({ at });
   const play = (name) => {
     const isKnown = place.moves[place.at] === name;
@@ -29,47 +34,52 @@ export function showPlay(place, view, go, isMove) {
       { isMove: true, isNew: !isKnown && place.at < place.moves.length },
     );
   };
-  const isLive = isMove || place.at === place.moves.length;
-  const isReplyDue =
-    isLive && !view.result && place.computer.includes(view.player) && !isEndless(place, view);
-  // A hasty second click must not play for the computer.
-  const playOwn = (name) => (isReplyDue && byId("thinking").hidden) || play(name);
+  const playOwn = (name) => byId("play").dataset.turn === "computer" || play(name);
+  const turn = turnOf(place, view, how);
 
-  // With no picture to click, the list of moves belongs next to the board.
-  const [column, choices] = [byId("left-column"), byId("choices")];
-  if (view.text !== null && !column.contains(choices)) column.append(choices);
-  showWords(view);
-  showBoard(view, playOwn, isMove);
+  keepHeights([byId("position"), byId("choices")], [view.edition, place.case, place.settings]);
+  showHeadline(view, how.isReloaded);
+  showBoard(view, playOwn, how.isMove);
   showMoves(view, playOwn);
   showHistory(place, view, goTo);
   showSetup(place, view, go);
-  showControls(place, view, go);
-  if (isReplyDue) reply(place, view, play, visit.signal);
-  else if (place.margins === "shown") analyse(place, view, goTo, visit.signal);
+  showSides(place, go);
+  showControls(place, view, go, turn !== "thinking");
+  showTurn(turn, view, go);
+  if (turn === "thinking") reply(place, view, go, play, signal);
+  else if (place.margins === "shown") analyse(place, view, go, signal, turn === "user");
 }
 
-/** Whether the position has come round again with no move of the user's. */
-const isEndless = ({ computer, at }, { repeats, line }) =>
-  repeats !== null && line.slice(repeats, at).every(({ player }) => computer.includes(player));
-
-function showWords(view) {
-  Object.assign(byId("mover"), {
-    textContent: view.player,
-    className: `player ${view.player}`,
-    hidden: view.result,
-  });
-  byId("standing").textContent = view.result ? `Game over: ${view.result}.` : view.standing;
-  byId("verdict").textContent = byId("common-length").textContent = "";
-  const last = view.line[view.at - 1];
-  const scores = last?.gain ? `, for ${last.gain}` : "";
-  const again = last?.extra_turn && !view.result ? ", and moves again" : "";
-  const repeats = view.repeats === null ? "" : " This position has come up before.";
-  byId("last-move").textContent = last
-    ? `${last.player} played ${last.name}${scores}${again}.${repeats}`
-    : "";
+/** It is the "user" to move, or the computer is "thinking", "paused", "stuck" or "repeating". */
+function turnOf({ computer, at, moves }, { player, result, repeats, line }, how) {
+  if (result || !computer.includes(player)) return "user";
+  if (repeats !== null && line.slice(repeats, at).every((move) => computer.includes(move.player)))
+    return "repeating";
+  if (how.hasFailed) return "stuck";
+  return !how.isPaused && (how.isMove || at === moves.length) ? "thinking" : "paused";
 }
 
-function showControls(place, view, go) {
+function showTurn(turn, view, go) {
+  const isThinking = turn === "thinking";
+  const isComputers = turn !== "user" && turn !== "stuck";
+  byId("play").dataset.turn = isComputers ? "computer" : "user";
+  for (const move of document.querySelectorAll("#moves button, .spot")) enable(move, !isComputers);
+  const words = {
+    thinking: `${view.player} is thinking…`,
+    paused: `Paused. The computer moves for ${view.player} when you press Play on.`,
+    stuck: `${view.player} has not moved. You may choose a move for it.`,
+    repeating: "Endless play adds nothing to the score.",
+  };
+  if (words[turn]) byId("verdict").textContent = words[turn];
+  if (turn === "repeating") showRepetition(view);
+
+  const mayGoOn = turn !== "user" && turn !== "repeating";
+  enable(byId("play-on"), mayGoOn);
+  byId("play-on").textContent = isThinking ? "Pause" : "Play on";
+  byId("play-on").onclick = () => mayGoOn && go({}, { isPaused: isThinking, isMove: !isThinking });
+}
+
+function showControls(place, view, go, isPaused) {
   const end = place.moves.length;
   const targets = { "to-start": 0, back: place.at - 1, forward: place.at + 1, "to-end": end };
   for (const [id, at] of Object.entries(targets)) {
@@ -77,40 +87,37 @@ function showControls(place, view, go) {
     enable(byId(id), isPossible);
     byId(id).onclick = () => isPossible && go({ at });
   }
+  byId("common-length").textContent = "";
   byId("legend").hidden = place.margins !== "shown" || view.result;
   byId("show-margins").checked = place.margins === "shown";
   byId("show-margins").onchange = ({ target }) =>
-    go({ margins: target.checked ? "shown" : "hidden" });
-  byId("computer").value = place.computer;
-  byId("computer").onchange = ({ target }) => go({ computer: target.value }, { isMove: true });
+    go({ margins: target.checked ? "shown" : "hidden" }, { isPaused });
   byId("save").onclick = () => saveSvg(view.game, view.svg);
 }
 
-async function reply(place, view, play, signal) {
-  byId("verdict").textContent = `${view.player} is thinking…`;
+async function reply(place, view, go, play, signal) {
   const pause = new Promise((resolve) => setTimeout(resolve, PAUSE_MILLISECONDS));
   let move;
   const isProved = await task.run("reply", positionOf(place), {
     onAnswer: (answer) => (move = answer.reply),
-    retry: () => reply(place, view, play, signal),
+    retry: () => go({}, { isMove: true }),
     playGuess: play,
   });
   if (isProved) await pause;
   if (signal.aborted) return;
   if (isProved) play(move);
-  else
-    byId("verdict").textContent = `${view.player} has no proved move. You may choose one for it.`;
+  else showTurn("stuck", view, go);
 }
 
-async function analyse(place, view, goTo, signal) {
+async function analyse(place, view, go, signal, tellsVerdict) {
   const onAnswer = (answer) => {
-    if (answer.verdict && !view.result) byId("verdict").textContent = answer.verdict;
+    if (answer.verdict && tellsVerdict && !view.result) byId("verdict").textContent = answer.verdict;
     if (answer.margin) for (const mark of [markOnBoard, markInList]) mark(answer.move, answer);
     if (answer.common) byId("common-length").textContent = answer.common;
     if (answer.svg) byId("save").onclick = () => saveSvg(view.game, answer.svg);
     for (const [name, words] of answer.lengths ?? []) tellLength(name, words);
   };
-  const retry = () => analyse(place, view, goTo, signal);
+  const retry = () => go({}, { isPaused: true });
   if (await task.run("margins", positionOf(place), { onAnswer, retry }))
-    review(place, view, goTo, signal);
+    review(place, view, (at) => go({ at }), signal);
 }

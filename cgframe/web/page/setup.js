@@ -2,34 +2,40 @@
 
 import { byId, html } from "./dom.js";
 
-const FRESH = { moves: null, at: null };
 let shown = "";
 
 export function showSetup(place, view, go) {
-  const key = JSON.stringify([place.case, place.settings]);
+  const key = JSON.stringify([place.edition, place.case, place.from, place.settings]);
   if (key === shown) return; // a move must not wipe what is being typed
   shown = key;
-  byId("setup").hidden = view.cases < 2 && !view.options.length;
   showCases(place, view, go);
   showOptions(place, view, go);
 }
 
 function showCases(place, view, go) {
+  const isOnCase = place.from !== "opening" && !place.settings.length;
   byId("case-count").textContent = view.cases.toLocaleString("en");
+  byId("case-note").textContent = isOnCase
+    ? `This is case ${place.case}.${view.options.length ? " The options are for a new game." : ""}`
+    : "This is a new game, from the opening.";
   Object.assign(byId("case"), { max: view.cases, value: place.case });
-  byId("cases").hidden = view.cases < 2;
+  byId("cases").hidden = !view.cases;
   byId("cases").onsubmit = (event) => {
     event.preventDefault();
-    go({ ...FRESH, case: byId("case").valueAsNumber, settings: [] }, { isNew: true });
+    const number = byId("case").valueAsNumber;
+    go({ case: number, from: "case", settings: [], moves: null, at: null }, { isNew: true });
   };
 }
 
-function showOptions(place, { options }, go) {
+function showOptions(place, { options, cases }, go) {
   const form = byId("options");
   const inputs = options.map(field);
   const hadFocus = form.contains(document.activeElement);
   const button = html("button", {}, "New game");
-  form.hidden = !options.length;
+  byId("options-note").textContent = options
+    .filter((option) => option.overridden_by)
+    .map(({ name, overridden_by: other }) => `While ${other} is filled, the opening ignores ${name}.`)
+    .join(" ");
   form.replaceChildren(
     ...options.map(({ name }, at) => html("label", {}, name, inputs[at])),
     button,
@@ -42,7 +48,7 @@ function showOptions(place, { options }, go) {
         ? place.settings.filter((setting) => setting.startsWith(`${name}=`))
         : [`${name}=${inputs[at].value}`],
     );
-    go({ ...FRESH, at: 0, settings }, { isNew: true });
+    go({ from: cases ? "opening" : "case", settings, moves: [], at: 0 }, { isNew: true });
   };
 }
 

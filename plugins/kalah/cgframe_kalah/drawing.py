@@ -34,7 +34,7 @@ def as_text(case: Case) -> str:
 
 
 def as_picture(case: Case) -> Picture:
-    picture = Picture()
+    picture, is_over = Picture(), not case.game.legal_moves(case.state)
     sides = zip(_sides(case), "AB", (Picture.FIRST, Picture.SECOND), (1, -1), strict=True)
     for side, name, colour, way in sides:
         middle = (len(side.pits) - 1) / 2
@@ -50,6 +50,9 @@ def as_picture(case: Case) -> Picture:
         picture.circle((x, 0), 0.45, colour, Picture.INK)
         picture.text((x, 0), str(side.store), size=0.34)
         picture.text((x, way * 0.62), f"{name}'s store", size=0.14, colour="grey")
+        if is_over and (left := sum(side.pits)):
+            words = f"{name} adds the seeds left in these pits: {side.store} + {left}"
+            picture.text((0, way * 1.1), f"{words} = {side.store + left}", size=0.16)
     return picture
 
 

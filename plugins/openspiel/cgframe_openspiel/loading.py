@@ -44,6 +44,16 @@ def load(name: str) -> pyspiel.Game:
     return game
 
 
+def opens_no_file(name: str) -> bool:
+    """Return whether a game string holds only games, numbers and truth values, and no path."""
+    values = re.findall(r"=([^,)=]*)", name)
+    return (
+        re.fullmatch(r"[\w(),=; -]*", name) is not None
+        and not re.search(r"(file|filename|root|path)\s*=", name)
+        and all(re.fullmatch(r"[\d; -]*|[Tt]rue|[Ff]alse|\w+\(\w*", value) for value in values)
+    )
+
+
 def _built(parameters: dict[str, Any]) -> pyspiel.Game:
     import pyspiel
 

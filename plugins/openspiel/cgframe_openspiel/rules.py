@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from cgframe import Case, Example, GameError, Step
 from cgframe_openspiel.keys import key_for
-from cgframe_openspiel.loading import load
+from cgframe_openspiel.loading import load, opens_no_file
 
 if TYPE_CHECKING:
     import pyspiel
@@ -90,6 +90,10 @@ class OpenSpiel:
         lead = -position.lead if position.state.current_player() else position.lead
         most = ceil(self._most_lead)
         return -most - lead, most - lead
+
+    @classmethod
+    def is_safe_option(cls, name: str, text: str) -> bool:
+        return opens_no_file(text)
 
     def format_move(self, position: Position, move: int) -> str:
         return str(position.state.action_to_string(move))

@@ -1,0 +1,23 @@
+"""What the browser tests share."""
+
+from playwright.sync_api import expect
+
+PATIENCE = 60_000  # milliseconds
+expect.set_options(timeout=PATIENCE)
+
+
+def move(page, name):
+    return page.locator("#moves button").filter(has=page.get_by_text(name, exact=True))
+
+
+def choose(page, *names):
+    """Play moves by the keyboard, since two quick clicks in one place would be a double click."""
+    for name in names:
+        expect(move(page, name)).to_be_enabled()
+        before = page.evaluate("location.href")
+        move(page, name).press("Enter")
+        expect(page).not_to_have_url(before)
+
+
+def expect_line(page, *moves):
+    expect(page.locator("#history button")).to_have_text(list(moves))
