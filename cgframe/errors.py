@@ -151,7 +151,7 @@ class MemoryLimitError(LimitError):
 class _Brief(reprlib.Repr):
     def __init__(self) -> None:
         super().__init__()
-        self.maxtuple = self.maxlist = self.maxset = self.maxfrozenset = 32
+        self.maxtuple = self.maxlist = self.maxset = self.maxfrozenset = self.maxdict = 32
         self.maxstring = 60
         self.maxlong = self.maxother = 200
 

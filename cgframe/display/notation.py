@@ -117,7 +117,7 @@ def format_answer(case: Case, result: Result) -> str:
 
 def draw_text(case: Case) -> str:
     board = _own_text(case.game, "draw_text", case)
-    return f"State: {brief(case.state)}" if board is None else board
+    return f"State: {_without_addresses(case.state, brief(case.state))}" if board is None else board
 
 
 def result_record(case: Case, result: Result) -> dict[str, Any]:
@@ -158,6 +158,8 @@ def _without_addresses(value: object, text: str, depth: int = 3) -> str:
         return value.__name__
     if isinstance(value, tuple | list | frozenset):
         parts = [*map(spelled, value)]
+    elif isinstance(value, dict):
+        parts = [f"{spelled(key)}: {spelled(part)}" for key, part in value.items()]
     elif isinstance(value, str):
         return text
     else:

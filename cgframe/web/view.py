@@ -2,6 +2,7 @@
 
 import inspect
 import re
+from contextlib import suppress
 from itertools import pairwise
 
 from cgframe.analysis import explanation
@@ -66,9 +67,11 @@ def _must_pass(case: Case) -> bool:
     if len(moves := named_moves(case)) != 1:
         return False
     ((name, move),) = moves.items()
-    idle = hashable(case.state), 0, False
-    is_pass = re.search(r"\bpass\b", name, re.IGNORECASE) is not None
-    return is_pass or Rules(case.game).play(case.state, move) == idle
+    if re.search(r"\bpass\W*$", name, re.IGNORECASE):
+        return True
+    with suppress(GameError):  # the position can still be shown
+        return Rules(case.game).play(case.state, move) == (hashable(case.state), 0, False)
+    return False
 
 
 def _reckoning(case: Case) -> str | None:

@@ -1,7 +1,9 @@
 """Small games for the page, each with one oddity."""
 
 import os
+import random
 import time
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
@@ -78,6 +80,79 @@ class Circling:
 
     def final_gain(self, at):
         return 1
+
+
+class Passing(Stones):
+    """With five stones left, the player can only wait."""
+
+    def legal_moves(self, left):
+        return ["pass"] if left == 5 else super().legal_moves(left)
+
+    def play(self, left, take):
+        return Step(4 if take == "pass" else left - take)
+
+
+@attrs.frozen
+class Undrawable(Stones):
+    """Two stones cannot be drawn."""
+
+    trouble: Literal["fault", "stuck"] = "fault"
+
+    def draw_text(self, case):
+        if case.state == 2 and self.trouble == "fault":
+            raise ZeroDivisionError
+        try:
+            while case.state == 2:
+                pass
+        except BaseException:
+            print("it was stopped", flush=True)
+            raise
+        return f"State: {case.state}"
+
+
+class Take:
+    def __init__(self, count):
+        self.count = count
+
+
+class Nameless(Stones):
+    """Its moves have no `repr`, and come in another order each time."""
+
+    def legal_moves(self, left):
+        takes = super().legal_moves(left)
+        return [Take(take) for take in random.sample(takes, len(takes))]
+
+    def play(self, left, take):
+        return Step(left - take.count)
+
+
+class Fickle(Stones):
+    def format_move(self, left, take):
+        return str(random.random())
+
+
+@dataclass
+class Heap:
+    stones: list
+
+
+@attrs.frozen
+class Mutable(Stones):
+    kind: Literal["list", "dict", "dataclass"] = "list"
+
+    def _state(self, left):
+        stones = [1] * left
+        kinds = {"list": stones, "dict": dict(enumerate(stones)), "dataclass": Heap(stones)}
+        return kinds[self.kind]
+
+    def initial_state(self):
+        return self._state(self.stones)
+
+    def legal_moves(self, state):
+        return super().legal_moves(len(getattr(state, "stones", state)))
+
+    def play(self, state, take):
+        return Step(self._state(len(getattr(state, "stones", state)) - take))
 
 
 class Sum(Stones):

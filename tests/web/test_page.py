@@ -34,7 +34,7 @@ def test_a_bundled_game_is_played_on_its_picture_on_a_phone(visit, game, options
         [f"{m.name}{f'{m.margin:+}' if m.margin else 0}{'★' * m.is_best}" for m in moves]
     )
     assert page.evaluate("document.documentElement.scrollWidth") <= 340
-    spots.last.locator(".area").click(force=True)
+    spots.last.locator(".area").tap(force=True)
     expect(page.locator("#last-move")).to_contain_text(f"A played {moves[-1].name}")
 
 
@@ -123,12 +123,14 @@ def test_a_slow_position_can_be_left_cancelled_or_guessed_at(visit):
     expect(box).to_contain_text("the margin of this position is from -2 to 5")
     choose(page, "1")
     expect(box).to_contain_text("from -5 to 2")
+    expect(page.locator("#history button")).to_have_accessible_name("1. A 1, not judged")
+    expect(page.locator("#review-note")).to_contain_text("have not been judged")
     box.get_by_text("Cancel").click()
     expect(box).to_contain_text(re.compile("Cancelled.*from -5 to 2"))
     page.get_by_label("You play").select_option(label="A, the first player")
     expect(box).to_contain_text(re.compile("Solving.*positions"))
-    box.get_by_text("Cancel").click()
-    box.get_by_text("unproved").click()
+    box.get_by_text("Cancel").press("Enter")
+    box.get_by_text("unproved").press("Enter")
     expect(page.locator("#history button")).to_have_count(2)
 
 
@@ -149,8 +151,10 @@ def test_a_fault_is_a_message_and_the_page_goes_on(visit):
 @pytest.mark.slow
 def test_endless_play_stops_where_it_repeats(visit):
     page = visit("Circling", at="#computer=AB")
-    expect(page.locator("#last-move")).to_contain_text("This position has come up before.")
+    expect(page.locator("#standing")).to_contain_text("move 2 repeats the position at the start")
     expect(page.locator("#moves button")).to_have_text(["round★ 0", "out-1B wins in 1"])
+    page.click("#play-on")
+    expect(page.locator("#standing")).to_contain_text("move 3 repeats the position after move 1")
     page.click("#to-solvers")
     expect(page.locator("#left .repeated")).to_contain_text("repeats")
     expect(page.locator("#right")).to_be_hidden()

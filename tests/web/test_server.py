@@ -145,7 +145,8 @@ def test_bad_requests_get_plain_messages(explore):
     for request, words in [
         ({"moves": ["1", "2"]}, "move 2, '2', is not legal"),
         ({"moves": "1"}, "does not describe"),
-        ({"game": "kalah"}, "does not describe"),
+        ({"rules": "kalah"}, "does not describe"),
+        ({"game": "kalah"}, "made for another game"),
         ({"case": 2}, "there is no case 2"),
         ({"settings": ["stones=many"]}, "must be of type int"),
     ]:
@@ -169,6 +170,18 @@ def test_it_goes_on_after_the_time_limit(explore, trouble):
     (answer,) = server.ask("margins", settings=[f"trouble={trouble}"])
     assert "time limit of 100 s" in answer["error"]
     assert server.ask("reply", settings=["stones=1"]) == [{"reply": "1"}]
+
+
+@pytest.mark.slow
+def test_the_time_limit_stops_a_drawing(explore):
+    server = explore("Undrawable", "--set=trouble=stuck", "--time-limit=0")
+    (answer,) = server.ask("view", moves=["4"])
+    assert answer["error"].startswith("at rules.py, line") and "time limit" in answer["error"]
+
+
+@pytest.mark.slow
+def test_a_move_whose_name_keeps_changing_gets_a_message(explore):
+    assert "another name each time" in explore("Fickle").ask("view")[0]["error"]
 
 
 def test_values_are_kept_between_questions(explore, write):

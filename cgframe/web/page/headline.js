@@ -30,6 +30,5 @@ function lastMoveOf({ line, at, result, repeats }) {
 
 export function showRepetition({ at, repeats }) {
   const since = repeats ? `after move ${repeats}` : "at the start";
-  byId("standing").textContent =
-    `Play stops: move ${at} repeats the position ${since}, so the game would never end.`;
+  byId("standing").textContent = `Play has stopped, since move ${at} repeats the position ${since}.`;
 }

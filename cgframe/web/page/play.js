@@ -20,8 +20,13 @@ export function leavePlay() {
 }
 
 /**
- * `how` says how the position was reached. With `isMove` the computer may reply even in the middle
- * of a line, and with `isPaused` it waits even at the end. After `hasFailed`, the user may move for it.
+ * `how` says how the position was reached.
+ *
+ * - `isMove`: by a move, so the computer replies even in the middle of a line.
+ * - `isResumed`: the user has asked the computer to move, so it does even at a repetition.
+ * - `isPaused`: the computer waits, even at the end of the line.
+ * - `hasFailed`: the next position could not be drawn, so the user may move for the computer.
+ * - `isReloaded`: the rules have just been loaded again.
  */
 export function showPlay(place, view, go, how) {
   const { signal } = (visit = new AbortController());
@@ -44,18 +49,20 @@ export function showPlay(place, view, go, how) {
   showHistory(place, view, goTo);
   showSetup(place, view, go);
   showSides(place, go);
-  showControls(place, view, go, turn !== "thinking");
+  showControls(place, view, go, turn);
   showTurn(turn, view, go);
   if (turn === "thinking") reply(place, view, go, play, signal);
-  else if (place.margins === "shown") analyse(place, view, go, signal, turn === "user");
+  else if (place.margins === "shown") analyse(place, view, go, signal, turn === "user" && !view.result);
 }
 
 /** It is the "user" to move, or the computer is "thinking", "paused", "stuck" or "repeating". */
 function turnOf({ computer, at, moves }, { player, result, repeats, line }, how) {
   if (result || !computer.includes(player)) return "user";
-  if (repeats !== null && line.slice(repeats, at).every((move) => computer.includes(move.player)))
-    return "repeating";
   if (how.hasFailed) return "stuck";
+  if (how.isResumed) return "thinking";
+  const isCycle =
+    repeats !== null && line.slice(repeats, at).every((move) => computer.includes(move.player));
+  if (isCycle) return "repeating";
   return !how.isPaused && (how.isMove || at === moves.length) ? "thinking" : "paused";
 }
 
@@ -66,20 +73,20 @@ function showTurn(turn, view, go) {
   for (const move of document.querySelectorAll("#moves button, .spot")) enable(move, !isComputers);
   const words = {
     thinking: `${view.player} is thinking…`,
-    paused: `Paused. The computer moves for ${view.player} when you press Play on.`,
+    paused: `Paused. Press Play on to let ${view.player} move.`,
     stuck: `${view.player} has not moved. You may choose a move for it.`,
-    repeating: "Endless play adds nothing to the score.",
+    repeating: "Play that never ends adds no points.",
   };
   if (words[turn]) byId("verdict").textContent = words[turn];
   if (turn === "repeating") showRepetition(view);
 
-  const mayGoOn = turn !== "user" && turn !== "repeating";
-  enable(byId("play-on"), mayGoOn);
+  enable(byId("play-on"), turn !== "user");
   byId("play-on").textContent = isThinking ? "Pause" : "Play on";
-  byId("play-on").onclick = () => mayGoOn && go({}, { isPaused: isThinking, isMove: !isThinking });
+  byId("play-on").onclick = () =>
+    turn === "user" || go({}, { isPaused: isThinking, isResumed: !isThinking });
 }
 
-function showControls(place, view, go, isPaused) {
+function showControls(place, view, go, turn) {
   const end = place.moves.length;
   const targets = { "to-start": 0, back: place.at - 1, forward: place.at + 1, "to-end": end };
   for (const [id, at] of Object.entries(targets)) {
@@ -90,8 +97,9 @@ function showControls(place, view, go, isPaused) {
   byId("common-length").textContent = "";
   byId("legend").hidden = place.margins !== "shown" || view.result;
   byId("show-margins").checked = place.margins === "shown";
+  const how = { isResumed: turn === "thinking", isPaused: turn !== "thinking" };
   byId("show-margins").onchange = ({ target }) =>
-    go({ margins: target.checked ? "shown" : "hidden" }, { isPaused });
+    go({ margins: target.checked ? "shown" : "hidden" }, how);
   byId("save").onclick = () => saveSvg(view.game, view.svg);
 }
 
@@ -100,7 +108,7 @@ async function reply(place, view, go, play, signal) {
   let move;
   const isProved = await task.run("reply", positionOf(place), {
     onAnswer: (answer) => (move = answer.reply),
-    retry: () => go({}, { isMove: true }),
+    retry: () => go({}, { isResumed: true }),
     playGuess: play,
   });
   if (isProved) await pause;
@@ -111,7 +119,7 @@ async function reply(place, view, go, play, signal) {
 
 async function analyse(place, view, go, signal, tellsVerdict) {
   const onAnswer = (answer) => {
-    if (answer.verdict && tellsVerdict && !view.result) byId("verdict").textContent = answer.verdict;
+    if (answer.verdict && tellsVerdict) byId("verdict").textContent = answer.verdict;
     if (answer.margin) for (const mark of [markOnBoard, markInList]) mark(answer.move, answer);
     if (answer.common) byId("common-length").textContent = answer.common;
     if (answer.svg) byId("save").onclick = () => saveSvg(view.game, answer.svg);

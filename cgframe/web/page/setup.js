@@ -16,8 +16,8 @@ function showCases(place, view, go) {
   const isOnCase = place.from !== "opening" && !place.settings.length;
   byId("case-count").textContent = view.cases.toLocaleString("en");
   byId("case-note").textContent = isOnCase
-    ? `This is case ${place.case}.${view.options.length ? " The options are for a new game." : ""}`
-    : "This is a new game, from the opening.";
+    ? `This is case ${place.case}. The button below starts from the opening.`
+    : "This game began at the opening, and not at the case.";
   Object.assign(byId("case"), { max: view.cases, value: place.case });
   byId("cases").hidden = !view.cases;
   byId("cases").onsubmit = (event) => {

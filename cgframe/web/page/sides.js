@@ -12,7 +12,7 @@ select.onblur = () => (isBrowsing = isUnconfirmed = false);
 export function showSides(place, go) {
   const choose = (isPaused) => {
     isUnconfirmed = isPaused;
-    go({ computer: select.value }, { isPaused, isMove: !isPaused });
+    go({ computer: select.value }, { isPaused, isResumed: !isPaused });
   };
   select.value = place.computer;
   select.onchange = () => choose(isBrowsing);

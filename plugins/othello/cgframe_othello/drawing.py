@@ -40,6 +40,10 @@ def as_picture(board: Board, case: Case) -> Picture:
         if not col:
             picture.text((-0.18, y), str(row + 1), size=0.16, colour="grey")
     picture.text((right / 2, bottom + 0.24), _key(case, marks, "black", "white"), size=0.16)
+    is_won = marks.count("X") != marks.count("O") and not case.game.legal_moves(case.state)
+    if is_won and (empty := marks.count("-")):
+        words = f"The winner adds the empty squares: {empty}."
+        picture.text((right / 2, bottom + 0.48), words, size=0.16)
     return picture
 
 
