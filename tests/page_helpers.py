@@ -6,6 +6,11 @@ PATIENCE = 60_000  # milliseconds
 expect.set_options(timeout=PATIENCE)
 
 
+def is_firefox(page):
+    """Playwright can neither tap in an ordinary Firefox, nor see what it downloads."""
+    return page.context.browser.browser_type.name != "chromium"
+
+
 def move(page, name):
     return page.locator("#moves button").filter(has=page.get_by_text(name, exact=True))
 

@@ -5,7 +5,9 @@ import os
 import secrets
 import sys
 import threading
+from contextlib import suppress
 from importlib import invalidate_caches
+from importlib.util import cache_from_source
 
 from cgframe.loading.registry import file_of, find_class, forget_loaded_classes
 
@@ -31,9 +33,12 @@ class GameFiles:
             return self._edition
 
     def load(self) -> type:
+        """Return the game's class as its files now define it."""
         for name in self._modules():
             sys.modules.pop(name, None)
-        sys.dont_write_bytecode = True  # it is dated to the second, so it could hide the next edit
+        for file in self._stamps:
+            with suppress(OSError):  # bytecode is dated to the second, so it could hide an edit
+                os.remove(cache_from_source(file))
         forget_loaded_classes()
         invalidate_caches()
         linecache.checkcache()

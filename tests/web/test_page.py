@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 
 from cgframe import Case, analyze, load_game
 from helpers import not_on_windows
-from page_helpers import choose, expect_line
+from page_helpers import choose, expect_line, is_firefox
 
 
 @pytest.mark.parametrize(
@@ -34,7 +34,8 @@ def test_a_bundled_game_is_played_on_its_picture_on_a_phone(visit, game, options
         [f"{m.name}{f'{m.margin:+}' if m.margin else 0}{'★' * m.is_best}" for m in moves]
     )
     assert page.evaluate("document.documentElement.scrollWidth") <= 340
-    spots.last.locator(".area").tap(force=True)
+    area = spots.last.locator(".area")
+    (area.click if is_firefox(page) else area.tap)(force=True)
     expect(page.locator("#last-move")).to_contain_text(f"A played {moves[-1].name}")
 
 
@@ -109,9 +110,10 @@ def test_cases_options_and_the_saved_picture(visit, write):
     expect(page.locator("#board .spot")).to_have_count(10)
     page.reload()
     expect(page.locator("#board .spot")).to_have_count(10)
-    with page.expect_download() as saving:
-        page.click("#save")
-    assert ">d2</text>" in Path(saving.value.path()).read_text(encoding="utf-8")
+    if not is_firefox(page):
+        with page.expect_download() as saving:
+            page.click("#save")
+        assert ">d2</text>" in Path(saving.value.path()).read_text(encoding="utf-8")
     page.get_by_role("button", name="a1-b1").first.press("Enter")
     expect(page.locator("#last-move")).to_have_text("A played a1-b1.")
 

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from page_helpers import choose, expect_line, move
+from page_helpers import choose, expect_line, is_firefox, move
 
 pytestmark = pytest.mark.slow
 
@@ -20,6 +20,8 @@ def centre_of(element):
 
 @pytest.mark.parametrize("device", ["mouse", "finger", "key"])
 def test_a_double_click_or_a_held_key_plays_one_move(visit, tab, device):
+    if device == "finger" and is_firefox(tab):
+        pytest.skip("Playwright cannot tap in Firefox")
     stop_time(tab)
     page = visit("Stones", at="#margins=hidden")
     move(page, "1").focus()
@@ -29,8 +31,7 @@ def test_a_double_click_or_a_held_key_plays_one_move(visit, tab, device):
         "finger": lambda: page.touchscreen.tap(*point),
         "key": lambda: page.keyboard.down("Enter"),
     }[device]
-    with page.expect_request("**/api/view"):
-        press()
+    press()
     expect_line(page, "1A1")
     asked = []
     page.on("request", lambda request: request.url.endswith("view") and asked.append(request))

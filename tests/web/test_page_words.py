@@ -64,7 +64,7 @@ def test_edited_rules_are_loaded_again(visit, write):
     expect(page.locator("#verdict")).to_contain_text("A wins by 3")
     expect(page.locator("#thinking")).to_be_hidden()
     write("beside.py", "STONES = (")
-    expect(page.get_by_role("alert")).to_contain_text(re.compile(r"(?s)SyntaxError.*STONES = \("))
+    expect(page.get_by_role("alert")).to_contain_text("beside.py, line 1 STONES = (")
     expect(page.locator("#board")).to_be_hidden()
     write("beside.py", "STONES = 2")
     expect(page.locator("#verdict")).to_contain_text("it is a draw")

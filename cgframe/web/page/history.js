@@ -49,11 +49,13 @@ export function showHistory(place, view, goTo, why = "") {
 export async function review(place, view, goTo, signal) {
   const last = view.line.findLastIndex((_, at) => !verdicts.has(keyOf(place, at)));
   if (last < 0) return;
-  let why = "The time ran out.";
+  let [why, isShown] = ["The search reached a limit.", false];
   try {
     for await (const answer of ask("review", positionOf(place, last + 1), signal)) {
       if ("at" in answer) verdicts.set(keyOf(place, answer.at), answer.mistake);
-      if (answer.pulse) showHistory(place, view, goTo, "Looking for mistakes…");
+      // Replacing the buttons at every pulse could lose a click.
+      if (answer.pulse && !isShown) showHistory(place, view, goTo, "Looking for mistakes…");
+      isShown = "pulse" in answer;
     }
   } catch (error) {
     why = sentence(error.message);

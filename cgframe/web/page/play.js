@@ -128,4 +128,6 @@ async function analyse(place, view, go, signal, tellsVerdict) {
   const retry = () => go({}, { isPaused: true });
   if (await task.run("margins", positionOf(place), { onAnswer, retry }))
     review(place, view, (at) => go({ at }), signal);
+  else if (tellsVerdict && !signal.aborted)
+    byId("verdict").textContent ||= "This position has not been solved.";
 }
