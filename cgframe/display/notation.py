@@ -138,7 +138,7 @@ def draw_text(case: Case) -> str:
     board = _own_text(case.game, "draw_text", case)
     if board is None and isinstance(type(case.state).__str__, FunctionType):
         return call("__str__", str, case.state)
-    return f"State: {brief(case.state)}" if board is None else board
+    return f"State: {_stable_name(case.state, brief(case.state))}" if board is None else board
 
 
 def written_state(state: object) -> str:

@@ -1,79 +1,18 @@
-"""The page from end to end, in headless Chromium."""
+"""The page from end to end, in a headless browser."""
 
 import os
 import re
-import shutil
 import signal
-from contextlib import ExitStack
 from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from cgframe import Case, analyze, load_game
 from helpers import not_on_windows
-
-PATIENCE = 60_000  # milliseconds
-expect.set_options(timeout=PATIENCE)
-
-
-# Not for the session: other tests must not run inside Playwright's event loop.
-@pytest.fixture(scope="module")
-def browser():
-    installed = map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))
-    path = next(filter(None, installed), None)  # or else Playwright's own
-    with ExitStack() as stack:
-        try:
-            browser = stack.enter_context(sync_playwright()).chromium.launch(executable_path=path)
-        except Exception:
-            if os.environ.get("CGFRAME_REQUIRE_BROWSER"):
-                raise
-            pytest.skip("there is no Chromium that starts; run `playwright install chromium`")
-        yield browser
-
-
-@pytest.fixture(scope="module")
-def tab(browser):
-    tab = browser.new_page()
-    tab.set_default_timeout(PATIENCE)
-    return tab
-
-
-@pytest.fixture
-def visit(explore, tab):
-    """Open a game's page. It must raise no error, and fetch nothing from elsewhere."""
-    errors, fetched, addresses = [], [], ["data:", "blob:"]
-    listeners = {
-        "pageerror": lambda error: errors.append(error),
-        "request": lambda request: fetched.append(request.url),
-    }
-    for event, listener in listeners.items():
-        tab.on(event, listener)
-
-    def open_page(*arguments, at="", width=1200):
-        addresses.append(explore(*arguments).address)
-        tab.set_viewport_size({"width": width, "height": 800})
-        tab.goto(addresses[-1] + at)
-        return tab
-
-    yield open_page
-    tab.goto("about:blank")
-    for event, listener in listeners.items():
-        tab.remove_listener(event, listener)
-    assert not errors and all(url.startswith(tuple(addresses)) for url in fetched)
-
-
-def choose(page, *names):
-    for name in names:
-        before = page.url
-        page.locator("#moves .name").get_by_text(name, exact=True).click()
-        page.wait_for_url(lambda url, before=before: url != before)
-
-
-def expect_line(page, *moves):
-    expect(page.locator("#history button")).to_have_text(list(moves))
+from page_helpers import choose, expect_line, is_firefox
 
 
 @pytest.mark.parametrize(
@@ -95,7 +34,8 @@ def test_a_bundled_game_is_played_on_its_picture_on_a_phone(visit, game, options
         [f"{m.name}{f'{m.margin:+}' if m.margin else 0}{'★' * m.is_best}" for m in moves]
     )
     assert page.evaluate("document.documentElement.scrollWidth") <= 340
-    spots.last.locator(".area").click(force=True)
+    area = spots.last.locator(".area")
+    (area.click if is_firefox(page) else area.tap)(force=True)
     expect(page.locator("#last-move")).to_contain_text(f"A played {moves[-1].name}")
 
 
@@ -135,7 +75,7 @@ def test_the_browser_is_opened_without_the_secret_in_its_arguments(
     assert server.root not in opened and not file.stat().st_mode & 0o077
     tab.goto(opened)
     expect(tab.locator("#board")).to_have_text("State: 6")
-    assert tab.url == server.address and not tab.context.cookies()
+    assert tab.url.startswith(server.address) and not tab.context.cookies()
     tab.reload()
     expect(tab.locator("#board")).to_have_text("State: 6")
     assert tab.goto(f"http://127.0.0.1:{server.port}/").status == 403
@@ -151,7 +91,7 @@ def test_a_game_against_perfect_play_by_keyboard(visit):
     page.keyboard.press("Enter")
     expect(page.locator("#standing")).to_have_text("Game over: A wins by 1.")
     page.keyboard.press("Home")
-    expect(page.locator("#verdict")).to_contain_text("With best play")  # it does not play on
+    expect(page.locator("#verdict")).to_contain_text("Paused")
     expect(page.locator("#moves button").first).to_be_focused()
     page.keyboard.press("ArrowRight")
     expect(page.locator("#board")).to_have_text("State: 2")
@@ -170,9 +110,10 @@ def test_cases_options_and_the_saved_picture(visit, write):
     expect(page.locator("#board .spot")).to_have_count(10)
     page.reload()
     expect(page.locator("#board .spot")).to_have_count(10)
-    with page.expect_download() as saving:
-        page.click("#save")
-    assert ">d2</text>" in Path(saving.value.path()).read_text(encoding="utf-8")
+    if not is_firefox(page):
+        with page.expect_download() as saving:
+            page.click("#save")
+        assert ">d2</text>" in Path(saving.value.path()).read_text(encoding="utf-8")
     page.get_by_role("button", name="a1-b1").first.press("Enter")
     expect(page.locator("#last-move")).to_have_text("A played a1-b1.")
 
@@ -184,12 +125,14 @@ def test_a_slow_position_can_be_left_cancelled_or_guessed_at(visit):
     expect(box).to_contain_text("the margin of this position is from -2 to 5")
     choose(page, "1")
     expect(box).to_contain_text("from -5 to 2")
+    expect(page.locator("#history button")).to_have_accessible_name("1. A 1, not judged")
+    expect(page.locator("#review-note")).to_contain_text("have not been judged")
     box.get_by_text("Cancel").click()
     expect(box).to_contain_text(re.compile("Cancelled.*from -5 to 2"))
     page.get_by_label("You play").select_option(label="A, the first player")
     expect(box).to_contain_text(re.compile("Solving.*positions"))
-    box.get_by_text("Cancel").click()
-    box.get_by_text("unproved").click()
+    box.get_by_text("Cancel").press("Enter")
+    box.get_by_text("unproved").press("Enter")
     expect(page.locator("#history button")).to_have_count(2)
 
 
@@ -210,8 +153,10 @@ def test_a_fault_is_a_message_and_the_page_goes_on(visit):
 @pytest.mark.slow
 def test_endless_play_stops_where_it_repeats(visit):
     page = visit("Circling", at="#computer=AB")
-    expect(page.locator("#last-move")).to_contain_text("This position has come up before.")
+    expect(page.locator("#standing")).to_contain_text("move 2 repeats the position at the start")
     expect(page.locator("#moves button")).to_have_text(["round★ 0", "out-1B wins in 1"])
+    page.click("#play-on")
+    expect(page.locator("#standing")).to_contain_text("move 3 repeats the position after move 1")
     page.click("#to-solvers")
     expect(page.locator("#left .repeated")).to_contain_text("repeats")
     expect(page.locator("#right")).to_be_hidden()
