@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from cgframe import Solver, Step, subset_sums
 from cgframe.solvers.memo import Memo
 
-PLAIN = ("memo", "bottom-up", "alpha-beta")
+PLAIN = ("memo", "bottom-up", "alpha-beta", "proof-number")
 
 
 def worth(game, state, move, value_of):

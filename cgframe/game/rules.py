@@ -24,6 +24,14 @@ def move_value(gain: int, extra_turn: bool, next_value: int) -> int:
     return gain + next_value if extra_turn else gain - next_value
 
 
+def target_after(target: int, gain: int, extra_turn: bool) -> int:
+    """The target for the state that a move leads to, given the move's own.
+
+    The move reaches its target if the same player reaches this one, or the opponent misses it.
+    """
+    return target - gain if extra_turn else gain - target + 1
+
+
 def best_edge(
     edges: Sequence[Edge[Move, State]], value_of: Callable[[State], int]
 ) -> tuple[int, Move]:

@@ -26,6 +26,13 @@ class AlphaBeta(Solver[State, Move]):
 
     name = "alpha-beta"
     _rank = 3
+    _titles = (
+        ("table=false,ordering=false,hints=false,null_window=false", "Alpha-beta, bare"),
+        ("ordering=false,hints=false,null_window=false", "Alpha-beta with a table"),
+        ("hints=false,null_window=false", "Alpha-beta with a table and ordering"),
+        ("null_window=false", "Alpha-beta with a table, ordering and hints"),
+        ("", "Alpha-beta with null windows too"),
+    )
 
     def __init__(
         self,

@@ -16,6 +16,7 @@ class BottomUp(Solver[State, Move]):
 
     name = "bottom-up"
     _rank, _tree = 2, "breadth first"
+    _titles = (("", "Bottom-up"),)
 
     @override
     def search(self, state: State) -> tuple[int, Move]:

@@ -17,6 +17,7 @@ class Memo(Solver[State, Move]):
 
     name = "memo"
     _rank = 1
+    _titles = ("table=false", "Minimax"), ("", "Minimax with a table")
 
     def __init__(
         self,

@@ -50,6 +50,7 @@ class Retrograde(StrongSolver[State, Move]):
 
     name = "retrograde"
     _rank = 4
+    _titles = (("", "Retrograde"),)
 
     def __init__(
         self, game: ExtraTurnGame[State, Move], limits: Limits | Meter | None = None

@@ -190,8 +190,8 @@ def test_the_well_known_counts_of_noughts_and_crosses(solver, positions):
 def test_a_finished_position_counts_and_a_table_hit_does_not(solver):
     diamond = Graph((((1, 0, False), (1, 0, False)), ((2, 0, False),), ()), (0, 0, 0))
     known = {"alpha-beta": "alpha-beta:null_window=false"}.get(solver, solver)
-    passes = 2 if solver == "compiled" else 1  # one for each of its bounds
-    assert solve(diamond, solver=known, threads=1).stats.positions == 3 * passes
+    positions = {"compiled": 6, "proof-number": 5}.get(solver, 3)  # a pass for each bound
+    assert solve(diamond, solver=known, threads=1).stats.positions == positions
     assert solve(diamond, 2, solver=known).stats.positions == 1
 
 

@@ -3,7 +3,7 @@
 import sys
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Generator, Iterator, Sized
+from collections.abc import Callable, Collection, Generator, Iterator, Sequence, Sized
 from math import inf
 from typing import Any, Generic, Literal, TypeVar
 
@@ -19,6 +19,7 @@ from cgframe.runtime.limits import Limits, Meter
 from cgframe.solvers.support.trampoline import recurse
 
 Answer = TypeVar("Answer")
+TreeOrder = Literal["depth first", "breadth first", "best first"]
 
 
 class Solver(ABC, Generic[State, Move]):
@@ -37,7 +38,8 @@ class Solver(ABC, Generic[State, Move]):
     _hints_used: Collection[str] = ()
     _is_parallel = False
     _rank: float = inf  # its place in a comparison
-    _tree: Literal["depth first", "breadth first"] | None = "depth first"  # that it walks
+    _tree: TreeOrder | None = "depth first"  # in which it walks the game's tree
+    _titles: Sequence[tuple[str, str]] = ()  # the options that the page offers, with plain names
 
     def __init__(
         self, game: ExtraTurnGame[State, Move], limits: Limits | Meter | None = None
@@ -94,9 +96,14 @@ class Solver(ABC, Generic[State, Move]):
         self.meter.imminent_bytes = lambda: max(map(sys.getsizeof, tables)) * 3 // 2
 
 
-def tree_walked_by(solver: object) -> str | None:
+def tree_walked_by(solver: object) -> TreeOrder | None:
     """The order in which a solver, or its class, walks the game's tree, if it does so in Python."""
     return getattr(solver, "_tree", None)
+
+
+def titles_of(solver: object) -> Sequence[tuple[str, str]]:
+    """The forms of a solver, or its class, that are worth watching: options, and a plain name."""
+    return getattr(solver, "_titles", ())
 
 
 class DirectSolver(Solver[State, Move]):
