@@ -2,6 +2,7 @@
 
 from os.path import realpath
 
+import attrs
 import click
 
 from cgframe.cli import common, output, pictures
@@ -26,6 +27,11 @@ from cgframe.trees.tree_builder import DEFAULT_DEPTH, record_tree
     metavar="N",
     help="How many moves down to show. The solver goes on to the end.",
 )
+@click.option(
+    "--max-min",
+    is_flag=True,
+    help="Give every value and window from the first player's side, as textbooks do.",
+)
 @click.option("--svg", metavar="PICTURE", help="Draw as much as fits on a slide.")
 @click.option("--dot", metavar="FILE", help="Write the tree for Graphviz.")
 @common.limit_options()
@@ -34,6 +40,7 @@ def command(
     only: int | None,
     solver: str | None,
     depth: int,
+    max_min: bool,
     svg: str | None,
     dot: str | None,
     limits: Limits,
@@ -56,7 +63,7 @@ def command(
         raise InputError(f"{dot}: --svg and --dot need different files")
     case = common.only_case(inputs.cases(limits), only)
     with common.enforcing(limits) as limits:
-        tree = record_tree(case, solver, depth, limits)
+        tree = attrs.evolve(record_tree(case, solver, depth, limits), max_min=max_min)
     with common.enforcing_memory(limits):
         if picture:
             pictures.save(picture, tree.svg())

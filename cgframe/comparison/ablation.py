@@ -5,29 +5,24 @@ from collections.abc import Sequence
 from cgframe.comparison.measurements import Run
 from cgframe.game.cases import Case
 from cgframe.game.optional import has_candidate_moves, has_table_key, has_value_bounds, may_repeat
+from cgframe.loading.registry import plain_solvers
+from cgframe.solvers.support.base import titles_of
 
-BREADTH_FIRST = "bottom-up"
 USUAL_PAIR = {"left": "memo", "right": "alpha-beta:null_window=false"}  # as the page opens
 LEGEND = "alpha-beta adds the null window. Each row after it lacks one idea."
 
 _FULL = "alpha-beta"
 _LEFT_OUT = tuple(f"{_FULL}:{idea}=false" for idea in ("table", "ordering", "hints"))
-_TREE_TITLES = {
-    "memo:table=false": "Minimax",
-    "memo": "Minimax with a table",
-    "alpha-beta:table=false,ordering=false,hints=false,null_window=false": "Alpha-beta, bare",
-    "alpha-beta:ordering=false,hints=false,null_window=false": "Alpha-beta with a table",
-    "alpha-beta:hints=false,null_window=false": "Alpha-beta with a table and ordering",
-    "alpha-beta:null_window=false": "Alpha-beta with a table, ordering and hints",
-    "alpha-beta": "Alpha-beta with null windows too",
-    BREADTH_FIRST: "Bottom-up",
-    "retrograde": "Retrograde",
-}
 
 
 def tree_solvers(case: Case) -> dict[str, str]:
     """Return the solvers whose trees the page offers for a case, each with its title."""
-    return {"retrograde": _TREE_TITLES["retrograde"]} if may_repeat(case.game) else _TREE_TITLES
+    return {
+        f"{name}:{settings}" if settings else name: title
+        for name, cls in plain_solvers().items()
+        if getattr(cls, "allows_repetition", False) or not may_repeat(case.game)
+        for settings, title in titles_of(cls)
+    }
 
 
 def steps_for(cases: Sequence[Case]) -> dict[str, str]:

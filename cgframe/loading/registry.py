@@ -142,6 +142,16 @@ def independent_solvers() -> list[str]:
     return sorted(independent, key=lambda name: getattr(ours.get(name), "_rank", inf))
 
 
+def plain_solvers() -> dict[str, type]:
+    """Return the solvers that are each a loose file of `solvers/`, and so are quick to import."""
+    plain = {
+        name: find_class("solver", name)
+        for name, (entry, *_) in installed("solver").items()
+        if entry.module.rpartition(".")[0] == "cgframe.solvers"
+    }
+    return dict(sorted(plain.items(), key=lambda item: getattr(item[1], "_rank", inf)))
+
+
 def _class_in_file(path: str, name: str | None, kind: Kind, wanted: Sequence[str]) -> type:
     module, has_all_run = _run_file(path)
     cut_short = "" if has_all_run else " before it plays a game, asks for input or exits"

@@ -92,7 +92,8 @@ class ProofNumber(Solver[State, Move]):
     def search(self, state: State) -> tuple[int, Move]:
         def one_pass(target: int) -> tuple[int, Any]:
             self._open, self._path = {}, {}
-            return self.recurse(self._prove, state, target, inf, inf, True)
+            bound, move = self.recurse(self._prove, state, target, inf, inf, True)
+            return bound, move
 
         has_bounds = "value_bounds" in self._hints_used
         low, high = self.rules.bounds(state) if has_bounds else (None, None)

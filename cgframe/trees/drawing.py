@@ -7,15 +7,15 @@ from cgframe.analysis.explanation import board_picture
 from cgframe.display.notation import counted
 from cgframe.display.picture import Picture, Point
 from cgframe.game.optional import find_optional
-from cgframe.trees import nodes
 from cgframe.trees.nodes import SearchTrace, TreeNode
 from cgframe.trees.text_and_dot import board_lines
+from cgframe.trees.wording import KIND_WORDS, Wording, move_of
 
 _MOST_COLUMNS, _MOST_ROWS, _MOST_PASSES = 24, 8, 3
 _WIDTH, _COLUMN, _GAP = 1.3, 1.42, 0.95  # a card's width, its column's, and the space above it
-_FACTS = 0.62  # the height of a card's lower part
+_FACTS, _LINE = 0.62, 0.21  # the height of a card's lower part, and of each further line
 _BEST, _GREY, _PALE = "#1a7f37", "#57606a", "#8c959f"
-_KIND_WORDS = {**nodes.KIND_WORDS, "hint": "by its bounds"}
+_KIND_WORDS = {**KIND_WORDS, "hint": "by its bounds"}
 
 
 class _Card:
@@ -29,7 +29,7 @@ class _Card:
     def below(self) -> list["_Card"]:
         cards: list[_Card] = []
         for child in self.node.children:
-            if cards and child.value is None and cards[-1].node.kind == child.kind:
+            if cards and child.is_skipped and cards[-1].node.kind == child.kind:
                 cards[-1].others.append(child)
             else:
                 cards.append(_Card(child, self.depth + 1, []))
@@ -37,7 +37,7 @@ class _Card:
 
 
 def as_picture(trace: SearchTrace) -> Picture:
-    passes = len(trace.passes)
+    passes, wording = len(trace.passes), Wording(trace.max_min, has_symbols=True)
     latest = sorted(enumerate(trace.passes, 1), key=lambda pair: (pair[1].is_best, pair[0]))
     shown = sorted(latest[-_MOST_PASSES:], key=lambda pair: pair[0])
     roots = [_Card(root, 0, []) for _, root in shown]
@@ -45,18 +45,18 @@ def as_picture(trace: SearchTrace) -> Picture:
     columns = 0.0
     for root in roots:
         columns = _place(root, columns) + 0.4
-    picture, height = Picture(), _board_height(trace.passes[0]) + _FACTS
+    picture, height = Picture(), _board_height(trace.passes[0]) + _facts_height(trace.passes[0])
     for root, (number, _) in zip(roots, shown, strict=True):
         if passes > 1:
-            picture.text((root.x, -0.25), nodes.pass_title(trace, number), size=0.19)
-        _draw(picture, root, height)
+            picture.text((root.x, -0.25), wording.pass_title(trace, number), size=0.19)
+        _draw(picture, root, height, wording)
     left, top, right, bottom = picture.frame()
     middle, size = (left + right) / 2, max(0.2, (right - left) / 85)
     picture.text((middle, top - 3.1 * size), trace.solver, size=1.2 * size)
-    picture.text((middle, top - 1.5 * size), nodes.summary(trace), size=size)
+    picture.text((middle, top - 1.5 * size), wording.summary(trace), size=size)
     legend = (
-        "Each value and window is for the player named on the card. A thick line and a star mark "
-        "best play. A dashed line leads to moves that were skipped."
+        f"{wording.legend(trace)} A thick line and a star mark best play. A dashed line leads to "
+        "moves that were skipped."
     )
     cuts = [
         *trace.notes,
@@ -99,7 +99,7 @@ def _place(card: _Card, column: float) -> float:
     return column
 
 
-def _draw(picture: Picture, card: _Card, height: float) -> None:
+def _draw(picture: Picture, card: _Card, height: float, wording: Wording) -> None:
     top = card.depth * (height + _GAP)
     for child in sorted(card.children, key=lambda each: each.node.is_best):
         fork, end = top + height + 0.22, top + height + _GAP
@@ -107,8 +107,8 @@ def _draw(picture: Picture, card: _Card, height: float) -> None:
         colour, width = (_BEST, 0.06) if child.node.is_best else (_PALE, 0.02)
         for start, stop in pairwise(path):
             picture.line(start, stop, colour, width)
-        name, *effects = nodes.move_of(child.node)
-        if child.node.value is None:
+        name, *effects = move_of(child.node)
+        if child.node.is_skipped:
             name = " ".join(each.move_name for each in (child.node, *child.others))
             _dashed(picture, (child.x, end - 0.2), (child.x, end + 0.1))
         else:
@@ -116,33 +116,48 @@ def _draw(picture: Picture, card: _Card, height: float) -> None:
             if not effects:
                 picture.line((child.x, end - 0.24), (child.x, end), colour, width)
         _label(picture, (child.x, end - 0.4), name, 0.19, Picture.INK)
-        _draw(picture, child, height)
-    if card.node.value is None:
+        _draw(picture, child, height, wording)
+    if (node := card.node).is_skipped:
+        cut_off = node.kind == "cut" and node.parent and node.parent.cut_off
+        why = f"cut-off {cut_off.number:,}" if cut_off else _KIND_WORDS[node.kind]
         _label(picture, (card.x, top + 0.3), counted(1 + len(card.others), "move"), 0.18, _GREY)
-        _label(picture, (card.x, top + 0.52), _KIND_WORDS[card.node.kind], 0.18, _GREY)
+        _label(picture, (card.x, top + 0.52), why, 0.18, _GREY)
     else:
-        _draw_card(picture, card, top, height)
+        _draw_card(picture, card, top, height, wording)
 
 
-def _draw_card(picture: Picture, card: _Card, top: float, height: float) -> None:
+def _draw_card(picture: Picture, card: _Card, top: float, height: float, wording: Wording) -> None:
     node, x, bottom = card.node, card.x, top + height
-    left, right, facts = x - _WIDTH / 2, x + _WIDTH / 2, bottom - _FACTS
+    left, right, facts = x - _WIDTH / 2, x + _WIDTH / 2, bottom - _facts_height(node)
     fill = Picture.FIRST if node.case.first_to_move else Picture.SECOND
     picture.polygon([(left, facts), (right, facts), (right, bottom), (left, bottom)], fill)
     picture.inset(_board(node), (x, (top + facts) / 2), _WIDTH - 0.12, facts - top - 0.1)
     corners = [(left, top), (right, top), (right, bottom), (left, bottom)]
     for at, corner in enumerate(corners):
         picture.line(corners[at - 1], corner, *((_BEST, 0.05) if node.is_best else (_PALE, 0.015)))
-    result = nodes.result_of(node, ("≥", "≤"))
-    star = "★ " * node.is_best
-    line = facts + (0.2 if node.window else _FACTS / 2)
-    _label(picture, (x, line), f"{star}{nodes.mover_of(node)} {result}", 0.22, Picture.INK)
-    _label(picture, (x, facts + 0.45), nodes.window_of(node, "∞"), 0.17, _GREY)
-    below = 0 if card.children else nodes.hidden_below(node)
-    remark = _KIND_WORDS[node.kind] or f"{below:,} below" * bool(below)
-    _label(
-        picture, (x, bottom + 0.16), remark, 0.17, Picture.INK if node.kind == "table" else _GREY
+    result = "★ " * node.is_best + (wording.result(node) or wording.mover(node))
+    details = [wording.aim(node), wording.numbers(node, "pn {}, dn {}")]
+    details = details if node.numbers else [wording.window(node)] * bool(node.window)
+    _label(picture, (x, facts + (0.2 if details else _FACTS / 2)), result, 0.22, Picture.INK)
+    for at, detail in enumerate(details):
+        _label(picture, (x, facts + 0.45 + _LINE * at), detail, 0.17, _GREY)
+    colour = Picture.INK if node.kind == "table" else _GREY
+    for at, remark in enumerate([] if card.children else _remarks(node)):
+        _label(picture, (x, bottom + 0.16 + _LINE * at), remark, 0.17, colour)
+
+
+def _facts_height(node: TreeNode) -> float:
+    return _FACTS + _LINE * bool(node.numbers)
+
+
+def _remarks(node: TreeNode) -> list[str]:
+    """What to write under a card that is drawn without children."""
+    remarks = (
+        f"cut-off {node.cut_off.number:,}" if node.cut_off else _KIND_WORDS[node.kind],
+        f"{node.positions_below:,} below" * bool(node.positions_below),
+        f"with {counted(node.cut_offs_below, 'cut-off')}" * bool(node.cut_offs_below),
     )
+    return [*filter(None, remarks)]
 
 
 def _board(node: TreeNode) -> Picture:

@@ -1,32 +1,39 @@
-"""What is recorded of a search, and the words for it."""
+"""What is recorded of a search."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from math import inf
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import attrs
 
-from cgframe.display.notation import counted, signed
-from cgframe.game.cases import Case, player
+from cgframe.game.cases import Case
 from cgframe.game.solutions import Solution
+from cgframe.solvers.support.base import TreeOrder
 
-Kind = Literal["searched", "finished", "table", "repeated", "hint", "cut", "dropped"]
-KIND_WORDS: dict[Kind, str] = {
-    "searched": "",
-    "finished": "game over",
-    "table": "table hit",
-    "repeated": "repeats",
-    "hint": "settled by value_bounds",
-    "cut": "cut off",
-    "dropped": "not a candidate",
-}
+Skipped = Literal["cut", "dropped", "duplicate", "untried"]
+Kind = Literal["searched", "finished", "table", "repeated", "hint", "minimax", Skipped]
+
+
+class CutOff(NamedTuple):
+    """A solver's leaving a position early, because its value had reached the end of the window.
+
+    Attributes:
+        number: Its place among all the cut-offs of the search, shown or not, from 1.
+        skipped: How many moves it left unsearched.
+        rival: The opponent's earlier move that set that end of the window, if any did.
+    """
+
+    number: int
+    skipped: int
+    rival: TreeNode | None
 
 
 @attrs.define(eq=False, repr=False)
 class TreeNode:
     """One visit to a position, or a move that the solver skipped.
+
+    A proof-number search comes back to a position many times, and those visits share one node.
 
     Attributes:
         case: The position.
@@ -34,15 +41,23 @@ class TreeNode:
         gain: That move's gain.
         extra_turn: Whether that move kept the turn.
         kind: `searched`, `finished`, `table` (found there), `repeated` (on its own path),
-            `hint` (settled by `value_bounds`), `cut` (skipped after a cut-off) or `dropped`
-            (left out by `candidate_moves`).
-        value: What the solver found, for the player to move there; `None` if it was skipped.
+            `hint` (settled by `value_bounds`) or `minimax` (handed to that). A skipped move is
+            `cut` (after a cut-off), `dropped` (by `candidate_moves`), `duplicate` (another move
+            reaches its state with as much gain) or `untried` (by a proof-number search).
+        value: What the solver found, for the player to move there; `None` if it found nothing.
         bound: Whether that is `exact`, or only a `lower` or an `upper` bound.
         window: Alpha and beta, for that player, if the solver has them.
+        target: The value that a proof-number search asks whether that player can reach.
+        numbers: That question's proof and disproof numbers, when the solver last looked.
+        visits: How many times a proof-number search worked on it.
         is_best: Whether it lies on a line of best play.
+        parent: The node above it, unless it is a root.
         children: In the order that the solver took them, if the tree goes that deep.
         entered: The solver's count of positions when it came here.
         left: That count when it went on.
+        positions_below: How many positions the solver worked out below it.
+        cut_off: The cut-off that ended this visit, with its `number`, if one did.
+        cut_offs_below: How many cut-offs there were below it, however deep.
     """
 
     case: Case
@@ -53,13 +68,25 @@ class TreeNode:
     value: int | None = None
     bound: Literal["exact", "lower", "upper"] = "exact"
     window: tuple[float, float] | None = None
+    target: int | None = None
+    numbers: tuple[float, float] | None = None
+    visits: int = 0
     is_best: bool = False
+    parent: TreeNode | None = None
     children: list[TreeNode] = attrs.field(factory=list)
     entered: int = 0
     left: int = 0
+    positions_below: int = 0
+    cut_off: CutOff | None = None
+    cut_offs_below: int = 0
 
     def __repr__(self) -> str:
-        return f"<TreeNode {self.move_name or 'root'}: {self.kind}, {result_of(self)}>"
+        value = "" if self.value is None else f", {self.bound} {self.value}"
+        return f"<TreeNode {self.move_name or 'root'}: {self.kind}{value}>"
+
+    @property
+    def is_skipped(self) -> bool:
+        return self.kind in ("cut", "dropped", "duplicate", "untried")
 
     def walk(self) -> Iterator[TreeNode]:
         """This node and all below it, parents first."""
@@ -67,6 +94,28 @@ class TreeNode:
         while waiting:
             yield (node := waiting.pop())
             waiting += reversed(node.children)
+
+    def ancestors(self) -> Iterator[TreeNode]:
+        """The nodes above this one, nearest first."""
+        node = self
+        while node.parent:
+            yield (node := node.parent)
+
+
+class Moment(NamedTuple):
+    """A proof-number search's entering or leaving a node.
+
+    Attributes:
+        node: That node.
+        is_entering: Which of the two it is.
+        positions: The solver's count of positions.
+        seen: The nodes whose numbers the solver has just read, each with a copy as it was then.
+    """
+
+    node: TreeNode
+    is_entering: bool
+    positions: int
+    seen: dict[TreeNode, TreeNode]
 
 
 @attrs.frozen
@@ -78,51 +127,10 @@ class SearchTrace:
     passes: tuple[TreeNode, ...]
     depth: int
     notes: tuple[str, ...]
+    order: TreeOrder
+    moments: tuple[Moment, ...]
+    max_min: bool = False
 
-
-def summary(trace: SearchTrace) -> str:
-    value, mover = signed(trace.solution.value), mover_of(trace.passes[0])
-    passes = f" in {len(trace.passes)} passes" * (len(trace.passes) > 1)
-    positions = counted(trace.solution.stats.positions, "position")
-    case = trace.passes[0].case
-    margin = f" With the points so far, the margin is {signed(case.margin(trace.solution.value))}."
-    return f"The value for {mover} is {value}, from {positions}{passes}." + margin * bool(case.lead)
-
-
-def pass_title(trace: SearchTrace, number: int) -> str:
-    root = trace.passes[number - 1]
-    assert root.window
-    answer = "Yes" if root.bound == "lower" else "No"
-    return f"Pass {number}: is the value at least {_number(root.window[1])}? {answer}."
-
-
-def mover_of(node: TreeNode) -> str:
-    return player(node.case.first_to_move)
-
-
-def move_of(node: TreeNode) -> list[str]:
-    """The name of the move that led to a node, and what it does."""
-    effects = f"gains {node.gain}" * bool(node.gain), "again" * node.extra_turn
-    return [node.move_name, *filter(None, effects)]
-
-
-def result_of(node: TreeNode, signs: tuple[str, str] = (">=", "<=")) -> str:
-    if node.value is None:
-        return ""
-    sign = {"exact": "=", "lower": signs[0], "upper": signs[1]}[node.bound]
-    return f"{sign} {signed(node.value)}"
-
-
-def window_of(node: TreeNode, infinity: str = "inf") -> str:
-    if node.window is None:
-        return ""
-    return "({}, {})".format(*(_number(end).replace("inf", infinity) for end in node.window))
-
-
-def hidden_below(node: TreeNode) -> int:
-    """The positions that the solver worked out below a node that is shown without children."""
-    return max(node.left - node.entered - 1, 0)
-
-
-def _number(number: float) -> str:
-    return f"{number:+}" if number in (inf, -inf) else signed(int(number))
+    @property
+    def cut_offs(self) -> int:
+        return sum(root.cut_offs_below + bool(root.cut_off) for root in self.passes)

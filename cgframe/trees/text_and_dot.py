@@ -1,34 +1,47 @@
 """A tree as indented text, and in Graphviz's language."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from cgframe.display.notation import counted, draw_text, printable
+from cgframe.display.notation import draw_text, printable
 from cgframe.errors import brief
 from cgframe.game.optional import find_optional
-from cgframe.trees import nodes
-from cgframe.trees.nodes import KIND_WORDS, SearchTrace, TreeNode
+from cgframe.trees.nodes import SearchTrace, TreeNode
+from cgframe.trees.wording import Wording, label_of, move_of, place_of, work_of
 
 _MOST_BOARD_LINES = 14
 
 
 def as_text(trace: SearchTrace) -> str:
-    root = trace.passes[0]
+    root, wording = trace.passes[0], Wording(trace.max_min)
     lines = [draw_text(root.case), ""] if find_optional(root.case.game, "draw_text") else []
     lines += [
-        f"{trace.solver}\n{nodes.summary(trace)}",
-        "Each value and window is for the player to move there. * marks a line of best play.",
+        f"{trace.solver}\n{wording.summary(trace)}",
+        f"{wording.legend(trace)} * marks a line of best play.",
     ]
     for number, root in enumerate(trace.passes, 1):
-        lines += ["", *[nodes.pass_title(trace, number) for _ in trace.passes[1:2]], *_lines(root)]
-    return printable("\n".join([*lines, *["" for _ in trace.notes[:1]], *trace.notes]))
+        title = [wording.pass_title(trace, number)] if len(trace.passes) > 1 else []
+        lines += ["", *title, *_lines(root, wording), *_paragraph(_reasons(root, wording))]
+    return printable("\n".join([*lines, *_paragraph(trace.notes)]))
 
 
-def _lines(root: TreeNode) -> Iterator[str]:
+def _paragraph(lines: Sequence[str]) -> list[str]:
+    return ["", *lines] if lines else []
+
+
+def _reasons(root: TreeNode, wording: Wording) -> list[str]:
+    cut = {node.cut_off.number: node for node in root.walk() if node.cut_off}
+    return [
+        f"Cut-off {number:,}, {place_of(node)}: {wording.reason(node)}".replace("\n", " ")
+        for number, node in sorted(cut.items())
+    ]
+
+
+def _lines(root: TreeNode, wording: Wording) -> Iterator[str]:
     waiting = [(root, "", "")]
     while waiting:
         node, branch, indent = waiting.pop()
-        move = ", ".join(nodes.move_of(node)) + " -> " if branch else ""
-        facts = "  ".join(_facts(node))
+        move = ", ".join(move_of(node)) + " -> " if branch else ""
+        facts = "  ".join(_facts(node, wording))
         yield f"{branch}{'* ' * node.is_best}{move}{brief(node.case.state)}  {facts}".replace(
             "\n", " "
         )
@@ -38,35 +51,30 @@ def _lines(root: TreeNode) -> Iterator[str]:
             )
 
 
-def _facts(node: TreeNode) -> list[str]:
-    if node.value is None:
-        return [f"[{KIND_WORDS[node.kind]}]"]
-    below = 0 if node.children else nodes.hidden_below(node)
-    facts = [
-        f"{nodes.mover_of(node)} {nodes.result_of(node)}",
-        node.window and f"window {nodes.window_of(node)}",
-        KIND_WORDS[node.kind] and f"[{KIND_WORDS[node.kind]}]",
-        below and f"[{counted(below, 'position')} below]",
-    ]
-    return [fact for fact in facts if isinstance(fact, str) and fact]
+def _facts(node: TreeNode, wording: Wording) -> list[str]:
+    result = wording.result(node) or wording.mover(node) * bool(node.numbers)
+    remarks = [f"[{remark}]" for remark in (label_of(node), work_of(node)) if remark]
+    return [*filter(None, (result, wording.aim(node), wording.numbers(node))), *remarks]
 
 
 def as_dot(trace: SearchTrace) -> str:
     names = {node: at for at, node in enumerate(n for root in trace.passes for n in root.walk())}
-    title = _quoted(trace.solver, nodes.summary(trace), *trace.notes)
+    wording = Wording(trace.max_min)
+    title = _quoted(trace.solver, wording.summary(trace), *trace.notes)
     lines = [
         "digraph search {",
         f"  label={title}; labelloc=t; ordering=out;",
         '  node [shape=box, fontname="monospace"]; edge [fontname="sans-serif"];',
     ]
     for node, name in names.items():
-        style = "dashed" if node.value is None else "bold" if node.is_best else "solid"
+        style = "dashed" if node.is_skipped else "bold" if node.is_best else "solid"
         frames = 2 if node.kind == "table" else 1
-        label = _quoted(*board_lines(node), *_facts(node), *["[best line]"] * node.is_best)
-        lines.append(f"  n{name} [label={label}, style={style}, peripheries={frames}];")
+        label = _quoted(*board_lines(node), *_facts(node, wording), *["[best line]"] * node.is_best)
+        reason = f", tooltip={_quoted(wording.reason(node))}" if node.cut_off else ""
+        lines.append(f"  n{name} [label={label}, style={style}, peripheries={frames}{reason}];")
         for child in node.children:
-            style = "dashed" if child.value is None else "bold" if child.is_best else "solid"
-            label = _quoted(", ".join(nodes.move_of(child)))
+            style = "dashed" if child.is_skipped else "bold" if child.is_best else "solid"
+            label = _quoted(", ".join(move_of(child)))
             lines.append(f"  n{name} -> n{names[child]} [label={label}, style={style}];")
     return "\n".join([*lines, "}\n"])
 

@@ -13,9 +13,11 @@ class Tree(SearchTrace):
     Attributes:
         solver: The solver's name, with its options.
         solution: Its answer, and what the whole search cost.
-        passes: The root of each pass. Only `alpha-beta` with its null window makes several.
+        passes: The root of each pass. A solver that tests one target after another makes several.
         depth: How many moves down the tree goes.
         notes: Where it was cut for its size.
+        max_min: Whether its text and pictures give each value as the first player's final lead.
+            The nodes always hold the value for the player to move.
     """
 
     def __str__(self) -> str:

@@ -1,5 +1,7 @@
 """Run a plain solver, and keep the top of the tree that it walks."""
 
+import attrs
+
 from cgframe.errors import InputError, UnsupportedGameError, brief
 from cgframe.game.cases import Case
 from cgframe.game.model import ExtraTurnGame, Move, State
@@ -8,13 +10,15 @@ from cgframe.game.optional import may_repeat
 from cgframe.game.rules import Rules
 from cgframe.game.snapshots import hashable
 from cgframe.game.solutions import Solution
-from cgframe.loading.registry import SolverSpec, load_solver, solver_label
+from cgframe.loading.registry import SolverSpec, load_solver, plain_solvers, solver_label
 from cgframe.runtime.limits import Limits
-from cgframe.solvers.support.base import Solver, tree_walked_by
+from cgframe.solvers.support.base import Solver, titles_of, tree_walked_by
 from cgframe.solving.checked_solver import CheckedSolver
 from cgframe.solving.solve import Default, state_or_initial
-from cgframe.trees.nodes import TreeNode
-from cgframe.trees.tracer import MOST_NODES, Tracer, add_child
+from cgframe.trees.nodes import Moment, TreeNode
+from cgframe.trees.proof_tracer import ProofTracer
+from cgframe.trees.recorder import MOST_NODES, Recorder, add_child
+from cgframe.trees.tracer import Tracer
 from cgframe.trees.tree import Tree
 
 DEFAULT_DEPTH = 2
@@ -27,6 +31,7 @@ def search_tree(
     *,
     solver: SolverSpec | None = None,
     depth: int = DEFAULT_DEPTH,
+    max_min: bool = False,
     time_limit: float | None = None,
     memory_limit: int | str | None = None,
 ) -> Tree:
@@ -35,15 +40,17 @@ def search_tree(
     Args:
         game: The rules, or a case.
         state: The position; by default the opening one.
-        solver: `memo`, `bottom-up`, `alpha-beta` or `retrograde`, with any options. By default it
-            is `alpha-beta:null_window=false`, or `retrograde` where positions may repeat. A
-            plugin's solver is drawn too, if it calls its own `search` or `recurse`.
+        solver: A solver that searches in Python, with any options. By default it is
+            `alpha-beta:null_window=false`, or `retrograde` where positions may repeat. A plugin's
+            solver is drawn too, if it calls its own `search` or `recurse`.
         depth: How many moves down to record. The solver goes on to the end of the game.
+        max_min: Whether to show every value from the first player's side, as textbooks do.
         time_limit: Seconds before a `LimitError`.
         memory_limit: Bytes, or a size such as `"4G"`, that the process may grow by.
     """
     case = game if isinstance(game, Case) else Case(game, state_or_initial(game, state))
-    return record_tree(case, solver, depth, Limits(time_limit, memory_limit).started())
+    tree = record_tree(case, solver, depth, Limits(time_limit, memory_limit).started())
+    return attrs.evolve(tree, max_min=max_min)
 
 
 def record_tree(case: Case, solver: SolverSpec | None, depth: int, limits: Limits) -> Tree:
@@ -54,37 +61,42 @@ def record_tree(case: Case, solver: SolverSpec | None, depth: int, limits: Limit
     if isinstance(cls := getattr(build, "func", build), type) and not tree_walked_by(cls):
         raise _not_plain(solver)
     checked, notes = CheckedSolver(solver, case.game, limits), []
-    if tree_walked_by(checked.solver) == "breadth first":
+    if not (order := tree_walked_by(checked.solver)):
+        raise _not_plain(checked.label)
+    moments: list[Moment] = []
+    if order == "breadth first":
         solution = checked.solve(case.state)
         root, kept = _breadth_first(case, depth)
         roots, left_out = [root], 0
     else:
-        solution, tracer = _depth_first(checked, case, depth)
-        roots, kept, left_out = tracer.roots, tracer.depth, tracer.left_out
+        solution, tracer = _traced(checked, case, depth)
+        roots, kept, left_out, moments = tracer.roots, tracer.depth, tracer.left_out, tracer.moments
     if kept < depth:
-        notes.append(f"The tree is cut at depth {kept}, to keep it within {MOST_NODES:,} nodes.")
+        notes.append(f"The tree is cut at depth {kept}, since a deeper one is too large.")
     if left_out:
         notes.append(f"The tree is cut after {MOST_NODES:,} nodes; {left_out:,} more are left out.")
     for node in (node for root in roots for node in root.walk()):
-        if node.value is None and node.kind not in ("cut", "dropped"):
+        if node.value is None and not node.is_skipped and not node.numbers:
             node.value = checked.value_of(node.case.state)  # it is in the table
     _mark_best_line(roots, solution, checked)
-    return Tree(checked.label, solution, tuple(roots), kept, tuple(notes))
+    return Tree(checked.label, solution, tuple(roots), kept, tuple(notes), order, tuple(moments))
 
 
-def _depth_first(checked: CheckedSolver, case: Case, depth: int) -> tuple[Solution, Tracer]:
-    solver = checked.solver
-    if not (isinstance(solver, Solver) and tree_walked_by(solver)):
+def _traced(checked: CheckedSolver, case: Case, depth: int) -> tuple[Solution, Recorder]:
+    """Solve a case with rules that record the search."""
+    if not isinstance(solver := checked.solver, Solver):
         raise _not_plain(checked.label)
-    rules, solver.rules = solver.rules, (tracer := Tracer(solver, case, depth))
-    vars(solver)["search"] = tracer.around(solver.search)
+    is_best_first = tree_walked_by(solver) == "best first"
+    tracer = (ProofTracer if is_best_first else Tracer)(solver, case, depth)
+    rules, solver.rules = solver.rules, tracer
+    if isinstance(tracer, Tracer):
+        vars(solver)["search"] = tracer.around(solver.search)
     solution = checked.solve(case.state)
-    del vars(solver)["search"]
+    vars(solver).pop("search", None)
     solver.rules = rules
-    if not tracer.roots:  # the game is over
-        tracer.enter(case.state)
-        tracer.leave(solution.value)
-    elif not tracer.has_recursed:
+    if not tracer.roots:
+        tracer.roots.append(TreeNode(case, kind="finished", value=solution.value, left=1))
+    elif isinstance(tracer, Tracer) and not tracer.has_recursed:
         raise _not_plain(checked.label)
     return solution, tracer
 
@@ -138,6 +150,6 @@ def _reached_by(node: TreeNode, move: object) -> list[TreeNode]:
 def _not_plain(solver: SolverSpec) -> UnsupportedGameError:
     return UnsupportedGameError(
         f"there is no tree to show for {solver_label(solver)}; "
-        "choose memo, bottom-up, alpha-beta or retrograde, or a solver that calls its own "
-        "`search` or `recurse`"
+        f"choose {', '.join(name for name, cls in plain_solvers().items() if titles_of(cls))}, "
+        "or a solver that calls its own `search` or `recurse`"
     )

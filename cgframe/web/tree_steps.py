@@ -1,19 +1,21 @@
 """A solver's tree as rows to show, and the steps by which the solver walked through them."""
 
 from collections.abc import Iterator
-from itertools import count
+
+import attrs
 
 from cgframe.analysis.explanation import board_picture
-from cgframe.comparison.ablation import BREADTH_FIRST, tree_solvers
-from cgframe.display.notation import counted, printable
+from cgframe.comparison.ablation import tree_solvers
+from cgframe.display.notation import printable
 from cgframe.errors import InputError, Proved, brief
-from cgframe.game.cases import Case, margin_bounds
+from cgframe.game.cases import Case, margin_bounds, player
 from cgframe.game.optional import find_optional
-from cgframe.trees import nodes
-from cgframe.trees.nodes import KIND_WORDS, TreeNode
+from cgframe.trees.nodes import TreeNode
+from cgframe.trees.steps import Steps
 from cgframe.trees.text_and_dot import board_lines
 from cgframe.trees.tree import Tree
 from cgframe.trees.tree_builder import record_tree
+from cgframe.trees.wording import Wording, label_of, move_of, work_of
 from cgframe.web.query_runner import QueryRunner
 from cgframe.web.requests import Record, Request
 
@@ -22,7 +24,7 @@ _DEEPEST = 12
 
 def tree_with_steps(runner: QueryRunner, case: Case, request: Request) -> Iterator[Record]:
     # Only these are allowed, since a solver's name can also be the path of a file to run.
-    if request.solver not in tree_solvers(case):
+    if request.solver not in (titles := tree_solvers(case)):
         raise InputError(f"there is no tree to show for {brief(request.solver)}")
     if not 1 <= request.depth <= _DEEPEST:
         raise InputError(f"the depth must be 1 to {_DEEPEST}")
@@ -33,72 +35,38 @@ def tree_with_steps(runner: QueryRunner, case: Case, request: Request) -> Iterat
 
     with runner.reporting(describe):
         tree = record_tree(case, request.solver, request.depth, runner.limits)
-    steps = _Steps(tree)
+    tree = attrs.evolve(tree, solver=titles[request.solver])
+    nodes = [node for root in tree.passes for node in root.walk()]
+    rows = {node: row for row, node in enumerate(nodes)}
+    plain, max_min = (Steps(tree, Wording(each, has_symbols=True)) for each in (False, True))
     yield {
-        "summary": nodes.summary(tree),
+        "depth": tree.depth,
         "notes": tree.notes,
         "positions": tree.solution.stats.positions,
-        "steps": steps.records,
-        "roots": [
+        "cut_offs": tree.cut_offs,
+        "roots": [_row(root, plain) for root in tree.passes],
+        "steps": [
             {
-                **_row(root, steps),
-                "move": nodes.pass_title(tree, number) if len(tree.passes) > 1 else "Start",
+                "row": rows[step.node],
+                "positions": step.positions,
+                "cut_offs": step.cut_offs,
+                "is_cut_off": step.is_cut_off,
             }
-            for number, root in enumerate(tree.passes, 1)
+            for step in plain.steps
         ],
-        "svg": tree.svg(),
+        # Both are sent, so that the switch needs no second search.
+        "wordings": {"mover": _words(tree, nodes, plain), "max-min": _words(tree, nodes, max_min)},
     }
 
 
-class _Steps:
-    """The steps of a search, and the steps at which it enters and leaves each node."""
-
-    def __init__(self, tree: Tree) -> None:
-        self.records: list[Record] = []
-        self.entering: dict[TreeNode, int] = {}
-        self.leaving: dict[TreeNode, int] = {}
-        self.numbers = dict(zip((n for root in tree.passes for n in root.walk()), count()))
-        if tree.solver == BREADTH_FIRST:
-            self._level_by_level(tree.passes[0], tree.solution.stats.positions)
-        else:
-            for root in tree.passes:
-                self._depth_first(root)
-
-    def _depth_first(self, node: TreeNode) -> None:
-        self.entering[node] = len(self.records)
-        if node.children:
-            window = f" with the window {nodes.window_of(node, '∞')}" if node.window else ""
-            self._add(node, min(node.entered + 1, node.left), f"Enter {_name(node)}{window}.")
-        for child in node.children:
-            self._depth_first(child)
-        self.leaving[node] = len(self.records)
-        facts = ", ".join(filter(None, (_result(node), _remark(node))))
-        verb = "Leave" if node.children else "Skip" if node.value is None else "Take"
-        self._add(node, node.left, f"{verb} {_name(node)}: {facts}.")
-
-    def _level_by_level(self, root: TreeNode, positions: int) -> None:
-        listed = [root]
-        for node in listed:
-            self.entering[node] = len(self.records)
-            known = ": it is there already" * (node.kind == "table")
-            self._add(node, node.left, f"List {_name(node)}{known}.")
-            listed += node.children
-        self.leaving = dict.fromkeys(listed, len(self.records))
-        self._add(root, positions, "List the rest, then value them all from the end back.")
-
-    def _add(self, node: TreeNode, positions: int, words: str) -> None:
-        self.records.append({"row": self.numbers[node], "positions": positions, "words": words})
-
-
-def _row(node: TreeNode, steps: _Steps) -> Record:
+def _row(node: TreeNode, steps: Steps) -> Record:
+    """The parts of a row that are the same from either side."""
     has_picture = find_optional(node.case.game, "draw_picture") is not None
     return {
-        "move": printable(", ".join(nodes.move_of(node))),
-        "player": nodes.mover_of(node),
-        "result": _result(node),
-        "window": nodes.window_of(node, "∞"),
-        "remark": _remark(node),
-        "kind": node.kind,
+        "player": player(node.case.first_to_move),
+        "label": label_of(node),
+        "work": work_of(node),
+        "kind": "skipped " * node.is_skipped + node.kind,
         "is_best": node.is_best,
         "svg": board_picture(node.case).svg() if has_picture else None,
         "text": None if has_picture else printable("\n".join(board_lines(node))),
@@ -108,15 +76,24 @@ def _row(node: TreeNode, steps: _Steps) -> Record:
     }
 
 
-def _name(node: TreeNode) -> str:
-    return printable(node.move_name) or "the start"
-
-
-def _result(node: TreeNode) -> str:
-    result = nodes.result_of(node, ("≥", "≤"))
-    return result and f"{nodes.mover_of(node)} {result}"
-
-
-def _remark(node: TreeNode) -> str:
-    below = 0 if node.children else nodes.hidden_below(node)
-    return KIND_WORDS[node.kind] or f"{counted(below, 'position')} below" * bool(below)
+def _words(tree: Tree, nodes: list[TreeNode], steps: Steps) -> Record:
+    """All that depends on whose side the values are seen from, with the rows parents first."""
+    wording = steps.wording
+    titles = {
+        root: wording.pass_title(tree, number) if len(tree.passes) > 1 else "Start"
+        for number, root in enumerate(tree.passes, 1)
+    }
+    return {
+        "summary": f"{wording.summary(tree)} {wording.legend(tree)}",
+        "steps": [printable(step.words) for step in steps.steps],
+        "rows": [
+            {
+                "move": titles.get(node) or printable(", ".join(move_of(node))),
+                "aim": wording.aim(node),
+                "numbers": steps.numbers.get(node, []),
+                "result": wording.result(node),
+            }
+            for node in nodes
+        ],
+        "svg": attrs.evolve(tree, max_min=wording.max_min).svg(),
+    }

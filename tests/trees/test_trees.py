@@ -17,7 +17,7 @@ from cgframe import (
     solve,
 )
 from cgframe.game.rules import move_value
-from cgframe.trees import tracer
+from cgframe.trees import recorder
 from games import SMALL, CoinRow, Noughts, graphs, minimax
 from helpers import GAMES
 from loopy import Tug
@@ -61,7 +61,7 @@ def assert_true_tree(solver, game):
 def test_a_tree_that_is_too_large_loses_whole_levels(solver, most):
     game = CoinRow((3, 9, 1, 2, 7))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(tracer, "MOST_NODES", most)
+        patch.setattr(recorder, "MOST_NODES", most)
         patch.setattr("cgframe.trees.tree_builder.MOST_NODES", most)
         tree = search_tree(game, solver=solver, depth=5)
     assert len(nodes_of(tree)) <= most + len(tree.passes)
