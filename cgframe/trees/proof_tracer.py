@@ -9,7 +9,7 @@ from typing_extensions import override
 from cgframe.game.cases import Case
 from cgframe.game.rules import Edge, Function, target_after
 from cgframe.game.snapshots import hashable
-from cgframe.solvers.support.base import Solver, hints_used_by
+from cgframe.solvers.support.base import Solver
 from cgframe.trees.nodes import Kind, Moment, TreeNode
 from cgframe.trees.recorder import MOST_NODES, Recorder
 
@@ -39,7 +39,6 @@ class ProofTracer(Recorder):
     def __init__(self, solver: Solver, case: Case, depth: int) -> None:
         super().__init__(solver, case, depth)
         self._estimate = cast(_BestFirst, solver).estimate
-        self._uses_bounds = "value_bounds" in hints_used_by(solver)
         self._path: list[_Visit | None] = []  # with `None` below the depth
 
     @override
@@ -101,7 +100,7 @@ class ProofTracer(Recorder):
             return "table"
         if not self.moves(state):
             return "finished"
-        if self._uses_bounds and target is not None:
+        if "value_bounds" in self._hints and target is not None:
             low, high = self.bounds(state)
             if not low < target <= high:
                 return "hint"

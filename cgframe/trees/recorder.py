@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from cgframe.display.notation import format_move
 from cgframe.game.cases import Case
 from cgframe.game.moves import find_move
+from cgframe.game.optional import has_candidate_moves
 from cgframe.game.rules import Edge, Rules
-from cgframe.solvers.support.base import Solver
+from cgframe.solvers.support.base import Solver, hints_used_by
 from cgframe.trees.nodes import Kind, Moment, TreeNode
 
 MOST_NODES = 2000
@@ -28,6 +29,7 @@ class Recorder(Rules):
         self.depth, self.left_out = depth, 0
         self.moments: list[Moment] = []
         self._meter, self._case, self._size = solver.meter, case, 0
+        self._hints = hints_used_by(solver)
 
     def _add(self, parent: TreeNode, edge: Edge, depth: int, kind: Kind) -> TreeNode | None:
         while self._size >= MOST_NODES and self.depth > 1:
@@ -41,14 +43,14 @@ class Recorder(Rules):
     def _add_unlisted(self, node: TreeNode, edges: Sequence[Edge], depth: int) -> None:
         """Add the legal moves that are not among the edges that the solver chose from."""
         state = node.case.state
-        if len(edges) < len(moves := self.moves(state)) <= MOST_NODES:
-            listed = {find_move(self, state, edge[0], moves) for edge in edges}
-            reached = {(edge[1], bool(edge[3])): edge[2] for edge in edges}
-            for edge in Rules.edges(
-                self, state, (m for at, m in enumerate(moves) if at not in listed)
-            ):
-                is_duplicate = reached.get((edge[1], bool(edge[3])), edge[2] - 1) >= edge[2]
-                self._add(node, edge, depth, "duplicate" if is_duplicate else "dropped")
+        if not len(edges) < len(moves := self.moves(state)) <= MOST_NODES:
+            return
+        listed = {find_move(self, state, edge[0], moves) for edge in edges}
+        others = (move for at, move in enumerate(moves) if at not in listed)
+        reached = {edge[1] for edge in edges if "candidate_moves" not in self._hints}
+        unlisted: Kind = "dropped" if has_candidate_moves(self.game) else "cut"
+        for edge in Rules.edges(self, state, others):
+            self._add(node, edge, depth, "duplicate" if edge[1] in reached else unlisted)
 
     def _lose_a_level(self) -> None:
         levels = list(self._levels())

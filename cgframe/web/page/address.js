@@ -11,6 +11,8 @@ const DEFAULTS = {
   left: "",
   right: "",
   depth: 2,
+  step: null, // the last
+  values: "mover", // or "max-min"
 };
 
 export function readPlace() {

@@ -73,10 +73,10 @@ function show(view, how) {
   ]) {
     byId(name).hidden = !isShown;
     byId(`to-${name}`).setAttribute("aria-pressed", isShown);
-    byId(`to-${name}`).onclick = () => isShown || go({ view: name });
+    byId(`to-${name}`).onclick = () => isShown || go({ view: name, step: null });
   }
   leavePlay();
-  leaveSolvers();
+  if (!isWatching) leaveSolvers();
   (isWatching ? showSolvers : showPlay)(place, view, go, how);
 }
 
@@ -89,7 +89,7 @@ function showFailure(message) {
 }
 
 addEventListener("keydown", (event) => {
-  const isTyping = event.target.matches("input:not([type=checkbox]), select");
+  const isTyping = event.target.matches("#play :is(input:not([type=checkbox]), select)");
   if (isTyping || event.altKey || event.ctrlKey || event.metaKey) return;
   const button = document.querySelector("main:not([hidden]) .steps")?.children[
     KEYS.indexOf(event.key)
