@@ -9,13 +9,12 @@ from cgframe.display.picture import Picture, Point
 from cgframe.game.optional import find_optional
 from cgframe.trees.nodes import SearchTrace, TreeNode
 from cgframe.trees.text_and_dot import board_lines
-from cgframe.trees.wording import KIND_WORDS, Wording, move_of
+from cgframe.trees.wording import Wording, label_of, move_of
 
 _MOST_COLUMNS, _MOST_ROWS, _MOST_PASSES = 24, 8, 3
 _WIDTH, _COLUMN, _GAP = 1.3, 1.42, 0.95  # a card's width, its column's, and the space above it
 _FACTS, _LINE = 0.62, 0.21  # the height of a card's lower part, and of each further line
 _BEST, _GREY, _PALE = "#1a7f37", "#57606a", "#8c959f"
-_KIND_WORDS = {**KIND_WORDS, "hint": "by its bounds"}
 
 
 class _Card:
@@ -118,10 +117,9 @@ def _draw(picture: Picture, card: _Card, height: float, wording: Wording) -> Non
         _label(picture, (child.x, end - 0.4), name, 0.19, Picture.INK)
         _draw(picture, child, height, wording)
     if (node := card.node).is_skipped:
-        cut_off = node.kind == "cut" and node.parent and node.parent.cut_off
-        why = f"cut-off {cut_off.number:,}" if cut_off else _KIND_WORDS[node.kind]
+        why = label_of(node.parent) if node.kind == "cut" and node.parent else ""
         _label(picture, (card.x, top + 0.3), counted(1 + len(card.others), "move"), 0.18, _GREY)
-        _label(picture, (card.x, top + 0.52), why, 0.18, _GREY)
+        _label(picture, (card.x, top + 0.52), why or label_of(node), 0.18, _GREY)
     else:
         _draw_card(picture, card, top, height, wording)
 
@@ -136,9 +134,11 @@ def _draw_card(picture: Picture, card: _Card, top: float, height: float, wording
     for at, corner in enumerate(corners):
         picture.line(corners[at - 1], corner, *((_BEST, 0.05) if node.is_best else (_PALE, 0.015)))
     result = "★ " * node.is_best + (wording.result(node) or wording.mover(node))
-    details = [wording.aim(node), wording.numbers(node, "pn {}, dn {}")]
-    details = details if node.numbers else [wording.window(node)] * bool(node.window)
-    _label(picture, (x, facts + (0.2 if details else _FACTS / 2)), result, 0.22, Picture.INK)
+    details = [wording.window(node)] if node.window else []
+    if node.numbers:
+        details = [wording.aim(node), wording.numbers(node, "pn {}, dn {}")]
+    size = min(0.22, 1.8 / len(result))  # its letters are wider than most
+    _label(picture, (x, facts + (0.2 if details else _FACTS / 2)), result, size, Picture.INK)
     for at, detail in enumerate(details):
         _label(picture, (x, facts + 0.45 + _LINE * at), detail, 0.17, _GREY)
     colour = Picture.INK if node.kind == "table" else _GREY
@@ -153,7 +153,7 @@ def _facts_height(node: TreeNode) -> float:
 def _remarks(node: TreeNode) -> list[str]:
     """What to write under a card that is drawn without children."""
     remarks = (
-        f"cut-off {node.cut_off.number:,}" if node.cut_off else _KIND_WORDS[node.kind],
+        "by its bounds" if node.kind == "hint" else label_of(node),
         f"{node.positions_below:,} below" * bool(node.positions_below),
         f"with {counted(node.cut_offs_below, 'cut-off')}" * bool(node.cut_offs_below),
     )

@@ -9,7 +9,7 @@ from cgframe.game.cases import player
 from cgframe.game.rules import move_value
 from cgframe.trees.nodes import Kind, SearchTrace, TreeNode
 
-KIND_WORDS: dict[Kind, str] = {
+_KIND_WORDS: dict[Kind, str] = {
     "searched": "",
     "finished": "game over",
     "table": "table hit",
@@ -51,8 +51,8 @@ class Wording:
         if trace.order == "best first":
             facts, whose = "value and target", "MAX" if self.max_min else "the player"
             more = (
-                f" The proof number estimates the work left to show that {whose} reaches the "
-                "target, and the disproof number the work to show the opposite."
+                f" The proof number (pn) estimates the work left to show that {whose} reaches the "
+                "target, and the disproof number (dn) the work to show the opposite."
             )
         else:
             facts, more = "value and window", ""
@@ -175,7 +175,7 @@ def place_of(node: TreeNode) -> str:
 
 def label_of(node: TreeNode) -> str:
     """How a visit ended, unless all its moves were searched."""
-    return f"cut-off {node.cut_off.number:,}" if node.cut_off else KIND_WORDS[node.kind]
+    return f"cut-off {node.cut_off.number:,}" if node.cut_off else _KIND_WORDS[node.kind]
 
 
 def work_of(node: TreeNode) -> str:

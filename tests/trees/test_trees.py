@@ -42,7 +42,7 @@ def assert_true_tree(solver, game):
     assert len(worked) == solve(game, solver=solver).stats.positions or tree.notes
     for node in nodes_of(tree):
         value = minimax(game, node.case.state)
-        if node.kind in ("cut", "dropped"):
+        if node.is_skipped:
             assert node.value is None and not node.children
         else:
             low, high = node.bound != "upper", node.bound != "lower"
@@ -56,7 +56,7 @@ def assert_true_tree(solver, game):
     assert any(child.is_best for root in tree.passes for child in root.children)
 
 
-@pytest.mark.parametrize("solver", SOLVERS)
+@pytest.mark.parametrize("solver", [*SOLVERS, "proof-number"])
 @given(st.integers(3, 60))
 def test_a_tree_that_is_too_large_loses_whole_levels(solver, most):
     game = CoinRow((3, 9, 1, 2, 7))

@@ -60,8 +60,10 @@ def test_every_solver_is_walked_to_its_true_count(explore):
         tree = search_tree(load_game("kalah", pits=2, seeds=2), solver=solver, depth=3)
         counts = [step["positions"] for step in walk["steps"]]
         assert counts == sorted(counts) and counts[-1] == tree.solution.stats.positions, solver
-        size = sum(1 for root in tree.passes for _ in root.walk())
-        assert {step["row"] for step in walk["steps"]} == set(range(size))
+        nodes = [node for root in tree.passes for node in root.walk()]
+        visited = {at for at, node in enumerate(nodes) if node.visits or not tree.moments}
+        assert visited <= {step["row"] for step in walk["steps"]} <= set(range(len(nodes)))
+        assert walk["steps"][-1]["cut_offs"] == tree.cut_offs
 
 
 def test_only_its_own_page_is_answered(explore):

@@ -6,6 +6,7 @@ import { Pane } from "./pane.js";
 
 const MILLISECONDS_A_STEP = 350;
 const MILLISECONDS_AN_ADDRESS = 150; // a browser refuses to rewrite the address much more often
+const MOST_MOVES_NAMED = 8;
 const panes = { left: new Pane("left", loadTrees), right: new Pane("right", loadTrees) };
 let shown = []; // the panes in use
 let place = null; // the page's own, in which this view keeps its `step` and its `values`
@@ -37,7 +38,7 @@ export function showSolvers(newPlace, newView, go) {
     panes[side].offer(view.solvers, solver, (chosen) => go({ [side]: chosen, step: null }));
     panes[side].turnTo({ ...positionOf(place), solver });
   }
-  byId("watched").textContent = byId("watched").title = positionName();
+  byId("watched").textContent = positionName();
   byId("depth").value = place.depth;
   byId("depth").onchange = ({ target }) =>
     target.value && target.reportValidity() && go({ depth: target.valueAsNumber, step: null });
@@ -45,12 +46,13 @@ export function showSolvers(newPlace, newView, go) {
 }
 
 const isFromCase = () => view.cases > 0 && place.from === "case" && !place.settings.length;
-const movesPlayed = () => place.moves.slice(0, place.at);
+const lastMoves = () => place.moves.slice(0, place.at).slice(-MOST_MOVES_NAMED);
 
 function positionName() {
   const start = isFromCase() ? `Case ${place.case}` : "The opening";
   const options = place.settings.length ? ` with ${place.settings.join(", ")}` : "";
-  const moves = place.at ? `, after ${movesPlayed().join(", ")}` : "";
+  const many = place.at > MOST_MOVES_NAMED ? `${place.at} moves, ending ` : "";
+  const moves = place.at ? `, then ${many}${lastMoves().join(", ")}` : "";
   return `${start}${options}${moves}. ${view.standing}`;
 }
 
@@ -58,7 +60,7 @@ function fileName(title) {
   const parts = [
     view.game,
     isFromCase() && `case ${place.case}`,
-    place.at && `after ${movesPlayed().slice(-8).join(" ").slice(-60)}`,
+    place.at && `after ${lastMoves().join(" ").slice(-60)}`,
     title,
     `depth ${depth}`,
     place.values === "max-min" && "max min",
