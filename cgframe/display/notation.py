@@ -136,7 +136,15 @@ def format_answer(case: Case, result: Result) -> str:
 
 def draw_text(case: Case) -> str:
     board = _own_text(case.game, "draw_text", case)
-    return f"State: {_without_addresses(case.state, brief(case.state))}" if board is None else board
+    if board is None and isinstance(type(case.state).__str__, FunctionType):
+        return call("__str__", str, case.state)
+    return f"State: {brief(case.state)}" if board is None else board
+
+
+def written_state(state: object) -> str:
+    """Return a state's whole `repr`, with the attributes of any object that has none."""
+    text = repr(state := unboxed(state))
+    return _stable_name(state, text, depth=6) if " at 0x" in text else text
 
 
 def result_record(case: Case, result: Result) -> dict[str, Any]:
