@@ -36,9 +36,9 @@ from cgframe.solvers.support.null_window import narrow
 from cgframe.solvers.support.trampoline import Call
 from cgframe.solvers.support.transposition_table import Bound
 
-# A sum counts a position once for each line that leads to it, so it can double at every move.
-# Sums stop here, and among moves that all look this hard the search takes one at a time.
-LARGEST_NUMBER = 10_000
+# A sum counts a position once for each line that leads to it, so it can double at every move. Once
+# one passes this, the numbers mean little, and the rest of the pass finishes each move it starts.
+LARGEST_NUMBER = 100_000
 # A state is asked about once for each score that reaches it. After this many targets in one pass
 # it is valued by minimax, or else a game with widely varying scores would have no transpositions.
 MOST_TARGETS = 8
@@ -86,12 +86,13 @@ class ProofNumber(Solver[State, Move]):
         self._by_key: dict[Hashable, _Entry] = {}  # the entries of `table` again, by `table_key`
         self._open: dict[_Entry, dict[int, Estimate]] = {}  # this pass's questions, by target
         self._path: dict[State, None] = {}  # a set that keeps its order
+        self._has_overflowed = False
         self.reserve_growth_of(self.table, self._minimax.table)
 
     @override
     def search(self, state: State) -> tuple[int, Move]:
         def one_pass(target: int) -> tuple[int, Any]:
-            self._open, self._path = {}, {}
+            self._open, self._path, self._has_overflowed = {}, {}, False
             bound, move = self.recurse(self._prove, state, target, inf, inf, True)
             return bound, move
 
@@ -145,26 +146,28 @@ class ProofNumber(Solver[State, Move]):
     ) -> Generator[Call, Any, tuple[int, Move] | None]:
         """Search the move with the least proof number, again and again. A `yield` is a `_prove`."""
         estimates = [self._of_move(edge, target) for edge in edges]
-        total = sum(each.disproof for each in estimates)
+        disproof = sum(each.disproof for each in estimates)
         heapify(queue := [(each.proof, place) for place, each in enumerate(estimates)])
         # A second visit always goes deeper. So each descent learns something or meets a cycle, and
         # numbers that feed each other round a cycle cannot keep the search going for ever.
         must_descend = target in asked
         while 0 < queue[0][0] < inf:
-            (proof, best), disproof = heappop(queue), min(total, LARGEST_NUMBER)
+            proof, best = heappop(queue)
             asked[target] = Estimate(proof, disproof)
+            self._has_overflowed |= disproof > LARGEST_NUMBER
             if (proof >= max_proof or disproof >= max_disproof) and not must_descend:
                 return None
-            (_, child, gain, extra_turn), before = edges[best], estimates[best].disproof
-            thresholds = (
-                min(max_proof, self._well_past(queue[0][0] if queue else inf)),
-                max_disproof - disproof + before,
-            )
+            _, child, gain, extra_turn = edges[best]
+            others = disproof - estimates[best].disproof
+            second_best = queue[0][0] if queue else inf
+            thresholds = min(max_proof, self._well_past(second_best)), max_disproof - others
+            if self._has_overflowed:
+                thresholds = inf, inf
             question = child, target_after(target, gain, extra_turn)
             yield *question, *(thresholds if extra_turn else reversed(thresholds))
             estimates[best] = after = self._of_move(edges[best], target)
             heappush(queue, (after.proof, best))
-            total, must_descend = total - before + after.disproof, False
+            disproof, must_descend = others + after.disproof, False
 
         # Some move reaches the target, or every move falls short. The best of them gives the bound.
         answered = [place for proof, place in sorted(queue) if proof == queue[0][0]]
@@ -194,7 +197,7 @@ class ProofNumber(Solver[State, Move]):
         Leaving as soon as it is overtaken would have the search go to and fro between the two.
         """
         threshold = second_best * (1 + self._epsilon)
-        return int(threshold) + 1 if threshold < LARGEST_NUMBER else inf
+        return int(threshold) + 1 if threshold < inf else inf
 
     def _entry(self, state: State, moves: Sequence[Move]) -> tuple[_Entry, bool]:
         """Return a state's entry in the table, and whether it had to be made."""

@@ -47,17 +47,17 @@ class TreeNode:
         value: What the solver found, for the player to move there; `None` if it found nothing.
         bound: Whether that is `exact`, or only a `lower` or an `upper` bound.
         window: Alpha and beta, for that player, if the solver has them.
-        target: The value that a proof-number search asks whether that player can reach.
-        numbers: That question's proof and disproof numbers, when the solver last looked.
-        visits: How many times a proof-number search worked on it.
         is_best: Whether it lies on a line of best play.
-        parent: The node above it, unless it is a root.
         children: In the order that the solver took them, if the tree goes that deep.
         entered: The solver's count of positions when it came here.
         left: That count when it went on.
+        parent: The node above it, unless it is a root.
         positions_below: How many positions the solver worked out below it.
         cut_off: The cut-off that ended this visit, with its `number`, if one did.
         cut_offs_below: How many cut-offs there were below it, however deep.
+        target: The value that a proof-number search asks whether the player to move can reach.
+        numbers: That question's proof and disproof numbers, when the solver last looked.
+        visits: How many times a proof-number search worked on it.
     """
 
     case: Case
@@ -68,17 +68,17 @@ class TreeNode:
     value: int | None = None
     bound: Literal["exact", "lower", "upper"] = "exact"
     window: tuple[float, float] | None = None
-    target: int | None = None
-    numbers: tuple[float, float] | None = None
-    visits: int = 0
     is_best: bool = False
-    parent: TreeNode | None = None
     children: list[TreeNode] = attrs.field(factory=list)
     entered: int = 0
     left: int = 0
+    parent: TreeNode | None = None
     positions_below: int = 0
     cut_off: CutOff | None = None
     cut_offs_below: int = 0
+    target: int | None = None
+    numbers: tuple[float, float] | None = None
+    visits: int = 0
 
     def __repr__(self) -> str:
         value = "" if self.value is None else f", {self.bound} {self.value}"
@@ -127,8 +127,8 @@ class SearchTrace:
     passes: tuple[TreeNode, ...]
     depth: int
     notes: tuple[str, ...]
-    order: TreeOrder
-    moments: tuple[Moment, ...]
+    order: TreeOrder = "depth first"
+    moments: tuple[Moment, ...] = ()
     max_min: bool = False
 
     @property
