@@ -1,6 +1,7 @@
 """Benchmark whole cgframe processes beside peers: `python benchmarks/run.py --help`."""
 
 import os
+import pkgutil
 import shlex
 import subprocess
 import sys
@@ -169,8 +170,18 @@ def warm_the_cache(python: str) -> None:
         program.run()
 
 
+# Works that are run once, by a function that prints its own figures.
+LONG_WORKS = {
+    "table": "stored_table:measure",
+    "checkpoint": "long_searches:measure_checkpoint",
+    "cluster": "long_searches:measure_cluster",
+    "kalah-5": "long_searches:measure_kalah",
+    "proofs": "long_searches:measure_proofs",
+}
+
+
 @click.command()
-@click.argument("work", type=click.Choice([*WORKS, "auto", "natural", "order", "table"]))
+@click.argument("work", type=click.Choice([*WORKS, *LONG_WORKS, "auto", "natural", "order"]))
 @click.option(
     "--peer",
     "peers",
@@ -200,10 +211,8 @@ def main(
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
     for python in filter(None, (sys.executable, against)):
         warm_the_cache(python)
-    if work == "table":
-        import stored_table
-
-        stored_table.measure()
+    if work in LONG_WORKS:
+        pkgutil.resolve_name(LONG_WORKS[work])()
     elif work == "natural":
         natural.measure(runs)
     elif work == "order":
