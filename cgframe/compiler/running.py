@@ -22,6 +22,7 @@ class Workspace:
         for offset in (at.END, at.CALL_END, at.CACHE_START, at.CACHE_TOP):
             self._words[offset] = end
         self._words[at.START], self._words[at.CACHE_END] = start, memory.end
+        self._words[at.ORIGINALS] = module.originals
         constants = array("q", module.constants)
         self._words[at.CONSTANTS : at.CONSTANTS + len(constants)] = constants
 

@@ -11,7 +11,7 @@ from pkgutil import iter_modules
 from types import FunctionType
 
 from cgframe.compiler import library
-from cgframe.compiler.front import calls, expressions, statements, variables
+from cgframe.compiler.front import calls, expressions, origins, statements, variables
 from cgframe.compiler.front.context import Context, Location, RefusalError, Scope, Value
 from cgframe.compiler.front.type_inference import PRECISIONS, Carried, Inference, Precision
 from cgframe.compiler.front.values import integer
@@ -19,11 +19,12 @@ from cgframe.compiler.ir import workspace
 from cgframe.compiler.ir.blocks import Function, Terminator
 from cgframe.compiler.ir.builder import UnreachableError
 from cgframe.compiler.ir.llvm_text import ModuleText
-from cgframe.compiler.ir.types import WORD, Type
+from cgframe.compiler.ir.types import LISTED, WORD, ItemVar, Type
 from cgframe.compiler.library.entries import Channel
 from cgframe.compiler.objects.catalogue import Catalogue
 from cgframe.compiler.objects.marshalling import Marshaller
 from cgframe.compiler.order.analysis import Analysis
+from cgframe.compiler.order.trace import LOOK_UP, MAKE
 from cgframe.compiler.specialization import UNSPECIALIZED, Word, specialize
 from cgframe.runtime.forks import fork_safe
 
@@ -57,7 +58,7 @@ class _Pass(Context):
     def run(self, statements_: Sequence[ast.stmt]) -> None:
         statements.run(self, statements_)
 
-    def call(self, callee: Value, *arguments: Value, **keywords: Value) -> Value:
+    def call(self, callee: Value, /, *arguments: Value, **keywords: Value) -> Value:
         return calls.call(self, callee, arguments, keywords)
 
     def entry(self, name: str, bound: "partial[None]") -> Function:
@@ -86,6 +87,7 @@ class Module:
         text: The LLVM text, which decides all that the code does with its constants.
         words: The size of a workspace.
         constants: The words of the constants, which point into memory that the module keeps.
+        originals: The address of a list of the constant containers.
         stops: The reason for each number that an entry may return, from 1.
         precision: How wide its integers are; at least as wide as was asked.
     """
@@ -109,8 +111,13 @@ class Module:
         self.text, self.words, self._body = text.text + UNSPECIALIZED, text.words, text.text
         self.precision, self.stops = inference.precision, ["", *t.stops]
         self.has_caches = bool(inference.caches)
-        self._writer = Marshaller(self.catalogue)
+        self._writer = Marshaller(self.catalogue, of_constants=True)
         self.constants = [word for pair in t.constants for word in self._writer.words(*pair)]
+        self.originals = self._writer.address_of([held.address for held in self.catalogue.originals.values()])
+
+    def is_current(self) -> bool:
+        """Return whether what the translation took for granted, such as a log level, still holds."""
+        return all(holds() for holds in self._inference.assumptions)
 
     def specialized_text(self, words: Sequence[Word]) -> str:
         """Return the text, specialized for these words: its constants, or what else is `fixed`."""
@@ -131,6 +138,12 @@ def _follow_set_order(t: _Pass, entries: list[Function]) -> None:
             t.inference.reached.update(analysis.shown())
 
 
+def _mark_listed(t: _Pass) -> None:
+    for kind, target in t.trace.effects:
+        if isinstance(target, ItemVar) and kind not in (MAKE, LOOK_UP):
+            target.root.marks.add(LISTED)
+
+
 def _translate(entries: Entries, inference: Inference) -> tuple[_Pass, list[Function]]:
     for _ in range(_MAX_PASSES):
         inference.begin_pass()
@@ -141,18 +154,13 @@ def _translate(entries: Entries, inference: Inference) -> tuple[_Pass, list[Func
             for coroutine in t.generators.values():
                 coroutine.connect(t)
             _follow_set_order(t, functions)
+        _mark_listed(t)
         if inference.has_converged():
             break
     else:
         reason = "a value nests itself, or changes its type, without end; keep values flat"
         inference.refusals.setdefault(NOWHERE, reason)
-    for item_var, location in t.changes:
-        if item_var.root.is_constant:
-            inference.refusals.setdefault(
-                location,
-                "this may change a list, set or dict that outlives the call; change a copy, "
-                "and remember results with @functools.cache",
-            )
+    origins.settle_changes(t)
     if inference.refusals:
         raise NotCompiledError(inference.refusals)
     return t, functions

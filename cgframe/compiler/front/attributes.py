@@ -3,16 +3,16 @@
 import enum
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
-from types import FunctionType, MethodType, ModuleType, WrapperDescriptorType
+from types import FunctionType, MemberDescriptorType, MethodType, ModuleType, WrapperDescriptorType
 from typing import Any
 
-from cgframe.compiler.front import containers
+from cgframe.compiler.front import containers, instances
 from cgframe.compiler.front.constants import const_eval, constant, object_in
-from cgframe.compiler.front.context import Context, RefusalError, Value
+from cgframe.compiler.front.context import NONE_VALUE, Context, RefusalError, Value
 from cgframe.compiler.front.registry import GENERATED, METHODS, is_library_method
 from cgframe.compiler.front.values import dispatch, items_of, tuple_of
 from cgframe.compiler.ir import types
-from cgframe.compiler.ir.types import WORD, EnumMember, FixedTuple, Known, StructPointer
+from cgframe.compiler.ir.types import WORD, EnumMember, FixedTuple, Instance, Known, StructPointer
 from cgframe.compiler.objects.catalogue import CONTAINERS, members_in
 from cgframe.compiler.objects.records import ABSENT, field_names, fields_of, is_generated, overrides
 from cgframe.compiler.objects.structs import layout_of
@@ -109,6 +109,7 @@ def _attribute(t: Context, value: Value, name: str) -> Value:
             if is_constant_record and value.items is None:
                 break
             if t.catalogue.known(ABSENT) in types.members_of(items_of(value)[index].type):
+                t.catalogue.need_identity(cls)
                 raise RefusalError(f"`{name}` may not have been set; set it on every path, first")
             return items_of(value)[index]
     if isinstance(typ, Known) or (is_constant_record and not is_library_method(member)):
@@ -119,7 +120,28 @@ def _attribute(t: Context, value: Value, name: str) -> Value:
         return from_table(t, value, name, lambda each: getattr(each, name))
     if name == "__class__":
         return t.use(type, value)
+    if name == "__dict__" and isinstance(typ, FixedTuple | Instance):
+        return t.use(vars, value)
+    if isinstance(typ, Instance) and not _is_computed(member):
+        return instances.field_or(t, value, name, lambda: _unset(t, value, name, member))
     return _class_member(t, value, name, member)
+
+
+def _is_computed(member: object) -> bool:
+    """Return whether a member of a class, such as a property, comes before an object's own."""
+    return hasattr(type(member), "__set__") and not isinstance(member, MemberDescriptorType)
+
+
+def _unset(t: Context, instance: Value, name: str, member: Any) -> Value:
+    """Return an attribute that an instance does not hold itself."""
+    if isinstance(member, MemberDescriptorType):
+        if hasattr(instance.type.cls, "__getattr__"):  # as attrs does for a cached property
+            raise RefusalError(f"`{name}` may be cached from fields that change; use a property")
+        t.stop("AttributeError")
+    if not isinstance(member, cached_property):
+        return _class_member(t, instance, name, member)
+    store_attribute(t, instance, name, value := t.call(t.known(member.func), instance))
+    return value
 
 
 def _inherited(t: Context, receiver: Value, name: str, after: type) -> Value:
@@ -163,6 +185,7 @@ def _class_member(t: Context, value: Value, name: str, member: Any) -> Value:
         member = cached_property(hidden[0][name])
     if isinstance(member, cached_property):
         if types.is_mutable(value.type):
+            t.catalogue.need_identity(value.type.cls)
             raise RefusalError(f"`{name}` is cached from fields that can change; use a property")
         return t.use("frozen_copy", t.call(t.known(member.func), value))
     return _bound(t, member, value, name)
@@ -200,13 +223,46 @@ def with_field(t: Context, record: Value, name: str, value: Value) -> Value:
 
 
 def set_attribute(t: Context, owner: Value, name: str, value: Value) -> None:
-    if types.UNKNOWN in (owner.type, value.type):
-        return
-    if not isinstance(owner.type, StructPointer):
+    def assign(each: Value) -> Value:
+        cls = each.type.cls
+        if isinstance(each.type, FixedTuple | Instance) and is_generated(cls.__setattr__):
+            raise RefusalError(
+                f"a {cls.__name__} is frozen, or checks what is assigned to it; make a changed "
+                "copy with replace or evolve"
+            )
+        return store_attribute(t, each, name, value)
+
+    dispatch(t, owner, assign)
+
+
+def store_attribute(t: Context, owner: Value, name: str, value: Value) -> Value:
+    """Assign an attribute as `object.__setattr__` does."""
+    cls, member = owner.type.cls, find(owner.type.cls, name)
+    if isinstance(owner.type, FixedTuple):
+        t.catalogue.need_identity(cls)
+    if isinstance(owner.type, StructPointer):
+        if value.type is not types.UNKNOWN:
+            word = t.resize(value.parts[0], types.widths(value.type)[0], WORD)
+            t.store(t.op("to_pointer", owner.parts[0]), layout_of(cls)[name][0], word, WORD, None)
+    elif isinstance(owner.type, Known):
         raise RefusalError(
-            f"the attribute `{name}` cannot be assigned; make a changed copy with _replace, "
-            "replace or evolve, and remember results with @functools.cache"
+            f"`{name}` belongs to something that outlives the call, and cannot be assigned; keep "
+            "it in the state or in a variable, and remember results with @functools.cache"
         )
-    word = t.resize(value.parts[0], types.widths(value.type)[0], WORD)
-    offset, _ = layout_of(owner.type.cls)[name]
-    t.store(t.op("to_pointer", owner.parts[0]), offset, word, WORD, None)
+    elif not isinstance(owner.type, Instance):
+        if issubclass(cls, tuple) or cls.__dictoffset__:
+            raise RefusalError(f"`{name}` of a {cls.__name__} cannot be assigned; make a new one")
+        t.stop("AttributeError")
+    elif isinstance(member, property) and member.fset:
+        t.call(t.known(member.fset), owner, value)
+    elif name == "__dict__":
+        raise RefusalError("__dict__ cannot be assigned; write `new.__dict__.update(old.__dict__)`")
+    elif _is_computed(member) or name == "__class__":
+        raise RefusalError(f"`{name}` of a {cls.__name__} cannot be assigned; give it a setter")
+    elif not (cls.__dictoffset__ or isinstance(member, MemberDescriptorType)):
+        t.stop("AttributeError")
+    elif value.type is types.UNKNOWN:
+        instances.fields_of(owner).setdefault(name, types.ItemVar()).root.item = types.UNKNOWN
+    else:
+        instances.set_field(t, owner, name, value)
+    return NONE_VALUE

@@ -7,11 +7,12 @@ import operator
 import sys
 import typing
 from collections.abc import Hashable, Mapping, Sequence
-from itertools import takewhile
+from contextlib import contextmanager
 from types import FunctionType, MethodType
 from typing import Any
 
-from cgframe.compiler.front import binding, invocation, registry
+from cgframe.compiler.front import binding, construction, instances, invocation, registry
+from cgframe.compiler.front.advice import not_in_the_library
 from cgframe.compiler.front.attributes import CACHED, attribute, find
 from cgframe.compiler.front.constants import const_eval, constant, object_in
 from cgframe.compiler.front.context import REFUSED, Context, RefusalError, Routine, Value
@@ -22,22 +23,19 @@ from cgframe.compiler.ir.types import Closure, Known, StructPointer
 from cgframe.compiler.objects import records, sources
 from cgframe.compiler.objects.catalogue import is_enum
 from cgframe.compiler.objects.definitions import Definition, definition_of
+from cgframe.compiler.objects.instances import can_be_instance, why_not_an_instance
 from cgframe.compiler.objects.records import ABSENT, fields_of
 from cgframe.compiler.objects.structs import Struct
 from cgframe.runtime.signatures import signature_of
 
 Keywords = Mapping[str, Value]
 
-_ADVICE = {
-    "print": "remove it",
-    "deepcopy": "copy each level with list() or a comprehension",
-    "re": "use loops and string methods",
-    "random": "rules must give the same answer every time; shuffle in __init__",
-    "numpy": "use tuples and lists; tolist() turns an array into one",
-    "hash": "compare the values themselves",
-}
+_MANAGER_CODE = contextmanager(lambda: iter(())).__code__
 _OUR_DEFINITIONS: dict[Hashable, object] = {}  # a user's are checked against the file each time
-_USUAL_ADVICE = "write it out with loops, or work it out once in a cached_property"
+
+
+class GeneratorManager:
+    """This stands for a call of a `@contextmanager`, and holds its function and arguments."""
 
 
 def call(
@@ -99,11 +97,16 @@ def _call_object(
     t: Context, obj: Any, given: Sequence[Value], keywords: Keywords, rest: Value | None
 ) -> Value:
     obj = obj if type(obj) is Intrinsic else _stand_in(typing.get_origin(obj) or obj)
+    if getattr(obj, "__code__", None) is _MANAGER_CODE:
+        routine = routine_of(t, obj.__wrapped__)
+        arguments = binding.bind(t, routine, given, keywords, rest)
+        return tuple_of(GeneratorManager, [t.known(obj.__wrapped__), *arguments.values()])
     if isinstance(obj, FunctionType) and not sources.is_standard(obj):
         if not records.is_generated(obj):
             return _invoke(t, routine_of(t, obj), given, keywords, rest)
     elif any(value.type is types.UNKNOWN for value in (*given, *keywords.values())):
-        if isinstance(obj, Intrinsic | CACHED) or (isinstance(obj, type) and fields_of(obj)):
+        is_class = isinstance(obj, type) and (fields_of(obj) or can_be_instance(obj))
+        if is_class or isinstance(obj, Intrinsic | CACHED):
             return REFUSED
     elif isinstance(obj, Intrinsic) and not rest:
         if not obj.takes(len(given), keywords):
@@ -116,17 +119,7 @@ def _call_object(
     elif redirected := _redirected(t, obj, given):
         callee, before, named = redirected
         return call(t, callee, [*before, *given], {**named, **keywords}, rest)
-    raise _not_in_the_library(obj)
-
-
-def _not_in_the_library(obj: Any) -> RefusalError:
-    name = getattr(obj, "__qualname__", type(obj).__name__)
-    owner = getattr(obj, "__objclass__", None) or getattr(obj, "__self__", None)
-    modules = (getattr(each, "__module__", None) for each in (obj, owner, type(obj)))
-    package = str(next(filter(None, modules))).partition(".")[0].lstrip("_")
-    advice = _ADVICE.get(name) or _ADVICE.get(package, _USUAL_ADVICE)
-    shown = name if package == "builtins" or "." in name else f"{package}.{name}"
-    return RefusalError(f"`{shown}` does not compile; {advice}")
+    raise not_in_the_library(obj)
 
 
 def _redirected(
@@ -188,51 +181,24 @@ def _construct(
         return Value(StructPointer(cls), given[0].parts)
     if is_enum(cls) and len(given) == 1 and not (keywords or rest):
         return t.use("member_with_value", t.known(cls), *given)
-    if (fields := fields_of(cls)) is None:
+    is_record = t.catalogue.is_record(cls)
+    if not is_record and (why := why_not_an_instance(cls)):
         if cls.__module__.partition(".")[0] in sys.stdlib_module_names:
-            raise _not_in_the_library(cls)
-        raise RefusalError(f"{cls.__name__} {records.why_not_a_record(cls)}")
-    if records.is_plain_record(cls):
-        routine = dataclasses.replace(routine_of(t, cls.__init__), builds="self")
-        definition = routine.definition
-        if definition.parameters[:1] != ["self"] or not definition.only_uses_attributes_of("self"):
-            raise RefusalError(f"{cls.__name__}.__init__ may only set and read self's attributes")
-        blank = tuple_of(cls, [t.known(ABSENT)] * len(fields))
-        return _invoke(t, routine, [blank, *given], keywords, rest)
-    if rest:
-        wanted = takewhile(lambda field: field.parameter not in keywords, fields[len(given) :])
-        defaults = [None if f.default is ABSENT else constant(t, f.default) for f in wanted]
-        taken, rest = binding.fill_from(t, rest, defaults)
-        t.stop_if(t.op("gt", rest.parts[1], 0), "TypeError")
-        given = [*given, *taken]
-    try:
-        return build_record(t, cls, _signature(cls).bind(*given, **keywords).arguments)
-    except TypeError as error:
-        raise RefusalError(f"this call of {cls.__name__} is wrong: {error}") from None
-
-
-_signature = functools.lru_cache(maxsize=256)(signature_of)
-
-
-def build_record(t: Context, cls: Any, given: Mapping[str, Value]) -> Value:
-    """Do as the class's generated `__init__` does, given its arguments by name."""
-    fields, items = fields_of(cls) or (), []
-    if hasattr(cls, "__attrs_pre_init__"):
-        raise RefusalError(f"{cls.__name__} has __attrs_pre_init__, which does not compile")
-    for field in fields:
-        if field.parameter in given:
-            item = given[field.parameter]
-        elif field.factory:
-            item = t.call(t.known(field.factory))
-        else:
-            item = constant(t, field.default, written=True)
-        items.append(t.call(t.known(field.converter), item) if field.converter else item)
-    record = tuple_of(cls, items)
-    for field, item in zip(fields, items, strict=True):
-        if field.validator:
-            described = getattr(cls.__attrs_attrs__, field.name)
-            t.call(t.known(field.validator), record, t.known(described), item)
-    after = "__attrs_post_init__" if hasattr(cls, "__attrs_attrs__") else "__post_init__"
-    if not issubclass(cls, tuple) and after in cls.__init__.__code__.co_names:
-        t.call(attribute(t, record, after))
-    return record
+            raise not_in_the_library(cls)
+        is_tuple = hasattr(cls, "_fields")
+        raise RefusalError(f"{cls.__name__} {records.why_not_a_record(cls) if is_tuple else why}")
+    if inspect.isabstract(cls):
+        t.stop("TypeError")
+    if issubclass(cls, tuple) or records.is_generated(cls.__init__):
+        return construction.from_arguments(t, cls, given, keywords, rest)
+    if not is_record:
+        instance = instances.new_instance(t, cls)
+        call(t, t.known(find(cls, "__init__")), [instance, *given], keywords, rest)
+        return instance
+    routine = dataclasses.replace(routine_of(t, cls.__init__), builds="self")
+    definition = routine.definition
+    if definition.parameters[:1] != ["self"] or not definition.only_uses_attributes_of("self"):
+        t.catalogue.need_identity(cls)
+        raise RefusalError(f"{cls.__name__}.__init__ may only set and read self's attributes")
+    blank = tuple_of(cls, [t.known(ABSENT)] * len(records.field_names(cls)))
+    return _invoke(t, routine, [blank, *given], keywords, rest)

@@ -18,6 +18,7 @@ from cgframe.compiler.ir.builder import is_within
 from cgframe.compiler.ir.types import EnumMember, FixedTuple, FrozenSeq, Int, Known, Type
 from cgframe.compiler.objects.catalogue import CONTAINERS, MarshallingError, members_in
 from cgframe.compiler.objects.marshalling import Pointer, float_bits
+from cgframe.compiler.objects.object_types import type_of_constant
 from cgframe.compiler.objects.records import ABSENT, fields_in
 
 _INLINE_LENGTHS = range(17)  # of the tuples that are written into the code
@@ -102,7 +103,7 @@ def outside_name(t: Context, function: FunctionType, name: str) -> Value:
 def _type_of(t: Context, obj: object, *, written: bool) -> Type:
     if (key := (id(obj), written and isinstance(obj, tuple))) not in t.inference.constant_types:
         try:
-            typ = t.catalogue.type_of(obj, _INLINE_LENGTHS if key[1] else ())
+            typ = type_of_constant(t.catalogue, obj, _INLINE_LENGTHS if key[1] else ())
         except MarshallingError as error:
             raise RefusalError(f"a constant here {error}") from None
         t.inference.constant_types[key] = obj, typ
@@ -112,7 +113,7 @@ def _type_of(t: Context, obj: object, *, written: bool) -> Type:
 
 
 def widest(typ: Type) -> int:
-    parts = types.contents_of(typ, lambda closure_cell: closure_cell.root.item)
+    parts = types.contents_of(typ, lambda item_var: item_var.root.item)
     return max((part.bits for part in parts if isinstance(part, Int)), default=types.WORD)
 
 

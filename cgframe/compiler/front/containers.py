@@ -2,17 +2,17 @@
 
 from collections.abc import Sequence
 
-from cgframe.compiler.front import values
+from cgframe.compiler.front import origins, values
 from cgframe.compiler.front.context import Context, RefusalError, Value
 from cgframe.compiler.front.values import coerce, items_of
 from cgframe.compiler.ir import joins, types, workspace
 from cgframe.compiler.ir.blocks import Operand
 from cgframe.compiler.ir.types import WORD, Container, FixedTuple, FrozenSeq, Type
-from cgframe.compiler.ir.workspace import CAPACITY, DATA, LENGTH, VERSION
+from cgframe.compiler.ir.workspace import CAPACITY, DATA, LENGTH, ORIGIN, VERSION
 from cgframe.compiler.order.trace import CHANGE, MAKE, READ, Holder
 
 _MAX_SELECTED = 4  # a longer tuple is put in memory to be indexed
-_REGIONS = {DATA: "data", LENGTH: "length", CAPACITY: "capacity"}
+_REGIONS = {ORIGIN: "origin", DATA: "data", LENGTH: "length", CAPACITY: "capacity"}
 
 
 def field(t: Context, container: Value, offset: int) -> Operand:
@@ -157,7 +157,7 @@ def admit(t: Context, container: Value, item: Type) -> Type:
 def note_change(t: Context, container: Value) -> None:
     if not isinstance(container.type, Container):
         raise _not_held(container)
-    t.changes.append((container.type.item_var, t.location))
+    origins.require_new(t, container)
     t.trace.note(CHANGE, container.type.item_var)
 
 
@@ -208,10 +208,16 @@ def container_of(t: Context, cls: type, pieces: Sequence[Value]) -> Value:
     return with_header(t, typ, data, count, count)
 
 
-def with_header(t: Context, typ: Container, data: Operand, count: Operand, room: Operand) -> Value:
-    words = CAPACITY + 1 if typ.cls is list else workspace.HEADER_WORDS
-    container = Value(typ, (t.allocate(words),))
+def header_words(cls: type) -> int:
+    return CAPACITY + 1 if cls is list else workspace.HEADER_WORDS
+
+
+def with_header(
+    t: Context, typ: Container, data: Operand, count: Operand, room: Operand, mark: str = types.MADE
+) -> Value:
+    container = Value(typ, (t.allocate(words := header_words(typ.cls)),))
     t.trace.note(MAKE, typ.item_var)
+    typ.item_var.root.marks.add(mark)
     for offset in range(words):
         set_field(t, container, offset, {DATA: data, LENGTH: count, CAPACITY: room}.get(offset, 0))
     return container

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import ast
 import builtins
+import os
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from types import FunctionType
@@ -69,7 +70,16 @@ class Handler(NamedTuple):
     """A handler is an `except` clause, with the blocks that jump to it, or `None` if none may."""
 
     classes: tuple[type, ...]
-    predecessors: list[Block] | None
+    predecessors: dict[Block, str] | None  # each with its reason
+
+
+class Change(NamedTuple):
+    """A change is a write to a container, with the operation that stops unless that is new."""
+
+    item_var: ItemVar
+    location: Location
+    block: Block
+    check: Op
 
 
 @dataclass
@@ -113,6 +123,8 @@ class Scope:
         self.loops: list[Loop] = []
         self.returns: list[tuple[Point, Value]] = []
         self.yields: list[tuple[Block, Value, Block]] = []  # each with the block that follows it
+        self.cleanups = 0  # the `finally` and `with` statements around the code being written
+        self.at_yield: Callable[[Value], None] | None = None  # for a context manager
         self.seen: Counter[Hashable] = Counter()
 
     def types(self, name: str) -> list[Type]:
@@ -151,7 +163,8 @@ class Context(Builder, ABC):
         self.loop_head: object = None  # the innermost loop around the code being written
         self.outer_reads: list[tuple[Scope, str]] = []
         self.eager_generators: set[Function] = set()  # recursive ones, which run at once
-        self.changes: list[tuple[ItemVar, Location]] = []
+        self.changes: list[Change] = []
+        self.made: dict[Operand, ItemVar] = {}  # what stands for each new instance in the trace
         self.handlers: tuple[Handler, ...] = ()  # innermost first
         self._exceptions: dict[str, type] = {}
         self.branch_numbers: dict[Hashable, int] = {}
@@ -164,7 +177,7 @@ class Context(Builder, ABC):
     def run(self, statements: Sequence[ast.stmt]) -> None: ...
 
     @abstractmethod
-    def call(self, callee: Value, *arguments: Value, **keywords: Value) -> Value: ...
+    def call(self, callee: Value, /, *arguments: Value, **keywords: Value) -> Value: ...
 
     def known(self, obj: object) -> Value:
         return Value(self.catalogue.known(obj), (), obj)
@@ -180,6 +193,12 @@ class Context(Builder, ABC):
         if scope.is_trusted or scope.node is None:
             return scope.called_at
         return scope.routine.function.__code__.co_filename, getattr(scope.node, "lineno", 0)
+
+    @property
+    def place(self) -> str:
+        """Return the location as a reason to stop gives it."""
+        file, line = self.location
+        return f"({os.path.basename(file)}, line {line})"
 
     def site(self, what: Hashable) -> int:
         """Return a number for this place in the translation, which is the same in the next pass."""
@@ -210,9 +229,11 @@ class Context(Builder, ABC):
             return f"two exceptions are called {cls.__name__}"
         return cls.__name__
 
+    def class_for(self, reason: str) -> object:
+        return self._exceptions.get(reason) or getattr(builtins, reason, None)
+
     def handler_of(self, reason: str) -> Handler | None:
-        cls = self._exceptions.get(reason) or getattr(builtins, reason, None)
-        if not isinstance(cls, type):
+        if not isinstance(cls := self.class_for(reason), type):
             return None
         return next((each for each in self.handlers if issubclass(cls, each.classes)), None)
 
@@ -233,7 +254,7 @@ class Context(Builder, ABC):
         elif handler.predecessors is None or reason in _NOT_EXACT:
             super().end_with_stop(f"catching {reason} is not compiled here")
         else:
-            handler.predecessors.append(self.block)
+            handler.predecessors[self.block] = reason
 
     @override
     def stop_if(self, condition: Operand, reason: str) -> None:

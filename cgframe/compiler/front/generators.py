@@ -141,6 +141,11 @@ def is_fresh(t: Context, iterator: Value) -> bool:
 
 
 def emit_yield(t: Context, value: Value) -> None:
+    if t.scope.at_yield:
+        t.scope.at_yield(value)
+        return
+    if t.scope.cleanups:  # Python would run the cleanup whenever it dropped the generator
+        raise RefusalError("`yield` does not compile inside `with`, or before `finally`; yield after")
     after = t.new_block()
     t.scope.yields.append((t.block, value, after))
     t.block = after

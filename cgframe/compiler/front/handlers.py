@@ -13,9 +13,7 @@ RunFrom = Callable[[Context, list[Point], Sequence[ast.stmt]], list[Point]]
 
 
 def run_try(t: Context, node: ast.Try, run_from: RunFrom) -> None:
-    if node.finalbody:
-        t.note(RefusalError("`finally` does not compile; put its lines after the statement"))
-    handlers = [Handler(_classes(t, clause), []) for clause in node.handlers]
+    handlers = [Handler(_classes(t, clause), {}) for clause in node.handlers]
     outer, before = t.handlers, t.scope.bindings
     t.handlers = (*handlers, *outer)
     try:
@@ -26,7 +24,7 @@ def run_try(t: Context, node: ast.Try, run_from: RunFrom) -> None:
     names = [name for statement in node.body for name in assigned_in(statement)]
     bindings = variables.at_any_time(t, before, names)
     for clause, handler in zip(node.handlers, handlers, strict=True):
-        if clause.name and uses_of(clause.name, [clause]):
+        if clause.name and _looks_at(clause.name, clause):
             t.scope.node = clause
             t.note(RefusalError(f"an exception cannot be looked at; leave out `as {clause.name}`"))
             t.resume(Point(Block(t.scope.owner), bindings))
@@ -38,6 +36,12 @@ def run_try(t: Context, node: ast.Try, run_from: RunFrom) -> None:
             t.cover(point.block, clause)
         ends += run_from(t, points, clause.body)
     t.meet(ends)
+
+
+def _looks_at(name: str, clause: ast.ExceptHandler) -> bool:
+    """Return whether a handler uses its exception, other than as the cause of another."""
+    causes = [node.cause for node in ast.walk(clause) if isinstance(node, ast.Raise)]
+    return any(use not in causes for use in uses_of(name, [clause]))
 
 
 def _classes(t: Context, clause: ast.ExceptHandler) -> tuple[type, ...]:

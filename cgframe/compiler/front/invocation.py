@@ -1,11 +1,11 @@
 """Translate a call of a Python function: inline, or as a function of its own if recursive."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from contextlib import suppress
 from typing import NamedTuple
 
 from cgframe.compiler.front import context, generators, variables
-from cgframe.compiler.front.context import Context, RefusalError, Routine, Scope, Value
+from cgframe.compiler.front.context import Context, Handler, RefusalError, Routine, Scope, Value
 from cgframe.compiler.front.registry import CHANGES, has_trait, is_trusted
 from cgframe.compiler.front.values import coerce, dispatch_all, merge_arms
 from cgframe.compiler.ir import joins, types, workspace
@@ -49,6 +49,9 @@ def invoke(t: Context, routine: Routine, arguments: Arguments) -> Value:
     if is_trusted(function):
         if any(value.type is types.UNKNOWN for value in arguments.values()):
             return context.REFUSED
+        if outer is None and has_trait(function, "recursive"):
+            call: Hashable = function, *(value.type for value in arguments.values())
+            return _inline_or_recurse(t, routine, arguments, call, call)
         if outer is None and has_trait(function, "by_cases"):
             return dispatch_all(
                 t,
@@ -58,12 +61,28 @@ def invoke(t: Context, routine: Routine, arguments: Arguments) -> Value:
         return _run_trusted(t, routine, arguments)
     fixed = [v.type if _is_fixed(v.type) else None for v in arguments.values()]
     call = (routine.definition, function, outer and outer.site, *fixed)
-    if t.inference.is_recursive(routine.definition):
-        return _recurse(t, routine, arguments, call)
+    return _inline_or_recurse(t, routine, arguments, call, routine.definition)
+
+
+def _inline_or_recurse(
+    t: Context, routine: Routine, arguments: Arguments, call: Hashable, callee: Hashable
+) -> Value:
+    if t.inference.is_recursive(callee):
+        return _recurse(t, routine, arguments, (call, bool(t.handlers)))
     if call in t.running:
-        t.inference.recursive.add(routine.definition)
+        t.inference.recursive.add(callee)
         raise UnreachableError
     return _inline(t, routine, arguments, call)
+
+
+def run_around(
+    t: Context, routine: Routine, arguments: Arguments, at_yield: Callable[[Value], None]
+) -> None:
+    """Translate a generator as a plain function, with other code in the place of its `yield`."""
+    if t.depth > _MAX_NESTING:
+        raise RefusalError(_TOO_DEEP)
+    with t.uncaught(StopIteration):
+        _inline(t, routine, arguments, at_yield=at_yield)
 
 
 def _may_see_changes(t: Context, routine: Routine, arguments: Arguments) -> bool:
@@ -102,8 +121,15 @@ def _run_trusted(t: Context, routine: Routine, arguments: Arguments) -> Value:
     return _call_instance(t, instance, arguments, instance.result[0])
 
 
-def _inline(t: Context, routine: Routine, arguments: Arguments, call: Hashable = None) -> Value:
+def _inline(
+    t: Context,
+    routine: Routine,
+    arguments: Arguments,
+    call: Hashable = None,
+    at_yield: Callable[[Value], None] | None = None,
+) -> Value:
     scope = Scope(routine, t.site(routine.definition), t.function, t.location)
+    scope.at_yield = at_yield
     if not scope.is_trusted or routine.definition.shared:
         t.trace.note(MAKE, scope)
 
@@ -121,13 +147,11 @@ def _inline(t: Context, routine: Routine, arguments: Arguments, call: Hashable =
         finally:
             t.running.pop()
 
-    is_lazy = routine.definition.is_generator
+    is_lazy = routine.definition.is_generator and not at_yield
     return generators.create(t, scope, translate) if is_lazy else translate()
 
 
 def _recurse(t: Context, routine: Routine, arguments: Arguments, key: Hashable) -> Value:
-    if t.handlers:
-        raise RefusalError("a recursive function cannot be called inside `try`; call it before")
     for name, value in arguments.items():
         t.inference.widen((key, name), value.type)
     if key in t.instances:
@@ -158,7 +182,8 @@ def _write_instance(
     instance = t.instances[key] = _Instance(function, typs, [], [], [])
     parts = iter(function.parameters)
     arguments = {n: Value(k, tuple(next(parts) for _ in widths(k))) for n, k in typs.items()}
-    before, reads = (t.block, t.running, t.loop_head), len(t.outer_reads)
+    before, reads = (t.block, t.running, t.loop_head, t.handlers), len(t.outer_reads)
+    t.handlers = (Handler((BaseException,), None),) if t.handlers else ()  # out of a jump's reach
     t.block, t.running, t.loop_head = function.start, [], function
     result, start = types.UNKNOWN, len(t.trace.effects)
     try:
@@ -167,7 +192,7 @@ def _write_instance(
     except UnreachableError:
         result = types.NEVER
     finally:
-        t.block, t.running, t.loop_head = before
+        t.block, t.running, t.loop_head, t.handlers = before
         instance.result.append(result)
         instance.outer_reads.extend(t.outer_reads[reads:])
         instance.effects.extend(t.trace.effects[start:])

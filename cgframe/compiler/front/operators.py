@@ -3,14 +3,14 @@
 from collections.abc import Callable, Sequence
 from types import GenericAlias, NoneType
 
-from cgframe.compiler.front import containers, numbers
+from cgframe.compiler.front import containers, numbers, origins
 from cgframe.compiler.front.attributes import call_method, find, from_table, unwrap_enum
 from cgframe.compiler.front.constants import const_eval, constant, object_in
 from cgframe.compiler.front.context import Context, RefusalError, Value
 from cgframe.compiler.front.registry import has_trait, is_library_method
 from cgframe.compiler.front.values import boolean, dispatch, dispatch_all, integer
 from cgframe.compiler.ir import types
-from cgframe.compiler.ir.types import BOOL, Container, FixedTuple, FrozenSeq, Known
+from cgframe.compiler.ir.types import BOOL, Container, FixedTuple, FrozenSeq, Instance, Known
 from cgframe.compiler.objects.records import ABSENT, overrides
 
 _MIRRORED = {"lt": "gt", "le": "ge", "gt": "lt", "ge": "le", "eq": "eq"}
@@ -43,9 +43,9 @@ def _truth(t: Context, value: Value) -> Value:
         return from_table(t, value, "__bool__", bool)
     if isinstance(typ, Known):
         return boolean(int(const_eval(t, (typ, "__bool__"), lambda: bool(typ.obj))))
-    if isinstance(typ, FixedTuple) and find(cls, "__bool__") is not ABSENT:
+    if isinstance(typ, FixedTuple | Instance) and find(cls, "__bool__") is not ABSENT:
         return truth(t, call_method(t, value, "__bool__"))
-    if isinstance(typ, FixedTuple) and find(cls, "__len__") is not ABSENT:
+    if isinstance(typ, FixedTuple | Instance) and find(cls, "__len__") is not ABSENT:
         return truth(t, t.use(len, value))
     return boolean(int(cls is not NoneType))
 
@@ -168,9 +168,7 @@ def compare(t: Context, name: str, left: Value, right: Value) -> Value:
         if a.type is types.CHAR and b.type is types.CHAR:
             return boolean(t.op(name, a.parts[0], b.parts[0]))
         if name == "ne":
-            if any(overrides(each.type.cls, "__ne__") for each in (a, b)):
-                raise RefusalError("a class's own __ne__ does not compile; define only __eq__")
-            return negation(t, compare(t, "eq", left, right))
+            return _unequal(t, left, right)
         if name == "eq" and isinstance(a.type, Known) and isinstance(b.type, Known):
             objs = a.type.obj, b.type.obj
             is_equal = const_eval(t, (a.type, "==", b.type), lambda: objs[0] == objs[1])
@@ -189,10 +187,22 @@ def compare(t: Context, name: str, left: Value, right: Value) -> Value:
     return dispatch_all(t, [left, right], apply)
 
 
+def _unequal(t: Context, left: Value, right: Value) -> Value:
+    """Translate `!=`, which is the opposite of `==` unless a class has its own."""
+    if not any(overrides(each.type.cls, "__ne__") for each in (left, right)):
+        return negation(t, compare(t, "eq", left, right))
+    if overrides(left.type.cls, "__ne__") and not _is_subclass(right, left, "__ne__"):
+        result = call_method(t, left, "__ne__", right)
+        if t.catalogue.known(NotImplemented) not in types.members_of(result.type):
+            return result
+    raise RefusalError("a class's own __ne__ does not compile here; define only __eq__")
+
+
 def _same_object(t: Context, left: Value, right: Value) -> Value:
     if left.type != right.type or isinstance(left.type, FixedTuple | FrozenSeq | Container):
         return boolean(0)
-    return boolean(t.op("eq", *left.parts, *right.parts) if left.parts else 1)
+    bits = types.POINTER if isinstance(left.type, Instance) else types.WORD
+    return boolean(t.op("eq", *left.parts, *right.parts, bits=bits) if left.parts else 1)
 
 
 def identical(t: Context, left: Value, right: Value) -> Value:
@@ -205,14 +215,15 @@ def identical(t: Context, left: Value, right: Value) -> Value:
             return boolean(0)
         if a.origin is not ABSENT and a.origin is b.origin:
             return boolean(1)
-        # A container that outlives the call may be held as several copies.
-        item_vars = [each.type.item_var for each in (a, b) if isinstance(each.type, Container)]
-        if item_vars and not all(map(t.inference.is_constant, item_vars)):
-            return boolean(t.op("eq", a.parts[0], b.parts[0], bits=types.POINTER))
-        if (
-            isinstance(a.type, Known | types.EnumMember | types.StructPointer)
-            or a.type is types.NONE
-        ):
+        if isinstance(a.type, Container) and isinstance(b.type, Container):
+            if all(t.inference.has_mark(typ.item_var, types.OUTLIVES) for typ in (a.type, b.type)):
+                origins.require_identity(t, a)
+                origins.require_identity(t, b)
+            return boolean(t.op("eq", origins.identity_of(t, a), origins.identity_of(t, b)))
+        if FixedTuple in (type(a.type), type(b.type)):
+            t.catalogue.need_identity(a.type.cls)
+        is_object = isinstance(a.type, Known | Instance | types.EnumMember | types.StructPointer)
+        if is_object or a.type is types.NONE:
             return _same_object(t, a, b)
         raise RefusalError(f"`is` does not compile on a {types.name_of(a.type)}; compare with ==")
 

@@ -76,6 +76,9 @@ machine = _trait("machine")
 shared = _trait("shared")
 """Mark a function to translate once for each set of types, not inline. It makes no container."""
 
+recursive = _trait("recursive")
+"""Mark a function that may call itself with the same types, as it walks objects that link up."""
+
 indivisible = _trait("indivisible")
 """Mark a function that would leave a container half changed, so that no `except` catches it."""
 

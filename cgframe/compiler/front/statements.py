@@ -8,6 +8,7 @@ from typing import Any
 
 from cgframe.compiler.front import assignments, conditions, context, generators, patterns, variables
 from cgframe.compiler.front.attributes import attribute
+from cgframe.compiler.front.cleanups import run_finally, run_with
 from cgframe.compiler.front.constants import const_eval, object_in
 from cgframe.compiler.front.context import NONE_VALUE, Context, Point, RefusalError, Value
 from cgframe.compiler.front.expressions import closure
@@ -20,7 +21,6 @@ from cgframe.compiler.order.trace import UNKNOWN_EFFECT, LoopTrace
 
 _ADVICE = {
     ast.TryStar: "`except*` does not compile; use a plain `except`",
-    ast.With: "`with` does not compile; test for the case with `if` instead",
     ast.ClassDef: "a class cannot be defined here; define it at the top of the file",
 }
 
@@ -48,13 +48,7 @@ def run(t: Context, statements: Sequence[ast.stmt]) -> None:
 
 
 def _refuse(t: Context, node: ast.stmt) -> None:
-    t.note(RefusalError(_ADVICE.get(type(node), "this statement does not compile; leave it out")))
-    if isinstance(node, ast.With):  # to find what else blocks it
-        for name in assigned_in(node):
-            variables.assign(t, name, context.REFUSED)
-        with suppress(UnreachableError):
-            t.run(node.body)
-    raise RefusalError
+    raise RefusalError(_ADVICE.get(type(node), "this statement does not compile; leave it out"))
 
 
 def _expression(t: Context, node: ast.Expr) -> None:
@@ -81,6 +75,13 @@ def _run_from(t: Context, points: list[Point], body: Sequence[ast.stmt]) -> list
 def _if(t: Context, node: ast.If) -> None:
     holds, fails = conditions.test(t, node.test)
     t.meet(_run_from(t, holds, node.body) + _run_from(t, fails, node.orelse))
+
+
+def _try(t: Context, node: ast.Try) -> None:
+    if node.finalbody:
+        run_finally(t, node, lambda: run_try(t, node, _run_from))
+    else:
+        run_try(t, node, _run_from)
 
 
 def _match(t: Context, node: ast.Match) -> None:
@@ -157,7 +158,9 @@ def _loop_over(t: Context, node: ast.stmt, source: Value, use: Callable[[Value],
 
 
 def _caught(t: Context) -> int:
-    return sum(len(handler.predecessors or ()) for handler in t.handlers)
+    """Count the ways out so far after which code may still read this function's variables."""
+    returns = len(t.scope.returns) if t.scope.cleanups else 0
+    return returns + sum(len(handler.predecessors or ()) for handler in t.handlers)
 
 
 def _for(t: Context, node: ast.For) -> None:
@@ -250,7 +253,8 @@ _RUNNERS: dict[type, Callable[[Context, Any], None]] = {
     ast.Expr: _expression,
     ast.If: _if,
     ast.Match: _match,
-    ast.Try: lambda t, node: run_try(t, node, _run_from),
+    ast.Try: _try,
+    ast.With: run_with,
     ast.While: _while,
     ast.For: _for,
     ast.Break: lambda t, _: _leave(t.scope.loops[-1].breaks, t),

@@ -43,6 +43,7 @@ class Inference:
         self.refusals: dict[tuple[str, int], str] = {}  # by file and line
         self.caches: dict[Hashable, int] = {}  # a number for each cached function
         self.reached: set[int] = set()  # the sites where the order of a set calls for a check
+        self.assumptions: list[Callable[[], bool]] = []  # the code is right while these hold
         self._numbers: dict[Hashable, int] = {}
         self._item_vars: dict[int, ItemVar] = {}
         self._types: dict[Hashable, Type] = {}
@@ -51,6 +52,7 @@ class Inference:
 
     def begin_pass(self) -> None:
         self._relied_on.clear()
+        self.rely_on("fields", self.catalogue.count_fields)
 
     def has_converged(self) -> bool:
         """Return whether all that this pass relied on still stands."""
@@ -70,9 +72,9 @@ class Inference:
         self.rely_on(item_var, lambda: item_var.root.item)
         return item_var.root.item
 
-    def is_constant(self, item_var: ItemVar) -> bool:
-        self.rely_on((item_var, "constant"), lambda: item_var.root.is_constant)
-        return item_var.root.is_constant
+    def has_mark(self, item_var: ItemVar, mark: str) -> bool:
+        self.rely_on((item_var, mark), lambda: mark in item_var.root.marks)
+        return mark in item_var.root.marks
 
     def widen(self, key: Hashable, typ: Type) -> None:
         self._types[key] = join(self._types.get(key, NEVER), typ)

@@ -112,8 +112,9 @@ class Builder:
         name = "rare_branch" if rarely else "branch"
         self.block.terminator = Terminator(name, (condition,), (then, after))
         self.block = then
-        yield
-        self.block.jump(after)
+        with suppress(UnreachableError):
+            yield
+            self.block.jump(after)
         self.block = after
 
     @contextmanager

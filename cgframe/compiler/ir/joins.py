@@ -40,7 +40,7 @@ def unify(item_var: types.ItemVar, other: types.ItemVar) -> None:
     kept, dropped = item_var.root, other.root
     if kept is not dropped:
         dropped.link = kept
-        kept.is_constant |= dropped.is_constant
+        kept.marks |= dropped.marks
         widen_items(kept, dropped.item)
 
 

@@ -14,7 +14,7 @@ from cgframe.compiler.ir.primitives import PRIMITIVES
 from cgframe.compiler.ir.types import POINTER, WORD, size_of, words_in
 
 # Words of different regions never overlap, which lets LLVM keep a list's length in a register.
-REGIONS = ("item", "arena", "constant", "data", "length", "capacity", "extra")
+REGIONS = ("item", "arena", "constant", "data", "length", "capacity", "origin", "extra")
 _RARELY = ", !prof !0"
 
 

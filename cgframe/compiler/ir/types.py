@@ -60,13 +60,19 @@ class FrozenSeq(Type):
     item: Type
 
 
+# The marks of an `ItemVar`: what may be so of one of its containers.
+OUTLIVES = "outlives"  # it is older than the call, or lasts beyond it
+MADE = "made"  # the rules have made it
+LISTED = "listed"  # the rules do more with it than look up keys
+
+
 class ItemVar:
     """This variable is the item type of all containers that may be one object (union-find)."""
 
     def __init__(self) -> None:
         self.link: ItemVar | None = None
         self.item: Type = NEVER
-        self.is_constant = False
+        self.marks: set[str] = set()
 
     @property
     def root(self) -> ItemVar:
@@ -83,6 +89,14 @@ class Container(Type):
     cls: Any
     item_var: ItemVar
     factory: Type = NONE
+
+
+@attrs.frozen(cache_hash=True, slots=False)
+class Instance(Type):
+    """An instance is an object with identity. A field has one type throughout its class."""
+
+    cls: Any
+    fields: dict[str, ItemVar] = attrs.field(eq=False, repr=False, factory=dict)
 
 
 @attrs.frozen(cache_hash=True, slots=False)
@@ -158,7 +172,7 @@ def widths(typ: Type) -> tuple[int, ...]:
             return tuple(bits for item in typ.items for bits in widths(item))
         case FrozenSeq():
             return POINTER, WORD
-        case Container():
+        case Container() | Instance():
             return (POINTER,)
         case EnumMember() | StructPointer():
             return (WORD,)
@@ -188,12 +202,14 @@ def parts_of(typ: Type) -> Iterator[Type]:
 
 
 def contents_of(typ: Type, item_of: Callable[[ItemVar], Type]) -> list[Type]:
-    """Return the type and all within it, with the items of containers that can change."""
+    """Return the type and all within it, with the items of containers and the fields of objects."""
     found, item_vars = list(parts_of(typ)), set()
     for part in found:
-        if isinstance(part, Container) and part.item_var.root not in item_vars:
-            item_vars.add(part.item_var.root)
-            found += parts_of(item_of(part.item_var))
+        inner = [part.item_var] if isinstance(part, Container) else []
+        for item_var in part.fields.values() if isinstance(part, Instance) else inner:
+            if item_var.root not in item_vars:
+                item_vars.add(item_var.root)
+                found += parts_of(item_of(item_var))
     return found
 
 
@@ -203,7 +219,7 @@ def is_second_class(typ: Type) -> bool:
 
 
 def is_mutable(typ: Type) -> bool:
-    return any(isinstance(part, Container | Generator) for part in parts_of(typ))
+    return any(isinstance(part, Container | Instance | Generator) for part in parts_of(typ))
 
 
 def shape_of(typ: Type) -> Hashable:

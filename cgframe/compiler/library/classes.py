@@ -3,16 +3,18 @@
 import copy
 import dataclasses
 import enum
+import inspect
 import typing
 from collections.abc import Iterator
+from types import MemberDescriptorType
 from typing import Any
 
 import attrs
 
-from cgframe.compiler.front import calls, displays, operators
-from cgframe.compiler.front.attributes import attribute, find, from_table
+from cgframe.compiler.front import construction, displays, instances, operators
+from cgframe.compiler.front.attributes import attribute, find, from_table, set_attribute, store_attribute
 from cgframe.compiler.front.constants import const_eval, constant, object_in
-from cgframe.compiler.front.context import Context, RefusalError, Value
+from cgframe.compiler.front.context import NONE_VALUE, Context, RefusalError, Value
 from cgframe.compiler.front.registry import GENERATED, Intrinsic, helper, method, stands_for
 from cgframe.compiler.front.values import boolean, dispatch, items_of, tuple_of
 from cgframe.compiler.ir import types
@@ -20,10 +22,11 @@ from cgframe.compiler.ir.types import FixedTuple, Known
 from cgframe.compiler.library.intrinsics import intrinsic, unsupported
 from cgframe.compiler.objects import records
 from cgframe.compiler.objects.catalogue import is_enum, members_in
+from cgframe.compiler.objects.instances import can_be_instance, why_not_an_instance
 from cgframe.compiler.objects.records import ABSENT, field_names, fields_of
 
 
-def _constant_in(value: Value, what: str) -> Any:
+def constant_in(value: Value, what: str) -> Any:
     if (obj := object_in(value)) is ABSENT:
         raise RefusalError(f"{what} must be written out here, and not worked out")
     return obj
@@ -31,8 +34,8 @@ def _constant_in(value: Value, what: str) -> Any:
 
 @stands_for(isinstance)
 @intrinsic
-def is_instance(t: Context, value: Value, classes: Value) -> Value:
-    wanted, cls = _constant_in(classes, "the class"), value.type.cls
+def is_of_class(t: Context, value: Value, classes: Value) -> Value:
+    wanted, cls = constant_in(classes, "the class"), value.type.cls
     try:
         if isinstance(value.type, Known):
             return boolean(isinstance(value.type.obj, wanted))
@@ -49,6 +52,14 @@ def is_instance(t: Context, value: Value, classes: Value) -> Value:
 
 def _listed(classes: Any) -> tuple[Any, ...]:
     return classes if isinstance(classes, tuple) else typing.get_args(classes) or (classes,)
+
+
+@stands_for(issubclass)
+@intrinsic
+def is_subclass(t: Context, cls: Value, classes: Value) -> Value:
+    if not isinstance(object_in(cls), type):
+        t.stop("TypeError")
+    return boolean(issubclass(object_in(cls), constant_in(classes, "the class")))
 
 
 @stands_for(type)
@@ -69,20 +80,25 @@ def above(t: Context, cls: Value, receiver: Value) -> Value:
 @stands_for(hasattr)
 @intrinsic
 def has_attribute(t: Context, value: Value, name: Value) -> Value:
-    text, cls = _constant_in(name, "the attribute's name"), value.type.cls
+    text, cls = constant_in(name, "the attribute's name"), value.type.cls
     if (obj := object_in(value)) is not ABSENT:
         return boolean(hasattr(obj, text))
     if isinstance(value.type, types.EnumMember):
         return from_table(t, value, f"has {text}", lambda member: hasattr(member, text))
     if isinstance(find(cls, text), property):
         raise RefusalError(f"`{text}` is a property, which may raise; test the class instead")
-    return boolean(text in field_names(cls) or any(text in vars(base) for base in cls.__mro__))
+    is_in_class = any(text in vars(base) for base in cls.__mro__)
+    if not isinstance(value.type, types.Instance):
+        return boolean(text in field_names(cls) or is_in_class)
+    if is_in_class and not isinstance(find(cls, text), MemberDescriptorType):
+        return boolean(1)
+    return boolean(instances.has_field(t, value, text))
 
 
 @stands_for(getattr)
 @intrinsic
 def get_attribute(t: Context, value: Value, name: Value, default: Value | None = None) -> Value:
-    if "." in (text := _constant_in(name, "the attribute's name")):
+    if "." in (text := constant_in(name, "the attribute's name")):
         raise RefusalError("a dotted name does not compile here; use a lambda")
     return t.use(_attribute_or, value, name, default) if default else attribute(t, value, text)
 
@@ -91,11 +107,41 @@ def _attribute_or(value: Any, name: str, default: Any) -> Any:
     return getattr(value, name) if hasattr(value, name) else default
 
 
+@stands_for(setattr)
+@Intrinsic
+def assign_attribute(t: Context, owner: Value, name: Value, value: Value) -> Value:
+    set_attribute(t, owner, constant_in(name, "the attribute's name"), value)
+    return NONE_VALUE
+
+
+@stands_for(object.__setattr__)
+@Intrinsic
+def store_directly(t: Context, owner: Value, name: Value, value: Value) -> Value:
+    text = constant_in(name, "the attribute's name")
+    return dispatch(t, owner, lambda each: store_attribute(t, each, text, value))
+
+
+@stands_for(object.__new__)
+@intrinsic
+def blank(t: Context, held: Value) -> Value:
+    """Return an instance of a class, with no attribute set."""
+    if why := why_not_an_instance(cls := constant_in(held, "the class")):
+        raise RefusalError(f"{cls.__name__} {why}")
+    t.catalogue.need_identity(cls)
+    return t.stop("TypeError") if inspect.isabstract(cls) else instances.new_instance(t, cls)
+
+
+stands_for(object.__init__)(method("__init__", object)(lambda _: None))
 stands_for(typing.cast)(lambda _, value: value)
 
 
 def _changed(t: Context, record: Value, changes: dict[str, Value], is_tuple: bool) -> Value:
     cls = record.type.cls
+    is_declared = dataclasses.is_dataclass(cls) or attrs.has(cls)
+    if is_declared and not t.catalogue.is_record(cls) and can_be_instance(cls):
+        fields = [field for field in records.declared_fields(cls) or () if field.is_argument]
+        kept = {f.parameter: attribute(t, record, f.name) for f in fields if f.parameter not in changes}
+        return t.call(t.known(cls), **changes, **kept)
     if isinstance(record.type, Known):
         raise RefusalError(
             f"this {cls.__name__} cannot be copied in compiled rules; pass its fields"
@@ -110,7 +156,7 @@ def _changed(t: Context, record: Value, changes: dict[str, Value], is_tuple: boo
     names = [field.parameter for field in fields_of(cls) or ()]
     if unknown := changes.keys() - names:
         raise RefusalError(f"{cls.__name__} has no field `{min(unknown)}`")
-    return calls.build_record(t, cls, dict(zip(names, items_of(record), strict=True)) | changes)
+    return construction.build(t, cls, dict(zip(names, items_of(record), strict=True)) | changes)
 
 
 @method("_replace", GENERATED)

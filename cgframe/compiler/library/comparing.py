@@ -5,9 +5,17 @@ from collections import deque
 from collections.abc import Callable
 from typing import Any
 
+from cgframe.compiler.front import operators
+from cgframe.compiler.front.attributes import attribute
+from cgframe.compiler.front.constants import object_in
+from cgframe.compiler.front.context import Context, RefusalError, Value
+from cgframe.compiler.front.values import boolean, tuple_of
+from cgframe.compiler.ir.types import FixedTuple, Instance
 from cgframe.compiler.front.registry import GENERATED, by_cases, generic, machine, method
 from cgframe.compiler.library.intrinsics import (
     get_at,
+    intrinsic,
+    is_instance,
     is_literal,
     length,
     may_change,
@@ -19,7 +27,7 @@ from cgframe.compiler.library.intrinsics import (
 )
 from cgframe.compiler.library.raw_memory import low_word, unsigned_shift
 from cgframe.compiler.objects.marshalling import MULTIPLIER
-from cgframe.compiler.objects.records import COMPARISONS
+from cgframe.compiler.objects.records import COMPARISONS, compared_fields
 
 ORDERS = ("lt", "le", "gt", "ge")
 
@@ -28,11 +36,27 @@ def _common_length(first: Any, second: Any) -> Any:
     return length(first) if length(first) < length(second) else length(second)
 
 
+@intrinsic
+def _is_one_instance(t: Context, item: Value, other: Value) -> Value:
+    is_object = isinstance(item.type, Instance)
+    return operators.identical(t, item, other) if is_object else boolean(0)
+
+
+@intrinsic
+def _compared(t: Context, record: Value, method: Value) -> Value:
+    """Return what a generated comparison looks at, as a tuple."""
+    if isinstance(record.type, FixedTuple):
+        return record
+    if (names := compared_fields(record.type.cls, object_in(method))) is None:
+        raise RefusalError("a field that is compared by a key does not compile; write __eq__")
+    return tuple_of(tuple, [attribute(t, record, name) for name in names])
+
+
 def matches(item: Any, other: Any) -> bool:
     """Compare as a container does. It takes an object as equal to itself, whatever `==` says."""
-    if item == other:
+    if _is_one_instance(item, other) or item == other:
         return True
-    if may_override(item, ("__eq__",)) and not item == item:
+    if may_override(item, ("__eq__",)) and not is_instance(item) and not item == item:
         raise NotImplementedError("an item is not equal to itself")
     return False
 
@@ -71,14 +95,16 @@ def _is_alike(first: Any, second: Any, cls: Any) -> bool:
 
 
 def _compare_as(cls: Any, name: str) -> None:
-    holds = getattr(operator, name)
+    holds, special = getattr(operator, name), f"__{name}__"
 
-    @method(f"__{name}__", cls or GENERATED)
+    @method(special, cls or GENERATED)
     def compare(first: Any, second: Any) -> Any:
         if isinstance(second, int) or not _is_alike(first, second, cls):
             return NotImplemented
         if cls is str:
             first, second = raw_key(first), raw_key(second)
+        elif cls is None:
+            first, second = _compared(first, special), _compared(second, special)
         return (
             same_items(first, second) if holds is operator.eq else _in_order(first, second, holds)
         )

@@ -4,7 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from cgframe.compiler.front.registry import changes, helper, machine, method, shared, stands_for
+from cgframe.compiler.front.context import Context, Value
+from cgframe.compiler.front.values import boolean
+from cgframe.compiler.ir.types import LISTED, Container
+from cgframe.compiler.library.frozen import frozen_copy
+from cgframe.compiler.front.registry import Intrinsic, changes, helper, machine, method, shared, stands_for
 from cgframe.compiler.ir.workspace import INDEX, INDEX_MASK, VERSION
 from cgframe.compiler.library.comparing import hash_of, is_same, matches
 from cgframe.compiler.library.intrinsics import (
@@ -12,6 +16,7 @@ from cgframe.compiler.library.intrinsics import (
     factory_of,
     get_at,
     header,
+    intrinsic,
     is_constant,
     length,
     make,
@@ -27,7 +32,7 @@ from cgframe.compiler.library.sequences import append, each_item
 from cgframe.compiler.library.set_order import is_from_set, show_order, stop_for_order
 from cgframe.compiler.library.sets import ITEMS, KEYS, VALUES, guarded_items
 from cgframe.compiler.objects.marshalling import MAX_LINEAR_SEARCH
-from cgframe.compiler.order.trace import APPEND
+from cgframe.compiler.order.trace import APPEND, LOOK_UP, Effect
 
 
 @machine
@@ -96,19 +101,42 @@ def set_item(pairs: Any, key: Any, value: Any) -> None:
         set_at(pairs, at, (get_at(pairs, at)[0], value))
 
 
+@Intrinsic
+def _looking_up(t: Context, pairs: Value, function: Value, argument: Value) -> Value:
+    """Call a function of a dict, and note all that it reads of the dict as a mere look-up."""
+    assert isinstance(pairs.type, Container)
+    start, root = len(t.trace.effects), pairs.type.item_var.root
+    result = t.call(function, pairs, argument)
+    t.trace.effects[start:] = [
+        Effect(LOOK_UP, root) if getattr(effect.target, "root", None) is root else effect
+        for effect in t.trace.effects[start:]
+    ]
+    return result
+
+
+@intrinsic
+def _is_listed(t: Context, pairs: Value) -> Value:
+    assert isinstance(pairs.type, Container)
+    return boolean(t.inference.has_mark(pairs.type.item_var, LISTED))
+
+
 @method("__getitem__", dict)
 def get_item(pairs: Any, key: Any) -> Any:
-    if (at := _find(pairs, key)) >= 0:
-        return get_at(pairs, at)[1]
+    if (at := _looking_up(pairs, _find, key)) >= 0:
+        return _looking_up(pairs, get_at, at)[1]
     if isinstance(pairs, Counter):
         return 0
     if factory_of(pairs) is None:
         raise KeyError
-    if is_constant(pairs):
-        raise NotImplementedError("a missing key would change a defaultdict outside; use .get")
     value = factory_of(pairs)()
-    set_item(pairs, key, value)
-    return value
+    if not is_constant(pairs):
+        set_item(pairs, key, value)
+        return value
+    if _is_listed(pairs):  # so the key that Python adds could show
+        raise NotImplementedError(
+            "a missing key would be added to a defaultdict whose keys are read too; use .get"
+        )
+    return frozen_copy(value)
 
 
 @method("get", dict)

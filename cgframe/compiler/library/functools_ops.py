@@ -11,55 +11,8 @@ from cgframe.compiler.ir import types, workspace
 from cgframe.compiler.ir.types import WORD, Container, FixedTuple, FrozenSeq, Known
 from cgframe.compiler.ir.workspace import INDEX, INDEX_MASK
 from cgframe.compiler.library.dicts import add_pair, index_of_key
+from cgframe.compiler.library.frozen import lasting_copy
 from cgframe.compiler.library.intrinsics import get_at, intrinsic, require_hashable
-
-
-def _copy(t: Context, value: Value) -> Value:
-    """Return a copy of all that a value holds, whose containers the rules may not change."""
-
-    def copy(each: Value) -> Value:
-        if isinstance(typ := each.type, FixedTuple):
-            return tuple_of(typ.cls, [_copy(t, item) for item in items_of(each)])
-        if not isinstance(typ, FrozenSeq | Container):
-            return each
-        item_var = t.inference.item_var(t.site("copy"))
-        holder = Value(Container(typ.cls, item_var, getattr(typ, "factory", types.NONE)))
-        items = containers.in_any_order(t, each, item_var) if isinstance(typ, Container) else each
-        source, count = items.parts
-        data = t.allocate(count, t.emit("size_of", WORD, detail=item_var))
-        with t.counting(count) as index:
-            item = _copy(t, values.load_item(t, source, index, containers.item_type(t, each)))
-            values.store_item(t, data, index, item, containers.admit(t, holder, item.type))
-        if isinstance(typ, FrozenSeq):
-            item_type = types.CHAR if typ.cls is str else t.inference.item_of(item_var)
-            return Value(FrozenSeq(typ.cls, item_type), (data, count))
-        item_var.root.is_constant = True
-        assert isinstance(holder.type, Container)
-        container = containers.with_header(t, holder.type, data, count, count)
-        if issubclass(typ.cls, dict):
-            _copy_index(t, each, container)
-        return container
-
-    values.require_storable(value.type)
-    return dispatch(t, value, copy)
-
-
-def _copy_index(t: Context, source: Value, container: Value) -> None:
-    with t.when(t.op("ne", mask := containers.field(t, source, INDEX_MASK), 0)):
-        index = t.allocate(size := t.op("add", mask, 1))
-        t.copy(index, t.op("to_pointer", containers.field(t, source, INDEX)), size)
-        containers.set_field(t, container, INDEX, t.op("to_address", index))
-        containers.set_field(t, container, INDEX_MASK, mask)
-
-
-_copied = Intrinsic(_copy)
-
-
-@helper
-@Intrinsic
-def frozen_copy(t: Context, value: Value) -> Value:
-    """Return a copy that may not change, since Python would give later calls the same object."""
-    return _copy(t, value) if types.is_mutable(value.type) else value
 
 
 @Intrinsic
@@ -94,7 +47,7 @@ def call_cached(function: Any, arguments: Any) -> Any:
         result = function(*arguments)
         _change_arenas()
         at = len(table)
-        add_pair(table, _copied(arguments), _copied(result))
+        add_pair(table, lasting_copy(arguments), lasting_copy(result))
         _change_arenas()
     return get_at(table, at)[1]
 

@@ -1,7 +1,7 @@
 """Give the library its intrinsics: the memory of containers, and questions about types."""
 
 from collections.abc import Callable
-from functools import wraps
+from functools import partial, wraps
 from typing import Any
 
 from cgframe.compiler.front import containers, displays, numbers, values
@@ -14,7 +14,7 @@ from cgframe.compiler.front.values import boolean, integer, literal_of, tuple_of
 from cgframe.compiler.ir import types, workspace
 from cgframe.compiler.ir.blocks import Operand
 from cgframe.compiler.ir.types import CHAR, INT, Container, EnumMember, FixedTuple, FrozenSeq
-from cgframe.compiler.objects.catalogue import part_without_key
+from cgframe.compiler.objects.object_types import part_without_key
 from cgframe.compiler.objects.records import overrides
 
 _MAX_UNROLLED = 16
@@ -104,9 +104,16 @@ def may_change(t: Context, value: Value) -> Value:
 
 
 @intrinsic
+def is_instance(t: Context, value: Value) -> Value:
+    return boolean(isinstance(value.type, types.Instance))
+
+
+@intrinsic
 def is_constant(t: Context, container: Value) -> Value:
+    """Return whether a container is sure to outlive the call."""
     assert isinstance(container.type, Container)
-    return boolean(t.inference.is_constant(container.type.item_var))
+    has_mark = partial(t.inference.has_mark, container.type.item_var)
+    return boolean(has_mark(types.OUTLIVES) and not has_mark(types.MADE))
 
 
 @Intrinsic
@@ -261,7 +268,7 @@ def require_hashable(t: Context, value: Value) -> Value:
     if part := part_without_key(value.type):
         raise RefusalError(
             f"a {types.name_of(part)} does not compile in a set or as a key; use integers, "
-            "strings, tuples, frozensets, enums, and records that compare by their fields"
+            "strings, tuples, frozensets, enums, and frozen records that compare by their fields"
         )
     return NONE_VALUE
 

@@ -1,6 +1,5 @@
 """Implement the methods that change lists and deques."""
 
-import copy
 from collections import deque
 from collections.abc import Iterator
 from typing import Any
@@ -52,15 +51,6 @@ def to_deque(iterable: Any = MISSING) -> Any:
 @method("copy", list, deque, set)
 def copied(items: Any) -> Any:
     return concat(type(items), items)
-
-
-@stands_for(copy.copy)
-def shallow_copy(x: Any) -> Any:
-    if isinstance(x, (list, deque, set, dict, bytearray)):
-        return x.copy()
-    if not isinstance(x, (int, str, frozenset)) and type(x) is not tuple:
-        unsupported("copy compiles on plain containers only; use _replace, replace or evolve")
-    return x
 
 
 @machine

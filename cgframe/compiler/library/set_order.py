@@ -1,6 +1,5 @@
 """Tell the analysis in `order/` what the library does with the order of items."""
 
-import os
 from typing import Any
 
 from cgframe.compiler.front import containers
@@ -55,9 +54,8 @@ def order_may_show(t: Context, items: Value) -> Value:
 
 @Intrinsic
 def stop_for_order(t: Context) -> Value:
-    file, line = t.location
     t.stop(
-        f"the outcome may depend on the order of a set ({os.path.basename(file)}, line {line}); "
+        f"the outcome may depend on the order of a set {t.place}; "
         "take its items from sorted(...), with a key that leaves no ties"
     )
 

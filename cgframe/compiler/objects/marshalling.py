@@ -1,4 +1,4 @@
-"""Convert Python objects to the words that compiled code reads, and back."""
+"""Convert Python objects to the words that compiled code reads."""
 
 import ctypes
 import struct
@@ -8,15 +8,20 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
+import attrs
+
 from cgframe.compiler.ir import types, workspace
 from cgframe.compiler.ir.types import WORD, FixedTuple, FrozenSeq, Int, Known, Type
 from cgframe.compiler.objects.catalogue import (
     DICTS,
     Catalogue,
+    Held,
     MarshallingError,
     is_enum,
     members_in,
 )
+from cgframe.compiler.objects.instances import attributes_in
+from cgframe.compiler.objects.object_types import is_only_fields
 from cgframe.compiler.objects.records import field_names, fields_in, fields_of
 
 MAX_LINEAR_SEARCH = 8  # a dict of more items than this has an index
@@ -50,10 +55,10 @@ class Pointer(int):
 class Marshaller:
     """This converts objects to words, which point into memory that lives as long as it does."""
 
-    def __init__(self, catalogue: Catalogue) -> None:
-        self._catalogue = catalogue
+    def __init__(self, catalogue: Catalogue, *, of_constants: bool = False) -> None:
+        self._catalogue, self._of_constants = catalogue, of_constants
         self._arrays: list[array[int]] = []
-        self._headers: dict[tuple[int, types.ItemVar], int] = {}
+        self._held: dict[int, Held] = catalogue.originals if of_constants else {}
 
     def address_of(self, words: Sequence[int]) -> Pointer:
         self._arrays.append(array("q", words or [0]))
@@ -80,14 +85,16 @@ class Marshaller:
                 pass
             case _ if cls is not typ.cls:
                 pass
+            case FixedTuple() if not isinstance(obj, tuple) and not is_only_fields(obj):
+                pass
             case FixedTuple(_, items) if len(fields := fields_in(obj)) == len(items):
                 return [w for pair in zip(fields, items, strict=True) for w in self.words(*pair)]
             case FrozenSeq(_, item):
                 return [self._items(obj, item), len(obj)]
-            case types.Container(_, item_var):
-                if (key := (id(obj), item_var.root)) not in self._headers:
-                    self._headers[key] = self._header(obj, item_var.root.item)
-                return [self._headers[key]]
+            case types.Container(_, _, factory) if _has_factory(obj, factory):
+                return [self._once(obj, typ)]
+            case types.Instance() if not self._catalogue.is_known(obj):
+                return [self._once(obj, typ)]
             case types.EnumMember():
                 return [members_in(cls).index(obj)]
             case types.CHAR if len(obj) == 1:
@@ -122,7 +129,45 @@ class Marshaller:
             return self.address_of(list(objs))
         return self.address_of([word for obj in objs for word in self.words(obj, item)])
 
-    def _header(self, objs: Any, item: Type) -> int:
+    def _once(self, obj: Any, typ: types.Container | types.Instance) -> int:
+        """Return the address of an object with identity, which is written when it is first met."""
+        if isinstance(typ, types.Container):
+            typ = attrs.evolve(typ, item_var=typ.item_var.root)
+            size = workspace.HEADER_WORDS
+        else:
+            size = workspace.FIELDS + sum(types.size_of(f.root.item) for f in typ.fields.values())
+        if held := self._catalogue.originals.get(id(obj)) or self._held.get(id(obj)):
+            if held.type != typ:
+                raise MarshallingError("holds one list in two places that held different ones")
+            return held.address
+        pointer, memory, count = self.address_of([0] * size), self._arrays[-1], len(self._held)
+        self._held[id(obj)] = Held(obj, typ, pointer)
+        try:
+            if isinstance(typ, types.Container):
+                words = self._header(obj, typ.item_var.item)
+            else:
+                words = self._fields(obj, typ)
+        except MarshallingError:
+            while len(self._held) > count:  # another member of a union may yet be tried
+                self._held.popitem()
+            raise
+        words[workspace.ORIGIN] = count + 1 if self._of_constants else workspace.GIVEN
+        pointer.words, memory[:] = words, array("q", words)
+        return pointer
+
+    def _fields(self, obj: object, typ: types.Instance) -> list[int]:
+        words, found = [0] * workspace.FIELDS, attributes_in(obj)
+        if found.keys() - typ.fields.keys():
+            raise MarshallingError("has an attribute that the compiled code did not expect")
+        for number, (name, field) in enumerate(typ.fields.items()):
+            if name in found:
+                words[workspace.PRESENT] |= 1 << number
+                words += self.words(found[name], field.root.item)
+            else:
+                words += [0] * types.size_of(field.root.item)
+        return words
+
+    def _header(self, objs: Any, item: Type) -> list[int]:
         header = [0] * workspace.HEADER_WORDS
         header[workspace.DATA] = self._items(objs, item)
         header[workspace.LENGTH] = header[workspace.CAPACITY] = len(objs)
@@ -135,7 +180,7 @@ class Marshaller:
                 index[at % len(index)] = number
             header[workspace.INDEX] = self.address_of(index)
             header[workspace.INDEX_MASK] = len(index) - 1
-        return self.address_of(header)
+        return header
 
     def _sort_key(self, obj: Any) -> tuple[int, Any]:
         """Return a rank, then a number or a list of keys, to sort as `compare_keys` does."""
@@ -149,7 +194,7 @@ class Marshaller:
             return rank, [*map(self._sort_key, obj)]
         if isinstance(obj, frozenset):
             return rank, sorted(map(self._sort_key, obj))
-        if cls is tuple or fields_of(cls) is not None:
+        if cls is tuple or self._catalogue.is_record(cls):
             return rank, [*map(self._sort_key, fields_in(obj))]
         return rank, members_in(cls).index(obj) if is_enum(cls) else 0
 
@@ -164,67 +209,5 @@ class Marshaller:
         return mixed ^ mixed >> 32
 
 
-def read(typ: Type, address: int, catalogue: Catalogue) -> Any:
-    return _take(typ, iter(words_at(address, types.size_of(typ))), catalogue)
-
-
-def _take(typ: Type, words: Iterator[int], catalogue: Catalogue) -> Any:
-    match typ:
-        case Int(64):
-            return next(words)
-        case Int(bits):
-            *low, number = [next(words) for _ in range(bits // WORD)]
-            for word in reversed(low):
-                number = number << WORD | word & _ALL
-            return number
-        case FixedTuple(cls, items):
-            return _record(cls, [_take(item, words, catalogue) for item in items])
-        case FrozenSeq(cls, item):
-            found = _many(item, next(words), next(words), catalogue)
-            return "".join(found) if cls is str else cls(found)
-        case types.Container(cls, item_var, factory):
-            data, length = words_at(next(words), 2)  # the start of the header
-            found = _many(item_var.root.item, data, length, catalogue)
-            if cls is defaultdict:
-                return cls(getattr(factory, "thing", None), found)
-            return cls(dict(found) if cls in DICTS else found)
-        case types.Union(members):
-            tag, result = next(words), None
-            for member in members:
-                own = [next(words) for _ in range(types.size_of(member))]
-                if catalogue.tag(member) == tag:
-                    result = _take(member, iter(own), catalogue)
-            return result
-        case types.EnumMember(cls):
-            return members_in(cls)[next(words)]
-        case Known(_, obj):
-            return obj
-        case types.BOOL:
-            return bool(next(words))
-        case types.CHAR:
-            return chr(next(words))
-        case types.FLOAT:
-            return struct.unpack("d", struct.pack("q", next(words)))[0]
-    return None
-
-
-def _many(item: Type, address: int, count: int, catalogue: Catalogue) -> list[Any]:
-    words = words_at(address, count * types.size_of(item))
-    if item == types.INT:
-        return words
-    rest = iter(words)
-    return [_take(item, rest, catalogue) for _ in range(count)]
-
-
-def _record(cls: Any, values: list[Any]) -> Any:
-    """Make a record without `__init__`, which has already done its work on these values."""
-    if issubclass(cls, tuple):
-        return tuple.__new__(cls, values)
-    if cls in (range, slice):
-        return cls(*values)
-    record = object.__new__(cls)
-    for name, value in zip(field_names(cls), values, strict=True):
-        object.__setattr__(record, name, value)
-    if "_attrs_cached_hash" in getattr(getattr(cls.__hash__, "__code__", None), "co_names", ()):
-        object.__setattr__(record, "_attrs_cached_hash", None)
-    return record
+def _has_factory(container: object, factory: Type) -> bool:
+    return getattr(container, "default_factory", None) is getattr(factory, "obj", None)

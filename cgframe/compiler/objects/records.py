@@ -25,6 +25,7 @@ class Field(NamedTuple):
     factory: Any = None
     converter: Any = None
     validator: Any = None
+    is_argument: bool = True
 
 
 def is_generated(member: object) -> bool:
@@ -47,9 +48,14 @@ def has_own(cls: type, name: str) -> bool:
     return isinstance(function, FunctionType) and not is_generated(function)
 
 
+def owner_of(cls: type, name: str) -> type:
+    """Return the class that gives a class one of its members."""
+    return next((base for base in cls.__mro__ if name in vars(base)), object)
+
+
 def overrides(cls: type, name: str) -> bool:
     """Return whether a class that is not built in, nor generated, gives the class this member."""
-    owner = next((base for base in cls.__mro__ if name in vars(base)), object)
+    owner = owner_of(cls, name)
     is_standard = owner.__module__ in ("builtins", "collections", "enum")
     return not is_standard and not is_generated(vars(owner)[name])
 
@@ -65,7 +71,7 @@ def fields_of(cls: Any) -> tuple[Field, ...] | None:
     """Return the fields in the order that they are held and compared, or `None` for no record."""
     if cls in (range, slice):
         return tuple(Field(name, name) for name in ("start", "stop", "step"))
-    return None if why_not_a_record(cls) else _declared(cls)
+    return None if why_not_a_record(cls) else declared_fields(cls)
 
 
 def field_names(cls: Any) -> list[str]:
@@ -80,7 +86,7 @@ def fields_in(record: Any) -> list[Any]:
 
 def why_not_a_record(cls: type) -> str | None:
     """Return why a class is not a record, as the end of a sentence that begins with its name."""
-    if (fields := _declared(cls)) is None:
+    if (fields := declared_fields(cls)) is None:
         return "is not a NamedTuple, a frozen dataclass or an attrs class; make it one"
     if has_own(type(cls), "__call__"):
         return "has a metaclass that makes its instances; leave that out"
@@ -101,14 +107,14 @@ def why_not_a_record(cls: type) -> str | None:
     if given != {field.parameter for field in fields}:
         return "has a field that is not an argument; use a property instead"
     for name in COMPARISONS:
-        owner = next(base for base in cls.__mro__ if name in vars(base))
-        is_whole = is_generated(vars(owner)[name]) and _compared(owner) == names
+        owner = owner_of(cls, name)
+        is_whole = is_generated(vars(owner)[name]) and compared_fields(cls, name) == names
         if not (is_whole or has_own(cls, name) or (owner is object and name != "__eq__")):
             return "does not compare by all of its fields; leave out eq=False and compare=False"
     return None
 
 
-def _declared(cls: type) -> tuple[Field, ...] | None:
+def declared_fields(cls: type) -> tuple[Field, ...] | None:
     if issubclass(cls, tuple):
         if not is_generated(inspect.getattr_static(cls, "_make", None)):
             return None
@@ -147,18 +153,20 @@ def _from_attrs(field: "attrs.Attribute[Any]") -> Field:
     if hasattr(default, "takes_self"):
         default, factory = ABSENT, default if default.takes_self else default.factory
     parameter = field.alias or field.name
-    return Field(field.name, parameter, default, factory, field.converter, field.validator)
+    hooks = field.converter, field.validator
+    return Field(field.name, parameter, default, factory, *hooks, is_argument=field.init)
 
 
 def _from_dataclass(field: "dataclasses.Field[Any]") -> Field:
     default = ABSENT if field.default is dataclasses.MISSING else field.default
     factory = None if field.default_factory is dataclasses.MISSING else field.default_factory
-    return Field(field.name, field.name, default, factory)
+    return Field(field.name, field.name, default, factory, is_argument=field.init)
 
 
-def _compared(cls: type) -> list[str]:
-    if attrs.has(cls):
-        fields = attrs.fields(cls)
-        return [f.name for f in fields if f.eq and f.order and not (f.eq_key or f.order_key)]
-    declared = dataclasses.fields(cls) if dataclasses.is_dataclass(cls) else ()
+def compared_fields(cls: type, method: str) -> list[str] | None:
+    """Return the fields that a generated comparison takes, or `None` if it does more than that."""
+    if attrs.has(owner := owner_of(cls, method)):
+        fields = [f for f in attrs.fields(owner) if (f.eq if method == "__eq__" else f.order)]
+        return None if any(f.eq_key or f.order_key for f in fields) else [f.name for f in fields]
+    declared = dataclasses.fields(owner) if dataclasses.is_dataclass(owner) else ()
     return [field.name for field in declared if field.compare]

@@ -108,7 +108,7 @@ class Body:
                 yield [*flags, node]
             is_flag = isinstance(node, ast.Assign) and self._is_invariant(node.value)
             flags = [*flags, node] if is_flag else []
-            for part in ("body", "orelse", "handlers", "cases"):
+            for part in ("body", "orelse", "handlers", "finalbody", "cases"):
                 if not isinstance(node, ast.FunctionDef):
                     is_nested = is_inner or (part == "body" and isinstance(node, _LOOPS))
                     yield from self._exits_in(getattr(node, part, ()), is_inner=is_nested)

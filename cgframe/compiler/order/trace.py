@@ -15,6 +15,7 @@ from cgframe.compiler.objects.definitions import Definition
 Holder = ItemVar | Generator | Operand | Slot
 
 MAKE, READ, CHANGE = "make", "read", "change"
+LOOK_UP = "look up"  # a read that cannot tell a missing key from one with the default value
 APPEND, ADD, DISCARD = "append", "add", "discard"  # the changes that commute with their own kind
 REARRANGE = "rearrange"  # a change after which a list's items do not depend on their old order
 
