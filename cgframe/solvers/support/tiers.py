@@ -18,13 +18,13 @@ from cgframe.errors import (
     UnsupportedGameError,
 )
 from cgframe.game.model import Game
+from cgframe.game.optional import may_compile
 from cgframe.game.rules import Rules
 from cgframe.loading.registry import find_class
 from cgframe.runtime import resources
 from cgframe.runtime.budget import Budget
 from cgframe.runtime.clock import monotonic
 from cgframe.runtime.limits import Meter
-from cgframe.solvers.support.base import blaming_unhashable
 
 Answer = TypeVar("Answer")
 
@@ -60,7 +60,7 @@ class Tiers:
     """
 
     def __init__(self, plain: str, twin: str, rules: Rules, meter: Meter, time: PythonTime) -> None:
-        self._plain, self.twin = plain, twin
+        self._plain, self.twin = plain, twin if may_compile(rules.game) else ""
         self._rules, self._meter, self._time = rules, meter, time
         self.solver: Any = None
         self._program: Any = None
@@ -120,7 +120,7 @@ class Tiers:
 
         try:
             with Budget(positions=positions * speed, meter=meter, until=can_hand_over):
-                return blaming_unhashable(solver, ask, solver)
+                return ask(solver)
             return None
         finally:
             self.cost += (meter.positions - before) / speed
