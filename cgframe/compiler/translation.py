@@ -113,7 +113,9 @@ class Module:
         self.has_caches = bool(inference.caches)
         self._writer = Marshaller(self.catalogue, of_constants=True)
         self.constants = [word for pair in t.constants for word in self._writer.words(*pair)]
-        self.originals = self._writer.address_of([held.address for held in self.catalogue.originals.values()])
+        self.originals = self._writer.address_of(
+            [held.address for held in self.catalogue.originals.values()]
+        )
 
     def is_current(self) -> bool:
         """Return whether what the translation took for granted, such as a log level, still holds."""

@@ -26,7 +26,6 @@ from cgframe.compiler.objects.definitions import Definition, definition_of
 from cgframe.compiler.objects.instances import can_be_instance, why_not_an_instance
 from cgframe.compiler.objects.records import ABSENT, fields_of
 from cgframe.compiler.objects.structs import Struct
-from cgframe.runtime.signatures import signature_of
 
 Keywords = Mapping[str, Value]
 

@@ -1,6 +1,6 @@
 """Read and write the memory of sequences and containers. The library's methods build on this."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from cgframe.compiler.front import origins, values
 from cgframe.compiler.front.context import Context, RefusalError, Value
@@ -8,7 +8,7 @@ from cgframe.compiler.front.values import coerce, items_of
 from cgframe.compiler.ir import joins, types, workspace
 from cgframe.compiler.ir.blocks import Operand
 from cgframe.compiler.ir.types import WORD, Container, FixedTuple, FrozenSeq, Type
-from cgframe.compiler.ir.workspace import CAPACITY, DATA, LENGTH, ORIGIN, VERSION
+from cgframe.compiler.ir.workspace import CAPACITY, DATA, INDEX, INDEX_MASK, LENGTH, ORIGIN, VERSION
 from cgframe.compiler.order.trace import CHANGE, MAKE, READ, Holder
 
 _MAX_SELECTED = 4  # a longer tuple is put in memory to be indexed
@@ -215,12 +215,26 @@ def header_words(cls: type) -> int:
 def with_header(
     t: Context, typ: Container, data: Operand, count: Operand, room: Operand, mark: str = types.MADE
 ) -> Value:
-    container = Value(typ, (t.allocate(words := header_words(typ.cls)),))
+    container = Value(typ, (t.allocate(header_words(typ.cls)),))
     t.trace.note(MAKE, typ.item_var)
     typ.item_var.root.marks.add(mark)
-    for offset in range(words):
-        set_field(t, container, offset, {DATA: data, LENGTH: count, CAPACITY: room}.get(offset, 0))
+    origins.set_origin(t, container.parts[0], workspace.NEW)
+    set_header(t, container, data, count, room)
     return container
+
+
+def set_header(t: Context, container: Value, data: Operand, count: Operand, room: Operand) -> None:
+    for offset in range(DATA, header_words(container.type.cls)):
+        set_field(t, container, offset, {DATA: data, LENGTH: count, CAPACITY: room}.get(offset, 0))
+
+
+def copy_index(t: Context, twin: Value, source: Value, room: Callable[[Operand], Operand]) -> None:
+    """Give a dict the index of another that has the same keys, in memory that `room` finds."""
+    with t.when(t.op("ne", mask := field(t, source, INDEX_MASK), 0)):
+        index = room(size := t.op("add", mask, 1))
+        t.copy(index, t.op("to_pointer", field(t, source, INDEX)), size)
+        set_field(t, twin, INDEX, t.op("to_address", index))
+        set_field(t, twin, INDEX_MASK, mask)
 
 
 def concat(t: Context, cls: type, pieces: Sequence[Value], item: Type | None = None) -> Value:

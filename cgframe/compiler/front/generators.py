@@ -145,7 +145,9 @@ def emit_yield(t: Context, value: Value) -> None:
         t.scope.at_yield(value)
         return
     if t.scope.cleanups:  # Python would run the cleanup whenever it dropped the generator
-        raise RefusalError("`yield` does not compile inside `with`, or before `finally`; yield after")
+        raise RefusalError(
+            "`yield` does not compile inside `with`, or before `finally`; yield after"
+        )
     after = t.new_block()
     t.scope.yields.append((t.block, value, after))
     t.block = after

@@ -30,13 +30,17 @@ def new_instance(t: Context, cls: type) -> Value:
     typ = t.catalogue.instance_type(cls)
     pointer = t.allocate(offset_of(t, typ))
     origins.set_origin(t, pointer, workspace.NEW)
-    t.store(pointer, workspace.PRESENT, 0, WORD, "extra")
+    set_present(t, instance := Value(typ, (pointer,)), 0)
     t.trace.note(MAKE, t.made.setdefault(pointer, ItemVar()))
-    return Value(typ, (pointer,))
+    return instance
 
 
 def present_in(t: Context, instance: Value) -> Operand:
     return t.load(instance.parts[0], workspace.PRESENT, WORD, "extra")
+
+
+def set_present(t: Context, instance: Value, bits: Operand) -> None:
+    t.store(instance.parts[0], workspace.PRESENT, bits, WORD, "extra")
 
 
 def has_field(t: Context, instance: Value, name: str) -> Operand:
@@ -46,9 +50,7 @@ def has_field(t: Context, instance: Value, name: str) -> Operand:
     return t.op("ne", t.op("and", present_in(t, instance), 1 << list(fields).index(name)), 0)
 
 
-def field_or(
-    t: Context, instance: Value, name: str, otherwise: Callable[[], Value]
-) -> Value:
+def field_or(t: Context, instance: Value, name: str, otherwise: Callable[[], Value]) -> Value:
     """Return a field if it is set, or else what the function gives."""
     has_it, lacks_it = t.fork(has_field(t, instance, name))
     arms = values.map_arms(t, [(p, instance) for p in has_it], lambda v: get_field(t, v, name))
@@ -72,10 +74,13 @@ def set_field(t: Context, instance: Value, name: str, value: Value) -> None:
     if pointer not in t.made:
         origins.require_new(t, instance)
     t.trace.note(CHANGE, t.made.get(pointer, field))
-    held = values.coerce(t, value, t.inference.item_of(field))
-    t.store_all(pointer, offset_of(t, instance.type, name), held.parts, widths(held.type))
-    present = t.op("or", present_in(t, instance), 1 << list(fields).index(name))
-    t.store(pointer, workspace.PRESENT, present, WORD, "extra")
+    store_field(t, instance, name, values.coerce(t, value, t.inference.item_of(field)))
+    set_present(t, instance, t.op("or", present_in(t, instance), 1 << list(fields).index(name)))
+
+
+def store_field(t: Context, instance: Value, name: str, held: Value) -> None:
+    """Write the words of a value that has the field's own type."""
+    t.store_all(instance.parts[0], offset_of(t, instance.type, name), held.parts, widths(held.type))
 
 
 def for_each_field(t: Context, instance: Value, use: Callable[[str, Value], object]) -> None:

@@ -150,8 +150,8 @@ def coerce(t: Context, value: Value, target: Type) -> Value:
     raise AssertionError(f"{typ} does not fit {target}")
 
 
-def hashable(t: Context, value: Value) -> Value:
-    """Stop where Python could not hash a value, whose items may be lists first and tuples later."""
+def without_containers(t: Context, value: Value, reason: str) -> Value:
+    """Stop at a container in a union. Items that are lists first and tuples later have one."""
     typ = joins.hashable_part(value.type)
     if typ == value.type:
         return value
@@ -159,14 +159,15 @@ def hashable(t: Context, value: Value) -> Value:
     def checked(each: Value) -> Value:
         match each.type:
             case types.Container():
-                t.stop("TypeError")
+                t.stop(reason)
             case FixedTuple(cls, _):
-                return tuple_of(cls, [hashable(t, item) for item in items_of(each)])
+                return tuple_of(cls, [without_containers(t, v, reason) for v in items_of(each)])
             case FrozenSeq(cls, item):
                 source, count = each.parts
                 data = t.allocate(count, types.size_of(kept := joins.hashable_part(item)))
                 with t.counting(count) as index:
-                    store_item(t, data, index, hashable(t, load_item(t, source, index, item)), kept)
+                    held = without_containers(t, load_item(t, source, index, item), reason)
+                    store_item(t, data, index, held, kept)
                 return Value(FrozenSeq(cls, kept), (data, count))
         return each
 

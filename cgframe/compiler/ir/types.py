@@ -218,6 +218,15 @@ def is_second_class(typ: Type) -> bool:
     return any(isinstance(part, Closure | Generator) for part in parts_of(typ))
 
 
+def has_identity(typ: Type) -> bool:
+    return isinstance(typ, Container | Instance)
+
+
+def kind_of(typ: Type) -> Hashable:
+    """Return what the types of all containers, or instances, that may be one object share."""
+    return (typ.cls, typ.item_var.root) if isinstance(typ, Container) else typ.cls
+
+
 def is_mutable(typ: Type) -> bool:
     return any(isinstance(part, Container | Instance | Generator) for part in parts_of(typ))
 

@@ -1,7 +1,7 @@
 """Find whether a function's result has any item, without making all of it.
 
 The function is rewritten to return at its first item. What it would have done after that is left
-undone, which nothing can notice unless it would have raised.
+undone. If its arguments are never changed, nothing can notice that unless it would have raised.
 """
 
 import ast
@@ -15,7 +15,6 @@ from cgframe.compiler.front.constants import object_in
 from cgframe.compiler.front.context import Context, Value
 from cgframe.compiler.front.registry import Intrinsic, is_trusted
 from cgframe.compiler.front.values import items_of
-from cgframe.compiler.ir import types
 from cgframe.compiler.objects.definitions import Definition, own_nodes, uses_of
 from cgframe.compiler.objects.records import is_generated
 from cgframe.compiler.objects.sources import is_standard
@@ -40,8 +39,7 @@ def gives_items(t: Context, callee: Value, /, *given: Value, **keywords: Value) 
     is_written = isinstance(obj, FunctionType) and not (
         is_trusted(obj) or is_standard(obj) or is_generated(obj)
     )
-    may_change = any(types.is_mutable(value.type) for value in (callee, *given, *keywords.values()))
-    routine = calls.routine_of(t, obj) if is_written and not may_change else None
+    routine = calls.routine_of(t, obj) if is_written else None
     if routine is None or routine.definition.is_generator:
         return t.use(has_items, calls.call(t, callee, given, keywords))
     if (key := ("emptiness", obj)) not in t.inference.evaluated:

@@ -12,7 +12,13 @@ from typing import Any
 import attrs
 
 from cgframe.compiler.front import construction, displays, instances, operators
-from cgframe.compiler.front.attributes import attribute, find, from_table, set_attribute, store_attribute
+from cgframe.compiler.front.attributes import (
+    attribute,
+    find,
+    from_table,
+    set_attribute,
+    store_attribute,
+)
 from cgframe.compiler.front.constants import const_eval, constant, object_in
 from cgframe.compiler.front.context import NONE_VALUE, Context, RefusalError, Value
 from cgframe.compiler.front.registry import GENERATED, Intrinsic, helper, method, stands_for
@@ -140,7 +146,9 @@ def _changed(t: Context, record: Value, changes: dict[str, Value], is_tuple: boo
     is_declared = dataclasses.is_dataclass(cls) or attrs.has(cls)
     if is_declared and not t.catalogue.is_record(cls) and can_be_instance(cls):
         fields = [field for field in records.declared_fields(cls) or () if field.is_argument]
-        kept = {f.parameter: attribute(t, record, f.name) for f in fields if f.parameter not in changes}
+        kept = {
+            f.parameter: attribute(t, record, f.name) for f in fields if f.parameter not in changes
+        }
         return t.call(t.known(cls), **changes, **kept)
     if isinstance(record.type, Known):
         raise RefusalError(

@@ -9,9 +9,9 @@ from cgframe.compiler.front import operators
 from cgframe.compiler.front.attributes import attribute
 from cgframe.compiler.front.constants import object_in
 from cgframe.compiler.front.context import Context, RefusalError, Value
+from cgframe.compiler.front.registry import GENERATED, by_cases, generic, machine, method
 from cgframe.compiler.front.values import boolean, tuple_of
 from cgframe.compiler.ir.types import FixedTuple, Instance
-from cgframe.compiler.front.registry import GENERATED, by_cases, generic, machine, method
 from cgframe.compiler.library.intrinsics import (
     get_at,
     intrinsic,

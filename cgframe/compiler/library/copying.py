@@ -92,7 +92,9 @@ def _is_object(t: Context, value: Value, hook: Value) -> Value:
         return boolean(1)
     is_plain = not isinstance(typ, FixedTuple) or cls is tuple or fields_of(cls) is not None
     if is_hooked or not is_plain or isinstance(typ, Known | types.Generator):
-        raise RefusalError(f"a {cls.__name__} cannot be copied; use a list, a dict or a plain class")
+        raise RefusalError(
+            f"a {cls.__name__} cannot be copied; use a list, a dict or a plain class"
+        )
     return boolean(0)
 
 

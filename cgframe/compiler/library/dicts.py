@@ -5,12 +5,20 @@ from collections.abc import Iterator
 from typing import Any
 
 from cgframe.compiler.front.context import Context, Value
+from cgframe.compiler.front.registry import (
+    Intrinsic,
+    changes,
+    helper,
+    machine,
+    method,
+    shared,
+    stands_for,
+)
 from cgframe.compiler.front.values import boolean
 from cgframe.compiler.ir.types import LISTED, Container
-from cgframe.compiler.library.frozen import frozen_copy
-from cgframe.compiler.front.registry import Intrinsic, changes, helper, machine, method, shared, stands_for
 from cgframe.compiler.ir.workspace import INDEX, INDEX_MASK, VERSION
 from cgframe.compiler.library.comparing import hash_of, is_same, matches
+from cgframe.compiler.library.frozen import frozen_copy
 from cgframe.compiler.library.intrinsics import (
     MISSING,
     factory_of,

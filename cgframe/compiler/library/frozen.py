@@ -6,7 +6,6 @@ from cgframe.compiler.front.registry import Intrinsic, helper
 from cgframe.compiler.front.values import dispatch, items_of, tuple_of
 from cgframe.compiler.ir import types, workspace
 from cgframe.compiler.ir.types import WORD, Container, FixedTuple, FrozenSeq
-from cgframe.compiler.ir.workspace import INDEX, INDEX_MASK
 
 
 def _copy(t: Context, value: Value) -> Value:
@@ -37,19 +36,11 @@ def _copy(t: Context, value: Value) -> Value:
         container = containers.with_header(t, holder.type, data, count, count, types.OUTLIVES)
         origins.set_origin(t, container.parts[0], workspace.CACHED)
         if issubclass(typ.cls, dict):
-            _copy_index(t, each, container)
+            containers.copy_index(t, container, each, t.allocate)
         return container
 
     values.require_storable(value.type)
     return dispatch(t, value, copy)
-
-
-def _copy_index(t: Context, source: Value, container: Value) -> None:
-    with t.when(t.op("ne", mask := containers.field(t, source, INDEX_MASK), 0)):
-        index = t.allocate(size := t.op("add", mask, 1))
-        t.copy(index, t.op("to_pointer", containers.field(t, source, INDEX)), size)
-        containers.set_field(t, container, INDEX, t.op("to_address", index))
-        containers.set_field(t, container, INDEX_MASK, mask)
 
 
 lasting_copy = Intrinsic(_copy)

@@ -3,13 +3,11 @@
 import functools
 from typing import Any
 
-from cgframe.compiler.front import containers, values
 from cgframe.compiler.front.context import NONE_VALUE, Context, RefusalError, Value
 from cgframe.compiler.front.registry import Intrinsic, helper, machine, stands_for
-from cgframe.compiler.front.values import dispatch, items_of, tuple_of
-from cgframe.compiler.ir import types, workspace
-from cgframe.compiler.ir.types import WORD, Container, FixedTuple, FrozenSeq, Known
-from cgframe.compiler.ir.workspace import INDEX, INDEX_MASK
+from cgframe.compiler.front.values import items_of
+from cgframe.compiler.ir import workspace
+from cgframe.compiler.ir.types import Container, Known
 from cgframe.compiler.library.dicts import add_pair, index_of_key
 from cgframe.compiler.library.frozen import lasting_copy
 from cgframe.compiler.library.intrinsics import get_at, intrinsic, require_hashable

@@ -21,7 +21,6 @@ from cgframe.compiler.library.intrinsics import (
     resize,
     set_at,
     subview,
-    unsupported,
     view,
 )
 from cgframe.compiler.library.sequences import (

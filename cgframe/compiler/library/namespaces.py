@@ -2,14 +2,13 @@
 
 from typing import Any
 
-from cgframe.compiler.front import instances, origins
-from cgframe.compiler.front.context import NONE_VALUE, Context, RefusalError, Value
-from cgframe.compiler.front.registry import helper, method, stands_for
+from cgframe.compiler.front import instances
+from cgframe.compiler.front.context import Context, RefusalError, Value
+from cgframe.compiler.front.registry import method, stands_for
 from cgframe.compiler.front.values import tuple_of
-from cgframe.compiler.ir import types, workspace
-from cgframe.compiler.library.classes import blank
+from cgframe.compiler.ir import types
 from cgframe.compiler.library.copying import copy_attributes
-from cgframe.compiler.library.intrinsics import get_at, intrinsic, make, unsupported
+from cgframe.compiler.library.intrinsics import get_at, intrinsic, unsupported
 from cgframe.compiler.objects.instances import slots_of
 from cgframe.compiler.objects.records import ABSENT
 
@@ -31,7 +30,9 @@ def namespace_of(t: Context, owner: Value) -> Value:
 def attribute_values(t: Context, owner: Value) -> Value:
     """Return each field that the class has, or `ABSENT`, in the order of their names."""
     names = sorted(instances.fields_of(owner))
-    return tuple_of(tuple, [instances.field_or(t, owner, n, lambda: t.known(ABSENT)) for n in names])
+    return tuple_of(
+        tuple, [instances.field_or(t, owner, n, lambda: t.known(ABSENT)) for n in names]
+    )
 
 
 def _owner(namespace: Any, like: Any) -> Any:
@@ -52,6 +53,8 @@ def equal(namespace: Any, other: Any) -> Any:
     return attribute_values(owner) == attribute_values(_owner(other, owner))
 
 
-@method("__len__ __iter__ __contains__ __getitem__ __setitem__ items keys values get copy", Namespace)
+@method(
+    "__len__ __iter__ __contains__ __getitem__ __setitem__ items keys values get copy", Namespace
+)
 def _other_uses(*_: Any) -> None:
     unsupported("a __dict__ compiles only in update() and ==; name the fields")

@@ -1,32 +1,29 @@
 """Profile the samples of one type: the sizes that they share, and the widths to pack them in."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterator, Sized
+from collections.abc import Hashable, Iterator
 from typing import Any, NamedTuple
 
 from typing_extensions import override
 
+from cgframe.compiler.front import values
 from cgframe.compiler.front.context import Context, RefusalError, Value
-from cgframe.compiler.ir import joins, types
-from cgframe.compiler.ir.types import CHAR, WORD, FixedTuple, Int, Known, Type
+from cgframe.compiler.ir import types
+from cgframe.compiler.ir.types import CHAR, WORD, Container, FixedTuple, Known, Type
 from cgframe.compiler.library.entries import Channel
-from cgframe.compiler.objects.catalogue import Catalogue, members_in, part_without_key
-from cgframe.compiler.objects.equality import ignored_fields
+from cgframe.compiler.library.key_numbers import CHOICE, LENGTH, KeyNumbers, Path
+from cgframe.compiler.objects.catalogue import Catalogue
+from cgframe.compiler.objects.instances import can_be_instance
 from cgframe.compiler.objects.marshalling import Pointer, signed
-from cgframe.compiler.objects.records import fields_in, has_own
+from cgframe.compiler.objects.object_types import type_of_samples
+from cgframe.compiler.objects.records import fields_of
 from cgframe.runtime.buffers import Buffer
 
-Path = tuple[Hashable, ...]  # from a whole value down to one of its numbers
-ITEM, LENGTH, _CHOICE = "item", "length", "choice"
+OTHER_SIZE = "a sequence or a number has another size than the samples had"
 FIELD_WORDS = 3  # its bias, its width, and a mask of the bits beyond that
 _MAX_FIELDS = 1 << 14
 _MAX_FIXED_LENGTH = 128
 _MIN_BITBOARD, _ROOMY_BITS = 20, 55
-_FIXED_LENGTHS = range(5)  # of the tuples that start with a type for each item
-
-
-def bits_to_choose(choices: Sized) -> int:
-    return max(len(choices) - 1, 0).bit_length()
 
 
 class SpeculatedShape(NamedTuple):
@@ -41,40 +38,44 @@ class ValueProfile(Channel):
 
     The widths are read at run time, so they can change without compiling again. A profile with a
     name is for values that must be fit to be keys.
+
+    Attributes:
+        is_by_value: Whether a copy of a value is equal to it. If not, a key holds the value whole,
+            with the order of each dict, and with which of its parts are one object.
     """
 
     def __init__(self, name: str, samples: list[Any], catalogue: Catalogue) -> None:
-        super().__init__(joins.join_all([catalogue.type_of(s, _FIXED_LENGTHS) for s in samples]))
-        self.name, self.samples = name, samples
-        self._memory = Buffer(8 * FIELD_WORDS * _MAX_FIELDS)
+        super().__init__(type_of_samples(catalogue, samples))
+        self.name, self.samples, self.is_by_value = name, samples, True
+        self._catalogue, self._memory = catalogue, Buffer(8 * FIELD_WORDS * _MAX_FIELDS)
         self.table = Pointer(self._memory.address)
         self._fields: dict[Path, int] = {}
-        self._observed: dict[tuple[Type, int], list[tuple[Path, int]]] = {}
-        self._shapes: dict[Type, SpeculatedShape] = {}
+        self._observed: dict[tuple[Hashable, int], list[tuple[Path, int]]] = {}
+        self._shapes: dict[Hashable, SpeculatedShape] = {}
 
     @override
     def held(self, t: Context, value: Value) -> Value:
+        if self.name and not types.is_mutable(self.first):
+            value = values.without_containers(t, value, OTHER_SIZE)
         held = super().held(t, value)
-        if self.name and (part := part_without_key(held.type, is_packed=True)):
-            if isinstance(part, FixedTuple) and has_own(part.cls, "__eq__") and part.cls.__hash__:
+        for part in types.contents_of(held.type, t.inference.item_of):
+            if part is types.UNKNOWN:
+                raise RefusalError
+            if isinstance(part, Container):
+                part.item_var.root.marks.add(types.OUTLIVES)
+                t.trace.uses.append(part.item_var)
+            if self.name and not _can_be_packed(part):
                 raise RefusalError(
-                    f"the {self.name} is or holds a {types.name_of(part)}, whose __eq__ does more "
-                    "than compare fields of one class; write `self.a == other.a and ...`, and "
-                    "hash those fields"
+                    f"the {self.name} is or holds a {types.name_of(part)}; use numbers, strings, "
+                    "enums, plain containers, and classes of your own"
                 )
-            raise RefusalError(
-                f"the {self.name} is or holds a {types.name_of(part)}; use integers, strings, "
-                "tuples, frozensets, enums, and dataclasses or NamedTuples"
-            )
-        if held.type is types.UNKNOWN:
-            raise RefusalError
         return held
 
     def number_of(self, path: Path) -> int:
         return self._fields.setdefault(path, len(self._fields))
 
     def shape(self, typ: Type) -> SpeculatedShape:
-        if typ not in self._shapes:
+        if (layout := self._layout(typ)) not in self._shapes:
             ranges = self._ranges(typ)
             lengths = {
                 path[:-1]: low
@@ -83,8 +84,8 @@ class ValueProfile(Channel):
             }
             bitboards = {p[:-1]: _room_for(p[:-1], ranges) for p in ranges if p[-1] == 0}
             bitboards = {path: bits for path, bits in bitboards.items() if bits}
-            self._shapes[typ] = SpeculatedShape(lengths, bitboards)
-        return self._shapes[typ]
+            self._shapes[layout] = SpeculatedShape(lengths, bitboards)
+        return self._shapes[layout]
 
     def choose_widths(self, typ: Type) -> int:
         """Fit the fields to the samples, and give the number of words that hold any of them."""
@@ -92,7 +93,7 @@ class ValueProfile(Channel):
         widths = {path: _least_bits(path, *ranges.get(path, (0, 0))) for path in self._fields}
         uses = [Counter(path for path, _ in observed) for observed in self._observations(typ)]
         most = {path: max((use[path] for use in uses), default=0) for path in widths}
-        choices = (sum(n for path, n in s if path[-1] == _CHOICE) for s in self._observations(typ))
+        choices = (sum(n for path, n in s if path == CHOICE) for s in self._observations(typ))
         needed = max(choices, default=0) + sum(most[path] * bits for path, bits in widths.items())
         words = max(-(-needed // WORD), 1)
         spare = words * WORD - needed
@@ -113,11 +114,19 @@ class ValueProfile(Channel):
         """Return the bits of the first number that is packed."""
         return self._memory.words[1]
 
+    def _layout(self, typ: Type) -> Hashable:
+        """Return all that decides a value's numbers. What a container holds may yet widen."""
+        parts = types.contents_of(typ, lambda item_var: item_var.root.item)
+        counts = self._catalogue.count_fields(), len(self._catalogue.originals)
+        return *counts, *parts, *map(types.kind_of, parts)
+
     def _observations(self, typ: Type) -> Iterator[list[tuple[Path, int]]]:
+        layout = self._layout(typ)
         for at, sample in enumerate(self.samples):
-            if (typ, at) not in self._observed:
-                self._observed[typ, at] = list(_numbers(sample, typ, ()))
-            yield self._observed[typ, at]
+            if (layout, at) not in self._observed:
+                numbers = KeyNumbers(self._catalogue, is_by_value=self.is_by_value)
+                self._observed[layout, at] = list(numbers.of(sample, typ, (), not self.is_by_value))
+            yield self._observed[layout, at]
 
     def _ranges(self, typ: Type) -> dict[Path, tuple[int, int]]:
         seen: dict[Path, set[int]] = {}
@@ -142,40 +151,13 @@ def _room_for(path: Path, ranges: dict[Path, tuple[int, int]]) -> int:
 
 def _least_bits(path: Path, low: int, high: int) -> int:
     if path[-1] is CHAR:
-        return (high - low).bit_length()
+        return min((high - low).bit_length(), WORD)
     bits = max(high, ~low).bit_length() + (low < 0)
     is_upper_word = isinstance(path[-1], int) and path[-1] >= WORD  # of a wide number
     return bits if is_upper_word else max(bits, 1)
 
 
-def _numbers(obj: Any, typ: Type, path: Path) -> Iterator[tuple[Path, int]]:
-    """Yield each number that packing writes, by its field, and the bits of each choice."""
-    match typ:
-        case Int(bits):
-            yield from (((*path, shift), signed(obj >> shift)) for shift in range(0, bits, WORD))
-        case types.CHAR:
-            yield (*path, CHAR), ord(obj)
-        case types.BOOL:
-            yield (_CHOICE,), 1
-        case types.EnumMember(cls):
-            yield (_CHOICE,), bits_to_choose(members_in(cls))
-        case FixedTuple(cls, items):
-            for at, (field, item) in enumerate(zip(fields_in(obj), items, strict=True)):
-                if at not in (ignored_fields(cls) or ()):
-                    yield from _numbers(field, item, (*path, at))
-        case types.FrozenSeq(_, item):
-            yield (*path, LENGTH), len(obj)
-            for each in obj:
-                yield from _numbers(each, item, (*path, ITEM))
-        case types.Union(members):
-            yield (_CHOICE,), bits_to_choose(members)
-            number = next(n for n, member in enumerate(members) if _is_member(obj, member))
-            yield from _numbers(obj, members[number], (*path, number))
-
-
-def _is_member(obj: object, typ: Type) -> bool:
+def _can_be_packed(typ: Type) -> bool:
     if isinstance(typ, Known):
-        return obj is typ.obj
-    if isinstance(typ, FixedTuple) and type(obj) is tuple:
-        return typ.cls is tuple and len(obj) == len(typ.items)
-    return type(obj) is typ.cls or (type(obj) is bool and isinstance(typ, Int))
+        return typ.cls.__eq__ is object.__eq__ or can_be_instance(typ.cls)
+    return not isinstance(typ, FixedTuple) or typ.cls is tuple or fields_of(typ.cls) is not None

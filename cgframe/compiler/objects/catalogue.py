@@ -2,15 +2,21 @@
 
 import enum
 from collections import Counter, defaultdict, deque
-from collections.abc import Callable, Collection, Hashable, Iterable
+from collections.abc import Callable, Hashable
 from contextlib import suppress
 from functools import lru_cache
 from typing import Any, NamedTuple, NoReturn, TypeVar
 
-from cgframe.compiler.ir import joins, types
-from cgframe.compiler.ir.types import FixedTuple, FrozenSeq, Instance, Int, ItemVar, Known, Type, Union
-from cgframe.compiler.objects.instances import attributes_in, can_be_instance
-from cgframe.compiler.objects.records import field_names, fields_in, fields_of, has_own, overrides
+from cgframe.compiler.ir import types
+from cgframe.compiler.ir.types import (
+    Instance,
+    Int,
+    ItemVar,
+    Known,
+    Type,
+)
+from cgframe.compiler.objects.instances import can_be_instance
+from cgframe.compiler.objects.records import fields_of, overrides
 
 Result = TypeVar("Result")
 

@@ -1,55 +1,113 @@
-"""Find which fields of a record its `==` compares, from the source of its `__eq__`."""
+"""Find which attributes of an object tell it from others as a key, from its class's source."""
 
 import ast
 import inspect
-from collections.abc import Set
+from collections.abc import Iterable, Set
 from functools import lru_cache
-from types import FunctionType
+from types import FunctionType, MemberDescriptorType
 from typing import Any
 
-from cgframe.compiler.objects.records import field_names, has_own, is_generated
+from cgframe.compiler.objects.records import compared_fields, field_names, has_own, is_generated
 from cgframe.compiler.objects.sources import NoSourceError, node_of
+
+_EVERY = "__dict__"  # stands for every attribute
+_METHODS_CALLED = {
+    "isinstance": (),
+    "type": (),
+    "hash": ("__hash__",),
+    "repr": ("__repr__",),
+    "str": ("__str__",),
+}
 
 
 class _UnclearError(Exception):
     """The source does more than compare fields."""
 
 
-@lru_cache(maxsize=256)
-def ignored_fields(cls: Any) -> frozenset[int] | None:
-    """Return the indexes of the fields that a dict ignores, or `None` if that cannot be told.
+def key_fields(cls: Any, names: Iterable[str], is_whole: bool) -> dict[str, bool]:
+    """Return the attributes that a key must hold, and for each whether it must hold it *whole*.
 
-    A dict tells two keys apart by their hashes too, so a field that `__hash__` reads counts.
+    Two objects that agree in these are equal. What `__eq__` only compares is keyed by its own `==`
+    in turn. What it reads in any other way is held whole, with every attribute at every depth.
     """
-    if not has_own(cls, "__eq__"):
-        return frozenset()
+    compared, read = (set(), {_EVERY}) if is_whole else _compared_and_read(cls)
+    direct = {name: name in compared or _EVERY in compared for name in names}
+    return {name: not is_it for name, is_it in direct.items() if is_it or read & {name, _EVERY}}
+
+
+def key_items(cls: Any, count: int, is_whole: bool) -> dict[int, bool]:
+    """Return the same as `key_fields`, by index, for a tuple or a record."""
+    if issubclass(cls, tuple | range):
+        return dict.fromkeys(range(count), is_whole)
     names = field_names(cls)
+    return {names.index(n): is_all for n, is_all in key_fields(cls, names, is_whole).items()}
+
+
+def compares_every_field(cls: Any) -> bool:
+    compared, _ = _compared_and_read(cls)
+    return _EVERY in compared or compared >= {*field_names(cls)}
+
+
+@lru_cache(maxsize=256)
+def _compared_and_read(cls: Any) -> tuple[set[str], set[str]]:
+    """A dict tells two keys apart by their hashes too, so an attribute that is hashed counts."""
+    hashed = _attributes_read(cls, cls.__hash__) if cls.__hash__ else set()
+    if is_generated(cls.__eq__) and (names := compared_fields(cls, "__eq__")) is not None:
+        return set(names), hashed
     try:
-        ignored = set(names) - _Reader(cls).compared()
-        if ignored:
-            ignored -= _attributes_read(cls, cls.__hash__)
+        return _Reader(cls).compared(), hashed
     except (_UnclearError, NoSourceError):
-        return None
-    return frozenset(map(names.index, ignored))
+        return set(), hashed | _attributes_read(cls, cls.__eq__, objects=2)
 
 
-def _attributes_read(cls: type, method: object, seen: Set[str] = frozenset()) -> set[str]:
-    """Return the attributes that a method reads of its instance, itself or by other methods."""
+def _attributes_read(
+    cls: type, method: object, seen: Set[str] = frozenset(), objects: int = 1
+) -> set[str]:
+    """Return the attributes that a method reads of its first arguments, itself or by others."""
     if isinstance(method, FunctionType) and is_generated(method):
-        return set(method.__code__.co_names)
-    parameters, body = _source_of(method)
-    nodes = [node for statement in body for node in ast.walk(statement)]
-    owners = {node.value: node.attr for node in nodes if isinstance(node, ast.Attribute)}
-    uses = [n for n in nodes if isinstance(n, ast.Name) and n.id in (*parameters, "super")]
-    found = {owners.get(use, "__dict__") for use in uses}
-    if "__dict__" in found:
-        raise _UnclearError
-    for name in found - seen:
-        member = inspect.getattr_static(cls, name, None)
-        inner = getattr(member, "fget", getattr(member, "func", member))
-        if isinstance(inner, FunctionType):
+        found = set(method.__code__.co_names)
+    else:
+        try:
+            found = _attributes_named(cls, method, objects)
+        except (_UnclearError, NoSourceError):
+            return {_EVERY}
+    for name in found - seen - {_EVERY, "__class__"}:
+        if not _is_stored(cls, name):
+            member = inspect.getattr_static(cls, name)
+            inner = getattr(member, "fget", getattr(member, "func", member))
             found |= _attributes_read(cls, inner, {*seen, *found})
     return found
+
+
+def _attributes_named(cls: type, method: object, objects: int) -> set[str]:
+    parameters, body = _source_of(method)
+    if len(parameters) < objects:
+        raise _UnclearError
+    nodes = [node for statement in body for node in ast.walk(statement)]
+    parents = {child: node for node in nodes for child in ast.iter_child_nodes(node)}
+    found: set[str] = set()
+    for use in nodes:
+        if isinstance(use, ast.Name) and use.id in (*parameters[:objects], "super"):
+            match parents[use]:
+                case ast.Attribute(_, name):
+                    found.add(name)
+                case ast.Subscript(owner) if owner is use:
+                    found.add("__getitem__")
+                case ast.Call(ast.Name("str")) if not has_own(cls, "__str__"):
+                    found.add("__repr__")
+                case ast.Call(ast.Name(function)) if function in _METHODS_CALLED:
+                    found.update(_METHODS_CALLED[function])
+                case ast.Compare(_, [ast.Is() | ast.IsNot()]):
+                    pass
+                case _:
+                    raise _UnclearError
+    return found
+
+
+def _is_stored(cls: type, name: str) -> bool:
+    """Return whether reading an attribute runs no code."""
+    member = inspect.getattr_static(cls, name, None)
+    return isinstance(member, MemberDescriptorType) or not hasattr(type(member), "__get__")
 
 
 def _source_of(function: object) -> tuple[list[str], list[ast.stmt]]:
@@ -67,7 +125,7 @@ class _Reader:
     """This reads the source of an `__eq__`, as if given two instances of the same class."""
 
     def __init__(self, cls: Any) -> None:
-        self._cls, self._fields = cls, field_names(cls)
+        self._cls = cls
         self._names, self._body = _source_of(cls.__eq__)
 
     def compared(self) -> set[str]:
@@ -136,12 +194,12 @@ class _Reader:
         match node:
             case ast.Tuple(items) | ast.List(items):
                 return [name for item in items for name in self._listed(item, owner)]
-            case ast.Attribute(ast.Name(name), field) if name == owner and field in self._fields:
+            case ast.Attribute(ast.Name(name), field) if name == owner and (
+                field == _EVERY or _is_stored(self._cls, field)
+            ):
                 return [field]
-            case ast.Attribute(ast.Name(name), "__dict__") if name == owner:
-                return self._fields
             case ast.Call(ast.Name("vars"), [ast.Name(name)]) if name == owner:
-                return self._fields
+                return [_EVERY]
             case ast.Call(ast.Attribute(ast.Name(name), method), [], []) if name == owner:
                 return self._returned_by(inspect.getattr_static(self._cls, method, None))
             case ast.Attribute(ast.Name(name), attribute) if name == owner:

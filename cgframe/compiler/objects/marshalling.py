@@ -3,8 +3,7 @@
 import ctypes
 import struct
 from array import array
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -13,7 +12,6 @@ import attrs
 from cgframe.compiler.ir import types, workspace
 from cgframe.compiler.ir.types import WORD, FixedTuple, FrozenSeq, Int, Known, Type
 from cgframe.compiler.objects.catalogue import (
-    DICTS,
     Catalogue,
     Held,
     MarshallingError,
@@ -22,7 +20,7 @@ from cgframe.compiler.objects.catalogue import (
 )
 from cgframe.compiler.objects.instances import attributes_in
 from cgframe.compiler.objects.object_types import is_only_fields
-from cgframe.compiler.objects.records import field_names, fields_in, fields_of
+from cgframe.compiler.objects.records import fields_in
 
 MAX_LINEAR_SEARCH = 8  # a dict of more items than this has an index
 MULTIPLIER = -0x61C8864680B583EB

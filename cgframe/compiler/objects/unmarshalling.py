@@ -12,15 +12,16 @@ from cgframe.compiler.objects.marshalling import words_at
 from cgframe.compiler.objects.records import field_names
 
 
-def read(typ: Type, address: int, catalogue: Catalogue) -> Any:
-    return _Reader(catalogue).take(typ, iter(words_at(address, types.size_of(typ))))
+def read(typ: Type, address: int, catalogue: Catalogue, *, reverses_dicts: bool = False) -> Any:
+    reader = _Reader(catalogue, reverses_dicts)
+    return reader.take(typ, iter(words_at(address, types.size_of(typ))))
 
 
 class _Reader:
     """This reads one value. What is one object in memory becomes one object in Python."""
 
-    def __init__(self, catalogue: Catalogue) -> None:
-        self._catalogue = catalogue
+    def __init__(self, catalogue: Catalogue, reverses_dicts: bool) -> None:
+        self._catalogue, self._reverses_dicts = catalogue, reverses_dicts
         self._objects: dict[int, Any] = {}  # by address
 
     def take(self, typ: Type, words: Iterator[int]) -> Any:
@@ -77,7 +78,7 @@ class _Reader:
         container = self._objects[address] = cls(factory) if cls is defaultdict else cls()
         found = self._many(typ.item_var.root.item, data, length)
         fill = dict.update if cls in DICTS else set.update if cls is set else cls.extend
-        fill(container, found)
+        fill(container, found[::-1] if cls in DICTS and self._reverses_dicts else found)
         return container
 
     def _instance(self, typ: types.Instance, address: int) -> Any:

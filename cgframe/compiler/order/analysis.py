@@ -119,7 +119,9 @@ class Analysis:
         for kind, target in loop.using:
             done[_root(target)].add(kind)
         changed = {
-            t: k for t, k in done.items() if k - {MAKE, trace.READ, trace.LOOK_UP} and outlives_iteration(t)
+            t: k
+            for t, k in done.items()
+            if k - {MAKE, trace.READ, trace.LOOK_UP} and outlives_iteration(t)
         }
         for _, target in loop.getting:
             changed.get(_root(target), set()).add(trace.READ)

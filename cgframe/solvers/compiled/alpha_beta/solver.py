@@ -84,9 +84,9 @@ class Compiled(CompiledSolver[SearchDriver, State, Move], BulkSolver[State, Move
 
     def _move_to(self, state: State, legal: Sequence[Move], best: Transition) -> Move:
         """Return the legal move that does what the kernel's best move did."""
+        assert self._compiled
         for move in legal:
-            child, gain, extra_turn = self.rules.play(state, move)
-            if (child, gain, bool(extra_turn)) == best:
+            if Transition.to(*self.rules.play(state, move), self._compiled) == best:
                 return move
         auditor = self._driver_for(state).auditor
         self.forget()

@@ -9,6 +9,7 @@ from cgframe.compiler.library.copy_out import FULL
 from cgframe.compiler.objects.marshalling import Marshaller, words_at
 from cgframe.compiler.running import Workspace
 from cgframe.errors import DisagreementError, MemoryLimitError, brief
+from cgframe.game.rules import Rules
 from cgframe.runtime.buffers import Buffer
 from cgframe.runtime.limits import Meter
 from cgframe.solvers.compiled.bridge.abi import INFINITY, Context, Node
@@ -32,7 +33,11 @@ class Transition(NamedTuple):
     @classmethod
     def of(cls, child: Node, compiled: CompiledRules) -> "Transition":
         gain, extra_turn = words_at(int(child) + _GAIN, 2)
-        return cls(compiled.state_in(child), _clamped(gain), bool(extra_turn))
+        return cls.to(compiled.state_in(child), gain, extra_turn, compiled)
+
+    @classmethod
+    def to(cls, state: Any, gain: int, extra_turn: object, compiled: CompiledRules) -> "Transition":
+        return cls(compiled.comparable(state), _clamped(gain), bool(extra_turn))
 
 
 class Auditor:
@@ -71,8 +76,8 @@ class Auditor:
         """Return the next states. This raises Python's own error, if it has one near a state."""
         if len(self._hints_in_python(state)) == 2:
             return []
-        moves = self._in_python(state, self._moves_of(state))
-        children = dict.fromkeys(move.leads_to for move in moves)
+        rules = Rules(self._rules.game)  # a new one watches its first moves for a changed state
+        children = dict.fromkeys(edge[1] for edge in rules.edges(state, self._moves_of(state)))
         for child in children:
             self._meter.tick(0)
             self._hints_in_python(child)
@@ -119,7 +124,9 @@ class Auditor:
 
     def _in_python(self, state: Any, moves: Sequence[Any]) -> list[Transition]:
         edges = self._rules.edges(state, moves)
-        return [Transition(child, _clamped(gain), bool(extra)) for _, child, gain, extra in edges]
+        return [
+            Transition.to(child, gain, extra, self._compiled) for _, child, gain, extra in edges
+        ]
 
     def _compare_in_any_order(self, root: Node, state: Any, moves: Sequence[Any]) -> None:
         children = [self._child(root, state, at)[0] for at in range(len(moves))]
@@ -134,7 +141,7 @@ class Auditor:
         if not rules.moves(state):
             return ("a final gain of", _clamped(rules.final_gain(state)))
         bounds = rules.bounds(state) if self._compiled.has_bounds else (-INFINITY, INFINITY)
-        key = (rules.key(state),) if self._compiled.has_keys else ()
+        key = (self._compiled.comparable_key(rules.key(state)),) if self._compiled.has_keys else ()
         return ("a game that goes on, with the bounds and key", *map(_clamped, bounds), *key)
 
     def _compare_hints(self, node: Node, state: Any) -> bool:
@@ -144,7 +151,7 @@ class Auditor:
         found = [_clamped(node.low), _clamped(node.high)][: 1 + node.count]
         if node.count and self._compiled.has_keys:
             self._call("write_key", node, state)
-            found.append(self._compiled.key_at(self._ctx.source))
+            found.append(self._compiled.comparable_key(self._compiled.key_at(self._ctx.source)))
         if found != wanted:
             python = f"{words} {brief(wanted)[1:-1]}"
             raise disagreement(state, _BOTH.format(python, brief(found)[1:-1]))

@@ -9,15 +9,19 @@ from typing import TYPE_CHECKING, Any
 from cgframe.compiler.front.constants import widest
 from cgframe.compiler.front.context import Location
 from cgframe.compiler.front.type_inference import PRECISIONS, Precision, at_least
-from cgframe.compiler.ir.types import Int, parts_of
+from cgframe.compiler.ir.types import Int, contents_of, is_mutable
 from cgframe.compiler.library.value_profile import ValueProfile
-from cgframe.compiler.objects.catalogue import Catalogue, MarshallingError
-from cgframe.compiler.objects.marshalling import Marshaller, read
+from cgframe.compiler.objects.catalogue import Catalogue, MarshallingError, RetypeError, retyping
+from cgframe.compiler.objects.marshalling import Marshaller
+from cgframe.compiler.objects.object_types import part_without_key
+from cgframe.compiler.objects.structure import Structure
+from cgframe.compiler.objects.unmarshalling import read
 from cgframe.compiler.translation import NOWHERE, Module, NotCompiledError
 from cgframe.errors import CgframeError, RefusedRulesError, UnsupportedGameError
 from cgframe.game.faults import quote_line
 from cgframe.game.optional import has_candidate_moves, has_value_bounds
 from cgframe.game.rules import Rules
+from cgframe.game.snapshots import hashable, unboxed
 from cgframe.solvers.compiled.bridge import rule_entry_points
 from cgframe.solvers.compiled.bridge.abi import ENTRY_NAMES, Node, TableLayout
 from cgframe.solvers.compiled.bridge.compile_process import Kernel
@@ -37,26 +41,27 @@ class StoppedRulesError(Exception):
 
 
 class CompiledRules:
-    """A game's rules, translated for a kernel. Their machine code is made in the background."""
+    """A game's rules, translated for a kernel. Their machine code is made in the background.
+
+    With `lends_states`, the rules are given a copy of each state, which they may change for a time.
+    """
 
     def __init__(
-        self, rules: Rules, samples: Samples, kernel: Kernel, precision: Precision = PRECISIONS[0]
+        self,
+        rules: Rules,
+        samples: Samples,
+        kernel: Kernel,
+        precision: Precision = PRECISIONS[0],
+        *,
+        lends_states: bool = False,
     ) -> None:
         self.rules, self.samples, self.kernel = rules, samples, kernel
-        catalogue = Catalogue(rules.game)
-        hinted, self.has_keys = kernel.uses_hints, samples.has_keys
-        self.has_bounds = hinted and has_value_bounds(rules.game)
-        self.has_candidates = hinted and has_candidate_moves(rules.game)
-        self._states = _form("state", samples.states, catalogue)
-        self.keys = _form("table_key", samples.keys, catalogue) if self.has_keys else self._states
-        move_form = ValueProfile("", [], catalogue)
-        game = Methods(rules.game, hinted, self._states, self.keys, move_form)
-        wanted = {name: partial(getattr(rule_entry_points, name), game) for name in ENTRY_NAMES}
-        precision = at_least(precision, widest(self._states.first))  # which spares a pass
+        self.has_keys, self.lends_states = samples.has_keys, lends_states
+        self.has_bounds = kernel.uses_hints and has_value_bounds(rules.game)
+        self.has_candidates = kernel.uses_hints and has_candidate_moves(rules.game)
+        catalogue = Catalogue(rules.game, is_made=samples.is_made)
         try:
-            self.module = Module(wanted, catalogue, precision)
-        except NotCompiledError as error:
-            raise _refusal(_hidden_reasons(game, rules, catalogue) | error.reasons) from None
+            self.module = retyping(partial(self._translated, catalogue, precision))
         except MarshallingError as error:
             raise UnsupportedGameError(f"the rules do not compile: a constant {error}") from None
         except (CgframeError, MemoryError):
@@ -67,6 +72,19 @@ class CompiledRules:
         self._widths_from = 0  # samples
         self.choose_widths()
         self.linked(0).prepare()
+
+    def _translated(self, catalogue: Catalogue, precision: Precision) -> Module:
+        self._states = self.keys = _form("state", self.samples.states, catalogue)
+        if self.has_keys:
+            self.keys = _form("table_key", self.samples.keys, catalogue)
+        forms = self._states, self.keys, ValueProfile("", [], catalogue)
+        game = Methods(self.rules.game, self.kernel.uses_hints, self.lends_states, *forms)
+        wanted = {name: partial(getattr(rule_entry_points, name), game) for name in ENTRY_NAMES}
+        precision = at_least(precision, widest(self._states.first))  # which spares a pass
+        try:
+            return Module(wanted, catalogue, precision)
+        except NotCompiledError as error:
+            raise _refusal(_hidden_reasons(game, self.rules, catalogue) | error.reasons) from None
 
     def is_compiled(self) -> bool:
         """Keep the compilers going, and return whether machine code is ready."""
@@ -81,7 +99,25 @@ class CompiledRules:
 
     def mixes_bools_and_integers(self) -> bool:
         """Return whether a state may hold a bool that the code keeps only as a number."""
-        return any(isinstance(part, Int) and part.or_bool for part in parts_of(self._state_type))
+        parts = contents_of(self._state_type, lambda item_var: item_var.root.item)
+        return any(isinstance(part, Int) and part.or_bool for part in parts)
+
+    def has_mutable_states(self) -> bool:
+        return is_mutable(self._state_type)
+
+    def may_split_states(self) -> bool:
+        """Return whether two states that are equal may yet have different keys."""
+        return part_without_key(self._state_type) is not None
+
+    def comparable(self, state: Any) -> Any:
+        """Return what is equal for a state and for the compiled code's copy of it."""
+        return self._comparable(state, self._states)
+
+    def comparable_key(self, key: Any) -> Any:
+        return self._comparable(key, self.keys)
+
+    def _comparable(self, value: Any, form: ValueProfile) -> Any:
+        return value if form.is_by_value else Structure(unboxed(value), self.module.catalogue)
 
     def linked(self, value_words: int) -> LinkedCode:
         """Return the code for a table whose entries hold their bounds in this many words."""
@@ -103,17 +139,30 @@ class CompiledRules:
         return self.state_at(int(node) + Node.SIZE)
 
     def state_at(self, address: int) -> Any:
-        return read(self._state_type, address, self.module.catalogue)
+        return hashable(read(self._state_type, address, self.module.catalogue))
 
     def key_at(self, address: int) -> Any:
-        return read(self.module.type_in(self.keys), address, self.module.catalogue)
+        return hashable(read(self.module.type_in(self.keys), address, self.module.catalogue))
 
 
 def _form(name: str, samples: list[Any], catalogue: Catalogue) -> ValueProfile:
     try:
-        return ValueProfile(name, samples, catalogue)
+        form = ValueProfile(name, samples, catalogue)
+        form.is_by_value = part_without_key(form.first) is None or _equal_copies(form, catalogue)
     except MarshallingError as error:
         raise UnsupportedGameError(f"the rules do not compile: a {name} {error}") from None
+    return form
+
+
+def _equal_copies(form: ValueProfile, catalogue: Catalogue) -> bool:
+    """Return whether each sample is equal to a copy of it, whose dicts are in another order."""
+
+    def copied(sample: Any) -> Any:
+        writer = Marshaller(catalogue)
+        address = writer.address_of(writer.words(sample, form.first))
+        return read(form.first, address, catalogue, reverses_dicts=True)
+
+    return all(hashable(copied(sample)) in {hashable(sample)} for sample in form.samples)
 
 
 def _hidden_reasons(game: Methods, rules: Rules, catalogue: Catalogue) -> dict[Location, str]:
@@ -124,6 +173,8 @@ def _hidden_reasons(game: Methods, rules: Rules, catalogue: Catalogue) -> dict[L
         Module({"call_play": partial(rule_entry_points.call_play, game, form)}, catalogue)
     except NotCompiledError as error:
         return error.reasons
+    except RetypeError:
+        raise
     except Exception:  # the first reasons stand, whatever else is wrong
         pass
     return {}

@@ -7,18 +7,20 @@ from operator import index
 from typing import Any, NamedTuple
 
 from cgframe.compiler.front.registry import by_cases, machine
-from cgframe.compiler.library.any_item import gives_items
-from cgframe.compiler.library.copy_out import keep, kept
+from cgframe.compiler.library.any_item import gives_items, has_items
+from cgframe.compiler.library.copy_out import keep, kept, working_copy
 from cgframe.compiler.library.entries import Channel, begin, receive
-from cgframe.compiler.library.intrinsics import as_word, may_change, unsupported, view
-from cgframe.compiler.library.packing import pack
-from cgframe.compiler.library.raw_memory import move_hash
+from cgframe.compiler.library.intrinsics import as_word, concat, may_change, unsupported, view
+from cgframe.compiler.library.packing import pack, pack_wide
+from cgframe.compiler.library.raw_memory import load, move_hash
 from cgframe.compiler.library.set_order import in_any_order
 from cgframe.compiler.library.value_profile import ValueProfile
 from cgframe.game.model import SEARCH_HINTS, Game, Step
 from cgframe.game.optional import find_optional
 from cgframe.game.rules import MOST_MOVES
 from cgframe.solvers.compiled.bridge.abi import INFINITY, Context, Node
+
+_CHANGED = "the rules leave the state that they were given changed; change a copy"
 
 
 class Methods:
@@ -28,6 +30,7 @@ class Methods:
         self,
         game: Game,
         hinted: bool,
+        lends_states: bool,
         states: ValueProfile,
         keys: ValueProfile,
         moves: ValueProfile,
@@ -37,6 +40,7 @@ class Methods:
         hints = (find_optional(game, name) if hinted else None for name in SEARCH_HINTS)
         self.value_bounds, self.table_key, self.candidate_moves = hints
         self.states, self.keys, self.moves = states, keys, moves
+        self.lent = states if lends_states else None  # which is known while compiling
 
 
 class _Played(NamedTuple):
@@ -45,11 +49,33 @@ class _Played(NamedTuple):
     state: Any
     gain: int
     extra_turn: bool
+    move_hash: int
 
 
 @machine
 def _state_of(game: Methods, node: Node) -> Any:
     return kept(game.states, int(node) + Node.SIZE)
+
+
+@machine
+def _lend(game: Methods, ctx: Context, node: Node) -> tuple[Any, int]:
+    """Return a node's state for the rules; and if it is a copy, the end of its key at `top`."""
+    state = _state_of(game, node)
+    if game.lent is None:
+        return state, 0
+    return working_copy(state), pack_wide(game.lent, state, ctx.top, ctx.limit)[0]
+
+
+@machine
+def _require_restored(game: Methods, ctx: Context, state: Any, key_end: int) -> None:
+    """Stop unless a copy that was lent has its first key again."""
+    if game.lent is not None:
+        end, _ = pack_wide(game.lent, state, key_end, ctx.limit)
+        differences = end - key_end ^ key_end - ctx.top
+        for at in range(0 if differences else end - key_end >> 3):
+            differences |= load(ctx.top, at) ^ load(key_end, at)
+        if differences:
+            raise NotImplementedError(_CHANGED)
 
 
 @machine
@@ -63,17 +89,21 @@ def copy_state(game: Methods, ctx_address: int, node_address: int) -> None:
 
 @machine
 def list_moves(game: Methods, ctx_address: int, node_address: int) -> None:
-    """List an unfinished state's moves. Mutable moves cannot be kept, so they are played now."""
+    """List an unfinished state's moves. If they or the state may change, they are played now."""
     begin()
     ctx, node = Context(ctx_address), Node(node_address)
-    state = _state_of(game, node)
+    state, key_end = _lend(game, ctx, node)
     moves = (game.legal_moves if game.candidate_moves is None else game.candidate_moves)(state)
     moves = _listed(moves)
     if not 0 < len(moves) <= MOST_MOVES:
         raise ValueError
     node.moves, node.count = ctx.top, len(moves)
-    if may_change(moves):
-        moves = view(tuple, [_played(game, state, move) for move in moves])
+    if may_change(moves) or game.lent is not None:
+        played = []
+        for move in concat(tuple, tuple(moves)):
+            played.append(_played(game, state, move))
+            _require_restored(game, ctx, state, key_end)
+        moves = view(tuple, played)
     ctx.top = keep(game.moves, moves, ctx.top, ctx.limit)
 
 
@@ -92,10 +122,11 @@ def play(game: Methods, ctx_address: int, node_address: int) -> None:
     ctx, child = Context(ctx_address), Node(node_address)
     move = kept(game.moves, child.parent.moves)[child.index]
     if isinstance(move, _Played):
-        child.move_hash, played = child.index, move
+        played = move
+        child.move_hash = played.move_hash or child.index
     else:
-        child.move_hash = move_hash(move)
         played = _played(game, _state_of(game, child.parent), move)
+        child.move_hash = played.move_hash
     child.gain, child.extra_turn = played.gain, played.extra_turn
     ctx.top = keep(game.states, played.state, node_address + Node.SIZE, ctx.limit)
 
@@ -109,27 +140,29 @@ def _played(game: Methods, state: Any, move: Any) -> _Played:
         if step is not None:
             unsupported("play must return a Step")
         raise TypeError
-    return _Played(step.state, as_word(step.gain), bool(step.extra_turn))
+    return _Played(step.state, as_word(step.gain), bool(step.extra_turn), move_hash(move))
 
 
 @machine
-def evaluate(game: Methods, _: int, node_address: int) -> None:
+def evaluate(game: Methods, ctx_address: int, node_address: int) -> None:
     """Fill in a node's bounds, and set its count to whether the game goes on."""
     begin()
-    node = Node(node_address)
-    state = _state_of(game, node)
-    if not gives_items(game.legal_moves, state):
+    ctx, node = Context(ctx_address), Node(node_address)
+    state, key_end = _lend(game, ctx, node)
+    if game.lent is None:
+        node.count = gives_items(game.legal_moves, state)
+    else:  # rules that were broken off would not undo their changes
+        node.count = has_items(tuple(game.legal_moves(state)))
+    if not node.count:
         node.low = node.high = 0 if game.final_gain is None else as_word(game.final_gain(state))
-        node.count = 0
-        return
-    node.count = 1
-    if game.value_bounds is None:
+    elif game.value_bounds is None:
         node.low, node.high = -INFINITY, INFINITY
     else:
         low, high = game.value_bounds(state)
         if index(low) > index(high):
             raise ValueError
         node.low, node.high = as_word(low), as_word(high)
+    _require_restored(game, ctx, state, key_end)
 
 
 @machine
@@ -140,9 +173,12 @@ def write_key(game: Methods, ctx_address: int, node_address: int) -> None:
     """
     begin()
     ctx, node = Context(ctx_address), Node(node_address)
-    key = _state_of(game, node)
-    if game.table_key is not None:
-        key = game.table_key(key)
+    if game.table_key is None:
+        key = _state_of(game, node)
+    else:
+        state, key_end = _lend(game, ctx, node)
+        key = game.table_key(state)
+        _require_restored(game, ctx, state, key_end)
         if ctx.is_audit:
             ctx.source, ctx.top = ctx.top, keep(game.keys, key, ctx.top, ctx.limit)
     node.key = ctx.top

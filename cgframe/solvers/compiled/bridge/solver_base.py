@@ -3,11 +3,12 @@
 from abc import abstractmethod
 from typing import Generic, Self, TypeVar
 
+from cgframe.compiler.front.origins import CHANGES_OLD
 from cgframe.compiler.front.type_inference import PRECISIONS
 from cgframe.compiler.ir.builder import OUT_OF_MEMORY
 from cgframe.compiler.ir.primitives import OVERFLOW
 from cgframe.compiler.ir.workspace import ARENA_WORDS, MAX_DEPTH
-from cgframe.compiler.library.copy_out import OTHER_SIZE
+from cgframe.compiler.library.value_profile import OTHER_SIZE
 from cgframe.errors import UnsupportedGameError, brief
 from cgframe.game.model import SEARCH_HINTS, ExtraTurnGame, Move, State
 from cgframe.game.optional import may_compile
@@ -78,6 +79,9 @@ class CompiledSolver(Solver[State, Move], Generic[Driver, State, Move]):
 
     def _driver_for(self, state: State) -> Driver:
         """Return the driver. If the rules are yet to be compiled, the state must be unfinished."""
+        if self._compiled and not self._compiled.module.is_current():
+            self.forget()
+            self._compiled = None
         self._compiled = self._compiled or self.start_compiling(self.rules, state, self.meter)
         self._driver = self._driver or self._new_driver(self._compiled)
         return self._driver
@@ -90,16 +94,20 @@ class CompiledSolver(Solver[State, Move], Generic[Driver, State, Move]):
         self.forget()
         state, reason, samples = stop.state, stop.reason, self._compiled.samples
         children = Auditor(self._compiled, self.meter).children_in_python(state)
-        precision = self._compiled.module.precision
+        precision, lends = self._compiled.module.precision, self._compiled.lends_states
         if reason == OVERFLOW and precision != PRECISIONS[-1]:
             precision = PRECISIONS[PRECISIONS.index(precision) + 1]
         elif reason in (OTHER_FORM, OTHER_SIZE):
             samples.add_games_from(state, self.meter)
             for child in children:
                 samples.add(child)
+        elif reason.startswith(CHANGES_OLD) and self._compiled.has_mutable_states() and not lends:
+            lends = True
         elif reason.isidentifier() and reason not in _LIMITS:
             raise disagreement(state, f"only the compiled code raises {reason}")
         else:
             why = _LIMITS.get(reason, reason)
             raise UnsupportedGameError(f"the compiled rules cannot go on at {brief(state)}: {why}")
-        self._compiled = CompiledRules(self.rules, samples, self.kernel, precision)
+        self._compiled = CompiledRules(
+            self.rules, samples, self.kernel, precision, lends_states=lends
+        )

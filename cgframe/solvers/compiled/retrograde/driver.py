@@ -74,10 +74,15 @@ class RetrogradeDriver(Runner[ThreadMemory]):
         return self.memory.component(number)
 
     def verdicts(self) -> Iterator[tuple[Any, Verdict]]:
+        listed, may_split = set(), self.compiled.may_split_states()
         for number, address in enumerate(self.memory.states()):
-            verdict = self.memory.verdict(number)
+            state, verdict = self.compiled.state_at(address), self.memory.verdict(number)
             assert verdict
-            yield self.compiled.state_at(address), verdict
+            if may_split:
+                if state in listed:
+                    continue
+                listed.add(state)
+            yield state, verdict
 
     def _look_up(self, state: Any) -> Verdict | None:
         """Return a state's verdict if it has one. A paused search from another state is dropped."""
