@@ -118,7 +118,7 @@ class Module:
         )
 
     def is_current(self) -> bool:
-        """Return whether what the translation took for granted, such as a log level, still holds."""
+        """Return whether what was taken for granted, such as a log level, still holds."""
         return all(holds() for holds in self._inference.assumptions)
 
     def specialized_text(self, words: Sequence[Word]) -> str:

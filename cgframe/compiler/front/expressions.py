@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from cgframe.compiler.front import calls, conditions, context, displays, operators, variables
+from cgframe.compiler.front import calls, conditions, context, displays, operators, output, variables
 from cgframe.compiler.front.attributes import attribute
 from cgframe.compiler.front.binding import unpack_keywords
 from cgframe.compiler.front.constants import constant, object_in, outside_name
@@ -142,6 +142,8 @@ def _call(t: Context, node: ast.Call) -> Value:
     callee = t.evaluate(node.func)
     if object_in(callee) is super and not node.args:
         return _super(t)
+    if result := output.written(t, callee, node):
+        return result
     keywords: dict[str, Value] = {}
 
     def evaluate_keywords() -> None:

@@ -19,10 +19,10 @@ class Structure:
             if (parts := _parts_of(each, catalogue)) is None:
                 marks.append(id(each) if catalogue.is_known(each) else (each,))
                 continue
-            if type(each) is not tuple and not catalogue.is_record(type(each)):
-                if (number := numbers.setdefault(id(each), len(marks))) < len(marks):
-                    marks.append(("again", number))
-                    continue
+            has_identity = type(each) is not tuple and not catalogue.is_record(type(each))
+            if has_identity and numbers.setdefault(id(each), len(marks)) < len(marks):
+                marks.append(("again", numbers[id(each)]))
+                continue
             marks.append((type(each), len(parts)))
             waiting += parts
         self._marks = tuple(marks)
