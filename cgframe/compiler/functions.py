@@ -40,9 +40,10 @@ def compile_function(
     bits: int = 64,
     optimize: bool = True,
     everywhere: bool = True,
+    catalogue: Catalogue | None = None,
 ) -> Callable[..., Any]:
     """Compile a function for arguments like the examples. `Precision` explains the integers."""
-    catalogue = Catalogue()
+    catalogue = catalogue or Catalogue()
 
     def translate() -> tuple[Module, Channel, Channel]:
         typs = tuple(type_of_constant(catalogue, example, ()) for example in examples)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import pytest
 
-from cgframe.compiler.objects.equality import ignored_fields
+from cgframe.compiler.objects.equality import key_fields
 
 CLASS = """\
 class Position:

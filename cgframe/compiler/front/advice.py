@@ -37,8 +37,12 @@ _USUAL = "write it as a function of your own, or work it out once in a cached_pr
 def not_in_the_library(obj: Any) -> RefusalError:
     name = getattr(obj, "__qualname__", type(obj).__name__)
     owner = getattr(obj, "__objclass__", None) or getattr(obj, "__self__", None)
-    modules = (getattr(each, "__module__", None) for each in (obj, owner, type(obj)))
-    package = str(next(filter(None, modules))).partition(".")[0].lstrip("_")
+    modules = (getattr(each, "__module__", None) for each in (obj, owner, type(owner), type(obj)))
+    package = (
+        str(next((each for each in modules if each not in (None, "builtins")), "builtins"))
+        .partition(".")[0]
+        .lstrip("_")
+    )
     advice = _BY_NAME.get(name) or _BY_PACKAGE.get(package, _USUAL)
     shown = name if package == "builtins" or "." in name else f"{package}.{name}"
     return RefusalError(f"`{shown}` does not compile; {advice}")

@@ -7,7 +7,7 @@ from cgframe.compiler.front import displays, numbers, operators, variables
 from cgframe.compiler.front.attributes import attribute, call_method, set_attribute, with_field
 from cgframe.compiler.front.context import Context, RefusalError, Value
 from cgframe.compiler.front.expressions import OPERATORS
-from cgframe.compiler.ir.types import Container, members_of
+from cgframe.compiler.ir.types import Container, Instance, members_of
 from cgframe.compiler.order.trace import Store
 
 
@@ -37,6 +37,12 @@ def _storing(t: Context, container: Value, key: Value) -> AbstractContextManager
         return nullcontext()
     store = Store(t.scope, t.scope.node, issubclass(container.type.cls, dict))
     return t.trace.as_one(store, container.type.item_var)
+
+
+def _storing_field(t: Context, owner: Value, name: str) -> AbstractContextManager[None]:
+    if not (isinstance(owner.type, Instance) and name in owner.type.fields):
+        return nullcontext()
+    return t.trace.as_one(Store(t.scope, t.scope.node, False), owner.type.fields[name])
 
 
 def _set_attribute(t: Context, node: ast.expr, owner: Value, name: str, value: Value) -> None:
@@ -72,7 +78,11 @@ def run_augmented(t: Context, node: ast.AugAssign) -> None:
                 call_method(t, container, "__setitem__", index, value)
         case ast.Attribute(owner_node, name):
             owner = t.evaluate(owner_node)
-            _set_attribute(t, owner_node, owner, name, updated(attribute(t, owner, name)))
+            with _storing_field(t, owner, name):
+                value = attribute(t, owner, name)
+            value = updated(value)
+            with _storing_field(t, owner, name):
+                _set_attribute(t, owner_node, owner, name, value)
 
 
 def run_delete(t: Context, node: ast.Delete) -> None:

@@ -222,7 +222,7 @@ def with_field(t: Context, record: Value, name: str, value: Value) -> Value:
     return tuple_of(record.type.cls, [value if field == name else item for field, item in pairs])
 
 
-def set_attribute(t: Context, owner: Value, name: str, value: Value) -> None:
+def set_attribute(t: Context, owner: Value, name: str, value: Value) -> Value:
     def assign(each: Value) -> Value:
         cls = each.type.cls
         if isinstance(each.type, FixedTuple | Instance) and is_generated(cls.__setattr__):
@@ -232,7 +232,7 @@ def set_attribute(t: Context, owner: Value, name: str, value: Value) -> None:
             )
         return store_attribute(t, each, name, value)
 
-    dispatch(t, owner, assign)
+    return dispatch(t, owner, assign)
 
 
 def store_attribute(t: Context, owner: Value, name: str, value: Value) -> Value:
@@ -256,7 +256,7 @@ def store_attribute(t: Context, owner: Value, name: str, value: Value) -> Value:
     elif isinstance(member, property) and member.fset:
         t.call(t.known(member.fset), owner, value)
     elif name == "__dict__":
-        raise RefusalError("__dict__ cannot be assigned; write `new.__dict__.update(old.__dict__)`")
+        t.use("replace_namespace", owner, value)
     elif _is_computed(member) or name == "__class__":
         raise RefusalError(f"`{name}` of a {cls.__name__} cannot be assigned; give it a setter")
     elif not (cls.__dictoffset__ or isinstance(member, MemberDescriptorType)):

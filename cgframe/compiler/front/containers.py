@@ -9,6 +9,7 @@ from cgframe.compiler.ir import joins, types, workspace
 from cgframe.compiler.ir.blocks import Operand
 from cgframe.compiler.ir.types import WORD, Container, FixedTuple, FrozenSeq, Type
 from cgframe.compiler.ir.workspace import CAPACITY, DATA, INDEX, INDEX_MASK, LENGTH, ORIGIN, VERSION
+from cgframe.compiler.objects.schemas import Schema
 from cgframe.compiler.order.trace import CHANGE, MAKE, READ, Holder
 
 _MAX_SELECTED = 4  # a longer tuple is put in memory to be indexed
@@ -16,7 +17,8 @@ _REGIONS = {ORIGIN: "origin", DATA: "data", LENGTH: "length", CAPACITY: "capacit
 
 
 def field(t: Context, container: Value, offset: int) -> Operand:
-    assert isinstance(container.type, Container)
+    if not isinstance(container.type, Container):
+        raise _not_held(t, container)
     item_var, bits = container.type.item_var, types.POINTER if offset == DATA else WORD
     word = t.load(container.parts[0], offset, bits, _REGIONS.get(offset, "extra"))
     t.trace.note(READ, item_var)
@@ -61,7 +63,7 @@ def length(t: Context, value: Value) -> Operand:
             return len(items)
         case types.CHAR:
             return 1
-    raise _not_held(value)
+    raise _not_held(t, value)
 
 
 def item_type(t: Context, value: Value) -> Type:
@@ -74,10 +76,12 @@ def item_type(t: Context, value: Value) -> Type:
             return joins.join_all(items)
         case types.CHAR:
             return types.CHAR
-    raise _not_held(value)
+    raise _not_held(t, value)
 
 
-def _not_held(value: Value) -> RefusalError:
+def _not_held(t: Context, value: Value) -> RefusalError:
+    if issubclass(value.type.cls, Schema):
+        t.catalogue.drop_schema(value.type.cls)
     if value.type is types.UNKNOWN:
         return RefusalError()
     name = types.name_of(value.type)
@@ -156,7 +160,7 @@ def admit(t: Context, container: Value, item: Type) -> Type:
 
 def note_change(t: Context, container: Value) -> None:
     if not isinstance(container.type, Container):
-        raise _not_held(container)
+        raise _not_held(t, container)
     origins.require_new(t, container)
     t.trace.note(CHANGE, container.type.item_var)
 

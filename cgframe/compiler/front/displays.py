@@ -4,10 +4,10 @@ import ast
 from collections import deque
 from collections.abc import Callable, Sequence
 
-from cgframe.compiler.front import containers
+from cgframe.compiler.front import containers, schemas
 from cgframe.compiler.front.attributes import find
 from cgframe.compiler.front.constants import constant
-from cgframe.compiler.front.context import REFUSED, Context, RefusalError, Value
+from cgframe.compiler.front.context import REFUSED, Context, Value
 from cgframe.compiler.front.registry import is_library_method
 from cgframe.compiler.front.values import dispatch, integer, items_of, tuple_of
 from cgframe.compiler.ir import types
@@ -55,7 +55,12 @@ def tuple_display(t: Context, node: ast.Tuple | ast.Set) -> Value:
 def list_display(t: Context, node: ast.List) -> Value:
     if not node.elts:
         return t.use(list)
-    return containers.container_of(t, list, pieces(t, node.elts))
+    found = pieces(t, node.elts)
+    if all(isinstance(piece.type, FixedTuple) for piece in found):
+        items = [item for piece in found for item in items_of(piece)]
+        if not t.scope.is_trusted and (result := schemas.as_list(t, items)):
+            return result
+    return containers.container_of(t, list, found)
 
 
 def set_display(t: Context, node: ast.Set) -> Value:
@@ -63,22 +68,17 @@ def set_display(t: Context, node: ast.Set) -> Value:
 
 
 def dict_display(t: Context, node: ast.Dict) -> Value:
-    result = t.use(dict)
-    pairs: list[Value] = []
-
-    def add_pairs() -> None:
-        if pairs:
-            t.use("add_pairs", result, tuple_of(tuple, pairs))
-        pairs.clear()
-
+    result: Value | None = None
+    pairs: list[tuple[Value, Value]] = []
     for key, value in zip(node.keys, node.values, strict=True):
-        if key is None:
-            add_pairs()
+        if key is not None:
+            pairs.append((t.evaluate(key), t.evaluate(value)))
+        elif result or pairs:
+            result, pairs = schemas.with_pairs(t, result, pairs), []
             t.use("add_mapping", result, t.evaluate(value))
         else:
-            pairs.append(tuple_of(tuple, [t.evaluate(key), t.evaluate(value)]))
-    add_pairs()
-    return result
+            result = t.use("copy_of_mapping", t.evaluate(value))
+    return schemas.with_pairs(t, result, pairs)
 
 
 def formatted_string(t: Context, node: ast.JoinedStr) -> Value:
@@ -88,9 +88,8 @@ def formatted_string(t: Context, node: ast.JoinedStr) -> Value:
 
 def formatted_value(t: Context, node: ast.FormattedValue) -> Value:
     value, spec = t.evaluate(node.value), node.format_spec
-    if node.conversion not in (-1, ord("s")):
-        raise RefusalError("!r and !a do not compile in an f-string; leave them out")
-    value = value if node.conversion == -1 else t.use(str, value)
+    if node.conversion != -1:
+        value = t.use({"s": str, "r": repr, "a": ascii}[chr(node.conversion)], value)
     return t.use(format, value, t.evaluate(spec) if spec else constant(t, "", written=True))
 
 
@@ -121,6 +120,8 @@ def unpack(t: Context, value: Value, count: int, star: int | None) -> list[Value
     """Return values for `count` targets, of which the one at `star` takes a list of the rest."""
 
     def take(source: Value) -> Value:
+        if schemas.has_schema(source, list):
+            source = schemas.values_in(t, source)
         if not is_indexable(source):
             iterator = t.use(iter, source)
             limit = integer(count + 1 if star is None else -1)

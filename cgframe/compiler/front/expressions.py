@@ -5,7 +5,15 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from cgframe.compiler.front import calls, conditions, context, displays, operators, output, variables
+from cgframe.compiler.front import (
+    calls,
+    conditions,
+    context,
+    displays,
+    operators,
+    output,
+    variables,
+)
 from cgframe.compiler.front.attributes import attribute
 from cgframe.compiler.front.binding import unpack_keywords
 from cgframe.compiler.front.constants import constant, object_in, outside_name

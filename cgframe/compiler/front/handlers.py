@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Callable, Sequence
 
-from cgframe.compiler.front import variables
+from cgframe.compiler.front import output, variables
 from cgframe.compiler.front.constants import object_in
 from cgframe.compiler.front.context import REFUSED, Context, Handler, Point, RefusalError
 from cgframe.compiler.ir.blocks import Block
@@ -29,7 +29,7 @@ def run_try(t: Context, node: ast.Try, run_from: RunFrom) -> None:
             t.note(RefusalError(f"an exception cannot be looked at; leave out `as {clause.name}`"))
             t.resume(Point(Block(t.scope.owner), bindings))
             variables.assign(t, clause.name, REFUSED)
-        if clause.name in names or clause.name in before:
+        if clause.name and clause.name not in t.scope.definition.exceptions:
             raise RefusalError(f"`except` would delete `{clause.name}`; give it another name")
         points = [Point(block, bindings) for block in handler.predecessors or ()]
         for point in points:
@@ -39,9 +39,9 @@ def run_try(t: Context, node: ast.Try, run_from: RunFrom) -> None:
 
 
 def _looks_at(name: str, clause: ast.ExceptHandler) -> bool:
-    """Return whether a handler uses its exception, other than as the cause of another."""
-    causes = [node.cause for node in ast.walk(clause) if isinstance(node, ast.Raise)]
-    return any(use not in causes for use in uses_of(name, [clause]))
+    """Return whether a handler uses its exception, other than in a message or another exception."""
+    unread = [n for n in ast.walk(clause) if isinstance(n, ast.Raise) or output.may_write(n)]
+    return bool({*uses_of(name, [clause])} - {*uses_of(name, unread)})
 
 
 def _classes(t: Context, clause: ast.ExceptHandler) -> tuple[type, ...]:

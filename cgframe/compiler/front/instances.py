@@ -1,5 +1,6 @@
 """Read and write the memory of instances: objects that have identity, and whose fields change."""
 
+import ast
 from collections.abc import Callable
 
 from cgframe.compiler.front import origins, values
@@ -60,7 +61,8 @@ def field_or(t: Context, instance: Value, name: str, otherwise: Callable[[], Val
 
 def get_field(t: Context, instance: Value, name: str) -> Value:
     """Return a field that is known to be set."""
-    if (typ := t.inference.item_of(fields_of(instance)[name])) is types.NEVER:
+    t.trace.note(READ, field := fields_of(instance)[name])
+    if (typ := t.inference.item_of(field)) is types.NEVER:
         t.stop("AttributeError")
     return Value(typ, t.load_all(instance.parts[0], offset_of(t, instance.type, name), widths(typ)))
 
@@ -73,7 +75,8 @@ def set_field(t: Context, instance: Value, name: str, value: Value) -> None:
     joins.widen_items(field := fields.setdefault(name, ItemVar()), value.type)
     if pointer not in t.made:
         origins.require_new(t, instance)
-    t.trace.note(CHANGE, t.made.get(pointer, field))
+    is_update = isinstance(t.scope.node, ast.AugAssign)  # which may commute with others
+    t.trace.note(CHANGE, field if is_update else t.made.get(pointer, field))
     store_field(t, instance, name, values.coerce(t, value, t.inference.item_of(field)))
     set_present(t, instance, t.op("or", present_in(t, instance), 1 << list(fields).index(name)))
 

@@ -167,6 +167,8 @@ def compare(t: Context, name: str, left: Value, right: Value) -> Value:
             return numbers.compare(t, name, a, b)
         if a.type is types.CHAR and b.type is types.CHAR:
             return boolean(t.op(name, a.parts[0], b.parts[0]))
+        if name in ("eq", "ne") and _is_written_text(a) and _is_written_text(b):
+            return boolean((a.origin == b.origin) == (name == "eq"))
         if name == "ne":
             return _unequal(t, left, right)
         if name == "eq" and isinstance(a.type, Known) and isinstance(b.type, Known):
@@ -185,6 +187,11 @@ def compare(t: Context, name: str, left: Value, right: Value) -> Value:
         )
 
     return dispatch_all(t, [left, right], apply)
+
+
+def _is_written_text(value: Value) -> bool:
+    """Return whether it is a string that is written into the code, so that no option changes it."""
+    return type(value.origin) is str and isinstance(value.parts[-1], int)
 
 
 def _unequal(t: Context, left: Value, right: Value) -> Value:

@@ -37,8 +37,16 @@ def written(t: Context, callee: Value, node: ast.Call) -> Value | None:
     if is_enabled(t, logger, level):
         t.stop(f"the rules write to a log that is switched on {t.place}; raise the logger's level")
     for argument in arguments:
-        _evaluate_without_formatting(t, argument)
+        evaluate_unread(t, argument)
     return NONE_VALUE
+
+
+def may_write(node: ast.AST) -> bool:
+    """Return whether a node looks like a call of `print`, or of a logger."""
+    match node:
+        case ast.Call(ast.Name(name) | ast.Attribute(_, name)):
+            return name == "print" or name in _LEVELS
+    return False
 
 
 def is_enabled(t: Context, logger: Any, level: Any) -> bool:
@@ -50,7 +58,7 @@ def is_enabled(t: Context, logger: Any, level: Any) -> bool:
     return answer
 
 
-def _evaluate_without_formatting(t: Context, node: ast.expr) -> None:
+def evaluate_unread(t: Context, node: ast.expr) -> None:
     """Evaluate the values in a message that nobody will read, since they may have effects."""
     match node:
         case ast.JoinedStr(parts):
@@ -63,6 +71,8 @@ def _evaluate_without_formatting(t: Context, node: ast.expr) -> None:
             parts = [left, right]
         case ast.Call(_, given, named) if _is_text(t, node):
             parts = [*given, *(keyword.value for keyword in named)]
+        case ast.Name(name) if name in t.scope.definition.exceptions:
+            return
         case ast.Starred(value):
             t.use(tuple, t.evaluate(value))
             return
@@ -70,7 +80,7 @@ def _evaluate_without_formatting(t: Context, node: ast.expr) -> None:
             t.evaluate(node)
             return
     for part in parts:
-        _evaluate_without_formatting(t, part)
+        evaluate_unread(t, part)
 
 
 def _is_text(t: Context, node: ast.expr) -> bool:

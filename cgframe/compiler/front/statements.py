@@ -13,7 +13,8 @@ from cgframe.compiler.front.constants import const_eval, object_in
 from cgframe.compiler.front.context import NONE_VALUE, Context, Point, RefusalError, Value
 from cgframe.compiler.front.expressions import closure
 from cgframe.compiler.front.handlers import run_try
-from cgframe.compiler.front.values import integer, items_of, literal_of
+from cgframe.compiler.front.output import evaluate_unread
+from cgframe.compiler.front.unrolling import rounds_of, run_rounds
 from cgframe.compiler.ir.blocks import Block
 from cgframe.compiler.ir.builder import UnreachableError
 from cgframe.compiler.objects.definitions import assigned_in
@@ -23,10 +24,6 @@ _ADVICE = {
     ast.TryStar: "`except*` does not compile; use a plain `except`",
     ast.ClassDef: "a class cannot be defined here; define it at the top of the file",
 }
-
-
-class Unrolled:
-    """This class marks a loop's source, where each iteration is translated for its own number."""
 
 
 def run(t: Context, statements: Sequence[ast.stmt]) -> None:
@@ -168,12 +165,12 @@ def _for(t: Context, node: ast.For) -> None:
         assignments.assign(t, node.target, item)
         t.run(node.body)
 
-    if (source := t.evaluate(node.iter)).type.cls is Unrolled:
-        for number in range(literal_of(items_of(source)[0]) or 0):  # with no break or continue
-            use(integer(number))
-        return
+    source = t.evaluate(node.iter)
     try:
-        _loop_over(t, node, source, use)
+        if (rounds := rounds_of(t, node, source)) is None:
+            _loop_over(t, node, source, use)
+        else:
+            t.meet(run_rounds(t, rounds, use))
     except RefusalError as refusal:
         if t.scope.is_trusted:
             raise
@@ -202,7 +199,7 @@ def _raise(t: Context, node: ast.Raise) -> None:
             reason = t.reason_for(object_in(t.evaluate(named)))
             if t.handler_of(reason) and isinstance(node.exc, ast.Call):  # the code goes on
                 for argument in (*node.exc.args, *(k.value for k in node.exc.keywords)):
-                    t.evaluate(argument)
+                    evaluate_unread(t, argument)
             t.stop(reason)
     t.stop(t.reason_for(None))
 
@@ -214,7 +211,7 @@ def _assert(t: Context, node: ast.Assert) -> None:
             t.resume(point)
             with suppress(UnreachableError):
                 if node.msg and t.handler_of("AssertionError"):
-                    t.evaluate(node.msg)
+                    evaluate_unread(t, node.msg)
                 t.stop("AssertionError")
         t.meet(holds)
 

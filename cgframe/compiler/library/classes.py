@@ -5,7 +5,7 @@ import dataclasses
 import enum
 import inspect
 import typing
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from types import MemberDescriptorType
 from typing import Any
 
@@ -20,9 +20,16 @@ from cgframe.compiler.front.attributes import (
     store_attribute,
 )
 from cgframe.compiler.front.constants import const_eval, constant, object_in
-from cgframe.compiler.front.context import NONE_VALUE, Context, RefusalError, Value
+from cgframe.compiler.front.context import Context, RefusalError, Value
 from cgframe.compiler.front.registry import GENERATED, Intrinsic, helper, method, stands_for
-from cgframe.compiler.front.values import boolean, dispatch, items_of, tuple_of
+from cgframe.compiler.front.values import (
+    boolean,
+    dispatch,
+    items_of,
+    map_arms,
+    merge_arms,
+    tuple_of,
+)
 from cgframe.compiler.ir import types
 from cgframe.compiler.ir.types import FixedTuple, Known
 from cgframe.compiler.library.intrinsics import intrinsic, unsupported
@@ -30,6 +37,7 @@ from cgframe.compiler.objects import records
 from cgframe.compiler.objects.catalogue import is_enum, members_in
 from cgframe.compiler.objects.instances import can_be_instance, why_not_an_instance
 from cgframe.compiler.objects.records import ABSENT, field_names, fields_of
+from cgframe.compiler.objects.schemas import Schema
 
 
 def constant_in(value: Value, what: str) -> Any:
@@ -74,7 +82,8 @@ def class_of(t: Context, value: Value) -> Value:
     operators.require_known_class(value)
     if isinstance(value.type, types.Generator) and not t.scope.is_trusted:
         raise RefusalError("iterators cannot be told apart; test for Iterator")
-    return t.known(value.type.cls)
+    cls = value.type.cls
+    return t.known(cls.base if issubclass(cls, Schema) and not t.scope.is_trusted else cls)
 
 
 @stands_for(super)
@@ -91,6 +100,8 @@ def has_attribute(t: Context, value: Value, name: Value) -> Value:
         return boolean(hasattr(obj, text))
     if isinstance(value.type, types.EnumMember):
         return from_table(t, value, f"has {text}", lambda member: hasattr(member, text))
+    if issubclass(cls, Schema):
+        return boolean(hasattr(cls.base, text))
     if isinstance(find(cls, text), property):
         raise RefusalError(f"`{text}` is a property, which may raise; test the class instead")
     is_in_class = any(text in vars(base) for base in cls.__mro__)
@@ -104,9 +115,34 @@ def has_attribute(t: Context, value: Value, name: Value) -> Value:
 @stands_for(getattr)
 @intrinsic
 def get_attribute(t: Context, value: Value, name: Value, default: Value | None = None) -> Value:
-    if "." in (text := constant_in(name, "the attribute's name")):
-        raise RefusalError("a dotted name does not compile here; use a lambda")
-    return t.use(_attribute_or, value, name, default) if default else attribute(t, value, text)
+    def get(text: str) -> Value:
+        if "." in text:
+            raise RefusalError("a dotted name does not compile here; use a lambda")
+        if not default:
+            return attribute(t, value, text)
+        return t.use(_attribute_or, value, constant(t, text, written=True), default)
+
+    return _for_name(t, value, name, get)
+
+
+def _for_name(t: Context, owner: Value, name: Value, use: Callable[[str], Value]) -> Value:
+    """Use an attribute's name. One that is worked out must be that of one of the owner's fields."""
+    cls, is_instance = owner.type.cls, isinstance(owner.type, types.Instance)
+    names = list(instances.fields_of(owner)) if is_instance else field_names(cls)
+    if object_in(name) is not ABSENT or not names:
+        return use(constant_in(name, "the attribute's name"))
+    arms = []
+    for text in names:
+        is_it = operators.truth(
+            t, operators.compare(t, "eq", name, constant(t, text, written=True))
+        )
+        matching, others = t.fork(is_it.parts[0])
+        arms += map_arms(t, [(point, name) for point in matching], lambda _, text=text: use(text))  # type: ignore[misc]
+        if not others:
+            return merge_arms(t, arms)
+        t.meet(others)
+    t.end_with_stop(f"an attribute's name that is worked out is not that of a field {t.place}")
+    return merge_arms(t, arms)
 
 
 def _attribute_or(value: Any, name: str, default: Any) -> Any:
@@ -116,8 +152,10 @@ def _attribute_or(value: Any, name: str, default: Any) -> Any:
 @stands_for(setattr)
 @Intrinsic
 def assign_attribute(t: Context, owner: Value, name: Value, value: Value) -> Value:
-    set_attribute(t, owner, constant_in(name, "the attribute's name"), value)
-    return NONE_VALUE
+    def assign(each: Value) -> Value:
+        return _for_name(t, each, name, lambda text: set_attribute(t, each, text, value))
+
+    return dispatch(t, owner, assign)
 
 
 @stands_for(object.__setattr__)

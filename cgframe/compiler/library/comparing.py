@@ -9,7 +9,7 @@ from cgframe.compiler.front import operators
 from cgframe.compiler.front.attributes import attribute
 from cgframe.compiler.front.constants import object_in
 from cgframe.compiler.front.context import Context, RefusalError, Value
-from cgframe.compiler.front.registry import GENERATED, by_cases, generic, machine, method
+from cgframe.compiler.front.registry import GENERATED, by_cases, generic, machine, method, recursive
 from cgframe.compiler.front.values import boolean, tuple_of
 from cgframe.compiler.ir.types import FixedTuple, Instance
 from cgframe.compiler.library.intrinsics import (
@@ -30,6 +30,7 @@ from cgframe.compiler.objects.marshalling import MULTIPLIER
 from cgframe.compiler.objects.records import COMPARISONS, compared_fields
 
 ORDERS = ("lt", "le", "gt", "ge")
+_UNHASHABLE = (list, deque, dict)
 
 
 def _common_length(first: Any, second: Any) -> Any:
@@ -71,6 +72,7 @@ def is_totally_ordered(value: Any) -> bool:
     return not (may_override(value, COMPARISONS) or may_hold(value, (set, frozenset)))
 
 
+@recursive
 def same_items(first: Any, second: Any) -> bool:
     if length(first) != length(second):
         return False
@@ -81,6 +83,7 @@ def same_items(first: Any, second: Any) -> bool:
 
 
 @generic
+@recursive
 def _in_order(first: Any, second: Any, holds: Callable[[Any, Any], Any]) -> Any:
     for at in unrolled(_common_length(first, second)):
         if not matches(get_at(first, at), get_at(second, at)):
@@ -120,6 +123,8 @@ def compare_keys(first: Any, second: Any) -> Any:
     """Return a sign that compares two keys, by a total order that agrees with `==`."""
     if rank(first) != rank(second):
         return -1 if rank(first) < rank(second) else 1
+    if isinstance(first, _UNHASHABLE):  # in a union, from which `require_hashable` lets none by
+        raise TypeError
     one, other = raw_key(first), raw_key(second)
     if isinstance(one, int):
         return -1 if one < other else 1 if one > other else 0
@@ -138,6 +143,8 @@ def _difference(first: int, second: int) -> int:
 @by_cases
 def hash_of(key: Any, so_far: int) -> Any:
     """Return a hash that equal keys share, whatever their types."""
+    if isinstance(key, _UNHASHABLE):
+        raise TypeError
     content = raw_key(key)
     if isinstance(content, int):
         word = low_word(content)

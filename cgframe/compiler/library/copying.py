@@ -8,10 +8,9 @@ import logging
 from collections import deque
 from typing import Any
 
-from cgframe.compiler.front import containers, instances, origins
-from cgframe.compiler.front.attributes import attribute
+from cgframe.compiler.front import containers, origins
 from cgframe.compiler.front.constants import object_in
-from cgframe.compiler.front.context import NONE_VALUE, Context, RefusalError, Value
+from cgframe.compiler.front.context import Context, RefusalError, Value
 from cgframe.compiler.front.registry import by_cases, method, recursive, stands_for
 from cgframe.compiler.front.values import boolean, integer, items_of, tuple_of
 from cgframe.compiler.ir import joins, types
@@ -29,11 +28,13 @@ from cgframe.compiler.library.intrinsics import (
     unsupported,
 )
 from cgframe.compiler.library.memos import new_memo, recall, remember
+from cgframe.compiler.library.namespaces import Namespace, copy_attributes, copy_of_namespace
 from cgframe.compiler.library.set_order import show_order
-from cgframe.compiler.objects.instances import attributes_in, can_be_instance
+from cgframe.compiler.objects.instances import can_be_instance
 from cgframe.compiler.objects.records import fields_of, overrides
 
 _PICKLING = ("__reduce__", "__reduce_ex__", "__getstate__", "__setstate__", "__getnewargs__")
+_ITSELF = (lambda self: self).__code__.co_code
 _CONTAINERS = (list, deque, set, dict, bytearray)
 
 
@@ -58,8 +59,14 @@ def _is_its_own_copy(typ: Type) -> bool:
         return inspect.isroutine(typ.obj) or isinstance(typ.obj, type | enum.Enum | logging.Logger)
     if isinstance(typ, FixedTuple) and typ.cls is not tuple and fields_of(typ.cls) is None:
         return False
-    is_hooked = overrides(typ.cls, "__deepcopy__") or _is_customized(typ.cls)
-    return not (is_hooked or isinstance(typ, Container | Instance | types.Generator))
+    if overrides(typ.cls, "__deepcopy__"):
+        return _gives_itself(typ.cls.__deepcopy__)
+    return not (_is_customized(typ.cls) or isinstance(typ, Container | Instance | types.Generator))
+
+
+def _gives_itself(method: Any) -> bool:
+    """Return whether a method is just `return self`."""
+    return inspect.isfunction(method) and method.__code__.co_code == _ITSELF
 
 
 @intrinsic
@@ -72,9 +79,10 @@ def _has_atomic_items(t: Context, container: Value) -> Value:
     """Return whether all that a container holds is atomic. Its keys must be."""
     item, cls = containers.item_type(t, container), container.type.cls
     keys = item.items[0] if issubclass(cls, dict) and isinstance(item, FixedTuple) else types.NEVER
-    if not all(map(_is_its_own_copy, types.parts_of(item if cls in (set, frozenset) else keys))):
+    keys = item if cls is set else keys
+    if not all(map(_is_its_own_copy, types.parts_of(joins.hashable_part(keys)))):
         raise RefusalError("deepcopy would copy the objects in a set, or a dict's keys; use enums")
-    return boolean(all(map(_is_its_own_copy, types.parts_of(item))))
+    return boolean(cls is set or all(map(_is_its_own_copy, types.parts_of(item))))
 
 
 @intrinsic
@@ -98,26 +106,11 @@ def _is_object(t: Context, value: Value, hook: Value) -> Value:
     return boolean(0)
 
 
-@intrinsic
-def copy_attributes(t: Context, target: Value, source: Value, convert: Value) -> Value:
-    """Give an instance each attribute of an object, as a function converts it."""
-
-    def take(name: str, value: Value) -> None:
-        if (converted := t.call(convert, value)).type is types.UNKNOWN:
-            raise RefusalError
-        instances.set_field(t, target, name, converted)
-
-    if isinstance(source.type, Instance):
-        instances.for_each_field(t, source, take)
-    else:
-        for name in attributes_in(object_in(source)):
-            take(name, attribute(t, source, name))
-    return NONE_VALUE
-
-
 @stands_for(copy.copy)
 @by_cases
 def shallow_copy(x: Any) -> Any:
+    if isinstance(x, Namespace):
+        return x.copy()
     if not _is_object(x, "__copy__"):
         return x.copy() if isinstance(x, _CONTAINERS) else x
     if hasattr(x, "__copy__"):
@@ -216,19 +209,27 @@ def deep_copy(x: Any, memo: Any = None) -> Any:
 def _deep(x: Any, memo: Any) -> Any:
     if _is_atomic(x):
         return x
+    if isinstance(x, Namespace):
+        return copy_of_namespace(x, lambda value: _deep(value, memo))
     if _is_object(x, "__deepcopy__"):
         return _deep_object(x, memo)
     if is_fixed_tuple(x):
         return _rebuilt(x, map_tuple(lambda item: _deep(item, memo), x))
-    is_flat = _has_atomic_items(x)
+    if isinstance(x, frozenset):
+        unsupported("deepcopy would copy the objects in a frozenset; use enums or tuples")
     if isinstance(x, tuple):
         return tuple([_deep(item, memo) for item in x])
+    return _deep_container(x, memo)
+
+
+@recursive
+def _deep_container(x: Any, memo: Any) -> Any:
     if address := recall(get_at(memo, 0), _identity(x)):
         return _copy_at(x, address)
     twin = memo[id(x)] = x.copy()
     if may_override(x, ("__deepcopy__",)):
         show_order(x)
-    if not is_flat:
+    if not _has_atomic_items(x):
         for at in range(length(twin)):
             set_at(twin, at, _deep(get_at(twin, at), memo))
     return twin

@@ -42,12 +42,21 @@ def most_common(counts: Any, n: Any = None) -> Any:
     return heapq.nlargest(n, counts.items(), key=lambda pair: pair[1])
 
 
+def _changed(counts: Any, others: Any, sign: int) -> Any:
+    if not isinstance(others, dict):
+        raise AttributeError
+    _count(counts, others, sign)
+    for key in [key for key, count in counts.items() if not count > 0]:
+        del counts[key]
+    return counts
+
+
+method("__iadd__", Counter)(lambda counts, others: _changed(counts, others, 1))
+method("__isub__", Counter)(lambda counts, others: _changed(counts, others, -1))
+
+
 def _combined(counts: Any, others: Any, sign: int) -> Any:
-    if not isinstance(others, Counter):
-        return NotImplemented
-    total = copied(counts)
-    _count(total, others, sign)
-    return to_counter({key: count for key, count in total.items() if count > 0})
+    return _changed(copied(counts), others, sign) if isinstance(others, Counter) else NotImplemented
 
 
 method("__add__", Counter)(lambda counts, others: _combined(counts, others, 1))

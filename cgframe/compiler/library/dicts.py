@@ -4,13 +4,17 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from cgframe.compiler.front.context import Context, Value
+from cgframe.compiler.front import containers, schemas
+from cgframe.compiler.front.constants import constant
+from cgframe.compiler.front.context import NONE_VALUE, Context, Value
 from cgframe.compiler.front.registry import (
     Intrinsic,
+    by_cases,
     changes,
     helper,
     machine,
     method,
+    recursive,
     shared,
     stands_for,
 )
@@ -23,6 +27,7 @@ from cgframe.compiler.library.intrinsics import (
     MISSING,
     factory_of,
     get_at,
+    has_schema,
     header,
     intrinsic,
     is_constant,
@@ -33,11 +38,12 @@ from cgframe.compiler.library.intrinsics import (
     set_at,
     set_header,
     unsupported,
+    view,
 )
 from cgframe.compiler.library.lists import make_room
 from cgframe.compiler.library.raw_memory import load, new_words, store
-from cgframe.compiler.library.sequences import append, each_item
-from cgframe.compiler.library.set_order import is_from_set, show_order, stop_for_order
+from cgframe.compiler.library.sequences import append, append_all, each_item
+from cgframe.compiler.library.set_order import in_any_order, is_from_set, show_order, stop_for_order
 from cgframe.compiler.library.sets import ITEMS, KEYS, VALUES, guarded_items
 from cgframe.compiler.objects.marshalling import MAX_LINEAR_SEARCH
 from cgframe.compiler.order.trace import APPEND, LOOK_UP, Effect
@@ -211,7 +217,6 @@ def add_mapping(pairs: Any, source: Any) -> None:
     add_pairs(pairs, each_item(source))
 
 
-@method("update", dict)
 def update(pairs: Any, source: Any = (), /) -> None:
     if isinstance(source, dict):
         add_mapping(pairs, source)
@@ -226,9 +231,38 @@ def _filled(pairs: Any, source: Any) -> Any:
     return pairs
 
 
-@stands_for(dict)
+@by_cases
 def to_dict(source: Any = (), /) -> Any:
+    if isinstance(source, dict) and (type(source) is dict or has_schema(source, dict)):
+        return source.copy()
     return _filled(new(dict, MAX_LINEAR_SEARCH), source)
+
+
+@helper
+def copy_of_mapping(source: Any) -> Any:
+    if not isinstance(source, dict):
+        unsupported("** compiles only on a dict")
+    return to_dict(source)
+
+
+def _with_keywords(t: Context, pairs: Value | None, keywords: dict[str, Value]) -> Value:
+    named = [(constant(t, name, written=True), value) for name, value in keywords.items()]
+    return schemas.with_pairs(t, pairs, named)
+
+
+@stands_for(dict)
+@Intrinsic
+def dict_of(t: Context, /, *source: Value, **keywords: Value) -> Value:
+    return _with_keywords(t, t.use(to_dict, *source) if source or not keywords else None, keywords)
+
+
+@method("update", dict)
+@Intrinsic
+def update_from(t: Context, pairs: Value, /, *source: Value, **keywords: Value) -> Value:
+    if source:
+        t.use(update, pairs, *source)
+    _with_keywords(t, pairs, keywords)
+    return NONE_VALUE
 
 
 @stands_for(defaultdict)
@@ -241,12 +275,17 @@ def from_keys(keys: Any, value: Any = None, /) -> Any:
     return to_dict((key, value) for key in keys)
 
 
+@intrinsic
+def _copy_index(t: Context, twin: Value, pairs: Value) -> Value:
+    containers.copy_index(t, twin, pairs, t.allocate)
+    return NONE_VALUE
+
+
 @method("copy", dict, Counter, defaultdict)
 def copied(pairs: Any) -> Any:
     found = new(type(pairs), length(pairs), factory_of(pairs))
-    for pair in each_item(pairs):
-        append(found, pair)
-    _index_from(found, 0)
+    append_all(found, view(tuple, in_any_order(pairs, found)))
+    _copy_index(found, pairs)
     return found
 
 
@@ -259,6 +298,7 @@ method("__ior__", dict)(_filled)
 
 
 @method("__eq__", dict, Counter)
+@recursive
 def equal(pairs: Any, others: Any) -> Any:
     if not isinstance(others, dict):
         return NotImplemented

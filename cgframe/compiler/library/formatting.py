@@ -6,10 +6,29 @@ from typing import Any
 
 from cgframe.compiler.front.attributes import from_table
 from cgframe.compiler.front.context import Context, RefusalError, Value
-from cgframe.compiler.front.registry import by_cases, method, stands_for
+from cgframe.compiler.front.registry import by_cases, method, recursive, stands_for
+from cgframe.compiler.front.values import boolean
 from cgframe.compiler.ir.types import EnumMember
-from cgframe.compiler.library.characters import ascii_code
-from cgframe.compiler.library.intrinsics import from_code, intrinsic, raw_key, unsupported, view
+from cgframe.compiler.library.characters import as_str, ascii_code
+from cgframe.compiler.library.intrinsics import (
+    from_code,
+    intrinsic,
+    map_tuple,
+    raw_key,
+    unsupported,
+    view,
+)
+from cgframe.compiler.objects.records import has_own
+
+_NOT_TEXT = (
+    "only strings, integers, None, enums, tuples, lists and classes with their own __str__ or "
+    "__repr__ compile as text; join its parts"
+)
+
+
+@intrinsic
+def _has_own(t: Context, value: Value, name: Value) -> Value:
+    return boolean(has_own(value.type.cls, name.origin))
 
 
 @intrinsic
@@ -43,9 +62,37 @@ def to_str(value: Any = "", /) -> Any:
         return "True" if value else "False"
     if isinstance(value, int):
         return _signed(value, "", 10)
-    if not (value is None or isinstance(value, str)):
-        unsupported("only strings, integers, None and enums compile as text; join their parts")
-    return "None" if value is None else value
+    if _has_own(value, "__str__"):
+        return as_str(value.__str__())
+    return value if isinstance(value, str) else to_repr(value)
+
+
+@stands_for(repr)
+@by_cases
+def to_repr(value: Any, /) -> Any:
+    if isinstance(value, enum.Enum):
+        return _member_text(value, repr)
+    if isinstance(value, int):
+        return to_str(value)
+    if _has_own(value, "__repr__"):
+        return as_str(value.__repr__())
+    if isinstance(value, str):
+        if any(char in "'\\" or not " " <= char <= "~" for char in value):
+            raise NotImplementedError("repr is compiled for strings that need no escape only")
+        return "'" + value + "'"
+    if value is None:
+        return "None"
+    if not (type(value) is tuple or isinstance(value, list)):
+        unsupported(_NOT_TEXT)
+    return _listed(value)
+
+
+@recursive
+def _listed(items: Any) -> Any:
+    inner = ", ".join(map_tuple(to_repr, items))
+    if isinstance(items, list):
+        return "[" + inner + "]"
+    return "(" + inner + (",)" if len(items) == 1 else ")")
 
 
 stands_for(bin)(lambda number: _signed(operator.index(number), "0b", 2))
@@ -55,6 +102,8 @@ stands_for(hex)(lambda number: _signed(operator.index(number), "0x", 16))
 @stands_for(format)
 @by_cases
 def formatted(value: Any, spec: str = "", /) -> Any:
+    if not isinstance(value, enum.Enum) and _has_own(value, "__format__"):
+        return as_str(value.__format__(spec))
     if not len(spec):
         return _member_text(value, format) if isinstance(value, enum.Enum) else to_str(value)
     if value is None:

@@ -4,12 +4,12 @@ from collections.abc import Callable
 from functools import partial, wraps
 from typing import Any
 
-from cgframe.compiler.front import containers, displays, numbers, values
+from cgframe.compiler.front import containers, displays, numbers, schemas, values
 from cgframe.compiler.front.attributes import call_method, unwrap_enum
 from cgframe.compiler.front.constants import object_in
 from cgframe.compiler.front.context import NONE_VALUE, Context, RefusalError, Value
 from cgframe.compiler.front.registry import Intrinsic
-from cgframe.compiler.front.statements import Unrolled
+from cgframe.compiler.front.unrolling import Unrolled
 from cgframe.compiler.front.values import boolean, integer, literal_of, tuple_of
 from cgframe.compiler.ir import types, workspace
 from cgframe.compiler.ir.blocks import Operand
@@ -106,6 +106,11 @@ def may_change(t: Context, value: Value) -> Value:
 @intrinsic
 def is_instance(t: Context, value: Value) -> Value:
     return boolean(isinstance(value.type, types.Instance))
+
+
+@intrinsic
+def has_schema(t: Context, value: Value, base: Value) -> Value:
+    return boolean(schemas.has_schema(value, object_in(base)))
 
 
 @intrinsic

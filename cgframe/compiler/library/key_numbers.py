@@ -14,6 +14,7 @@ from cgframe.compiler.objects.equality import key_fields, key_items
 from cgframe.compiler.objects.instances import attributes_in
 from cgframe.compiler.objects.marshalling import float_bits, signed
 from cgframe.compiler.objects.records import fields_in
+from cgframe.compiler.objects.schemas import schema_of
 
 Path = tuple[Hashable, ...]
 Numbers = Iterator[tuple[Path, int]]
@@ -93,4 +94,4 @@ def _is_member(obj: Any, typ: Type) -> bool:
         return obj is typ.obj
     if isinstance(typ, FixedTuple) and type(obj) is tuple:
         return typ.cls is tuple and len(obj) == len(typ.items)
-    return type(obj) is typ.cls or (type(obj) is bool and isinstance(typ, Int))
+    return typ.cls in (type(obj), schema_of(obj)) or (type(obj) is bool and isinstance(typ, Int))

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Iterator
 from typing import Any
 
-from cgframe.compiler.front.registry import changes, machine, method, stands_for
+from cgframe.compiler.front.registry import by_cases, changes, machine, method, stands_for
 from cgframe.compiler.ir.workspace import VERSION
 from cgframe.compiler.library.intrinsics import (
     MISSING,
@@ -13,6 +13,7 @@ from cgframe.compiler.library.intrinsics import (
     copy_into,
     drop_first,
     get_at,
+    has_schema,
     header,
     length,
     may_override,
@@ -38,7 +39,10 @@ from cgframe.compiler.order.trace import REARRANGE
 
 
 @stands_for(list)
+@by_cases
 def to_list(items: Any = MISSING, /) -> Any:
+    if has_schema(items, list):
+        return items.copy()
     return new(list, FIRST_CAPACITY) if items is MISSING else collected(list, items)
 
 

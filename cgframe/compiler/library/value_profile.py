@@ -63,7 +63,8 @@ class ValueProfile(Channel):
                 raise RefusalError
             if isinstance(part, Container):
                 part.item_var.root.marks.add(types.OUTLIVES)
-                t.trace.uses.append(part.item_var)
+                if not (issubclass(part.cls, dict) and self.is_by_value):
+                    t.trace.uses.append(part.item_var)
             if self.name and not _can_be_packed(part):
                 raise RefusalError(
                     f"the {self.name} is or holds a {types.name_of(part)}; use numbers, strings, "

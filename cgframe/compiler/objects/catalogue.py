@@ -17,6 +17,7 @@ from cgframe.compiler.ir.types import (
 )
 from cgframe.compiler.objects.instances import can_be_instance
 from cgframe.compiler.objects.records import fields_of, overrides
+from cgframe.compiler.objects.schemas import Schema, is_like_a_record, schema_of
 
 Result = TypeVar("Result")
 
@@ -96,6 +97,7 @@ class Catalogue:
         self._is_made = is_made
         self._with_identity: set[type] = set()
         self._numerous: set[type] = set()
+        self._schemas: dict[type[Schema], bool] = {}  # whether each is still in use
         self._forget()
 
     def _forget(self) -> None:
@@ -144,6 +146,21 @@ class Catalogue:
             return False
         return cls in self._numerous or self._is_made(cls)
 
+    def schema_in_sample(self, obj: object) -> type[Schema] | None:
+        """Return the schema of a dict or a list in a state, if it is held as an instance."""
+        if (schema := schema_of(obj)) and schema not in self._schemas and is_like_a_record(obj):
+            self._schemas[schema] = True
+            self._retype()
+        return schema if schema and self.uses_schema(schema) else None
+
+    def uses_schema(self, schema: type[Schema]) -> bool:
+        return self._schemas.get(schema, False)
+
+    def drop_schema(self, schema: type[Schema]) -> NoReturn:
+        """Start again with plain dicts or lists in place of a schema's instances."""
+        self._schemas[schema] = False
+        self._retype()
+
     def add_sample(self, instance: object) -> bool:
         """Note that a state holds an instance, and return whether that is news."""
         is_new = id(instance) not in self._sampled
@@ -158,6 +175,8 @@ class Catalogue:
 
     def item_var(self, container: object) -> ItemVar:
         """Return a container's item type, which is the same however the container is reached."""
+        if id(container) in self._sampled and (schema := schema_of(container)):
+            self.drop_schema(schema)
         return self._item_vars.setdefault(id(container), (container, ItemVar()))[1]
 
     def tag(self, typ: Type) -> int:

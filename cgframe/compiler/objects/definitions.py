@@ -18,6 +18,7 @@ class Definition:
         shared: The variables that an inner function or comprehension assigns.
         assigned_once: The variables that get one value at most.
         assigned_in_loop: The variables that are assigned inside a loop.
+        exceptions: The variables that only `except` assigns.
     """
 
     def __init__(self, name: str, signature: ast.arguments, body: list[ast.stmt]) -> None:
@@ -42,6 +43,9 @@ class Definition:
         self.assigned_in_loop = {name for loop in loops for name in assigned_in(loop)}
         self.assigned_once = {name for name in self.variables if counts[name] == 1}
         self.assigned_once -= self.shared | self.assigned_in_loop
+        caught = Counter(node.name for node in own if isinstance(node, ast.ExceptHandler))
+        self.exceptions = {name for name in self.variables if counts[name] == caught[name]}
+        self.exceptions -= self.shared
 
     def only_passes_on(self, name: str) -> bool:
         """Return whether a variable is only used as `**name`, in a call or a dict given so."""

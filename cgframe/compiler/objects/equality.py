@@ -8,6 +8,7 @@ from types import FunctionType, MemberDescriptorType
 from typing import Any
 
 from cgframe.compiler.objects.records import compared_fields, field_names, has_own, is_generated
+from cgframe.compiler.objects.schemas import Schema
 from cgframe.compiler.objects.sources import NoSourceError, node_of
 
 _EVERY = "__dict__"  # stands for every attribute
@@ -51,6 +52,8 @@ def compares_every_field(cls: Any) -> bool:
 @lru_cache(maxsize=256)
 def _compared_and_read(cls: Any) -> tuple[set[str], set[str]]:
     """A dict tells two keys apart by their hashes too, so an attribute that is hashed counts."""
+    if issubclass(cls, Schema):
+        return {_EVERY}, set()
     hashed = _attributes_read(cls, cls.__hash__) if cls.__hash__ else set()
     if is_generated(cls.__eq__) and (names := compared_fields(cls, "__eq__")) is not None:
         return set(names), hashed

@@ -9,6 +9,7 @@ from types import MemberDescriptorType
 from typing import Any
 
 from cgframe.compiler.objects.records import has_own
+from cgframe.compiler.objects.schemas import Schema, fields_by_schema
 
 _HOOKS = ("__new__", "__setattr__", "__getattr__", "__getattribute__", "__del__")
 _HEAP_TYPE, _IMMUTABLE_TYPE = 1 << 9, 1 << 8  # a class statement sets only the first flag
@@ -26,6 +27,8 @@ def _is_written(cls: type) -> bool:
 @lru_cache(maxsize=256)
 def why_not_an_instance(cls: type) -> str | None:
     """Return why a class has no instances, as the end of a sentence that begins with its name."""
+    if issubclass(cls, Schema):
+        return None
     if issubclass(cls, enum.Enum):
         return "does not compile; use a plain Enum, or integers"
     if cls is object or not _is_written(cls):
@@ -53,7 +56,9 @@ def slots_of(cls: type) -> list[str]:
 
 
 def attributes_in(obj: object) -> dict[str, Any]:
-    """Return what an object holds, in its slots and in its `__dict__`."""
+    """Return what an object holds, in its slots and in its `__dict__`, or by its schema."""
+    if type(obj) in (dict, list):
+        return fields_by_schema(obj)
     slots = {name: getattr(obj, name) for name in slots_of(type(obj)) if hasattr(obj, name)}
     return slots | getattr(obj, "__dict__", {})
 

@@ -21,6 +21,7 @@ from cgframe.compiler.objects.catalogue import (
 from cgframe.compiler.objects.instances import attributes_in
 from cgframe.compiler.objects.object_types import is_only_fields
 from cgframe.compiler.objects.records import fields_in
+from cgframe.compiler.objects.schemas import schema_of
 
 MAX_LINEAR_SEARCH = 8  # a dict of more items than this has an index
 MULTIPLIER = -0x61C8864680B583EB
@@ -81,6 +82,8 @@ class Marshaller:
                 return []
             case Known() | Int():
                 pass
+            case types.Instance() if typ.cls is schema_of(obj):
+                return [self._once(obj, typ)]
             case _ if cls is not typ.cls:
                 pass
             case FixedTuple() if not isinstance(obj, tuple) and not is_only_fields(obj):

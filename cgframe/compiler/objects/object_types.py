@@ -146,11 +146,12 @@ class _SampleTyper(_Typer):
     max_nesting = _MAX_SAMPLE_NESTING
 
     def type_of_whole(self, sample: object) -> Type:
-        self._instances: list[object] = []
+        self._whole = sample
+        self._instances: list[tuple[object, type]] = []
         self._known: dict[type, set[int]] = defaultdict(set)
         typ = self.type_of(sample, _SAMPLE_LENGTHS, 0)
-        for instance in self._instances:
-            fields = self._catalogue.instance_type(type(instance)).fields
+        for instance, cls in self._instances:
+            fields = self._catalogue.instance_type(cls).fields
             for name, value in attributes_in(instance).items():
                 field = fields.setdefault(name, types.ItemVar())
                 joins.widen_items(field, self.type_of(value, _SAMPLE_LENGTHS, 0))
@@ -161,9 +162,14 @@ class _SampleTyper(_Typer):
     @override
     def _compound_type(self, obj: Any, fixed_lengths: Collection[int], depth: int) -> Type | None:
         catalogue, cls = self._catalogue, type(obj)
-        if catalogue.is_instance(obj):
-            self._instances += [obj] * catalogue.add_sample(obj)
-            return catalogue.instance_type(cls)
+        schema = catalogue.schema_in_sample(obj) if cls is dict or obj is self._whole else None
+        if schema or catalogue.is_instance(obj):
+            self._instances += [(obj, schema or cls)] * catalogue.add_sample(obj)
+            return catalogue.instance_type(schema or cls)
+        if (
+            catalogue.is_record(cls) and is_only_fields(obj) and cls in map(type, fields_in(obj))
+        ):  # it nests to any depth
+            catalogue.need_identity(cls)
         if (typ := super()._compound_type(obj, fixed_lengths, depth)) is None:
             catalogue.need_identity(cls)
             self._known[cls].add(id(obj))

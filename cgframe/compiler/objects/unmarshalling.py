@@ -10,6 +10,7 @@ from cgframe.compiler.ir.types import WORD, FixedTuple, FrozenSeq, Int, Known, T
 from cgframe.compiler.objects.catalogue import DICTS, Catalogue, members_in
 from cgframe.compiler.objects.marshalling import words_at
 from cgframe.compiler.objects.records import field_names
+from cgframe.compiler.objects.schemas import Schema
 
 
 def read(typ: Type, address: int, catalogue: Catalogue, *, reverses_dicts: bool = False) -> Any:
@@ -82,14 +83,22 @@ class _Reader:
         return container
 
     def _instance(self, typ: types.Instance, address: int) -> Any:
-        instance = self._objects[address] = _blank(typ.cls)
+        cls = typ.cls
+        instance = self._objects[address] = cls.base() if issubclass(cls, Schema) else _blank(cls)
+        found = {}
         present, at = words_at(address, workspace.FIELDS)[workspace.PRESENT], workspace.FIELDS
         for number, (name, field) in enumerate(typ.fields.items()):
             size = types.size_of(item := field.root.item)
             if present >> number & 1:
-                value = self.take(item, iter(words_at(address + 8 * at, size)))
-                object.__setattr__(instance, name, value)
+                found[name] = self.take(item, iter(words_at(address + 8 * at, size)))
             at += size
+        if type(instance) is dict:
+            instance.update((key, found[name]) for key, name in cls.field_by_key.items())
+        elif type(instance) is list:
+            instance.extend(found[name] for name in cls.field_by_key.values())
+        else:
+            for name, value in found.items():
+                object.__setattr__(instance, name, value)
         return instance
 
 

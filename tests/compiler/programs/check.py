@@ -1,13 +1,14 @@
 """Compares the compiled program with CPython."""
 
-import dataclasses
 import traceback
 from collections import deque
+from contextlib import suppress
 from typing import NamedTuple
 
-import attrs
-
 from cgframe.compiler.functions import StoppedError, compile_function
+from cgframe.compiler.library.copy_out import working_copy
+from cgframe.compiler.objects.catalogue import Catalogue, RetypeError
+from cgframe.compiler.objects.instances import attributes_in, can_be_instance
 from cgframe.compiler.translation import NotCompiledError
 
 from .program import generate, loaded
@@ -46,18 +47,21 @@ def stopped(reason):
     return Outcome(reason=SAME_REASONS.get(reason, reason))
 
 
-def canonical(value):
-    """A form that is equal only for values of the same types all the way down."""
+def canonical(value, seen=None):
+    """A form that is equal only for values of the same types, whose containers are shared alike."""
+    seen = {} if seen is None else seen
+    if isinstance(value, list | dict | set | deque) or type(value).__eq__ is object.__eq__:
+        if id(value) in seen:
+            return seen[id(value)]
+        seen[id(value)] = len(seen)
     if isinstance(value, dict):
-        parts = [(canonical(key), canonical(item)) for key, item in value.items()]
+        parts = [(canonical(key), canonical(item, seen)) for key, item in value.items()]
     elif isinstance(value, set | frozenset):
         parts = sorted(map(canonical, value), key=repr)
     elif isinstance(value, list | tuple | deque):
-        parts = list(map(canonical, value))
-    elif dataclasses.is_dataclass(value):
-        parts = canonical(vars(value))
-    elif attrs.has(type(value)):
-        parts = canonical(attrs.astuple(value, recurse=False))
+        parts = [canonical(item, seen) for item in value]
+    elif can_be_instance(type(value)):
+        parts = [(name, canonical(v, seen)) for name, v in sorted(attributes_in(value).items())]
     else:
         parts = value
     return type(value), parts
@@ -80,7 +84,7 @@ def python_runs(program, main):
         for arguments in program.arguments:
             watcher.reset()
             try:
-                interpret(watched, arguments)
+                watcher.see(interpret(watched, arguments))
             except TooLargeError:
                 continue
             runs.append(Run(arguments, interpret(main, arguments), watcher.overflowed))
@@ -92,11 +96,30 @@ def difference(run, got):
     expected = run.outcome
     if got.reason == "overflow":
         return None if run.overflowed else "false overflow"
+    if got.reason == f"catching {expected.reason} is not compiled here":
+        return None
     if got.reason != expected.reason:
         return f"{got.reason or 'a result'} instead of {expected.reason or 'a result'}"
     if canonical(got.value) == canonical(expected.value):
         return None
     return "wrong type" if got.value == expected.value else "wrong value"
+
+
+def compiled_program(program, main, optimize):
+    """Compile in one of several ways, none of which may change the result."""
+
+    def copied_as_a_state(a, b, c):
+        return working_copy(main(a, b, c))
+
+    # Widening only shifts and powers must never be worse than 64 bits.
+    way, catalogue = len(program.source), Catalogue()
+    is_mixed = program.bits == 64 and way % 3 == 0
+    width = {"bits": 128, "everywhere": False} if is_mixed else {"bits": program.bits}
+    if way % 5:
+        with suppress(RetypeError):
+            catalogue.schema_in_sample({"cells": [], "turn": 0})
+    function = main if way % 4 else copied_as_a_state
+    return compile_function(function, (0, 0, 0), optimize=optimize, catalogue=catalogue, **width)
 
 
 def check_program(program, optimize=False):
@@ -111,10 +134,7 @@ def check_program(program, optimize=False):
     with loaded(program.source) as main:
         runs = python_runs(program, main)
         try:
-            # Widening only shifts and powers must never be worse than 64 bits.
-            is_mixed = program.bits == 64 and len(program.source) % 3 == 0
-            width = {"bits": 128, "everywhere": False} if is_mixed else {"bits": program.bits}
-            compiled = compile_function(main, (0, 0, 0), optimize=optimize, **width)
+            compiled = compiled_program(program, main, optimize)
         except NotCompiledError as error:
             raise Failure("refused", str(error), program) from None
         except Exception as error:

@@ -10,7 +10,8 @@ In a template, `$x` is a fresh name, and backticks mark a hole:
     `=int`, `v=int`     the same, for a variable that may be assigned
     `int each x:T`      an expression that may also use `$x`, in a place that limits it:
                         `each` is in a comprehension, `source` is what one runs over, `lambda` is
-                        in a lambda, `pure` sees no local variable, `text` is in an f-string
+                        in a lambda, `pure` sees no local variable, `text` is in an f-string,
+                        `guarded` is in a `try` or a `with`
     `block`, `loop`     statements, which may be given variables in the same way
     `body[U]`           those of a function that returns U
     `yielding[U]`       those of a generator of U

@@ -34,6 +34,8 @@ CONTAINERS = several(
     "dict[int,int] dict[int,int] dict[str,int] dict[int,list[int]] dict[Point,str] "
     "dict[Color,int] counter[int] counter[str] tally[int] groups[int] deque[int] deque[int] range"
 )
+OBJECTS = several("Board Board Stock Stock Token Token Pile table")
+CONTAINERS += OBJECTS + several("list[Token] list[Board] dict[int,Stock] opt[Token] pair[Stock,int]")
 VALUES = IMMUTABLE + CONTAINERS
 
 # What each type variable may stand for. Repeats make a type likelier.
@@ -41,6 +43,7 @@ POOLS = {
     "T": VALUES + several("int " * 20),
     "U": VALUES + several("int " * 30),
     "C": CONTAINERS,
+    "M": OBJECTS,
     "I": IMMUTABLE,
     "K": KEYS,
     "H": KEYS + several("Color Face"),

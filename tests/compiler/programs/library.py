@@ -2,10 +2,14 @@
 
 import re
 
+from . import objects
+
 IMPORTS = {
     "bisect": "bisect_left bisect_right",
     "collections": "Counter defaultdict deque namedtuple",
-    "dataclasses": "dataclass replace",
+    "contextlib": "contextmanager suppress",
+    "copy": "copy deepcopy",
+    "dataclasses": "dataclass field replace",
     "enum": "Enum IntEnum StrEnum",
     "heapq": "heapify heappop nlargest nsmallest",
     "itertools": "accumulate chain combinations pairwise permutations product",
@@ -242,7 +246,7 @@ class Mark:
 """
 NAMED = {
     re.search(r"^(?:def |class )?(\w+)", text, re.MULTILINE)[1]: text
-    for text in DEFINITIONS.strip().split("\n\n\n")
+    for text in f"{DEFINITIONS}\n{objects.DEFINITIONS}".strip().split("\n\n\n")
 }
 
 
@@ -260,5 +264,5 @@ def complete(source):
     for module, names in IMPORTS.items():
         if wanted := [name for name in names.split() if name in used]:
             parts.append(f"from {module} import {', '.join(wanted)}")
-    parts += [f"import {module}" for module in ("functools", "attrs") if module in used]
+    parts += [f"import {module}" for module in ("functools", "attrs", "logging") if module in used]
     return "\n".join(reversed(parts))

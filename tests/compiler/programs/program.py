@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from random import Random
 from typing import NamedTuple
 
-from .writer import Marshaller
+from .writer import Writer
 
 LOADS = itertools.count()
 
@@ -34,7 +34,7 @@ def generate(seed):
     random = Random(seed)
     bits = random.choice((64, 64, 64, 128, 128, 256))
     # Unparsing drops the parentheses that the writer puts around everything.
-    source = ast.unparse(ast.parse(Marshaller(random, bits).program())) + "\n"
+    source = ast.unparse(ast.parse(Writer(random, bits).program())) + "\n"
 
     def small():
         return random.randint(-9, 12)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from .kinds import VALUE_HEADS
 
 KEYWORDS = {"jump", "returns", "yields"}
+_MAY_BE_GUARDED = {"log", "constant", "jump", "returns"}
 
 
 class Variable(NamedTuple):
@@ -52,6 +53,8 @@ class Scope(NamedTuple):
         scope = self
         if "pure" in places:
             scope = scope.keeping(lambda variable: not variable.local)
+        if "guarded" in places:  # the subset lets no iterator, nor a `yield`, cross a `try`
+            scope = scope.keeping(lambda v: is_value(v.kind) or v.kind[0] in _MAY_BE_GUARDED)
         if places & {"each", "lambda"}:
             scope = scope.keeping(lambda variable: variable.capturable)
         if places & {"source", "lambda", "pure"}:

@@ -37,6 +37,10 @@ class Watcher:
         self.steps = 0
         self.overflowed = False
 
+    def give_up(self):
+        self.steps = MAX_STEPS  # so that it is raised again, if a `finally` swallows it
+        raise TooLargeError
+
     def names(self):
         watched = (self.sum, self.prod, self.abs, self.pow, self.reversed)
         return {"_watcher": self} | {function.__name__: function for function in watched}
@@ -49,10 +53,10 @@ class Watcher:
             if not -self.limit <= value < self.limit:
                 self.overflowed = True
                 if value.bit_length() > MAX_BITS:
-                    raise TooLargeError
+                    self.give_up()
         elif isinstance(value, SEQUENCES):
             if len(value) > MAX_LENGTH:
-                raise TooLargeError
+                self.give_up()
             if type(value) is tuple and value and type(value[0]) is int:
                 self.see(value[0])  # the quotient of divmod
         elif isinstance(value, Iterator):
@@ -62,7 +66,7 @@ class Watcher:
 
     def apply(self, name, left, right):
         if name == "lshift" and left and right > MAX_BITS:
-            raise TooLargeError
+            self.give_up()
         return self.see(getattr(operator, f"__{name}__")(left, right))
 
     def update(self, name, left, right):
@@ -134,6 +138,10 @@ class Instrument(ast.NodeTransformer):
         if isinstance(target, ast.Name):
             old = ast.Name(target.id, ast.Load())
             return ast.Assign([target], call("update", name, old, node.value))
+        if isinstance(target, ast.Attribute):
+            save, store = ast.parse(f"_box = 0\n_box.{target.attr} = _box.{target.attr}").body
+            save.value, store.value = target.value, call("update", name, store.value, node.value)
+            return [save, store]
         save, store = ast.parse("_box, _key = 0\n_box[_key] = _box[_key]").body
         save.value = ast.Tuple([target.value, target.slice], ast.Load())
         store.value = call("update", name, store.value, node.value)

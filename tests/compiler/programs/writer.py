@@ -4,13 +4,13 @@ import itertools
 import re
 from functools import cache
 
-from . import containers, control, functions, library, statements, values
+from . import containers, control, functions, library, objects, statements, values
 from .grammar import Hole, expression_rules, statement_rules
 from .kinds import POOLS, admits, nesting, parse, several, unify
 from .scope import Scope, is_value
 
-LITERALS = expression_rules(values.LITERALS + containers.LITERALS)
-GENERIC = expression_rules(values.GENERIC)
+LITERALS = expression_rules(values.LITERALS + containers.LITERALS + objects.LITERALS)
+GENERIC = expression_rules(values.GENERIC + objects.GENERIC)
 SPECIFIC = expression_rules(
     values.ROLES
     + values.NUMBERS
@@ -20,26 +20,31 @@ SPECIFIC = expression_rules(
     + containers.ROLES
     + containers.ITERATORS
     + containers.COLLECTIONS
+    + objects.EXPRESSIONS
 )
-DECLARATIONS = statement_rules(statements.DECLARATIONS)
+DECLARATIONS = statement_rules(statements.DECLARATIONS + objects.DECLARATIONS)
 HELPERS = statement_rules(functions.ANYWHERE + functions.MODULE)
-SIMPLE = statement_rules(statements.ASSIGNMENTS + statements.MUTATIONS)
+SIMPLE = statement_rules(statements.ASSIGNMENTS + statements.MUTATIONS + objects.STATEMENTS)
 SIMPLE += [rule for rule in statement_rules(control.BRANCHES) if "`block" not in rule.text]
 COMPOUND = statement_rules(
     control.BRANCHES + control.LOOPS + control.PATTERNS + functions.ANYWHERE + functions.NESTED
 )
+COMPOUND += statement_rules(objects.CLEANUPS)
 STATEMENTS = SIMPLE + [rule for rule in COMPOUND if rule not in SIMPLE]
 YIELDS = statement_rules(functions.FIRST_YIELDS)
 TRACES = {
     **dict.fromkeys(("int", "bool", "mixed", "Level"), "+{}"),
     **dict.fromkeys(("str", "list", "tuple", "set", "frozenset", "dict", "deque"), "len({})"),
+    "Board": "{}.turn",
+    "Token": "{}.value",
     "Point": "{}.x",
     "Shape": "{}.size",
     "iter": "len(list({}))",
 }
 CONSTANTS = several(
     "int str tuple[int] tuple[tuple[int]] frozenset[int] Point Shape Purse list[int] list[int] "
-    "list[str] list[Point] set[int] set[str] dict[int,int] dict[str,int] dict[int,tuple[int]]"
+    "list[str] list[Point] set[int] set[str] dict[int,int] dict[str,int] dict[int,tuple[int]] "
+    "tally[int] groups[int]"
 )
 
 
@@ -53,7 +58,7 @@ def candidates(kind):
     return literal, specific + literal, generic
 
 
-class Marshaller:
+class Writer:
     def __init__(self, random, bits):
         self.random = random
         self.bits = bits
@@ -65,7 +70,7 @@ class Marshaller:
         for kind in random.sample(CONSTANTS, random.choice((0, 0, 1, 2))):
             name = f"C{next(self.numbers)}"
             lines.append(f"{name} = {self.expression(kind, scope, 0)}")
-            mutable = kind[0] in ("list", "set", "dict")
+            mutable = kind[0] in ("list", "set", "dict", "tally", "groups")
             scope = scope.adding([(name, ("constant", kind) if mutable else kind)])
         if random.random() < 0.3:
             text, scope = self.statement(HELPERS, scope)
@@ -214,12 +219,11 @@ class Marshaller:
     def fill(self, hole, bound, names, scope, depth):
         declared = [(names[n], self.resolve(kind, bound, scope)) for n, kind in hole.variables]
         kind = self.resolve(hole.kind, bound, scope)
+        scope = scope.within(hole.places)
         if kind[0] in ("block", "loop"):
             return "\n".join(self.suite(kind[0], scope, declared))
         if kind[0] in ("body", "yielding"):
             return "\n".join(self.body(kind, scope, declared))
-        if hole.places:
-            scope = scope.within(hole.places)
         if declared:
             scope = scope.adding(declared, assignable=False)
             # A comprehension or lambda that ignores its variable tests little.
