@@ -1,4 +1,4 @@
-"""The fields that a class's own `__eq__` ignores are read from its source, or left unknown."""
+"""The fields that a class's own `__eq__` ignores are read from its source."""
 
 import runpy
 from dataclasses import dataclass
@@ -7,6 +7,7 @@ import pytest
 
 from cgframe.compiler.objects.equality import key_fields
 
+FIELDS = ("at", "turn", "ply")
 CLASS = """\
 class Position:
     def __init__(self, at, turn, ply):
@@ -22,6 +23,10 @@ class Position:
 """
 
 
+def ignored_fields(cls):
+    return set(FIELDS) - key_fields(cls, FIELDS, is_whole=False).keys()
+
+
 @pytest.mark.parametrize(
     ("lines", "ignored"),
     [
@@ -35,19 +40,18 @@ class Position:
             {"turn", "ply"},
         ),
         (["if isinstance(b, Position): return a.key() == b.key()", "return False"], {"ply"}),
-        (["return a.at == b.turn"], None),
-        (["return a.at == a.at"], None),
-        (["return (a.at, a.turn) == (b.turn, b.at)"], None),
-        (["return a.at == b.at or a.turn == b.turn"], None),
-        (["return a.at % 3 == b.at % 3"], None),
-        (["if a.at == b.at: return True", "return a.turn == b.turn"], None),
-        (["return a is b"], None),
+        (["return a.at == b.turn"], {"ply"}),
+        (["return a.at == a.at"], {"turn", "ply"}),
+        (["return (a.at, a.turn) == (b.turn, b.at)"], {"ply"}),
+        (["return a.at == b.at or a.turn == b.turn"], {"ply"}),
+        (["return a.at % 3 == b.at % 3"], {"turn", "ply"}),
+        (["if a.at == b.at: return True", "return a.turn == b.turn"], {"ply"}),
+        (["return repr(a) == repr(b)"], set()),
     ],
 )
 def test_the_ignored_fields(write, lines, ignored):
     source = CLASS + "".join(f"        {line}\n" for line in lines)
-    found = ignored_fields(runpy.run_path(write("position.py", source))["Position"])
-    assert (found if found is None else {("at", "turn", "ply")[at] for at in found}) == ignored
+    assert ignored_fields(runpy.run_path(write("position.py", source))["Position"]) == ignored
 
 
 @dataclass(frozen=True)
@@ -74,4 +78,5 @@ class HashedAsText(HashedWhole):
 
 
 def test_a_field_that_the_hash_reads_is_not_ignored():
-    assert [*map(ignored_fields, (HashedWhole, HashedByMethod, HashedAsText))] == [set(), {2}, None]
+    assert ignored_fields(HashedWhole) == ignored_fields(HashedAsText) == set()
+    assert ignored_fields(HashedByMethod) == {"ply"}

@@ -3,6 +3,7 @@
 import inspect
 
 import fine_points
+import object_samples
 import own_operators
 import pytest
 
@@ -10,16 +11,20 @@ from cgframe.compiler.functions import StoppedError, compile_function
 from cgframe.compiler.translation import NotCompiledError
 
 REFUSED = """
-    constant_list_identity cached_list_identity cached_property_of_a_list typed_cache
+    typed_cache a_constant_object_is_changed a_cached_object a_copy_by_pickling_methods
     recursive_generator_reads_ahead_by_helper recursive_generator_reads_ahead_by_default
     int_in_constant_float_set nan_constant wrong_arity bounded_deque
     dataclass_with_setattr dataclass_with_descriptor metaclass_call namedtuple_field_overridden
-    own_copy own_ne replace_with_own_iter reversed_with_own_getitem
+    replace_with_own_iter reversed_with_own_getitem
     flag_as_index flag_as_text flag_bit_length
     library_on_own_operators bool_or_int_plus_a_subclass nan_in_a_list few_least own_floor
     integer_with_own_index tuple_with_own_hash number_with_own_truth direction_with_own_truth
 """.split()  # noqa: SIM905
 STOPPING = {
+    "a_list_that_may_be_a_constant_is_changed": "change a copy",
+    "cached_list_identity": "not compiled for a cached list",
+    "a_message_that_is_written": "a log that is switched on",
+    "printing": "the rules print",
     "enum_with_missing": "_missing_ is not compiled",
     "endless_recursive_generator": "RecursionError",
     "stop_iteration_in_map": "StopIteration",
@@ -28,7 +33,7 @@ STOPPING = {
 }
 FUNCTIONS = {
     name: function
-    for module in (fine_points, own_operators)
+    for module in (fine_points, object_samples, own_operators)
     for name, function in inspect.getmembers(module, inspect.isfunction)
     if function.__code__.co_varnames[:2] == ("a", "b")
 }

@@ -7,9 +7,9 @@ from cgframe.compiler.functions import compile_function
 from cgframe.compiler.translation import NotCompiledError
 
 TOP = """\
-import random, re
+import logging, random, re, time
 LOG, total = [0], 0
-class Board:
+class Board(list):
     pass
 def tree(n):
     return (tree(n - 1),) if n else ()
@@ -28,11 +28,11 @@ def reasons(write, *lines):
     ("line", "reason"),
     [
         ("LOG.append(a)", "outlives the call; change a copy"),
-        ("(LOG if a else []).pop()", "outlives the call"),
         ("global total; total = a", "`total` is outside the rules"),
-        ("Board.size = a", "the attribute `size` cannot be assigned"),
-        ("return Board()", "Board is not a NamedTuple"),
-        ("print(a)", "`print` does not compile; remove it"),
+        ("Board.size = a", "`size` belongs to something that outlives the call"),
+        ("return Board()", "keep a list in an attribute"),
+        ("logging.disable(a)", "set it up outside the rules"),
+        ("return time.time()", "the same answer every time; remove it"),
         ("return random.randrange(a)", "randrange` does not compile"),
         ("return a**0.5", "math.isqrt"),
         ("return (a > 0 or a) is True", "know a bool from an integer"),
@@ -40,7 +40,7 @@ def reasons(write, *lines):
         ("return [(n for n in LOG)]", "cannot be kept in a container"),
         ("return sorted([{a}, {1}])", "sets have no order"),
         ("return {a / 2}", "a float does not compile in a set"),
-        ("return str([a])", "compile as text"),
+        ("return str({a: 1})", "compile as text"),
     ],
 )
 def test_a_refusal_names_its_line_and_a_remedy(write, line, reason):
@@ -53,7 +53,7 @@ def test_every_blocking_line_is_listed_and_no_other(write):
         write,
         "match = re.match('a', 'b' * a)",
         "if match:",
-        "    print(a)",
+        "    time.sleep(a)",
         "for letter in match.group():",
         "    LOG.append(1)",
         "try:",
@@ -62,7 +62,7 @@ def test_every_blocking_line_is_listed_and_no_other(write):
         "    pass",
         "return a + len(match)",
     )
-    assert list(found) == [1, 3, 5, 6, 7]
+    assert list(found) == [1, 3, 5, 7]
 
 
 def test_a_value_that_nests_without_end(write):

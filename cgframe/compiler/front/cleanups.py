@@ -82,7 +82,8 @@ def _exits_and_raises(t: Context, node: ast.stmt, body: Writer) -> tuple[list[_E
         exits = _exits(t, body)
     finally:
         t.handlers = outer
-    raises, bindings = {}, _broken_off(t, node, before)
+    raises: dict[str, _Exit] = {}
+    bindings = _broken_off(t, node, before)
     for block, reason in raising.items():
         raises.setdefault(reason, _Exit([], partial(t.stop, reason), reason))
         raises[reason].points.append(Point(block, bindings))
@@ -207,4 +208,4 @@ def _with_generator(
 
 def _count_yields(nodes: Iterable[ast.AST]) -> int:
     """Return the number of `yield` statements. One `yield from` may stand for several."""
-    return sum({ast.Yield: 1, ast.YieldFrom: 2}.get(type(node), 0) for node in nodes)
+    return sum(isinstance(node, ast.Yield) + 2 * isinstance(node, ast.YieldFrom) for node in nodes)

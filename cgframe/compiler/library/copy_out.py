@@ -63,7 +63,8 @@ class _Copier(Walk, ABC):
             case types.Union():
                 return dispatch(t, value, lambda member: values.coerce(t, self.moved(member), typ))
             case FrozenSeq(_, item):
-                return Value(typ, (self._items(*value.parts, item), value.parts[1]))
+                source, count = value.parts
+                return Value(typ, (self._items(source, count, item), count))
         return Value(typ, (t.op("to_pointer", self._visit(value, self._object)),))
 
     def _items(self, source: Operand, count: Operand, item: Type) -> Operand:

@@ -110,7 +110,7 @@ def _is_object(t: Context, value: Value, hook: Value) -> Value:
 @by_cases
 def shallow_copy(x: Any) -> Any:
     if isinstance(x, Namespace):
-        return x.copy()
+        return copy_of_namespace(x, lambda value: value)
     if not _is_object(x, "__copy__"):
         return x.copy() if isinstance(x, _CONTAINERS) else x
     if hasattr(x, "__copy__"):
@@ -171,7 +171,7 @@ def set_copy(memo: Any, key: Any, twin: Any) -> None:
     remember(get_at(memo, 0), _identity(original), _address_of_copy(original, twin))
 
 
-method("get", _Memo)(lambda memo, key, default=None: memo[key] if key in memo else default)
+method("get", _Memo)(lambda memo, key, default=None: memo[key] if key in memo else default)  # noqa: SIM401
 
 
 @method("__len__", _Memo)

@@ -128,13 +128,11 @@ class _Packer(Walk):
             self.pack(item, (*path, key_numbers.ITEM), is_whole)
 
     def _object(self, obj: Value, is_whole: bool) -> Operand:
-        t, is_new = self._t, 1
-        if is_referred_to(obj.type, is_whole=is_whole, is_by_value=self._profile.is_by_value):
-            is_new = self._reference(obj)
-        with t.when(is_new):
-            (self._instance if isinstance(obj.type, types.Instance) else self._container)(
-                obj, is_whole
-            )
+        by_value = self._profile.is_by_value
+        is_numbered = is_referred_to(obj.type, is_whole=is_whole, is_by_value=by_value)
+        pack_contents = self._instance if isinstance(obj.type, types.Instance) else self._container
+        with self._t.when(self._reference(obj) if is_numbered else 1):
+            pack_contents(obj, is_whole)
         return 0
 
     def _reference(self, obj: Value) -> Operand:

@@ -64,9 +64,9 @@ def get_item(t: Context, obj: Value, key: Value) -> Value:
         return instances.get_field(t, obj, name)
     if issubclass(obj.type.cls, dict):
         return t.use(_search, obj, key)
-    if key.type.cls is slice and all(end.type is types.NONE for end in items_of(key)):
-        return t.use(shallow_copy, obj)
-    t.catalogue.drop_schema(obj.type.cls)
+    if key.type.cls is not slice or any(end.type is not types.NONE for end in items_of(key)):
+        t.catalogue.drop_schema(obj.type.cls)
+    return t.use(shallow_copy, obj)
 
 
 def _search(obj: Any, key: Any) -> Any:

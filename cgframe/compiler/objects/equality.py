@@ -49,6 +49,11 @@ def compares_every_field(cls: Any) -> bool:
     return _EVERY in compared or compared >= {*field_names(cls)}
 
 
+def has_unclear_equality(cls: Any) -> bool:
+    """Return whether a class can be hashed, and has an `__eq__` that does more than compare."""
+    return bool(cls.__hash__) and has_own(cls, "__eq__") and not _compared_and_read(cls)[0]
+
+
 @lru_cache(maxsize=256)
 def _compared_and_read(cls: Any) -> tuple[set[str], set[str]]:
     """A dict tells two keys apart by their hashes too, so an attribute that is hashed counts."""

@@ -49,7 +49,7 @@ def can_be_instance(cls: type) -> bool:
 
 
 @lru_cache(maxsize=256)
-def slots_of(cls: type) -> list[str]:
+def slots_of(cls: Any) -> list[str]:
     members = (pair for base in cls.__mro__ for pair in vars(base).items())
     slots = [name for name, member in members if isinstance(member, MemberDescriptorType)]
     return [name for name in slots if name != "_attrs_cached_hash"]
@@ -59,7 +59,8 @@ def attributes_in(obj: object) -> dict[str, Any]:
     """Return what an object holds, in its slots and in its `__dict__`, or by its schema."""
     if type(obj) in (dict, list):
         return fields_by_schema(obj)
-    slots = {name: getattr(obj, name) for name in slots_of(type(obj)) if hasattr(obj, name)}
+    cls: Any = type(obj)
+    slots = {name: getattr(obj, name) for name in slots_of(cls) if hasattr(obj, name)}
     return slots | getattr(obj, "__dict__", {})
 
 

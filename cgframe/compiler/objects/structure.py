@@ -1,6 +1,5 @@
 """Compare objects by all that they hold, where their own `==` looks at identity."""
 
-from collections.abc import Hashable
 from typing import Any
 
 from cgframe.compiler.objects.catalogue import CONTAINERS, Catalogue
@@ -14,7 +13,7 @@ class Structure:
     def __init__(self, obj: object, catalogue: Catalogue) -> None:
         self._obj, waiting = obj, [obj]
         numbers: dict[int, int] = {}
-        marks: list[Hashable] = []
+        marks: list[object] = []
         for each in waiting:
             if (parts := _parts_of(each, catalogue)) is None:
                 marks.append(id(each) if catalogue.is_known(each) else (each,))

@@ -78,7 +78,7 @@ class _Reader:
         cls, factory = typ.cls, getattr(typ.factory, "obj", None)
         container = self._objects[address] = cls(factory) if cls is defaultdict else cls()
         found = self._many(typ.item_var.root.item, data, length)
-        fill = dict.update if cls in DICTS else set.update if cls is set else cls.extend
+        fill: Any = dict.update if cls in DICTS else set.update if cls is set else cls.extend
         fill(container, found[::-1] if cls in DICTS and self._reverses_dicts else found)
         return container
 

@@ -1,6 +1,7 @@
 """Shows the generator's power: `python -m programs.faults` plants faults, and sees each found."""
 
 import ast
+import copy
 import sys
 
 import pytest
@@ -18,6 +19,8 @@ from cgframe.compiler.front import (
 from cgframe.compiler.front.constants import constant
 from cgframe.compiler.front.registry import FUNCTIONS, METHODS, is_library_method
 from cgframe.compiler.ir.types import Container
+from cgframe.compiler.library import copying
+from cgframe.compiler.library.walks import Walk
 from cgframe.compiler.objects.records import ABSENT
 
 from .check import Failure, check_program
@@ -139,6 +142,22 @@ def division_rounds_towards_zero(patch):
     patch.setattr(numbers, "_floored", truncated)
 
 
+def a_shallow_copy_is_deep(patch):
+    patch.setitem(FUNCTIONS, copy.copy, copying.deep_copy)
+
+
+def never_met(memo, identity):
+    return 0
+
+
+def deepcopy_makes_two_of_one_object(patch):
+    patch.setattr(copying, "recall", never_met)
+
+
+def a_kept_state_makes_two_of_one_object(patch):
+    patch.setattr(Walk, "_recall", lambda walk, obj: 0)
+
+
 FAULTS = (
     operands_from_right_to_left,
     the_middle_of_a_chained_comparison_twice,
@@ -152,6 +171,9 @@ FAULTS = (
     a_subclass_does_not_override,
     closures_bind_early,
     division_rounds_towards_zero,
+    a_shallow_copy_is_deep,
+    deepcopy_makes_two_of_one_object,
+    a_kept_state_makes_two_of_one_object,
 )
 
 

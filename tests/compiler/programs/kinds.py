@@ -35,7 +35,9 @@ CONTAINERS = several(
     "dict[Color,int] counter[int] counter[str] tally[int] groups[int] deque[int] deque[int] range"
 )
 OBJECTS = several("Board Board Stock Stock Token Token Pile table")
-CONTAINERS += OBJECTS + several("list[Token] list[Board] dict[int,Stock] opt[Token] pair[Stock,int]")
+CONTAINERS += OBJECTS + several(
+    "list[Token] list[Board] dict[int,Stock] opt[Token] pair[Stock,int]"
+)
 VALUES = IMMUTABLE + CONTAINERS
 
 # What each type variable may stand for. Repeats make a type likelier.

@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, Any
 from cgframe.compiler.front.constants import widest
 from cgframe.compiler.front.context import Location
 from cgframe.compiler.front.type_inference import PRECISIONS, Precision, at_least
-from cgframe.compiler.ir.types import Int, contents_of, is_mutable
+from cgframe.compiler.ir.types import FixedTuple, Instance, Int, Type, contents_of, is_mutable
 from cgframe.compiler.library.value_profile import ValueProfile
 from cgframe.compiler.objects.catalogue import Catalogue, MarshallingError, RetypeError, retyping
+from cgframe.compiler.objects.equality import has_unclear_equality
 from cgframe.compiler.objects.marshalling import Marshaller
 from cgframe.compiler.objects.object_types import part_without_key
 from cgframe.compiler.objects.structure import Structure
@@ -19,7 +20,7 @@ from cgframe.compiler.objects.unmarshalling import read
 from cgframe.compiler.translation import NOWHERE, Module, NotCompiledError
 from cgframe.errors import CgframeError, RefusedRulesError, UnsupportedGameError
 from cgframe.game.faults import quote_line
-from cgframe.game.optional import has_candidate_moves, has_value_bounds
+from cgframe.game.optional import has_candidate_moves, has_value_bounds, may_repeat
 from cgframe.game.rules import Rules
 from cgframe.game.snapshots import hashable, unboxed
 from cgframe.solvers.compiled.bridge import rule_entry_points
@@ -70,6 +71,8 @@ class CompiledRules:
             raise UnsupportedGameError(f"the compiler fails on these rules: {error!r}") from error
         self._state_type = self.module.type_in(self._states)
         self._widths_from = 0  # samples
+        if may_repeat(rules.game):
+            self._require_clear_equality()
         self.choose_widths()
         self.linked(0).prepare()
 
@@ -86,6 +89,19 @@ class CompiledRules:
         except NotCompiledError as error:
             raise _refusal(_hidden_reasons(game, self.rules, catalogue) | error.reasons) from None
 
+    def _require_clear_equality(self) -> None:
+        """Refuse states whose keys may differ each time that a position comes round again."""
+        for part in self._state_contents():
+            if isinstance(part, FixedTuple | Instance) and has_unclear_equality(part.cls):
+                raise UnsupportedGameError(
+                    "the rules do not compile: positions may repeat, and a state is or holds a "
+                    f"{part.cls.__name__}, whose __eq__ does more than compare fields; write "
+                    "`self.a == other.a and ...`"
+                )
+
+    def _state_contents(self) -> list[Type]:
+        return contents_of(self._state_type, lambda item_var: item_var.root.item)
+
     def is_compiled(self) -> bool:
         """Keep the compilers going, and return whether machine code is ready."""
         return any(linked.prepare() for linked in self._linked.values())
@@ -99,8 +115,7 @@ class CompiledRules:
 
     def mixes_bools_and_integers(self) -> bool:
         """Return whether a state may hold a bool that the code keeps only as a number."""
-        parts = contents_of(self._state_type, lambda item_var: item_var.root.item)
-        return any(isinstance(part, Int) and part.or_bool for part in parts)
+        return any(isinstance(part, Int) and part.or_bool for part in self._state_contents())
 
     def has_mutable_states(self) -> bool:
         return is_mutable(self._state_type)
