@@ -40,13 +40,19 @@ def gives_items(t: Context, callee: Value, /, *given: Value, **keywords: Value) 
         is_trusted(obj) or is_standard(obj) or is_generated(obj)
     )
     routine = calls.routine_of(t, obj) if is_written else None
-    if routine is None or routine.definition.is_generator:
+    if routine is None or not _may_leave_early(routine.definition):
         return t.use(has_items, calls.call(t, callee, given, keywords))
     if (key := ("emptiness", obj)) not in t.inference.evaluated:
         t.inference.evaluated[key] = _Rewriter(routine.definition, obj).rewritten()
     routine = dataclasses.replace(routine, definition=t.inference.evaluated[key])  # type: ignore[arg-type]
     arguments = binding.bind(t, routine, [*receiver, *given], keywords, None)
     return invocation.invoke(t, routine, arguments)
+
+
+def _may_leave_early(definition: Definition) -> bool:
+    """Return whether it is no generator, and has no handler that a later item could reach."""
+    is_guarded = any(isinstance(node, ast.Try | ast.With) for node in own_nodes(definition.body))
+    return not (definition.is_generator or is_guarded)
 
 
 def _call(function: object, model: ast.expr, *arguments: ast.expr) -> ast.expr:
