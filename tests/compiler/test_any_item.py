@@ -61,6 +61,13 @@ def generator_or_list(n):
     return (k for k in range(n)) or [1]  # noqa: SIM222
 
 
+def caught_later(n):
+    try:
+        return [6 // (n - k) for k in range(3)]
+    except ZeroDivisionError:
+        return []
+
+
 def compiled_test(function):
     return compile_function(lambda n: gives_items(function, n), (0,))
 
@@ -76,6 +83,7 @@ def compiled_test(function):
         dropped_when_filled_in,
         aliased,
         generator_or_list,
+        caught_later,
     ],
 )
 def test_the_answer_is_that_of_the_whole_function(function):

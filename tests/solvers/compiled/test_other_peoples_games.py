@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from cgframe import Step, UnsupportedGameError, load_game, solve
+from cgframe.game.optional import may_repeat
 
 HERE = Path(__file__).parent
 
@@ -21,10 +22,21 @@ def files_in(folder, slow_except=None):
     return pytest.mark.parametrize("file", [*map(case, sorted((HERE / folder).glob("*.py")))])
 
 
+def check_truth(file):
+    for options, value, *_ in runpy.run_path(file)["TRUTH"]:
+        game = load_game(str(file), **options)
+        solver = "compiled-retrograde" if may_repeat(game) else "compiled"
+        assert solve(game, solver=solver).value == value
+
+
 @files_in("natural", slow_except=("connect_four", "dp_k_stones", "kayles", "uva10891", "whist"))
 def test_a_natural_game_compiles_unchanged(file):
-    for options, value, _ in runpy.run_path(file)["TRUTH"]:
-        assert solve(load_game(str(file), **options), solver="compiled").value == value
+    check_truth(file)
+
+
+@files_in("boards", slow_except=("chomp", "coin_row"))
+def test_a_board_game_compiles_unchanged(file):
+    check_truth(file)
 
 
 @files_in("tricky")
