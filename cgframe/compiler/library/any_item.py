@@ -1,7 +1,7 @@
 """Find whether a function's result has any item, without making all of it.
 
 The function is rewritten to return at its first item. What it would have done after that is left
-undone, which nothing can notice unless it would have raised.
+undone. If its arguments are never changed, nothing can notice that unless it would have raised.
 """
 
 import ast
@@ -15,7 +15,6 @@ from cgframe.compiler.front.constants import object_in
 from cgframe.compiler.front.context import Context, Value
 from cgframe.compiler.front.registry import Intrinsic, is_trusted
 from cgframe.compiler.front.values import items_of
-from cgframe.compiler.ir import types
 from cgframe.compiler.objects.definitions import Definition, own_nodes, uses_of
 from cgframe.compiler.objects.records import is_generated
 from cgframe.compiler.objects.sources import is_standard
@@ -40,15 +39,20 @@ def gives_items(t: Context, callee: Value, /, *given: Value, **keywords: Value) 
     is_written = isinstance(obj, FunctionType) and not (
         is_trusted(obj) or is_standard(obj) or is_generated(obj)
     )
-    may_change = any(types.is_mutable(value.type) for value in (callee, *given, *keywords.values()))
-    routine = calls.routine_of(t, obj) if is_written and not may_change else None
-    if routine is None or routine.definition.is_generator:
+    routine = calls.routine_of(t, obj) if is_written else None
+    if routine is None or not _may_leave_early(routine.definition):
         return t.use(has_items, calls.call(t, callee, given, keywords))
     if (key := ("emptiness", obj)) not in t.inference.evaluated:
         t.inference.evaluated[key] = _Rewriter(routine.definition, obj).rewritten()
     routine = dataclasses.replace(routine, definition=t.inference.evaluated[key])  # type: ignore[arg-type]
     arguments = binding.bind(t, routine, [*receiver, *given], keywords, None)
     return invocation.invoke(t, routine, arguments)
+
+
+def _may_leave_early(definition: Definition) -> bool:
+    """Return whether it is no generator, and has no handler that a later item could reach."""
+    is_guarded = any(isinstance(node, ast.Try | ast.With) for node in own_nodes(definition.body))
+    return not (definition.is_generator or is_guarded)
 
 
 def _call(function: object, model: ast.expr, *arguments: ast.expr) -> ast.expr:

@@ -4,14 +4,32 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from cgframe.compiler.front.registry import changes, helper, machine, method, shared, stands_for
+from cgframe.compiler.front import containers, schemas
+from cgframe.compiler.front.constants import constant
+from cgframe.compiler.front.context import NONE_VALUE, Context, Value
+from cgframe.compiler.front.registry import (
+    Intrinsic,
+    by_cases,
+    changes,
+    helper,
+    machine,
+    method,
+    recursive,
+    shared,
+    stands_for,
+)
+from cgframe.compiler.front.values import boolean
+from cgframe.compiler.ir.types import LISTED, Container
 from cgframe.compiler.ir.workspace import INDEX, INDEX_MASK, VERSION
 from cgframe.compiler.library.comparing import hash_of, is_same, matches
+from cgframe.compiler.library.frozen import frozen_copy
 from cgframe.compiler.library.intrinsics import (
     MISSING,
     factory_of,
     get_at,
+    has_schema,
     header,
+    intrinsic,
     is_constant,
     length,
     make,
@@ -20,14 +38,15 @@ from cgframe.compiler.library.intrinsics import (
     set_at,
     set_header,
     unsupported,
+    view,
 )
 from cgframe.compiler.library.lists import make_room
 from cgframe.compiler.library.raw_memory import load, new_words, store
-from cgframe.compiler.library.sequences import append, each_item
-from cgframe.compiler.library.set_order import is_from_set, show_order, stop_for_order
+from cgframe.compiler.library.sequences import append, append_all, each_item
+from cgframe.compiler.library.set_order import in_any_order, is_from_set, show_order, stop_for_order
 from cgframe.compiler.library.sets import ITEMS, KEYS, VALUES, guarded_items
 from cgframe.compiler.objects.marshalling import MAX_LINEAR_SEARCH
-from cgframe.compiler.order.trace import APPEND
+from cgframe.compiler.order.trace import APPEND, LOOK_UP, Effect
 
 
 @machine
@@ -96,19 +115,42 @@ def set_item(pairs: Any, key: Any, value: Any) -> None:
         set_at(pairs, at, (get_at(pairs, at)[0], value))
 
 
+@Intrinsic
+def _looking_up(t: Context, pairs: Value, function: Value, argument: Value) -> Value:
+    """Call a function of a dict, and note all that it reads of the dict as a mere look-up."""
+    assert isinstance(pairs.type, Container)
+    start, root = len(t.trace.effects), pairs.type.item_var.root
+    result = t.call(function, pairs, argument)
+    t.trace.effects[start:] = [
+        Effect(LOOK_UP, root) if getattr(effect.target, "root", None) is root else effect
+        for effect in t.trace.effects[start:]
+    ]
+    return result
+
+
+@intrinsic
+def _is_listed(t: Context, pairs: Value) -> Value:
+    assert isinstance(pairs.type, Container)
+    return boolean(t.inference.has_mark(pairs.type.item_var, LISTED))
+
+
 @method("__getitem__", dict)
 def get_item(pairs: Any, key: Any) -> Any:
-    if (at := _find(pairs, key)) >= 0:
-        return get_at(pairs, at)[1]
+    if (at := _looking_up(pairs, _find, key)) >= 0:
+        return _looking_up(pairs, get_at, at)[1]
     if isinstance(pairs, Counter):
         return 0
     if factory_of(pairs) is None:
         raise KeyError
-    if is_constant(pairs):
-        raise NotImplementedError("a missing key would change a defaultdict outside; use .get")
     value = factory_of(pairs)()
-    set_item(pairs, key, value)
-    return value
+    if not is_constant(pairs):
+        set_item(pairs, key, value)
+        return value
+    if _is_listed(pairs):  # so the key that Python adds could show
+        raise NotImplementedError(
+            "a missing key would be added to a defaultdict whose keys are read too; use .get"
+        )
+    return frozen_copy(value)
 
 
 @method("get", dict)
@@ -175,7 +217,6 @@ def add_mapping(pairs: Any, source: Any) -> None:
     add_pairs(pairs, each_item(source))
 
 
-@method("update", dict)
 def update(pairs: Any, source: Any = (), /) -> None:
     if isinstance(source, dict):
         add_mapping(pairs, source)
@@ -190,9 +231,38 @@ def _filled(pairs: Any, source: Any) -> Any:
     return pairs
 
 
-@stands_for(dict)
+@by_cases
 def to_dict(source: Any = (), /) -> Any:
+    if isinstance(source, dict) and (type(source) is dict or has_schema(source, dict)):
+        return source.copy()
     return _filled(new(dict, MAX_LINEAR_SEARCH), source)
+
+
+@helper
+def copy_of_mapping(source: Any) -> Any:
+    if not isinstance(source, dict):
+        unsupported("** compiles only on a dict")
+    return to_dict(source)
+
+
+def _with_keywords(t: Context, pairs: Value | None, keywords: dict[str, Value]) -> Value:
+    named = [(constant(t, name, written=True), value) for name, value in keywords.items()]
+    return schemas.with_pairs(t, pairs, named)
+
+
+@stands_for(dict)
+@Intrinsic
+def dict_of(t: Context, /, *source: Value, **keywords: Value) -> Value:
+    return _with_keywords(t, t.use(to_dict, *source) if source or not keywords else None, keywords)
+
+
+@method("update", dict)
+@Intrinsic
+def update_from(t: Context, pairs: Value, /, *source: Value, **keywords: Value) -> Value:
+    if source:
+        t.use(update, pairs, *source)
+    _with_keywords(t, pairs, keywords)
+    return NONE_VALUE
 
 
 @stands_for(defaultdict)
@@ -205,12 +275,17 @@ def from_keys(keys: Any, value: Any = None, /) -> Any:
     return to_dict((key, value) for key in keys)
 
 
+@intrinsic
+def _copy_index(t: Context, twin: Value, pairs: Value) -> Value:
+    containers.copy_index(t, twin, pairs, t.allocate)
+    return NONE_VALUE
+
+
 @method("copy", dict, Counter, defaultdict)
 def copied(pairs: Any) -> Any:
     found = new(type(pairs), length(pairs), factory_of(pairs))
-    for pair in each_item(pairs):
-        append(found, pair)
-    _index_from(found, 0)
+    append_all(found, view(tuple, in_any_order(pairs, found)))
+    _copy_index(found, pairs)
     return found
 
 
@@ -223,6 +298,7 @@ method("__ior__", dict)(_filled)
 
 
 @method("__eq__", dict, Counter)
+@recursive
 def equal(pairs: Any, others: Any) -> Any:
     if not isinstance(others, dict):
         return NotImplemented

@@ -1,11 +1,10 @@
 """Implement the methods that change lists and deques."""
 
-import copy
 from collections import deque
 from collections.abc import Iterator
 from typing import Any
 
-from cgframe.compiler.front.registry import changes, machine, method, stands_for
+from cgframe.compiler.front.registry import by_cases, changes, machine, method, stands_for
 from cgframe.compiler.ir.workspace import VERSION
 from cgframe.compiler.library.intrinsics import (
     MISSING,
@@ -14,6 +13,7 @@ from cgframe.compiler.library.intrinsics import (
     copy_into,
     drop_first,
     get_at,
+    has_schema,
     header,
     length,
     may_override,
@@ -22,7 +22,6 @@ from cgframe.compiler.library.intrinsics import (
     resize,
     set_at,
     subview,
-    unsupported,
     view,
 )
 from cgframe.compiler.library.sequences import (
@@ -40,7 +39,10 @@ from cgframe.compiler.order.trace import REARRANGE
 
 
 @stands_for(list)
+@by_cases
 def to_list(items: Any = MISSING, /) -> Any:
+    if has_schema(items, list):
+        return items.copy()
     return new(list, FIRST_CAPACITY) if items is MISSING else collected(list, items)
 
 
@@ -52,15 +54,6 @@ def to_deque(iterable: Any = MISSING) -> Any:
 @method("copy", list, deque, set)
 def copied(items: Any) -> Any:
     return concat(type(items), items)
-
-
-@stands_for(copy.copy)
-def shallow_copy(x: Any) -> Any:
-    if isinstance(x, (list, deque, set, dict, bytearray)):
-        return x.copy()
-    if not isinstance(x, (int, str, frozenset)) and type(x) is not tuple:
-        unsupported("copy compiles on plain containers only; use _replace, replace or evolve")
-    return x
 
 
 @machine
