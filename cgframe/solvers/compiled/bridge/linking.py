@@ -14,7 +14,7 @@ from cgframe.solvers.compiled.bridge.abi import ENTRY_NAMES, Plan
 from cgframe.solvers.compiled.bridge.code_cache import Build, build_of
 from cgframe.solvers.compiled.bridge.compile_process import Kernel
 
-_MOST_SPECIALIZED_WORDS = 1 << 16  # of constants; any more stay in the workspace
+MOST_SPECIALIZED_WORDS = 1 << 16  # of constants; any more stay in the workspace
 
 
 class LinkedCode:
@@ -28,7 +28,7 @@ class LinkedCode:
         self._module, self._kernel, self._settings = module, kernel, settings
         self._memory = Buffer(Plan.SIZE)
         self.address = self._memory.address  # of the plan: the entry points, and then the settings
-        fits = specialization.size_of(module.constants) <= _MOST_SPECIALIZED_WORDS
+        fits = specialization.size_of(module.constants) <= MOST_SPECIALIZED_WORDS
         text = module.specialized_text(module.constants) if fits else module.text
         self._specialized = build_of(text, kernel, (*ENTRY_NAMES, *self._settings), user=self)
         self._awaits_specialized = True

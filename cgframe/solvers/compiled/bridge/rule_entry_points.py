@@ -94,14 +94,14 @@ def list_moves(game: Methods, ctx_address: int, node_address: int) -> None:
     ctx, node = Context(ctx_address), Node(node_address)
     state, key_end = _lend(game, ctx, node)
     moves = (game.legal_moves if game.candidate_moves is None else game.candidate_moves)(state)
-    moves = _listed(moves)
+    moves = listed_moves(moves)
     if not 0 < len(moves) <= MOST_MOVES:
         raise ValueError
     node.moves, node.count = ctx.top, len(moves)
     if may_change(moves) or game.lent is not None:
         played = []
         for move in concat(tuple, tuple(moves)):
-            played.append(_played(game, state, move))
+            played.append(play_move(game, state, move))
             _require_restored(game, ctx, state, key_end)
         moves = view(tuple, played)
     ctx.top = keep(game.moves, moves, ctx.top, ctx.limit)
@@ -109,7 +109,7 @@ def list_moves(game: Methods, ctx_address: int, node_address: int) -> None:
 
 @machine
 @by_cases
-def _listed(moves: Any) -> Any:
+def listed_moves(moves: Any) -> Any:
     if isinstance(moves, range):
         return moves
     return in_any_order(view(tuple, moves if isinstance(moves, list) else tuple(moves)))
@@ -125,14 +125,14 @@ def play(game: Methods, ctx_address: int, node_address: int) -> None:
         played = move
         child.move_hash = played.move_hash or child.index
     else:
-        played = _played(game, _state_of(game, child.parent), move)
+        played = play_move(game, _state_of(game, child.parent), move)
         child.move_hash = played.move_hash
     child.gain, child.extra_turn = played.gain, played.extra_turn
     ctx.top = keep(game.states, played.state, node_address + Node.SIZE, ctx.limit)
 
 
 @machine
-def _played(game: Methods, state: Any, move: Any) -> _Played:
+def play_move(game: Any, state: Any, move: Any) -> _Played:
     if move is None:
         raise TypeError
     step = game.play(state, move)

@@ -1,0 +1,93 @@
+"""Make the children of many states at once, as keys. `compiled_expansion` is the fast twin."""
+
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from cgframe.errors import UnsupportedGameError
+from cgframe.game.rules import Rules
+from cgframe.solving.external.frames import Columns, length, select, stacked
+from cgframe.solving.keys.bits import Numbers, as_number
+from cgframe.solving.keys.codecs import Codec, columns_of
+from cgframe.solving.keys.layouts import MisfitError
+
+LARGEST = 1 << 61  # the sum of two numbers within this cannot overflow
+TOO_LARGE = "a gain or a value needs more than the 61 bits that a table has for it"
+_AT_ONCE = 128  # states
+
+
+class OutgrownError(Exception):
+    """A child does not fit the keys. The arguments are its parent's key and rest."""
+
+
+class Expansion(NamedTuple):
+    """The moves of some consecutive states.
+
+    Attributes:
+        moves: How many each has.
+        final: The final gain of each that has none.
+        children: Each move's key and rest, and its `code`: twice its gain, plus 1 for an extra turn.
+    """
+
+    moves: Numbers
+    final: Numbers
+    children: Columns
+
+
+def gathered(parts: Iterable[Expansion], most: int) -> Iterator[Expansion]:
+    """Join expansions into ones of up to about so many children."""
+    held: list[Expansion] = []
+    count = 0
+    for part in parts:
+        if held and count + length(part.children) > most:
+            yield _joined(held)
+            count = 0
+        held.append(part)
+        count += length(part.children)
+    yield _joined(held)
+
+
+def _joined(held: list[Expansion]) -> Expansion:
+    moves, final, children = zip(*held, strict=True)
+    held.clear()
+    return Expansion(np.concatenate(moves), np.concatenate(final), stacked([*children]))
+
+
+def worth_of(code: Numbers, value: Numbers) -> Numbers:
+    """Return what moves are worth to their players, given the values of their children."""
+    return (code >> 1) + value * (2 * (code & 1) - 1) if code.any() else -value
+
+
+class Expander:
+    """Expands states with the rules as Python."""
+
+    def __init__(self, rules: Rules, codec: Codec, check: Callable[[], None]) -> None:
+        self._rules, self._codec, self._check = rules, codec, check
+        self._lock = threading.Lock()  # the rules need not be safe in threads
+
+    def expand(self, states: Columns) -> Iterator[Expansion]:
+        """Yield the expansions of all the states, in order and a few at a time."""
+        for start in range(0, length(states), _AT_ONCE):
+            some, moves, final, children = select(states, slice(start, start + _AT_ONCE)), [], [], []
+            for at, state in enumerate(self._codec.decode(*some.values())):
+                self._check()
+                try:
+                    found, gain = self._expand(state)
+                except MisfitError:
+                    raise OutgrownError(*(as_number(keys, at) for keys in some.values())) from None
+                moves.append(len(found))
+                final.append(gain)
+                children += found
+            codes = np.array([child[2] for child in children], np.int64)
+            columns = columns_of(self._codec.form, children) | {"code": codes}
+            yield Expansion(np.array(moves), np.array(final), columns)
+
+    def _expand(self, state: Any) -> tuple[list[tuple[int, int, int]], int]:
+        with self._lock:
+            edges, encode = self._rules.edges(state), self._codec.encode
+            final = 0 if edges else self._rules.final_gain(state)
+            if max(map(abs, (final, *(edge[2] for edge in edges)))) >= LARGEST:
+                raise UnsupportedGameError(TOO_LARGE)
+            return [(*encode(to), 2 * gain + bool(again)) for _, to, gain, again in edges], final

@@ -1,0 +1,93 @@
+"""Sorted runs of keys: search them, and cut many at once into ranges of about one size."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cgframe.solving.external.frames import Columns, Frame, Scratch, Writer, select
+from cgframe.solving.keys.bits import Keys, Numbers, as_keys, as_number
+
+_SAMPLES_A_BLOCK = 4096
+
+
+class Run(NamedTuple):
+    """Rows in the order of their keys, with the first and last key and an even sample."""
+
+    frame: Frame
+    low: int
+    high: int
+    sample: Frame
+
+    def overlaps(self, low: int, high: int | None) -> bool:
+        return low <= self.high and (high is None or self.low < high)
+
+
+def sample_stride(block: int) -> int:
+    return max(block // _SAMPLES_A_BLOCK, 1)
+
+
+def write_run(out: Writer, columns: Columns, block: int) -> Run:
+    keys = columns["key"]
+    sample = out.add({"key": keys[:: sample_stride(block)]})
+    return Run(out.add(columns), as_number(keys, 0), as_number(keys, -1), sample)
+
+
+def quantiles(scratch: Scratch, runs: Sequence[Run], block: int) -> tuple[Keys, Numbers]:
+    """Return the runs' samples in order, each with an upper bound on the rows before it."""
+    keys, stride = scratch.read(*(run.sample for run in runs))["key"], sample_stride(block)
+    weights = np.full(len(keys), stride)
+    lasts = np.cumsum([run.sample.rows for run in runs]) - 1
+    weights[lasts] = [(run.frame.rows - 1) % stride + 1 for run in runs]
+    weights = weights[order := np.argsort(keys)]
+    return keys[order], np.cumsum(weights) - weights
+
+
+def places_of(scratch: Scratch, frame: Frame, low: int, high: int | None) -> tuple[int, int]:
+    """Return where the rows begin and end whose keys are from `low` up to but not `high`."""
+    keys = scratch.mapped(frame, "key")
+    start, stop = np.searchsorted(keys, as_keys([low, high or 0], keys.itemsize // 8)).tolist()
+    return start, frame.rows if high is None else stop
+
+
+def is_first_of_its_kind(ordered: NDArray[Any]) -> NDArray[np.bool_]:
+    is_first = np.ones(len(ordered), np.bool_)
+    is_first[1:] = ordered[1:] != ordered[:-1]
+    return is_first
+
+
+def distinct(values: NDArray[Any]) -> NDArray[Any]:
+    """Return what `np.unique` does, which hashes and is many times as slow."""
+    ordered = np.sort(values)
+    return ordered[is_first_of_its_kind(ordered)]
+
+
+def matches(one: Keys, other: Keys) -> tuple[Numbers, Numbers]:
+    """Return the places, in each of two sorted arrays of distinct keys, of those that both hold."""
+    if not (len(one) and len(other)):
+        return np.zeros(0, np.int64), np.zeros(0, np.int64)
+    start, stop = _span(one, other)
+    first, last = _span(other, one)
+    if stop - start > last - first:
+        places, others = matches(other[first:last], one[start:stop])
+        return others + start, places + first
+    wanted = one[start:stop]
+    places = np.searchsorted(other[first:last], wanted) + first
+    found = np.flatnonzero(other.take(places, mode="clip") == wanted)
+    return found + start, places[found]
+
+
+def _span(keys: Keys, other: Keys) -> tuple[int, int]:
+    return int(keys.searchsorted(other[:1])[0]), int(keys.searchsorted(other[-1:], "right")[0])
+
+
+def grouped(groups: NDArray[Any], columns: Columns) -> Iterator[tuple[int, Columns]]:
+    """Yield each group's number and rows. The numbers are small, and none is negative."""
+    if (groups[1:] < groups[:-1]).any():
+        order = np.argsort(groups.astype(np.min_scalar_type(groups.max())), kind="stable")
+        groups, columns = groups[order], select(columns, order)
+    starts = np.flatnonzero(is_first_of_its_kind(groups)).tolist()
+    for start, stop in pairwise([*starts, len(groups)]):
+        yield int(groups[start]), select(columns, slice(start, stop))

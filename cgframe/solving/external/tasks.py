@@ -1,0 +1,111 @@
+"""What a task is given, and how its result is kept so that it need not be done twice."""
+
+import hashlib
+import json
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, Protocol, TypeAlias, TypeVar, get_type_hints
+
+import attrs
+import cattrs
+
+from cgframe.errors import UnsupportedGameError
+from cgframe.game.model import Game
+from cgframe.game.rules import Rules
+from cgframe.runtime.files import write_atomically
+from cgframe.runtime.limits import Limits, Meter
+from cgframe.solving.external.expansion import Expander
+from cgframe.solving.external.frames import Scratch
+from cgframe.solving.keys.codecs import KeyFormat, LayoutCodec, codec_for
+
+Result = TypeVar("Result")
+
+
+@attrs.frozen
+class Setup:
+    """What all the tasks of an analysis share. It can be sent to another machine.
+
+    Attributes:
+        block: How many rows a task may hold in memory at once.
+    """
+
+    game: Game
+    form: KeyFormat
+    folder: Path
+    block: int
+    compiles: bool
+
+
+class Worker:
+    """The tools that tasks work with, one set for each process.
+
+    Attributes:
+        check: Raises if the work is to stop.
+        remark: Why the rules do not compile, if they do not.
+    """
+
+    def __init__(self, setup: Setup, check: Callable[[], None] = lambda: None) -> None:
+        self.setup, self.block, self.scratch = setup, setup.block, Scratch(setup.folder)
+        self.check, self.remark = check, ""
+        self._rules, self._meter = Rules(setup.game), Meter(Limits(progress=lambda _: check()))
+        self.codec = codec_for(setup.form, self._rules, self._meter)
+        self._expander: Expander | None = None
+        self._lock = threading.Lock()
+
+    @property
+    def expander(self) -> Expander:
+        with self._lock:
+            self._expander = self._expander or self._compiled_expander()
+            return self._expander
+
+    def _compiled_expander(self) -> Expander:
+        if self.setup.compiles and isinstance(self.codec, LayoutCodec):
+            from cgframe.solving.external.compiled_expansion import CompiledExpander
+
+            try:
+                return CompiledExpander(self._rules, self.codec, self.check, self._meter)
+            except UnsupportedGameError as error:
+                self.remark = str(error)
+        return Expander(self._rules, self.codec, self.check)
+
+
+class Task:
+    """A call of `function(worker, *arguments)`. Its arguments and result must go into JSON."""
+
+    def __init__(self, function: Callable[..., object], *arguments: object) -> None:
+        self._function, self._arguments = function, arguments
+
+    def __call__(self, worker: Worker) -> Any:
+        worker.check()
+        call = as_json([self._function.__name__, worker.block, self._arguments])
+        file = worker.scratch.folder / f"{hashlib.sha256(call.encode()).hexdigest()[:32]}.result"
+        with suppress(FileNotFoundError):
+            kind = get_type_hints(self._function)["return"]
+            return cattrs.structure(json.loads(file.read_bytes()), kind)
+        result = self._function(worker, *self._arguments)
+        write_atomically(file, as_json(result).encode())
+        return result
+
+
+class Pool(Protocol):
+    """Some threads or machines that run tasks."""
+
+    def size(self) -> int:
+        """Return how many tasks can run at once."""
+
+    def run(self, setup: Setup, tasks: Sequence[Task], report: Callable[[int], None]) -> list[Any]:
+        """Return the tasks' results. It often reports how many are done, which raises to stop."""
+
+
+Map: TypeAlias = Callable[[Sequence[Task]], list[Any]]
+"""Runs some tasks in any order, and returns their results in theirs."""
+
+
+def as_json(value: object) -> str:
+    return json.dumps(value, default=_fields, separators=(",", ":"))
+
+
+def _fields(record: Any) -> dict[str, Any]:
+    return attrs.asdict(record, recurse=False)
