@@ -29,6 +29,7 @@ from cgframe.solving.keys.codecs import KeyFormat, columns_of
 from cgframe.solving.keys.learning import NoLayoutError
 
 _MOST_RESTARTS = 24
+_THINNING = 10  # of the states that are sampled near an outlier
 _LIBRARY_BYTES = 100 << 20  # for LLVM, Dask, Zarr and the samples of the runs
 _BYTES_A_ROW, _BYTES_A_WORD = 160, 40
 _BLOCKS = range(1 << 14, 1 << 22)  # rows; larger ones only miss the cache more
@@ -200,7 +201,8 @@ class Analysis:
         if parent:
             if not progress.form.layout:
                 raise GameError(f"the rules do not always give the same moves at {brief(outliers[-1])}")
-            outliers += self._samples(outliers[-1])[0]
+            children = [edge[1] for edge in self._rules.edges(outliers[-1])]
+            outliers += [*children, *self._samples(outliers[-1])[0][::_THINNING]]
         self._begin(states, outliers, progress.restarts + 1, compiles=compiles)
 
     def _explain_cycle(self, number: int) -> NoReturn:

@@ -31,7 +31,6 @@ from cgframe.solving.external.expansion_kernel import Batch, KeyedGame, expand
 from cgframe.solving.external.frames import Columns, length, select
 from cgframe.solving.keys.bits import keys_from_words, words_of
 from cgframe.solving.keys.codecs import LayoutCodec
-from cgframe.solving.keys.source import functions_for
 
 _STATES_A_CALL, _CHILDREN_A_CALL = 1 << 16, 1 << 17
 _MOST_USUAL_MOVES = 1 << 12
@@ -44,8 +43,7 @@ class _Code:
     def __init__(self, rules: Rules, codec: LayoutCodec, precision: Precision, meter: Meter) -> None:
         samples = Samples(rules, hinted=False)
         samples.add_games_from(rules.initial_state(), meter)
-        game = KeyedGame(rules.game, *functions_for(codec.layout, codec.classes))
-        entry = partial(expand, game, codec.form.bits, codec.form.rest_bits)
+        entry = partial(expand, KeyedGame(rules.game, codec))
         catalogue = Catalogue(rules.game, is_made=samples.is_made)
         try:
             self.module = module = retyping(lambda: Module({"expand": entry}, catalogue, precision))

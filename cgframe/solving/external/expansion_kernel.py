@@ -13,6 +13,8 @@ from cgframe.game.model import Game
 from cgframe.game.optional import find_optional
 from cgframe.solvers.compiled.bridge.rule_entry_points import listed_moves, play_move
 from cgframe.solving.external.expansion import LARGEST
+from cgframe.solving.keys.codecs import LayoutCodec
+from cgframe.solving.keys.source import functions_for
 
 
 class Batch(Struct):
@@ -37,34 +39,36 @@ class Batch(Struct):
 class KeyedGame:
     """A game's methods, with the functions that write and read its keys."""
 
-    def __init__(self, game: Game, write: Callable[..., Any], read: Callable[..., Any]) -> None:
+    def __init__(self, game: Game, codec: LayoutCodec) -> None:
         self.legal_moves, self.play = game.legal_moves, game.play
-        self.final_gain, self.write, self.read = find_optional(game, "final_gain"), write, read
+        self.final_gain = find_optional(game, "final_gain")
+        self.write, self.read = functions_for(codec.layout, codec.classes)
+        self.bits, self.rest_bits = codec.form.bits, codec.form.rest_bits
 
 
 @machine
-def expand(game: KeyedGame, bits: int, rest_bits: int, address: int, _: int) -> None:
+def expand(game: KeyedGame, address: int, _: int) -> None:
     """Expand states until there is no room for one's children, or one has taken a new branch."""
-    batch, words, rest_words = Batch(address), bits + 63 >> 6, rest_bits + 63 >> 6
+    batch, words, rest_words = Batch(address), game.bits + 63 >> 6, game.rest_bits + 63 >> 6
     while batch.state < batch.last_state and not load(batch.workspace, NEW_COVERAGE):
         begin()
         batch.began = batch.state
         key, rest = batch.keys + 8 * words * batch.state, batch.rests + 8 * rest_words * batch.state
-        state, child = game.read(_reader(key, bits), _reader(rest, rest_bits)), batch.child
-        moves = listed_moves(game.legal_moves(state))
+        state = game.read(_reader(key, game.bits), _reader(rest, game.rest_bits))
+        moves, child = listed_moves(game.legal_moves(state)), batch.child
         if child + len(moves) > batch.last_child:
             return
         for move in moves:
             step = play_move(game, state, move)
             child_rest = batch.child_rests + 8 * rest_words * child
-            _write(game, step.state, batch.child_keys + 8 * words * child, bits, child_rest, rest_bits)
+            _write(game, step.state, batch.child_keys + 8 * words * child, child_rest)
             store(batch.codes, child, 2 * _in_range(step.gain) + step.extra_turn)
             child += 1
         is_over = not len(moves) and game.final_gain is not None
         store(batch.final, batch.state, _in_range(as_word(game.final_gain(state))) if is_over else 0)
         store(batch.moves, batch.state, len(moves))
         # The key shows whether the rules changed the state, or its class changed it as it was made.
-        _write(game, state, again := new_words(words), bits, new_words(rest_words), rest_bits)
+        _write(game, state, again := new_words(words), new_words(rest_words))
         for at in range(words):
             if load(again, at) != load(key, at):
                 raise ValueError
@@ -114,5 +118,5 @@ def _writer(address: int, length: int) -> Callable[[int, int], None]:
 
 
 @machine
-def _write(game: KeyedGame, state: Any, key: int, bits: int, rest: int, rest_bits: int) -> None:
-    game.write(state, _writer(key, bits), _writer(rest, rest_bits))
+def _write(game: KeyedGame, state: Any, key: int, rest: int) -> None:
+    game.write(state, _writer(key, game.bits), _writer(rest, game.rest_bits))
