@@ -22,8 +22,8 @@ def files_in(folder, slow_except=None):
     return pytest.mark.parametrize("file", [*map(case, sorted((HERE / folder).glob("*.py")))])
 
 
-def check_truth(file):
-    for options, value, *_ in runpy.run_path(file)["TRUTH"]:
+def check_truth(file, most=None):
+    for options, value, *_ in runpy.run_path(file)["TRUTH"][:most]:
         game = load_game(str(file), **options)
         solver = "compiled-retrograde" if may_repeat(game) else "compiled"
         assert solve(game, solver=solver).value == value
@@ -36,7 +36,7 @@ def test_a_natural_game_compiles_unchanged(file):
 
 @files_in("boards", slow_except=("chomp", "coin_row"))
 def test_a_board_game_compiles_unchanged(file):
-    check_truth(file)
+    check_truth(file, most=1)  # another size of board may have to be compiled again
 
 
 @files_in("tricky")
