@@ -6,6 +6,7 @@ from collections import defaultdict
 from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
+from typing import TypedDict
 
 log = logging.getLogger("object_samples")
 log.setLevel(logging.WARNING)
@@ -32,6 +33,10 @@ class Hand:
     cards: list
     score: int = 0
     seen: dict = field(default_factory=dict)
+
+
+class Seat(TypedDict):
+    cards: list
 
 
 class Link:
@@ -111,6 +116,12 @@ def a_deep_copy_shares_nothing(a, b):
     second = copy.deepcopy(first)
     second["hands"][0].cards.append(b)
     return first, second
+
+
+def a_typed_dict_is_a_dict(a, b):
+    seat = Seat(cards=[a])
+    copy.copy(seat)["cards"].append(b)
+    return seat
 
 
 def a_deep_copy_keeps_one_row_as_one(a, b):

@@ -8,9 +8,12 @@ _SAME_EVERY_TIME = "rules must give the same answer every time"
 _OUTSIDE = "rules must not depend on the world outside; do this in __init__"
 _BY_NAME = {
     "hash": "compare the values themselves",
-    "id": "compare with `is`",
     "object": "make it once, at the top of the file",
     "round": "use // on integers",
+    "copysign": "compare with 0",
+    "cmp_to_key": "sort by a key, such as a tuple",
+    "SimpleNamespace": "use a dataclass",
+    **dict.fromkeys(("astuple", "asdict"), "name the fields"),
     "OrderedDict": "use a plain dict, which keeps its order",
     **dict.fromkeys(("open", "input"), _OUTSIDE),
     **dict.fromkeys(("eval", "exec", "globals", "locals"), "name the function or the value itself"),

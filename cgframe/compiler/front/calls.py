@@ -95,6 +95,7 @@ def _stand_in(obj: Any) -> Any:
 def _call_object(
     t: Context, obj: Any, given: Sequence[Value], keywords: Keywords, rest: Value | None
 ) -> Value:
+    obj = dict if typing.is_typeddict(obj) else obj
     obj = obj if type(obj) is Intrinsic else _stand_in(typing.get_origin(obj) or obj)
     if getattr(obj, "__code__", None) is _MANAGER_CODE:
         routine = routine_of(t, obj.__wrapped__)
