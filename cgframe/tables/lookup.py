@@ -1,108 +1,24 @@
-"""Answer from a stored table, reading only the blocks that are needed."""
+"""Open a stored table, and answer from it as a solver."""
 
 import os
-from functools import lru_cache, partial
+from collections.abc import Hashable, Iterator
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-from numpy.typing import ArrayLike, NDArray
 from typing_extensions import override
 
-from cgframe.errors import InputError, brief
 from cgframe.game.model import Game
-from cgframe.game.rules import Rules, best_edge
-from cgframe.loading.code_digest import code_digest
-from cgframe.loading.registry import SolverFactory
+from cgframe.game.optional import may_repeat
+from cgframe.game.rules import best_edge
+from cgframe.loading.registry import DEFAULT_SOLVER, SolverFactory
 from cgframe.runtime.limits import Limits, Meter
-from cgframe.solvers.support.base import Solver
-from cgframe.tables.proof import Prover
-from cgframe.tables.provenance import Provenance
-from cgframe.tables.store import Store
-
-_SETS_KEPT = 1 << 26
-_MOST_CHECKED = 4  # of the states in one look-up, against their children
-
-
-class Table:
-    """A claim game's stored values. Get one from `open_table`.
-
-    Attributes:
-        items: The number of items; the states are 0 to `2**items - 1`.
-    """
-
-    def __init__(self, store: Store) -> None:
-        self.items, self._bits = store.manifest.items, store.manifest.block_bits
-        self._block = lru_cache(_SETS_KEPT >> self._bits)(store.read)
-
-    def value(self, state: int) -> int:
-        """Return the value of a state for the player to move."""
-        return int(self.values(state))
-
-    def values(self, states: ArrayLike) -> NDArray[np.int64]:
-        """Return the values of an array of states, in its shape."""
-        given = np.asarray(states)
-        if given.size and (
-            given.dtype.kind not in "iu" or given.min() < 0 or int(given.max()) >> self.items
-        ):
-            raise InputError(
-                f"states must be integers from 0 to 2^{self.items} - 1: {brief(states)}"
-            )
-        return self._look_up(given.astype(np.int64).reshape(-1)).reshape(given.shape)
-
-    def _look_up(self, flat: NDArray[np.int64]) -> NDArray[np.int64]:
-        order = np.argsort(flat)
-        blocks, starts = np.unique(flat[order] >> self._bits, return_index=True)
-        values = np.empty_like(flat)
-        for block, places in zip(blocks.tolist(), np.split(order, starts[1:]), strict=False):
-            values[places] = self._block(block)[flat[places] & (1 << self._bits) - 1]
-        return values
-
-
-class _ProvedTable(Table):
-    """A table that gives a value only once it is known to fit the rules."""
-
-    def __init__(self, rules: Rules, folder: Path, meter: Meter) -> None:
-        code, store = code_digest(rules.game), Store(folder)
-        store.manifest.require_game(rules, str(folder))
-        super().__init__(store)
-        self._folder, self._provenance = folder, Provenance(store, code)
-        self._prover, self._trusted = Prover(rules, store, meter), set[int]()
-
-    @override
-    def _look_up(self, flat: NDArray[np.int64]) -> NDArray[np.int64]:
-        for block in [] if 0 in self._trusted else np.unique(flat >> self._bits).tolist():
-            self._require_proof(block)
-        for state in flat[:: len(flat) // _MOST_CHECKED + 1].tolist():
-            self._refuse_for(self._prover.fault_at(state, self._stored))
-        return super()._look_up(flat)
-
-    def _stored(self, state: int) -> int:
-        return int(self._block(state >> self._bits)[state & (1 << self._bits) - 1])
-
-    def _require_proof(self, block: int) -> None:
-        provenance = self._provenance
-        if not self._trusted.isdisjoint((0, block)):  # play reaches every block from the first
-            return
-        if provenance.vouches_for(0):
-            block = 0
-        elif not provenance.vouches_for(block):
-            if provenance.is_traceable and not self._prover.is_affordable():
-                raise InputError(
-                    f"{self._folder}: the table is not known to fit the rules as they are now "
-                    "written, and a proof is slow since they do not compile. Prove it once with "
-                    "`cgframe table verify`, or build it again in a new folder"
-                )
-            self._refuse_for(self._prover.fault_from(block))
-            provenance.note_proof(block)
-        self._trusted.add(block)
-
-    def _refuse_for(self, fault: str | None) -> None:
-        if fault:
-            raise InputError(
-                f"{self._folder}: the table {fault}. If they have changed, build it again in a "
-                "new folder"
-            )
+from cgframe.solvers.support.base import DirectSolver
+from cgframe.solvers.support.strong_solver import StrongSolver, Verdict, strong_solver_of
+from cgframe.solving.checked_solver import CheckedSolver
+from cgframe.solving.listings import Listing
+from cgframe.tables.description import is_of_a_claim_game
+from cgframe.tables.table import Table
 
 
 def open_table(game: Game, folder: str | os.PathLike[str]) -> Table:
@@ -111,24 +27,91 @@ def open_table(game: Game, folder: str | os.PathLike[str]) -> Table:
     If other code built the table, a look-up first proves it from the game's rules, and raises
     `InputError` if it does not fit them.
     """
-    return _ProvedTable(Rules(game), Path(folder), Meter(Limits()))
+    return opened(game, Path(folder), Meter(Limits()))
 
 
-class _TableSolver(Solver):
-    """A solver that looks its answers up in a stored table."""
+def opened(game: Game, folder: Path, meter: Meter) -> Table:
+    if is_of_a_claim_game(folder):
+        from cgframe.tables.claims.lookup import ClaimTable
+
+        return ClaimTable(game, folder, meter)
+    from cgframe.tables.keyed.lookup import KeyedTable
+
+    return KeyedTable(game, folder, meter)
+
+
+class _TableSolver(DirectSolver):
+    """Looks its answers up in a stored table, and searches any state that the table lacks."""
 
     name = "table"
-    _hints_used = ("subset_points",)
+    allows_repetition = True
 
     def __init__(self, folder: str, game: Game, limits: Limits | None = None) -> None:
         super().__init__(game, limits)
-        self._table = _ProvedTable(self.rules, Path(folder), self.meter)
+        self.stored = opened(game, Path(folder), self.meter)
+
+    @cached_property
+    def searcher(self) -> CheckedSolver:
+        return CheckedSolver(DEFAULT_SOLVER, self.rules.game, self.meter.limits)
 
     @override
     def search(self, state: Any) -> tuple[int, Any]:
-        self._table.value(state)  # which checks it against its children
-        self.meter.tick(0)
-        return best_edge(self.rules.edges(state), self._table._stored)
+        if state not in self.stored:
+            found = self.searcher.solve(state)
+            self.name, self.meter.positions = found.stats.solver, found.stats.positions
+            return found.value, found.best_move
+        self.name = _TableSolver.name
+        if may_repeat(self.rules.game):
+            return self.strong_solver().search(state)
+        return best_edge(self.rules.edges(state), lambda child: _verdict(self.stored, child).value)
+
+    @override
+    def value_of(self, state: Any) -> int:
+        entry = self.stored._entry(state)
+        return entry.value if entry else self.searcher.value_of(state)
+
+    def stored_distance(self, state: Any, hurries: bool) -> float | None:
+        entry = self.stored._entry(state)
+        return entry and (entry.hurried if hurries else entry.delayed)
+
+    def listing_from(self, state: Any) -> Listing | None:
+        return self.stored._listing() if self.stored._is_root(state) else None
+
+    def strong_solver(self) -> StrongSolver | None:
+        return _Verdicts(self) if may_repeat(self.rules.game) else None
+
+
+class _Verdicts(StrongSolver):
+    """A table's verdicts, by which play makes progress where positions repeat."""
+
+    steps_reach_the_end = False
+
+    def __init__(self, solver: _TableSolver) -> None:
+        super().__init__(solver.rules.game, solver.meter)
+        self._solver = solver
+
+    @override
+    def verdict(self, state: Any) -> Verdict:
+        if entry := self._solver.stored._entry(state, checks=False):
+            return Verdict(entry.value, entry.steps)
+        searcher = strong_solver_of(self._solver.searcher.solver)
+        assert searcher
+        return searcher.verdict(state)
+
+    @override
+    def component_of(self, state: Any) -> Hashable:
+        return None  # they are not stored, so any move might be undone
+
+    @override
+    def verdicts_from(self, state: Any) -> Iterator[tuple[Any, Verdict]]:
+        reached = self.rules.reachable(state, self.meter.tick)
+        return ((each, self.verdict(each)) for each in reached)
+
+
+def _verdict(table: Table, state: Any) -> Verdict:
+    entry = table._entry(state, checks=False)
+    assert entry  # its parent was checked
+    return Verdict(entry.value, entry.steps)
 
 
 def solver_for(folder: str) -> SolverFactory:

@@ -1,83 +1,27 @@
 """Check a stored table: every block's checksum, and its values against the rules."""
 
 import os
-from contextlib import suppress
-from functools import lru_cache
 from pathlib import Path
-from random import Random
-
-import attrs
 
 from cgframe.game.model import Game
-from cgframe.game.rules import Rules
-from cgframe.loading.code_digest import code_digest
 from cgframe.runtime.limits import Limits, Meter
-from cgframe.tables.proof import Prover
-from cgframe.tables.provenance import Provenance
-from cgframe.tables.store import BadBlockError, Store
-
-SAMPLES = 2000
-
-
-@attrs.frozen
-class Verification:
-    """The findings of `verify_table`.
-
-    Attributes:
-        blocks: How many blocks the table has.
-        states: How many values were compared with the rules.
-        bad_blocks: What is wrong with each bad block, by its number.
-        is_mendable: Whether building again will do. It will not if sound blocks disagree with
-            the rules, which have then changed.
-    """
-
-    blocks: int
-    states: int
-    bad_blocks: dict[int, str]
-    is_mendable: bool
+from cgframe.tables.description import is_of_a_claim_game
+from cgframe.tables.reports import Verification as Verification
 
 
 def verify_table(game: Game, folder: str | os.PathLike[str], *, seed: int = 0) -> Verification:
     """Read every block, and check that every value follows from its children's by `play`.
 
-    It checks only a sample, which `seed` chooses, where the very same code built or proved the
-    table, and the rules are too slow for more.
+    Where that would be too slow it checks only a sample of the values, which `seed` chooses.
     """
     return verify(game, Path(folder), seed, Meter(Limits()))
 
 
 def verify(game: Game, folder: Path, seed: int, meter: Meter) -> Verification:
-    code, rules, store, random = code_digest(game), Rules(game), Store(folder), Random(seed)
-    store.manifest.require_game(rules, str(folder))
-    provenance, prover = Provenance(store, code), Prover(rules, store, meter)
-    in_full = prover.is_affordable() or not provenance.vouches_for(0)
-    blocks, size = store.manifest.blocks, 1 << store.manifest.block_bits
-    count = size if in_full else min(size, SAMPLES // blocks + 1)
-    read = lru_cache(store.manifest.items + 1)(store.read)
+    if is_of_a_claim_game(folder):
+        from cgframe.tables.claims.verify import verify_claims
 
-    def stored(state: int) -> int:
-        return int(read(state // size)[state % size])
+        return verify_claims(game, folder, seed, meter)
+    from cgframe.tables.keyed.verify import verify_keyed
 
-    def fault_in(block: int) -> str | None:
-        if in_full:
-            return prover.fault_in(block)
-        states = random.sample(range(block * size, (block + 1) * size), count)
-        return next(filter(None, (prover.fault_at(state, stored) for state in states)), None)
-
-    bad: dict[int, str] = {}
-    checked, is_mendable = 0, True
-    for block in range(blocks):
-        meter.note = f"{block:,} of {blocks:,} blocks"
-        meter.tick(0)
-        try:
-            read(block)
-        except BadBlockError as error:
-            bad[block] = error.problem
-            continue
-        with suppress(BadBlockError):  # a child's block is named in its own turn
-            if fault := fault_in(block):
-                bad[block], is_mendable = fault, False
-            checked += count
-    if in_full and not bad:
-        provenance.note_proof(0)
-    return Verification(blocks, checked, bad, is_mendable)
+    return verify_keyed(game, folder, seed, meter)

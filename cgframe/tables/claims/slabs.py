@@ -16,7 +16,9 @@ from cgframe.game.rules import Rules
 from cgframe.loading.pickling import unpickled
 from cgframe.solvers.sweep.blocks import SETS_BEFORE_VECTORS, Layout, with_one_more_bit
 from cgframe.solvers.sweep.numpy_kernel import Block
-from cgframe.tables.store import BadBlockError, Store, read_manifest
+from cgframe.tables.arrays import BadBlockError
+from cgframe.tables.claims.manifest import Manifest
+from cgframe.tables.claims.store import Store
 
 
 @attrs.frozen
@@ -47,7 +49,7 @@ def solve_slab(game: Game, plan: SlabPlan, slab: int, tick: Callable[[bool], Non
 
     It can be run again, or twice at once, since it only ever writes the same bytes.
     """
-    layout, rules, store = plan.layout, Rules(game), Store(plan.folder, "r+")
+    layout, rules, store = plan.layout, Rules(game), Store(plan.folder)
     if store.manifest.identity() != plan.identity:  # or our blocks would get its checksums
         raise InputError(f"{plan.folder}: another build has put a different table there")
     first, count = slab << plan.slab_bits, 1 << plan.slab_bits
@@ -82,7 +84,7 @@ def solve_slab(game: Game, plan: SlabPlan, slab: int, tick: Callable[[bool], Non
 def solve_slab_on_worker(slab: int, payload: bytes) -> int:
     game, plan = unpickled(payload)
     try:
-        is_shared = read_manifest(plan.folder).identity() == plan.identity
+        is_shared = Manifest.read(plan.folder).identity() == plan.identity
     except InputError:
         is_shared = False
     if not is_shared:

@@ -15,7 +15,7 @@ from cgframe.game.model import Game
 from cgframe.game.rules import Edge, Rules, move_value
 from cgframe.runtime.limits import Meter
 from cgframe.solvers.sweep.blocks import with_one_more_bit
-from cgframe.tables.store import Store
+from cgframe.tables.claims.store import Store
 
 MOST_ITEMS_IN_PYTHON = 20  # ten million moves; a longer proof has to be asked for
 _LEAST_ITEMS_TO_COMPILE = 17

@@ -7,8 +7,8 @@ from cgframe.display.notation import counted
 from cgframe.errors import LimitError, UnsupportedGameError
 from cgframe.runtime.limits import Meter, format_size
 from cgframe.solvers.sweep.blocks import Layout
-from cgframe.tables.manifest import STORED_TYPES, Manifest
-from cgframe.tables.slabs import SlabPlan
+from cgframe.tables.claims.manifest import STORED_TYPES, Manifest
+from cgframe.tables.claims.slabs import SlabPlan
 
 _LARGEST_SLAB_BYTES = 256 << 20
 _SLABS_A_WORKER = 8  # fewer would leave workers idle, and more would read more blocks back

@@ -13,7 +13,7 @@ from cgframe.game.model import Game
 from cgframe.loading.pickling import pickled
 from cgframe.runtime.cluster import Cluster, connected
 from cgframe.solvers.sweep.blocks import waves
-from cgframe.tables.slabs import SlabPlan, solve_slab, solve_slab_on_worker
+from cgframe.tables.claims.slabs import SlabPlan, solve_slab, solve_slab_on_worker
 
 try:
     import dask.threaded
