@@ -11,6 +11,13 @@ def is_firefox(page):
     return page.context.browser.browser_type.name != "chromium"
 
 
+def questions(page, name):
+    """A list that gathers the page's requests of one kind from now on."""
+    asked = []
+    page.on("request", lambda request: request.url.endswith(name) and asked.append(request))
+    return asked
+
+
 def move(page, name):
     return page.locator("#moves button").filter(has=page.get_by_text(name, exact=True))
 

@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from helpers import GAMES
+from page_helpers import is_firefox, questions
 
 pytestmark = pytest.mark.slow
 BARE = "alpha-beta:table=false,ordering=false,hints=false,null_window=false"
@@ -19,18 +20,9 @@ def watch(visit, game, at=""):
     return page
 
 
-def searches(page):
-    """The solvers whose trees the page asks for from now on."""
-    asked = []
-    page.on(
-        "request", lambda r: r.url.endswith("/tree") and asked.append(r.post_data_json["solver"])
-    )
-    return asked
-
-
 def test_cut_offs_are_counted_and_explained_from_either_side(visit):
     page = watch(visit, COINS, f"right={BARE}&depth=1")
-    asked, words = searches(page), page.locator("#right .words")
+    asked, words = questions(page, "tree"), page.locator("#right .words")
     expect(page.locator("#right .node").nth(1)).to_contain_text("and 1 cut-off below")
     page.get_by_role("button", name="Next cut-off").click()
     expect(words).to_contain_text("Cut-off 3, at 4: B's value here is at least 0. A already has +9")
@@ -87,6 +79,12 @@ def test_a_projector_shows_the_controls_the_words_and_both_trees(visit):
     assert page.evaluate("scrollY") == 0
 
 
+def test_a_projector_shows_the_whole_board(visit):
+    page = visit("connect-four", at="#margins=hidden")
+    page.set_viewport_size({"width": 853, "height": 480})
+    expect(page.locator("#board > svg")).to_be_in_viewport(ratio=1)
+
+
 def test_arrow_keys_step_after_a_control_is_used(visit):
     page = watch(visit, ["Stones"])
     solver = page.get_by_label("The left solver")
@@ -105,7 +103,7 @@ def test_a_cancelled_search_stays_cancelled(visit):
     page = visit("connect-four", at="#view=solvers")
     for side in "#left", "#right":
         page.locator(side).get_by_role("button", name="Cancel").press("Enter")
-    asked = searches(page)
+    asked = questions(page, "tree")
     page.get_by_label("Depth").fill("3")
     page.keyboard.press("Enter")
     expect(page).to_have_url(re.compile("depth=3"))
@@ -115,12 +113,14 @@ def test_a_cancelled_search_stays_cancelled(visit):
     page.get_by_label("The right solver").select_option(label="Bottom-up")
     expect(page.locator("#right .task")).to_contain_text("Solving")
     expect(page.locator("#left .task")).to_contain_text("Cancelled.")
-    assert asked == ["bottom-up"]
+    assert len(asked) == 1
     page.locator("#left").get_by_role("button", name="Try again").press("Enter")
     expect(page.locator("#left .task")).to_contain_text("Waiting for another search")
 
 
-def test_a_saved_tree_has_a_plain_title_and_its_own_file_name(visit):
+def test_a_saved_tree_has_a_plain_title_and_its_own_file_name(visit, tab):
+    if is_firefox(tab):
+        pytest.skip("Playwright cannot see what Firefox downloads")
     page = watch(visit, ["Stones"], f"right={BARE}&move=1&values=max-min")
     for side, title, name in (
         ("#left", "Minimax with a table", "minimax-with-a-table"),

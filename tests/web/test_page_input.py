@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from page_helpers import choose, expect_line, is_firefox, move
+from page_helpers import choose, expect_line, is_firefox, move, questions
 
 pytestmark = pytest.mark.slow
 
@@ -33,8 +33,7 @@ def test_a_double_click_or_a_held_key_plays_one_move(visit, tab, device):
     }[device]
     press()
     expect_line(page, "1A1")
-    asked = []
-    page.on("request", lambda request: request.url.endswith("view") and asked.append(request))
+    asked = questions(page, "view")
     press()
     page.keyboard.up("Enter")
     page.clock.run_for(1000)
