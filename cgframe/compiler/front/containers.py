@@ -1,22 +1,24 @@
 """Read and write the memory of sequences and containers. The library's methods build on this."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
-from cgframe.compiler.front import values
+from cgframe.compiler.front import origins, values
 from cgframe.compiler.front.context import Context, RefusalError, Value
 from cgframe.compiler.front.values import coerce, items_of
 from cgframe.compiler.ir import joins, types, workspace
 from cgframe.compiler.ir.blocks import Operand
 from cgframe.compiler.ir.types import WORD, Container, FixedTuple, FrozenSeq, Type
-from cgframe.compiler.ir.workspace import CAPACITY, DATA, LENGTH, VERSION
+from cgframe.compiler.ir.workspace import CAPACITY, DATA, INDEX, INDEX_MASK, LENGTH, ORIGIN, VERSION
+from cgframe.compiler.objects.schemas import Schema
 from cgframe.compiler.order.trace import CHANGE, MAKE, READ, Holder
 
 _MAX_SELECTED = 4  # a longer tuple is put in memory to be indexed
-_REGIONS = {DATA: "data", LENGTH: "length", CAPACITY: "capacity"}
+_REGIONS = {ORIGIN: "origin", DATA: "data", LENGTH: "length", CAPACITY: "capacity"}
 
 
 def field(t: Context, container: Value, offset: int) -> Operand:
-    assert isinstance(container.type, Container)
+    if not isinstance(container.type, Container):
+        raise _not_held(t, container)
     item_var, bits = container.type.item_var, types.POINTER if offset == DATA else WORD
     word = t.load(container.parts[0], offset, bits, _REGIONS.get(offset, "extra"))
     t.trace.note(READ, item_var)
@@ -61,7 +63,7 @@ def length(t: Context, value: Value) -> Operand:
             return len(items)
         case types.CHAR:
             return 1
-    raise _not_held(value)
+    raise _not_held(t, value)
 
 
 def item_type(t: Context, value: Value) -> Type:
@@ -74,10 +76,12 @@ def item_type(t: Context, value: Value) -> Type:
             return joins.join_all(items)
         case types.CHAR:
             return types.CHAR
-    raise _not_held(value)
+    raise _not_held(t, value)
 
 
-def _not_held(value: Value) -> RefusalError:
+def _not_held(t: Context, value: Value) -> RefusalError:
+    if issubclass(value.type.cls, Schema):
+        t.catalogue.drop_schema(value.type.cls)
     if value.type is types.UNKNOWN:
         return RefusalError()
     name = types.name_of(value.type)
@@ -156,8 +160,8 @@ def admit(t: Context, container: Value, item: Type) -> Type:
 
 def note_change(t: Context, container: Value) -> None:
     if not isinstance(container.type, Container):
-        raise _not_held(container)
-    t.changes.append((container.type.item_var, t.location))
+        raise _not_held(t, container)
+    origins.require_new(t, container)
     t.trace.note(CHANGE, container.type.item_var)
 
 
@@ -208,13 +212,33 @@ def container_of(t: Context, cls: type, pieces: Sequence[Value]) -> Value:
     return with_header(t, typ, data, count, count)
 
 
-def with_header(t: Context, typ: Container, data: Operand, count: Operand, room: Operand) -> Value:
-    words = CAPACITY + 1 if typ.cls is list else workspace.HEADER_WORDS
-    container = Value(typ, (t.allocate(words),))
+def header_words(cls: type) -> int:
+    return CAPACITY + 1 if cls is list else workspace.HEADER_WORDS
+
+
+def with_header(
+    t: Context, typ: Container, data: Operand, count: Operand, room: Operand, mark: str = types.MADE
+) -> Value:
+    container = Value(typ, (t.allocate(header_words(typ.cls)),))
     t.trace.note(MAKE, typ.item_var)
-    for offset in range(words):
-        set_field(t, container, offset, {DATA: data, LENGTH: count, CAPACITY: room}.get(offset, 0))
+    typ.item_var.root.marks.add(mark)
+    origins.set_origin(t, container.parts[0], workspace.NEW)
+    set_header(t, container, data, count, room)
     return container
+
+
+def set_header(t: Context, container: Value, data: Operand, count: Operand, room: Operand) -> None:
+    for offset in range(DATA, header_words(container.type.cls)):
+        set_field(t, container, offset, {DATA: data, LENGTH: count, CAPACITY: room}.get(offset, 0))
+
+
+def copy_index(t: Context, twin: Value, source: Value, room: Callable[[Operand], Operand]) -> None:
+    """Give a dict the index of another that has the same keys, in memory that `room` finds."""
+    with t.when(t.op("ne", mask := field(t, source, INDEX_MASK), 0)):
+        index = room(size := t.op("add", mask, 1))
+        t.copy(index, t.op("to_pointer", field(t, source, INDEX)), size)
+        set_field(t, twin, INDEX, t.op("to_address", index))
+        set_field(t, twin, INDEX_MASK, mask)
 
 
 def concat(t: Context, cls: type, pieces: Sequence[Value], item: Type | None = None) -> Value:

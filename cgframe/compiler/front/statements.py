@@ -8,11 +8,13 @@ from typing import Any
 
 from cgframe.compiler.front import assignments, conditions, context, generators, patterns, variables
 from cgframe.compiler.front.attributes import attribute
+from cgframe.compiler.front.cleanups import run_finally, run_with
 from cgframe.compiler.front.constants import const_eval, object_in
 from cgframe.compiler.front.context import NONE_VALUE, Context, Point, RefusalError, Value
 from cgframe.compiler.front.expressions import closure
 from cgframe.compiler.front.handlers import run_try
-from cgframe.compiler.front.values import integer, items_of, literal_of
+from cgframe.compiler.front.output import evaluate_unread
+from cgframe.compiler.front.unrolling import rounds_of, run_rounds
 from cgframe.compiler.ir.blocks import Block
 from cgframe.compiler.ir.builder import UnreachableError
 from cgframe.compiler.objects.definitions import assigned_in
@@ -20,13 +22,8 @@ from cgframe.compiler.order.trace import UNKNOWN_EFFECT, LoopTrace
 
 _ADVICE = {
     ast.TryStar: "`except*` does not compile; use a plain `except`",
-    ast.With: "`with` does not compile; test for the case with `if` instead",
     ast.ClassDef: "a class cannot be defined here; define it at the top of the file",
 }
-
-
-class Unrolled:
-    """This class marks a loop's source, where each iteration is translated for its own number."""
 
 
 def run(t: Context, statements: Sequence[ast.stmt]) -> None:
@@ -48,13 +45,7 @@ def run(t: Context, statements: Sequence[ast.stmt]) -> None:
 
 
 def _refuse(t: Context, node: ast.stmt) -> None:
-    t.note(RefusalError(_ADVICE.get(type(node), "this statement does not compile; leave it out")))
-    if isinstance(node, ast.With):  # to find what else blocks it
-        for name in assigned_in(node):
-            variables.assign(t, name, context.REFUSED)
-        with suppress(UnreachableError):
-            t.run(node.body)
-    raise RefusalError
+    raise RefusalError(_ADVICE.get(type(node), "this statement does not compile; leave it out"))
 
 
 def _expression(t: Context, node: ast.Expr) -> None:
@@ -81,6 +72,13 @@ def _run_from(t: Context, points: list[Point], body: Sequence[ast.stmt]) -> list
 def _if(t: Context, node: ast.If) -> None:
     holds, fails = conditions.test(t, node.test)
     t.meet(_run_from(t, holds, node.body) + _run_from(t, fails, node.orelse))
+
+
+def _try(t: Context, node: ast.Try) -> None:
+    if node.finalbody:
+        run_finally(t, node, lambda: run_try(t, node, _run_from))
+    else:
+        run_try(t, node, _run_from)
 
 
 def _match(t: Context, node: ast.Match) -> None:
@@ -157,7 +155,9 @@ def _loop_over(t: Context, node: ast.stmt, source: Value, use: Callable[[Value],
 
 
 def _caught(t: Context) -> int:
-    return sum(len(handler.predecessors or ()) for handler in t.handlers)
+    """Count the ways out so far after which code may still read this function's variables."""
+    returns = len(t.scope.returns) if t.scope.cleanups else 0
+    return returns + sum(len(handler.predecessors or ()) for handler in t.handlers)
 
 
 def _for(t: Context, node: ast.For) -> None:
@@ -165,12 +165,12 @@ def _for(t: Context, node: ast.For) -> None:
         assignments.assign(t, node.target, item)
         t.run(node.body)
 
-    if (source := t.evaluate(node.iter)).type.cls is Unrolled:
-        for number in range(literal_of(items_of(source)[0]) or 0):  # with no break or continue
-            use(integer(number))
-        return
+    source = t.evaluate(node.iter)
     try:
-        _loop_over(t, node, source, use)
+        if (rounds := rounds_of(t, node, source)) is None:
+            _loop_over(t, node, source, use)
+        else:
+            t.meet(run_rounds(t, rounds, use))
     except RefusalError as refusal:
         if t.scope.is_trusted:
             raise
@@ -199,7 +199,7 @@ def _raise(t: Context, node: ast.Raise) -> None:
             reason = t.reason_for(object_in(t.evaluate(named)))
             if t.handler_of(reason) and isinstance(node.exc, ast.Call):  # the code goes on
                 for argument in (*node.exc.args, *(k.value for k in node.exc.keywords)):
-                    t.evaluate(argument)
+                    evaluate_unread(t, argument)
             t.stop(reason)
     t.stop(t.reason_for(None))
 
@@ -211,7 +211,7 @@ def _assert(t: Context, node: ast.Assert) -> None:
             t.resume(point)
             with suppress(UnreachableError):
                 if node.msg and t.handler_of("AssertionError"):
-                    t.evaluate(node.msg)
+                    evaluate_unread(t, node.msg)
                 t.stop("AssertionError")
         t.meet(holds)
 
@@ -250,7 +250,8 @@ _RUNNERS: dict[type, Callable[[Context, Any], None]] = {
     ast.Expr: _expression,
     ast.If: _if,
     ast.Match: _match,
-    ast.Try: lambda t, node: run_try(t, node, _run_from),
+    ast.Try: _try,
+    ast.With: run_with,
     ast.While: _while,
     ast.For: _for,
     ast.Break: lambda t, _: _leave(t.scope.loops[-1].breaks, t),

@@ -115,9 +115,9 @@ class Compiled(
 
     def _move_to(self, state: State, legal: Sequence[Move], best: Transition | None) -> Move:
         """Return the legal move that does what the kernel's best move did."""
+        assert self._compiled
         for move in legal:
-            child, gain, extra_turn = self.rules.play(state, move)
-            if (child, gain, bool(extra_turn)) == best:
+            if Transition.to(*self.rules.play(state, move), self._compiled) == best:
                 return move
         auditor = self._driver_for(state).auditor
         self.forget()
