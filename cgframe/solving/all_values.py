@@ -1,8 +1,8 @@
 """The values of all reachable states at once, and Grundy values."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import pairwise, starmap
 from math import inf
 from operator import lt
@@ -18,6 +18,7 @@ from cgframe.solvers.grundy import Grundy
 from cgframe.solvers.support.strong_solver import StrongSolver, strong_solver_of
 from cgframe.solving.checked_solver import CheckedSolver
 from cgframe.solving.distances import LookedUpDistances
+from cgframe.solving.listings import NO_DISTANCE, Batch, in_batches
 from cgframe.solving.solve import Default, state_or_initial
 
 
@@ -58,7 +59,7 @@ def grundy_value(
 
 
 class StrongSolution(Generic[State, Move]):
-    """The values and distances of all the states that one state leads to.
+    """A `Listing` that is held in memory.
 
     Attributes:
         values: Each state's, in order.
@@ -75,19 +76,35 @@ class StrongSolution(Generic[State, Move]):
             values = self._from_strong_solver(strong_solver, root)
         else:
             checked.solve(root)
-            values = {state: checked.value_of(state) for state in self._reachable(root)}
+            reached = self._rules.reachable(root, self.meter.tick)
+            values = {state: checked.value_of(state) for state in reached}
         del checked, strong_solver
         self.values = {state: values[state] for state in in_order(values)}
 
-    def distance(self, state: State) -> int | None:
+    @property
+    def count(self) -> int:
+        return len(self.values)
+
+    def batches(self, places: Sequence[int] | None = None) -> Iterator[Batch]:
+        states = [*self.values]
+        for some in in_batches(states if places is None else [states[at] for at in places]):
+            yield Batch([*map(unboxed, some)], self.values_of(some), partial(self._all_left, some))
+
+    def values_of(self, states: Sequence[State]) -> list[int]:
+        return [self.values[hashable(state)] for state in states]
+
+    def _all_left(self, states: Sequence[State]) -> list[int]:
+        return [*map(self._left, states)]
+
+    def _left(self, state: State) -> int:
         """Return a state's distance, as `solve` gives it with `ties="quickest"`."""
         self.meter.tick(0)
         if not (value := self.values[state]):
-            return None
+            return NO_DISTANCE
         if (steps := self._steps.get(state)) is not None:
             return steps
         left = self._distances.left(state, value > 0)
-        return None if left == inf else int(left)
+        return NO_DISTANCE if left == inf else int(left)
 
     @cached_property
     def _distances(self) -> LookedUpDistances[State]:
@@ -104,16 +121,6 @@ class StrongSolution(Generic[State, Move]):
             if value and strong_solver.steps_reach_the_end:
                 self._steps[state] = steps
         return values
-
-    def _reachable(self, root: State) -> list[State]:
-        seen, states = {root}, [root]
-        for state in states:
-            self.meter.tick()
-            for _, child, _, _ in self._rules.edges(state):
-                if child not in seen:
-                    seen.add(child)
-                    states.append(child)
-        return states
 
 
 class _BySnapshot(Mapping[State, int]):

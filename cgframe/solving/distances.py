@@ -120,6 +120,9 @@ class Distances(Generic[State, Move]):
         self, values: CheckedSolver[State, Move], solver: SolverSpec, limits: Limits
     ) -> None:
         self._values, self._solver, self._rules = values, solver, Rules(values.game)
+        self._stored = find_optional(values.solver, "stored_distance")
+        if self._stored:  # a table is of one game, and `Hurried` is another
+            self._solver = DEFAULT_SOLVER
         progress = limits.progress
 
         def report(meter: Meter) -> None:
@@ -158,6 +161,8 @@ class Distances(Generic[State, Move]):
         """Return the number of moves left, which is infinite if play need never end."""
         if not self._rules.moves(state := hashable(state)):
             return 0
+        if self._stored and (stored := self._stored(state, hurries)) is not None:
+            return float(stored) if stored == inf else int(stored)
         if self.is_fixed():
             return len(free_items(self._rules, state))
         if self.strong_solver and value and hurries == (value > 0):

@@ -2,13 +2,14 @@
 
 import warnings
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 import attrs
 import cattrs
 
-from cgframe.errors import DisagreementError, DisagreementWarning, GameError, brief
+from cgframe.errors import DisagreementError, DisagreementWarning, GameError, InputError, brief
 from cgframe.game.cases import Case
 from cgframe.game.optional import may_compile, may_repeat
 from cgframe.game.rules import Rules
@@ -17,15 +18,17 @@ from cgframe.solvers.retrograde import Retrograde
 from cgframe.solving.external import distances
 from cgframe.solving.external.backward import Graph, StuckError, has_gains, shards_of
 from cgframe.solving.external.expansion import OutgrownError
-from cgframe.solving.external.forward import Listing, Piece
+from cgframe.solving.external.forward import Enumeration, Piece
 from cgframe.solving.external.frames import Frame, Scratch
 from cgframe.solving.external.journal import Journal
 from cgframe.solving.external.runs import write_run
 from cgframe.solving.external.shards import Shard
-from cgframe.solving.external.tasks import Pool, Setup, Task, Worker
+from cgframe.solving.external.tasks import Pool, Task
+from cgframe.solving.external.workers import Setup, Worker
 from cgframe.solving.keys.bits import word_count
 from cgframe.solving.keys.choosing import fitted_format, numbered_format, sample_states
 from cgframe.solving.keys.codecs import KeyFormat, columns_of
+from cgframe.solving.keys.layouts import MisfitError
 from cgframe.solving.keys.learning import NoLayoutError
 
 _MOST_RESTARTS = 24
@@ -50,11 +53,18 @@ class Progress:
     compiles: bool
     restarts: int = 0
     outliers: list[list[int]] = attrs.field(factory=list)
-    listing: Listing = attrs.field(factory=Listing)
+    found: Enumeration = attrs.field(factory=Enumeration)
     shards: list[Shard] = attrs.field(factory=list)
     graph: Graph | None = None
     verdicts: list[Frame] = attrs.field(factory=list)
     is_done: bool = False
+
+
+class Valued(NamedTuple):
+    """The pieces, whose frames hold the values and distances too, and the digest of their moves."""
+
+    pieces: list[Piece]
+    digest: int
 
 
 class Analysis:
@@ -68,30 +78,41 @@ class Analysis:
         self,
         case: Case,
         folder: Path,
-        identity: str,
         meter: Meter,
         announce: Callable[[str], None] = lambda _: None,
         block: int | None = None,
     ) -> None:
         self._case, self._rules, self._meter = case, Rules(case.game), meter
         self._folder, self._announce, self._block = folder, announce, block
-        self._journal = Journal(Scratch(folder), identity)
+        self._journal = Journal(Scratch(folder))
 
-    def open(self, threads: int, samples: Sequence[Any] = ()) -> int:
+    def open(self, threads: int, samples: Sequence[Any] = (), memory: int | None = None) -> int:
         """Load or begin the work, for up to so many threads. Return how many the memory allows."""
-        self._threads, self._spare = threads, self._meter.spare_bytes() - _LIBRARY_BYTES
+        self._threads, self._spare = threads, (memory or self._meter.spare_bytes()) - _LIBRARY_BYTES
         self._meter.note = "checking the work so far"
         saved = self._journal.load(lambda: self._meter.tick(0))
         self.is_resumed = saved is not None
         if saved:
             self._use(cattrs.structure(saved, Progress))
+            self._require_same_root()
         else:
             self._meter.note = "choosing the keys"
             states, is_all = (samples, False) if samples else self._samples(self._case.state)
             self._begin(states, [], 0, compiles=may_compile(self._case.game) and not is_all)
         needed = self._progress.block * _row_bytes(self._progress.form)
-        self._meter.reserve(_LIBRARY_BYTES * self._progress.compiles + needed, "this work")
+        if not memory and self._progress.block > _BLOCKS.start:
+            self._meter.reserve(needed, "work that was begun with more memory")
         return max(min(threads, self._spare // needed), 1)
+
+    def _require_same_root(self) -> None:
+        with suppress(MisfitError):
+            key, _ = self.worker.codec.encode(self._case.state)
+            if key == self._progress.found.pieces[0].states.low:
+                return
+        raise InputError(
+            f"{self._folder.parent} holds work from another position, or on other rules. "
+            "Nothing was written; choose a new folder"
+        )
 
     def _samples(self, state: Any) -> tuple[list[Any], bool]:
         return sample_states(self._rules, state, self._meter)
@@ -115,7 +136,7 @@ class Analysis:
         progress.outliers = [[*self.worker.codec.encode(state)] for state in outliers]
         with self.worker.scratch.writer() as out:
             root = columns_of(form, [self.worker.codec.encode(self._case.state)])
-            progress.listing.add(write_run(out, root, block), 0)
+            progress.found.add(write_run(out, root, block), 0)
         self._journal.save(progress, at_once=True)
 
     def _use(self, progress: Progress) -> None:
@@ -123,8 +144,7 @@ class Analysis:
         setup = Setup(game, progress.form, self._folder, progress.block, progress.compiles)
         self.worker = Worker(setup, lambda: self._meter.tick(0))
 
-    def run(self, pool: Pool) -> list[Piece]:
-        """Return the pieces, whose frames then hold the values and distances too."""
+    def run(self, pool: Pool) -> Valued:
         self._pool = pool
         while not self._progress.is_done:
             try:
@@ -137,14 +157,14 @@ class Analysis:
             except StuckError as error:
                 self._explain_cycle(*error.args)
             self._journal.save(self._progress, at_once=self._progress.is_done)
-        return self._progress.listing.pieces
+        return Valued(self._progress.found.pieces, self._progress.found.digest)
 
     def map(self, tasks: Sequence[Task], phase: str = "") -> list[Any]:
         meter, phase = self._meter, phase or self._phase()
 
         def report(done: int) -> None:
             meter.note = phase + f", task {done + 1:,} of {len(tasks):,}" * (done + 1 < len(tasks))
-            meter.tick(self._progress.listing.count - meter.positions)
+            meter.tick(self._progress.found.count - meter.positions)
 
         report(0)
         return self._pool.run(self.worker.setup, tasks, report)
@@ -152,21 +172,21 @@ class Analysis:
     def _phase(self) -> str:
         progress = self._progress
         if not (graph := progress.graph):
-            return f"listing the states: layer {progress.listing.layers:,}"
+            return f"listing the states: layer {progress.found.layers:,}"
         share = 100 - 100 * graph.open // sum(shard.count for shard in graph.shards)
         return f"{'counting the distances' if progress.verdicts else 'valuing them'}: {share}%"
 
     def _advance(self, progress: Progress) -> None:
-        listing, graph = progress.listing, progress.graph
-        if not listing.is_complete():
-            listing.advance(self.worker, self.map, self._pool.size())
+        found, graph = progress.found, progress.graph
+        if not found.is_complete():
+            found.advance(self.worker, self.map, self._pool.size())
         elif not graph:
             self._begin_valuing(progress)
         elif graph.open:
             graph.advance(self.worker, self.map)
         elif progress.verdicts:
-            found = self.map([Task(distances.both_distances, f) for f in graph.verdicts(self.map)])
-            self._finish(progress, [*map(Frame.beside, progress.verdicts, found)])
+            both = self.map([Task(distances.both_distances, f) for f in graph.verdicts(self.map)])
+            self._finish(progress, [*map(Frame.beside, progress.verdicts, both)])
         elif any(shard.gains_midgame for shard in graph.shards):
             verdicts = graph.verdicts(self.map)
             progress.graph = distances.best_play(progress.shards, verdicts, graph.repeats, self.map)
@@ -175,7 +195,7 @@ class Analysis:
             self._finish(progress, graph.verdicts(self.map))
 
     def _begin_valuing(self, progress: Progress) -> None:
-        pieces, repeats = progress.listing.pieces, may_repeat(self._case.game)
+        pieces, repeats = progress.found.pieces, may_repeat(self._case.game)
         gains = has_gains(pieces)
         shards = shards_of(pieces, progress.block >> gains, by_layer=not repeats)
         progress.shards = [attrs.evolve(shard, mail=[]) for shard in shards] if gains else []
@@ -186,7 +206,7 @@ class Analysis:
     def _finish(self, progress: Progress, verdicts: list[Frame]) -> None:
         shards, start = iter(verdicts), 0
         frame = next(shards)
-        for piece in progress.listing.pieces:
+        for piece in progress.found.pieces:
             if start == frame.rows:
                 frame, start = next(shards), 0
             own = piece.states.frame.beside(frame.cut(start, start := start + piece.count))
@@ -207,7 +227,7 @@ class Analysis:
 
     def _explain_cycle(self, number: int) -> NoReturn:
         """Raise the error that the plain solver gives for a state that leads to a cycle."""
-        piece = [piece for piece in self._progress.listing.pieces if piece.first <= number][-1]
+        piece = [piece for piece in self._progress.found.pieces if piece.first <= number][-1]
         frame = piece.states.frame.cut(number - piece.first, number - piece.first + 1)
         (state,) = self.worker.codec.decode(*self.worker.scratch.read(frame).values())
         self._meter.note = "looking for a cycle"

@@ -16,7 +16,8 @@ import numpy as np
 from cgframe.solving.external.forward import Piece
 from cgframe.solving.external.frames import Frame
 from cgframe.solving.external.shards import Action, Priority, Shard, visit
-from cgframe.solving.external.tasks import Map, Task, Worker
+from cgframe.solving.external.tasks import Map, Task
+from cgframe.solving.external.workers import Worker
 
 
 class StuckError(Exception):
@@ -38,7 +39,7 @@ def shards_of(pieces: list[Piece], most: int, *, by_layer: bool) -> list[Shard]:
 
 def has_gains(pieces: list[Piece]) -> bool:
     gains = (facts.columns["gains"] for piece in pieces for facts in piece.facts)
-    return any(column.file or column.base for column in gains)
+    return any(column.span or column.base for column in gains)
 
 
 @attrs.define

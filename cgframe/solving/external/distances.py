@@ -15,9 +15,9 @@ from cgframe.solving.external.expansion import worth_of
 from cgframe.solving.external.frames import Frame, select
 from cgframe.solving.external.runs import grouped
 from cgframe.solving.external.shards import Shard
-from cgframe.solving.external.tasks import Map, Task, Worker
-
-ENDLESS = -1
+from cgframe.solving.listings import NO_DISTANCE
+from cgframe.solving.external.tasks import Map, Task
+from cgframe.solving.external.workers import Worker
 
 
 class BestMoves(NamedTuple):
@@ -81,6 +81,6 @@ def keep_best(
 def both_distances(worker: Worker, verdicts: Frame) -> Frame:
     """Return each state's two distances, from the verdicts in the game of best moves."""
     found = worker.scratch.read(verdicts)
-    distances = np.where(found["value"] == 0, ENDLESS, found["steps"])
+    distances = np.where(found["value"] == 0, NO_DISTANCE, found["steps"])
     with worker.scratch.writer() as out:
         return out.add({"hurried": distances[1::2], "delayed": distances[::2]})

@@ -5,17 +5,19 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cgframe.errors import UnsupportedGameError
 from cgframe.game.rules import Rules
 from cgframe.solving.external.frames import Columns, length, select, stacked
-from cgframe.solving.keys.bits import Numbers, as_number
+from cgframe.solving.keys.bits import Keys, Numbers, as_number, words_of
 from cgframe.solving.keys.codecs import Codec, columns_of
 from cgframe.solving.keys.layouts import MisfitError
 
 LARGEST = 1 << 61  # the sum of two numbers within this cannot overflow
 TOO_LARGE = "a gain or a value needs more than the 61 bits that a table has for it"
 _AT_ONCE = 128  # states
+_MIXER = np.uint64(0xD6E8FEB86659FD93)
 
 
 class OutgrownError(Exception):
@@ -55,6 +57,26 @@ def _joined(held: list[Expansion]) -> Expansion:
     return Expansion(np.concatenate(moves), np.concatenate(final), stacked([*children]))
 
 
+def digest_of(keys: Keys, found: Expansion) -> int:
+    """Return a sum of hashes of some states' moves and final gains. It is part of table format 2."""
+    own, children = _hashed(_MIXER, keys), found.children
+    moves = _hashed(np.repeat(own, found.moves) + children["code"].view(np.uint64), children["key"])
+    return int(moves.sum()) + int(_mixed(own + found.final.view(np.uint64)).sum())
+
+
+def _hashed(seeds: Any, keys: Keys) -> Any:
+    for word in words_of(keys).T:
+        seeds = _mixed(_mixed(seeds ^ word))
+    return seeds
+
+
+def _mixed(words: NDArray[np.uint64]) -> NDArray[np.uint64]:
+    """Scramble some words in place."""
+    words *= _MIXER
+    words ^= words >> np.uint64(32)
+    return words
+
+
 def worth_of(code: Numbers, value: Numbers) -> Numbers:
     """Return what moves are worth to their players, given the values of their children."""
     return (code >> 1) + value * (2 * (code & 1) - 1) if code.any() else -value
@@ -70,19 +92,28 @@ class Expander:
     def expand(self, states: Columns) -> Iterator[Expansion]:
         """Yield the expansions of all the states, in order and a few at a time."""
         for start in range(0, length(states), _AT_ONCE):
-            some, moves, final, children = select(states, slice(start, start + _AT_ONCE)), [], [], []
-            for at, state in enumerate(self._codec.decode(*some.values())):
-                self._check()
-                try:
-                    found, gain = self._expand(state)
-                except MisfitError:
-                    raise OutgrownError(*(as_number(keys, at) for keys in some.values())) from None
-                moves.append(len(found))
-                final.append(gain)
-                children += found
-            codes = np.array([child[2] for child in children], np.int64)
-            columns = columns_of(self._codec.form, children) | {"code": codes}
-            yield Expansion(np.array(moves), np.array(final), columns)
+            some = select(states, slice(start, start + _AT_ONCE))
+            try:
+                yield self.expand_states(self._codec.decode(*some.values()))
+            except MisfitError as error:
+                (at,) = error.args
+                raise OutgrownError(*(as_number(keys, at) for keys in some.values())) from None
+
+    def expand_states(self, states: list[Any]) -> Expansion:
+        """Expand some states, or raise `MisfitError` with the place of one whose child misfits."""
+        moves, final, children = [], [], []
+        for at, state in enumerate(states):
+            self._check()
+            try:
+                found, gain = self._expand(state)
+            except MisfitError:
+                raise MisfitError(at) from None
+            moves.append(len(found))
+            final.append(gain)
+            children += found
+        codes = np.array([child[2] for child in children], np.int64)
+        columns = columns_of(self._codec.form, children) | {"code": codes}
+        return Expansion(np.array(moves), np.array(final), columns)
 
     def _expand(self, state: Any) -> tuple[list[tuple[int, int, int]], int]:
         with self._lock:

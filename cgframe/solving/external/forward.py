@@ -11,7 +11,7 @@ from typing import NamedTuple
 import attrs
 import numpy as np
 
-from cgframe.solving.external.expansion import gathered
+from cgframe.solving.external.expansion import digest_of, gathered
 from cgframe.solving.external.frames import Columns, Frame, length, select, stacked
 from cgframe.solving.external.runs import (
     Run,
@@ -23,7 +23,8 @@ from cgframe.solving.external.runs import (
     quantiles,
     write_run,
 )
-from cgframe.solving.external.tasks import Map, Task, Worker
+from cgframe.solving.external.tasks import Map, Task
+from cgframe.solving.external.workers import Worker
 from cgframe.solving.keys.bits import as_number
 
 _FIRST_SMALL_LAYER, _LAYERS_TO_DOUBLE = 1 << 12, 10  # so that a long game has few pieces
@@ -51,12 +52,13 @@ class Piece:
 
 
 @attrs.define
-class Listing:
+class Enumeration:
     """The states that have been found, and the moves of the last layer if they await merging."""
 
     pieces: list[Piece] = attrs.field(factory=list)
     runs: list[Run] = attrs.field(factory=list)
     expanded: int = 0  # pieces
+    digest: int = 0  # of their moves
     may_explore: bool = True
 
     @property
@@ -90,6 +92,7 @@ class Listing:
             for piece, expanded in zip(frontier, results, strict=True):
                 piece.facts = expanded.facts
                 self.runs += expanded.runs
+                self.digest = (self.digest + expanded.digest) % (1 << 64)
             self.expanded = len(self.pieces)
 
     def _merge(self, worker: Worker, run: Map, threads: int) -> None:
@@ -117,21 +120,23 @@ class Expanded(NamedTuple):
 
     runs: list[Run]
     facts: list[Frame]
+    digest: int
 
 
-def expand(worker: Worker, states: Frame, first: int) -> Expanded:
-    done, scratch = Expanded([], []), worker.scratch
+def expand(worker: Worker, piece: Frame, first: int) -> Expanded:
+    runs, facts, digest, start, scratch = [], [], 0, 0, worker.scratch
+    states = scratch.read(piece)
     with scratch.writer() as brief, scratch.writer() as lasting:
-        for found in gathered(worker.expander.expand(scratch.read(states)), worker.block):
-            parents = np.repeat(np.arange(count := len(found.moves)), found.moves)
-            gains = np.bincount(parents[found.children["code"] >> 1 != 0], minlength=count)
-            done.facts.append(lasting.add({"moves": found.moves, "gains": gains, "final": found.final}))
+        for found in gathered(worker.expander.expand(states), worker.block):
+            children, parents = found.children, np.repeat(np.arange(count := len(found.moves)), found.moves)
+            digest += digest_of(states["key"][start : start + count], found)
+            gains = np.bincount(parents[children["code"] >> 1 != 0], minlength=count)
+            facts.append(lasting.add({"moves": found.moves, "gains": gains, "final": found.final}))
             if len(parents):
-                columns = select(found.children | {"parent": parents}, np.argsort(found.children["key"]))
-                run = write_run(brief, columns, worker.block)
-                done.runs.append(run._replace(frame=run.frame.shifted("parent", first)))
-            first += count
-    return done
+                run = write_run(brief, _sorted(children | {"parent": parents}), worker.block)
+                runs.append(run._replace(frame=run.frame.shifted("parent", first + start)))
+            start += count
+    return Expanded(runs, facts, digest)
 
 
 class Merged(NamedTuple):

@@ -28,12 +28,13 @@ _KEYS = "key", "rest"
 
 
 class Column(NamedTuple):
-    """Where a column lies. It holds each number less `base`; with no file, all are `base`."""
+    """Where a column lies. It holds each number less `base`, which leaves at most `span`."""
 
     file: str
     dtype: str
     offset: int
-    base: int
+    base: int = 0
+    span: int = 0
 
 
 class Frame(NamedTuple):
@@ -62,9 +63,9 @@ class Frame(NamedTuple):
         return Frame(self.rows, self.columns | {name: column._replace(base=column.base + by)})
 
 
-def narrowest(low: int, high: int) -> np.dtype[Any]:
-    """Return the smallest signed type that holds two numbers."""
-    return np.min_scalar_type(-1 - max(high, ~low, 0))
+def narrowest(columns: Iterable[Column]) -> np.dtype[Any]:
+    """Return the smallest signed type that holds the numbers of some columns."""
+    return np.min_scalar_type(min(min(each.base, ~(each.base + each.span), -1) for each in columns))
 
 
 def length(columns: Columns) -> int:
@@ -98,19 +99,20 @@ class Writer:
         return Frame(rows, {name: self._column(name, array) for name, array in columns.items()})
 
     def _column(self, name: str, array: NDArray[Any]) -> Column:
-        base = 0
+        base = span = 0
         if name not in _KEYS:
-            base, high = (int(array.min()), int(array.max())) if len(array) else (0, 0)
-            if base == high:
+            if len(array):
+                span = int(array.max()) - (base := int(array.min()))
+            if not span:
                 return Column("", "i1", 0, base)
-            narrow = np.empty(len(array), np.min_scalar_type(high - base))
-            array = np.subtract(array, base, out=narrow, casting="unsafe")
+            narrow = np.empty(len(array), np.min_scalar_type(span))
+            array = np.subtract(array, base, out=narrow, dtype=np.int64, casting="unsafe")
         offset, data = self._file.tell(), np.ascontiguousarray(array).view(np.uint8)
         require_room(self._path.parent, len(data))
         for part in (data.data, bytes(-len(data) % 8)):
             self._file.write(part)
             self.checksum = zlib.crc32(part, self.checksum)
-        return Column(self._path.name, array.dtype.str, offset, base)
+        return Column(self._path.name, array.dtype.str, offset, base, span)
 
 
 class Scratch:
@@ -137,7 +139,7 @@ class Scratch:
 
     def mapped(self, frame: Frame, name: str) -> NDArray[Any]:
         """Return a column as it is stored. Only the pages that are used take memory."""
-        file, dtype, offset, _ = frame.columns[name]
+        file, dtype, offset, *_ = frame.columns[name]
         if not (file and frame.rows):
             return np.broadcast_to(np.zeros(1, dtype), frame.rows)
         if not FILE_NAME.fullmatch(file):

@@ -17,14 +17,15 @@ from cgframe.solving.external.frames import FILE_NAME, Scratch
 from cgframe.solving.external.tasks import as_json
 
 _SAVE_EVERY, _SYNC_EVERY = 1, 300  # seconds
+_VERSION = b"1"  # of the scratch files; work of any other version is begun again
 _NAMES = _LATEST, _DURABLE = "latest.json", "durable.json"
 
 
 class Journal:
-    """Saves and loads progress, which is of use only to an analysis with the same `identity`."""
+    """Saves and loads progress."""
 
-    def __init__(self, scratch: Scratch, identity: str) -> None:
-        self._scratch, self._folder, self._identity = scratch, scratch.folder, identity.encode()
+    def __init__(self, scratch: Scratch) -> None:
+        self._scratch, self._folder = scratch, scratch.folder
         self._save_due, self._sync_due = monotonic(), monotonic() + _SYNC_EVERY
         self._durable_files: set[str] = set()
 
@@ -57,7 +58,7 @@ class Journal:
         if not at_once and monotonic() < self._save_due:
             return
         files = set(FILE_NAME.findall(text := as_json(progress)))
-        data = b"%08x %s" % (zlib.crc32(self._identity + text.encode()), text.encode())
+        data = b"%08x %s" % (zlib.crc32(_VERSION + text.encode()), text.encode())
         write_atomically(self._folder / _LATEST, data)
         if monotonic() >= self._sync_due:
             self._sync(files - self._durable_files)
@@ -74,7 +75,7 @@ class Journal:
     def _read(self, name: str) -> str:
         with suppress(FileNotFoundError):
             checksum, _, text = (self._folder / name).read_bytes().partition(b" ")
-            if checksum == b"%08x" % zlib.crc32(self._identity + text):
+            if checksum == b"%08x" % zlib.crc32(_VERSION + text):
                 return text.decode()
         return ""
 

@@ -14,7 +14,7 @@ from cgframe.errors import UnsupportedGameError
 from cgframe.solving.external.expansion import LARGEST, TOO_LARGE, worth_of
 from cgframe.solving.external.frames import Columns, Frame, Writer, length, select, stacked
 from cgframe.solving.external.runs import distinct, grouped
-from cgframe.solving.external.tasks import Worker
+from cgframe.solving.external.workers import Worker
 from cgframe.solving.keys.bits import Numbers
 
 Priority: TypeAlias = tuple[int, int]

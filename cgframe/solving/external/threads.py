@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from concurrent import futures
 from typing import Any
 
-from cgframe.solving.external.tasks import Setup, Task, Worker
+from cgframe.solving.external.workers import Setup, Worker
 
 _LAST_WAIT = 2  # seconds; a rule may hang
 
@@ -21,7 +21,7 @@ class ThreadPool:
     def size(self) -> int:
         return self._threads
 
-    def run(self, setup: Setup, tasks: Sequence[Task], report: Callable[[int], None]) -> list[Any]:
+    def run(self, setup: Setup, tasks: Sequence[Callable[[Worker], Any]], report: Callable[[int], None]) -> list[Any]:
         if not self.worker or self.worker.setup is not setup:
             self.worker = Worker(setup, self._check)
         self._stopped.clear()

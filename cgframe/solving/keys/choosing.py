@@ -26,17 +26,9 @@ _READ_BACK = 200  # states
 
 def sample_states(rules: Rules, root: Any, meter: Meter) -> tuple[list[Any], bool]:
     """Return the states nearest to one, and those of random games; and whether that is all."""
-    found = {(root := hashable(root)): None}
-    for state in (nearest := [root]):
-        meter.tick(0)
-        for _, child, _, _ in rules.edges(state):
-            if child not in found:
-                found[child] = None
-                nearest.append(child)
-        if len(nearest) > _NEAREST:
-            break
-    else:
-        return nearest, True
+    found = dict.fromkeys(islice(rules.reachable(root, lambda: meter.tick(0)), _NEAREST + 1))
+    if len(found) <= _NEAREST:
+        return list(found), True
     random, played = Random(0), 0
     while played < _PLAYED:
         game = list(islice(playout(rules, root, random, meter), _LONGEST_GAME))

@@ -49,25 +49,9 @@ def run_locally(game: Game, plan: SlabPlan, threads: int, advance: Advance) -> N
 
 def run_on_cluster(game: Game, plan: SlabPlan, address: str, advance: Advance) -> None:
     """Run the slabs wave by wave. No task needs another, so a lost worker costs only its own."""
-    import distributed
-
+    payload, size = pickled((game, plan)), 1 << plan.slab_bits
     with connected(address) as cluster:
-        # Not as an argument of `map`: a large one gets a task that the scheduler can fail on.
-        task = partial(solve_slab_on_worker, payload=pickled((game, plan)))
-        try:
-            for wave in waves(plan.slabs):
-                _await(cluster, cluster.client.map(task, wave, pure=False), plan, advance)
-        except distributed.KilledWorker:
-            raise LimitError("workers keep dying on a slab; try a lower --memory-limit") from None
-
-
-def _await(cluster: Cluster, futures: list[Any], plan: SlabPlan, advance: Advance) -> None:
-    while futures:
-        sleep(0.02)
-        advance(0, 0)
-        cluster.workers()  # which notices if there are none
-        for future in [future for future in futures if future.done()]:
-            with suppress(TimeoutError):  # its worker was lost, and Dask is running it again
-                solved = future.result(timeout=1)
-                futures.remove(future)
-                advance(solved, (1 << plan.slab_bits) - solved)
+        for wave in waves(plan.slabs):
+            calls = [partial(solve_slab_on_worker, slab, payload=payload) for slab in wave]
+            solved = sum(cluster.run(calls, lambda _: advance(0, 0)))
+            advance(solved, size * len(calls) - solved)
