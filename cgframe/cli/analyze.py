@@ -10,7 +10,7 @@ import click
 from cgframe.analysis.analyst import Analysis
 from cgframe.analysis.explanation import named_line, review_text
 from cgframe.analysis.files import analyze_cases
-from cgframe.cli import common, output, pictures
+from cgframe.cli import common, output, output_files
 from cgframe.display.notation import result_record
 from cgframe.game.cases import Result
 from cgframe.game.optional import Ties
@@ -55,13 +55,15 @@ def command(
     """
     limits = limits.started()
     chosen = common.choose_solver(solver, table)
-    picture = None if svg is None else pictures.checked_path(svg, inputs, "SVG")
+    picture = None if svg is None else output_files.checked_path(svg, inputs, "SVG")
     cases = inputs.cases(limits)
     numbered = {only: common.only_case(cases, only)} if only else dict(enumerate(cases, 1))
     paths = {number: picture for number in numbered if picture}
     if len(paths) > 1:
         for number, path in paths.items():
-            paths[number] = pictures.checked_path(path.with_stem(f"{path.stem}-{number}"), inputs)
+            paths[number] = output_files.checked_path(
+                path.with_stem(f"{path.stem}-{number}"), inputs
+            )
 
     def on_case(number: int) -> None:
         output.status.subject = f"case {number} of {len(cases)}"
@@ -70,7 +72,7 @@ def command(
         for number, analysis in analyses:
             yield number, analysis
             if picture and not analysis.is_reviewed:
-                pictures.save(paths[number], analysis.svg())
+                output_files.save(paths[number], analysis.svg())
 
     with common.enforcing(limits) as limits:
         work = partial(analyze_cases, numbered, chosen, limits, ties, on_case, review=not no_review)

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from cgframe.cli import common, output, pictures
+from cgframe.cli import common, output, output_files
 from cgframe.comparison.results import Comparison, Run, verdict
 from cgframe.comparison.run import DEFAULT_SECONDS, compare_groups
 from cgframe.display.notation import answer_record
@@ -65,7 +65,7 @@ def command(
     """
     if len(vary) > 1:
         raise click.UsageError("give --vary only once; fix the other options with --set")
-    if picture := None if plot is None else pictures.checked_path(plot, inputs):
+    if picture := None if plot is None else output_files.checked_path(plot, inputs):
         from cgframe.comparison.plot import require_format
 
         require_format(picture)

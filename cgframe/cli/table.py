@@ -1,17 +1,24 @@
-"""The `table build` and `table verify` commands."""
+"""The `table` commands."""
 
+import json
+from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from cgframe.cli import common, output
 from cgframe.display.notation import counted
 from cgframe.errors import InputError
+from cgframe.game.cases import Case
 from cgframe.game.model import Game
 from cgframe.loading import options
 from cgframe.runtime.limits import Limits, Meter, format_size
 
-_EPILOG = f"{common.GAME_HELP} For a game that its file defines, FILE holds one case."
+if TYPE_CHECKING:
+    from cgframe.tables.stats import AtDistance
+
+_EPILOG = f"{common.GAME_HELP} FILE holds one case, which gives the game or its first position."
 _MOST_BLOCKS_NAMED = 100
 
 folder_argument = click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
@@ -19,9 +26,9 @@ folder_argument = click.argument("folder", metavar="DIR", type=click.Path(path_t
 
 @click.group("table")
 def command() -> None:
-    """Build or verify a stored table of every position of a claim game.
+    """Build, verify or describe a stored table of every position of a game.
 
-    `solve`, `analyze` and `play` answer from one with --table DIR.
+    `solve`, `analyze`, `play`, `explore` and `values` answer from one with --table DIR.
     """
 
 
@@ -29,6 +36,7 @@ def command() -> None:
 @common.game_argument
 @folder_argument
 @common.file_argument
+@common.moves_option
 @common.set_option
 @click.option(
     "--scheduler",
@@ -40,6 +48,7 @@ def build(
     game: str,
     folder: Path,
     file: str | None,
+    moves: str | None,
     settings: tuple[str, ...],
     scheduler: str | None,
     limits: Limits,
@@ -48,14 +57,14 @@ def build(
 
     \b
     Example:
-      cgframe table build dots-and-boxes boxes-3x4 --set cols=4 --memory-limit 1G
+      cgframe table build connect-four c4 --set rows=4 --set cols=6 --memory-limit 500M
     """
-    from cgframe.tables.build import TableBuilder
+    from cgframe.tables.build import build as run
 
     limits = limits.started()
-    rules = _game(game, file, settings, limits)
+    case = _case(common.Input(game, file, file is None, settings, moves), limits)
     with common.enforcing(limits) as limits:
-        built = TableBuilder(rules, folder, limits, scheduler, output.warn).run()
+        built = run(case, folder, limits, scheduler, output.warn)
     output.say(
         f"{folder} is complete: {counted(built.solved, 'block')} solved, {built.kept:,} kept, "
         f"{format_size(built.bytes_on_disk)} on disk."
@@ -76,20 +85,10 @@ def verify(
 
     With no FILE or --set, the game takes the options that the table records.
     """
-    from cgframe.tables.store import read_manifest
     from cgframe.tables.verify import verify as run
 
     meter = Meter(limits.started())
-    if file or settings:
-        rules = _game(game, file, settings, meter.limits)
-    else:
-        cls, recorded = common.load_class(game, meter.limits), read_manifest(folder).options
-        known = {name: recorded[name] for name in options.parameters(cls) if name in recorded}
-        with common.enforcing(meter.limits):
-            try:
-                rules = options.build(cls, options.convert(cls, known))
-            except InputError:  # they are another game's, as verifying will say
-                rules = options.build(cls, {})
+    rules = _game_of(folder, common.Input(game, file, file is None, settings), meter.limits)
     with common.enforcing(meter.limits):
         found = run(rules, folder, seed, meter)
     for block, problem in list(found.bad_blocks.items())[:_MOST_BLOCKS_NAMED]:
@@ -108,6 +107,67 @@ def verify(
     )
 
 
-def _game(game: str, file: str | None, settings: tuple[str, ...], limits: Limits) -> Game:
-    cases = common.Input(game, file, file is None, settings).cases(limits)
-    return common.only_case(cases, None, "a table is built from a file of one").game
+@command.command(epilog=_EPILOG)
+@common.game_argument
+@folder_argument
+@common.file_argument
+@common.set_option
+@common.json_option
+@common.limit_options()
+def stats(
+    game: str,
+    folder: Path,
+    file: str | None,
+    settings: tuple[str, ...],
+    as_json: bool,
+    limits: Limits,
+) -> None:
+    """Count the positions that are won, drawn and lost, and show a longest win.
+
+    With no FILE or --set, the game takes the options that the table records.
+    """
+    from cgframe.tables.stats import statistics
+
+    limits = limits.started()
+    rules = _game_of(folder, common.Input(game, file, file is None, settings), limits)
+    with common.enforcing(limits):
+        found = statistics(rules, str(folder), Meter(limits))
+    if as_json:
+        return output.say(json.dumps(found))
+    output.say(
+        f"{counted(found['positions'], 'position')}, of which {found['finished']:,} are finished.\n"
+        f"Of the others, the player to move wins {found['won']:,}, draws {found['drawn']:,} "
+        f"and loses {found['lost']:,}."
+    )
+    if found["by_distance"]:
+        rows = [("Distance", "Won", "Lost"), *map(_cells, found["by_distance"])]
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        output.say("\n" + "\n".join("  ".join(map(str.rjust, row, widths)) for row in rows))
+    if example := found["example"]:
+        output.say(
+            f"\nA longest win takes {counted(found['longest'] or 0, 'move')}, and has the value "
+            f"{example['value']}.\nState: {example['state']}\nBest play: {' '.join(example['moves'])}"
+        )
+
+
+def _cells(row: "AtDistance") -> tuple[str, str, str]:
+    distance = "endless" if row["distance"] is None else f"{row['distance']:,}"
+    return distance, f"{row['won']:,}", f"{row['lost']:,}"
+
+
+def _case(given: common.Input, limits: Limits) -> Case:
+    return common.only_case(given.cases(limits), None, "a table is built from a file of one")
+
+
+def _game_of(folder: Path, given: common.Input, limits: Limits) -> Game:
+    """Return the game that is given, with a table's options if it is given none."""
+    from cgframe.tables.description import record_in
+
+    if given.file or given.settings:
+        return _case(given, limits).game
+    cls, recorded = common.load_class(given.game, limits), record_in(folder).get("options", {})
+    with common.enforcing(limits):
+        with suppress(InputError, TypeError):  # they are another game's, as the table will say
+            known = {name: recorded[name] for name in options.parameters(cls) if name in recorded}
+            return options.build(cls, options.convert(cls, known))
+        return options.build(cls, {})

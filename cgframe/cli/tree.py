@@ -5,7 +5,7 @@ from os.path import realpath
 import attrs
 import click
 
-from cgframe.cli import common, output, pictures
+from cgframe.cli import common, output, output_files
 from cgframe.errors import InputError
 from cgframe.runtime.limits import Limits
 from cgframe.trees.tree_builder import DEFAULT_DEPTH, record_tree
@@ -53,12 +53,12 @@ def command(
       echo "1x2 a1-b1 b1-b2" | cgframe tree dots-and-boxes --solver memo --svg tree.svg
     """
     limits = limits.started()
-    picture = None if svg is None else pictures.checked_path(svg, inputs, "SVG")
-    graph = None if dot is None else pictures.checked_path(dot, inputs, "DOT")
+    picture = None if svg is None else output_files.checked_path(svg, inputs, "SVG")
+    graph = None if dot is None else output_files.checked_path(dot, inputs, "DOT")
     if (
         picture
         and graph
-        and (realpath(picture) == realpath(graph) or pictures.is_same_file(picture, graph))
+        and (realpath(picture) == realpath(graph) or output_files.is_same_file(picture, graph))
     ):
         raise InputError(f"{dot}: --svg and --dot need different files")
     case = common.only_case(inputs.cases(limits), only)
@@ -66,7 +66,7 @@ def command(
         tree = attrs.evolve(record_tree(case, solver, depth, limits), max_min=max_min)
     with common.enforcing_memory(limits):
         if picture:
-            pictures.save(picture, tree.svg())
+            output_files.save(picture, tree.svg())
         if graph:
-            pictures.save(graph, tree.dot())
+            output_files.save(graph, tree.dot())
         output.say(str(tree))

@@ -1,28 +1,22 @@
 """The `values` command."""
 
-import csv
 import io
-import json
-import re
 import sys
-from collections.abc import Callable
-from types import SimpleNamespace
+from collections.abc import Callable, Iterator
+from random import Random
 from typing import Any
 
 import click
 
-from cgframe.cli import common, output
-from cgframe.display.notation import printable, written_state
-from cgframe.game.snapshots import unboxed
-from cgframe.runtime.limits import Limits
+from cgframe.cli import common, output_files, value_formats
+from cgframe.cli.value_formats import Rows
+from cgframe.display.notation import named_moves
+from cgframe.game.rules import Rules, move_value
+from cgframe.game.snapshots import hashable
+from cgframe.runtime.limits import Limits, Meter
 from cgframe.solvers.grundy import Grundy
-from cgframe.solving.all_values import StrongSolution, in_order
-
-# What a spreadsheet keeps as it is: a number that it can hold, or text that starts as no formula,
-# date or number does.
-_SAFE_CELL = re.compile(r"-?(0|[1-9][0-9]{0,14})$|[A-Za-z_'\"\[{]|\((?![0-9.,]+\)$)")
-# `writerow` returns what `write` does, which here is the text itself.
-_quoted = csv.writer(SimpleNamespace(write=str), quoting=csv.QUOTE_ALL, lineterminator="").writerow
+from cgframe.solving.all_values import listing_of
+from cgframe.solving.listings import NO_DISTANCE, Batch, Listing
 
 
 @click.command(
@@ -33,6 +27,10 @@ _quoted = csv.writer(SimpleNamespace(write=str), quoting=csv.QUOTE_ALL, lineterm
 @common.case_option
 @click.option("--distance", is_flag=True, help="Add how many moves each win or loss takes.")
 @click.option("--grundy", is_flag=True, help="Add each state's Sprague-Grundy value.")
+@click.option("--each-move", is_flag=True, help="Add what each legal move is worth.")
+@click.option("--sample", type=click.IntRange(0), metavar="N", help="Take N states at random.")
+@click.option("--seed", default=0, show_default=True, help="Chooses the sample.")
+@click.option("--parquet", metavar="FILE", help="Write this Parquet file, and print nothing.")
 @common.solver_option
 @common.json_option
 @common.table_option
@@ -42,6 +40,10 @@ def command(
     only: int | None,
     distance: bool,
     grundy: bool,
+    each_move: bool,
+    sample: int | None,
+    seed: int,
+    parquet: str | None,
     solver: str | None,
     as_json: bool,
     table: str | None,
@@ -55,29 +57,55 @@ def command(
     Examples:
       cgframe values kalah --set pits=2 --set seeds=1
       cgframe values nim.py --grundy > nim.csv
+      cgframe values rules.py --table saved --sample 1000 --each-move --parquet set.parquet
     """
     limits = limits.started()
+    if parquet and as_json:
+        raise click.UsageError("give --parquet or --json, not both")
+    write = value_formats.print_json if as_json else value_formats.print_csv
+    if parquet:
+        write = value_formats.parquet_writer(output_files.checked_path(parquet, inputs, "Parquet"))
     chosen = common.choose_solver(solver, table)
     start = inputs.start or (inputs.moves is None and _has_no_input(inputs.file))
     case = common.only_case(inputs._replace(start=start).cases(limits), only)
     with common.enforcing(limits) as limits:
+        columns: dict[str, Callable[[Batch], list[Any]]] = {"value": lambda batch: batch.values}
+        if distance:
+            columns["distance"] = lambda batch: [
+                None if left == NO_DISTANCE else left for left in batch.distances()
+            ]
         if grundy:  # which may decline the game, so it goes first
             (nimbers := Grundy(case.game, limits)).checked_grundy_value(case.state)
-        solved = StrongSolution(case.game, case.state, chosen, limits)
-        columns: dict[str, Callable[[Any], int | None]] = {"value": solved.values.__getitem__}
-        if distance:
-            columns["distance"] = solved.distance
-        if grundy:
-            columns["grundy"] = nimbers.grundy_value
-        if not as_json:
-            output.say_soon(",".join(["state", *columns]))
-        for state in solved.values:
-            solved.meter.tick(0)
-            row = {name: column(state) for name, column in columns.items()}
-            if as_json:
-                output.say_soon(json.dumps({"state": _as_data(unboxed(state)), **row}))
-            else:
-                output.say_soon(_csv_row(state, row))
+            columns["grundy"] = lambda batch: [
+                nimbers.grundy_value(hashable(state)) for state in batch.states
+            ]
+        with listing_of(case, chosen, limits) as listing:
+            if each_move:
+                columns["moves"] = lambda batch: _worths(Rules(case.game), listing, batch.states)
+            places = None
+            if sample is not None and sample < listing.count:
+                places = sorted(Random(seed).sample(range(listing.count), sample))
+
+            def rows() -> Iterator[Rows]:
+                meter = Meter(limits)
+                for batch in listing.batches(places):
+                    meter.tick(len(batch.states))
+                    yield batch.states, [column(batch) for column in columns.values()]
+
+            write([*columns], rows())
+
+
+def _worths(rules: Rules, listing: Listing, states: list[Any]) -> list[dict[str, int]]:
+    """Return what each move of some states is worth to its player, by its name."""
+    steps = [
+        {name: rules.play(state, move) for name, move in named_moves(rules, state).items()}
+        for state in states
+    ]
+    values = iter(listing.values_of([step.state for each in steps for step in each.values()]))
+    return [
+        {name: move_value(gain, again, next(values)) for name, (_, gain, again) in each.items()}
+        for each in steps
+    ]
 
 
 def _has_no_input(file: str | None) -> bool:
@@ -86,19 +114,3 @@ def _has_no_input(file: str | None) -> bool:
     if sys.stdin is None or sys.stdin.isatty():
         return True
     return isinstance(stream := sys.stdin.buffer, io.BufferedReader) and not stream.peek(1)
-
-
-def _as_data(state: object) -> object:
-    if isinstance(state, tuple | list):
-        return [*map(_as_data, state)]
-    if isinstance(state, frozenset | set):
-        return [*map(_as_data, in_order(state))]
-    return state if state is None or type(state) in (bool, int, str) else written_state(state)
-
-
-def _csv_row(state: object, row: dict[str, int | None]) -> str:
-    text = printable(written_state(state)).replace("\n", "\\n").replace("\t", "\\t")
-    cell = text if _SAFE_CELL.match(text) else f"'{text}"
-    if type(state) is not int:  # quoted even with no comma, since a ; may be taken as a separator
-        cell = _quoted([cell])
-    return ",".join([cell, *("" if number is None else str(number) for number in row.values())])

@@ -52,7 +52,9 @@ class Cluster:
         limits = (w["memory_limit"] // w["nthreads"] for w in workers if w["memory_limit"])
         return int(_SHARE_OF_MEMORY * min(limits, default=1 << 32))
 
-    def run(self, calls: Sequence[Callable[[], Result]], report: Callable[[int], None]) -> list[Result]:
+    def run(
+        self, calls: Sequence[Callable[[], Result]], report: Callable[[int], None]
+    ) -> list[Result]:
         """Return the calls' results, or raise the first one's error. Report how many are done."""
         import distributed
 

@@ -2,7 +2,8 @@
 
 import errno
 import os
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
@@ -57,11 +58,17 @@ def _replace(file: Path, data: bytes) -> bool:
 
 
 def write_atomically(file: Path, data: bytes, *, private: bool = False) -> None:
-    """Write a partial file and rename it. A file keeps its permissions, or else is `private`."""
+    with replacing(file, private=private) as draft:
+        draft.write_bytes(data)
+
+
+@contextmanager
+def replacing(file: Path, *, private: bool = False) -> Iterator[Path]:
+    """Yield a partial file, and then rename it. A file keeps its permissions, or is `private`."""
     draft = file.with_name(f".{file.name[:40]}.{os.urandom(6).hex()}.partial")
     try:
         draft.touch(0o600 if private else 0o666, exist_ok=False)
-        draft.write_bytes(data)
+        yield draft
         if not private:
             with suppress(OSError):  # the file may be new, and some disks have no permissions
                 draft.chmod(file.stat().st_mode)

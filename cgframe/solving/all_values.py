@@ -1,15 +1,18 @@
 """The values of all reachable states at once, and Grundy values."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property, partial
-from itertools import pairwise, starmap
+from itertools import islice, pairwise, starmap
 from math import inf
 from operator import lt
 from typing import Any, Generic
 
 from cgframe.display.notation import written_state
+from cgframe.errors import UnsupportedGameError
+from cgframe.game.cases import Case
 from cgframe.game.model import ExtraTurnGame, Move, State
+from cgframe.game.optional import find_optional
 from cgframe.game.rules import Rules
 from cgframe.game.snapshots import Snapshot, hashable, unboxed
 from cgframe.loading.registry import DEFAULT_SOLVER, SolverSpec
@@ -18,8 +21,10 @@ from cgframe.solvers.grundy import Grundy
 from cgframe.solvers.support.strong_solver import StrongSolver, strong_solver_of
 from cgframe.solving.checked_solver import CheckedSolver
 from cgframe.solving.distances import LookedUpDistances
-from cgframe.solving.listings import NO_DISTANCE, Batch, in_batches
+from cgframe.solving.listings import NO_DISTANCE, Batch, Listing, in_batches
 from cgframe.solving.solve import Default, state_or_initial
+
+_MOST_IN_MEMORY = 20_000  # states, unless a solver is named
 
 
 def all_values(
@@ -37,7 +42,9 @@ def all_values(
     `solve`.
     """
     limits = Limits(time_limit, memory_limit, threads).started()
-    values = StrongSolution(game, state_or_initial(game, state), solver, limits).values
+    values = StrongSolution(
+        CheckedSolver(solver, game, limits), state_or_initial(game, state), limits
+    ).values
     return _BySnapshot(values) if Snapshot in set(map(type, values)) else values
 
 
@@ -58,6 +65,27 @@ def grundy_value(
     return solver.checked_grundy_value(state_or_initial(game, state))
 
 
+@contextmanager
+def listing_of(case: Case, solver: SolverSpec, limits: Limits) -> Iterator[Listing]:
+    """List the states that a case leads to: from a table, from scratch files, or in memory."""
+    checked = CheckedSolver(solver, case.game, limits)
+    with ExitStack() as stack:
+        listing: Listing | None = None
+        if from_table := find_optional(checked.solver, "listing_from"):
+            listing = from_table(case.state)
+        elif solver == DEFAULT_SOLVER and _is_large(case, meter := Meter(limits)):
+            from cgframe.solving.external.listing import scratch_listing
+
+            with suppress(UnsupportedGameError):
+                listing = stack.enter_context(scratch_listing(case, meter))
+        yield listing or StrongSolution(checked, case.state, limits)
+
+
+def _is_large(case: Case, meter: Meter) -> bool:
+    reached = Rules(case.game).reachable(case.state, meter.tick)
+    return any(True for _ in islice(reached, _MOST_IN_MEMORY, _MOST_IN_MEMORY + 1))
+
+
 class StrongSolution(Generic[State, Move]):
     """A `Listing` that is held in memory.
 
@@ -65,20 +93,16 @@ class StrongSolution(Generic[State, Move]):
         values: Each state's, in order.
     """
 
-    def __init__(
-        self, game: ExtraTurnGame[State, Move], root: State, solver: SolverSpec, limits: Limits
-    ) -> None:
-        self._rules, self._limits, self.meter = Rules(game), limits, Meter(limits)
+    def __init__(self, checked: CheckedSolver[State, Move], root: State, limits: Limits) -> None:
+        self._rules, self._limits, self.meter = Rules(checked.game), limits, Meter(limits)
         self._steps: dict[State, int] = {}  # where they are distances
         root = hashable(root)
-        checked = CheckedSolver(solver, game, limits)
         if strong_solver := strong_solver_of(checked.solver):
             values = self._from_strong_solver(strong_solver, root)
         else:
             checked.solve(root)
             reached = self._rules.reachable(root, self.meter.tick)
             values = {state: checked.value_of(state) for state in reached}
-        del checked, strong_solver
         self.values = {state: values[state] for state in in_order(values)}
 
     @property

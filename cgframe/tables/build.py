@@ -61,7 +61,9 @@ def build(
     from cgframe.runtime.locking import locked
 
     meter = Meter(limits)
-    builder = _builder_class(case.game, folder)(case, folder, meter, scheduler, announce, block_bits)
+    builder = _builder_class(case.game, folder)(
+        case, folder, meter, scheduler, announce, block_bits
+    )
     try:
         builder.check(_is_vacant(folder))  # so that a refusal leaves nothing behind
     except InputError as error:

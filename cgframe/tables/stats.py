@@ -66,7 +66,9 @@ def statistics(game: Game, folder: str, meter: Meter) -> Statistics:
         drawn=len(table) - finished - won.total() - lost.total(),
         lost=lost.total(),
         longest=longest or None,
-        example=_example(solver, next(table._listing().batches([place])).states[0]) if longest else None,
+        example=_example(solver, next(table._listing().batches([place])).states[0])
+        if longest
+        else None,
         by_distance=[
             AtDistance(distance=None if at == NO_DISTANCE else at, won=won[at], lost=lost[at])
             for at in order

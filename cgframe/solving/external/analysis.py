@@ -70,6 +70,8 @@ class Valued(NamedTuple):
 class Analysis:
     """Values every state that a case leads to, in a folder where it may have been begun.
 
+    If the states have no layout, `on_numbering` is told why.
+
     Attributes:
         worker: The tools for reading its results.
     """
@@ -79,14 +81,14 @@ class Analysis:
         case: Case,
         folder: Path,
         meter: Meter,
-        announce: Callable[[str], None] = lambda _: None,
+        on_numbering: Callable[[str], None],
         block: int | None = None,
     ) -> None:
         self._case, self._rules, self._meter = case, Rules(case.game), meter
-        self._folder, self._announce, self._block = folder, announce, block
+        self._folder, self._on_numbering, self._block = folder, on_numbering, block
         self._journal = Journal(Scratch(folder))
 
-    def open(self, threads: int, samples: Sequence[Any] = (), memory: int | None = None) -> int:
+    def open(self, threads: int, memory: int | None = None) -> int:
         """Load or begin the work, for up to so many threads. Return how many the memory allows."""
         self._threads, self._spare = threads, (memory or self._meter.spare_bytes()) - _LIBRARY_BYTES
         self._meter.note = "checking the work so far"
@@ -97,7 +99,7 @@ class Analysis:
             self._require_same_root()
         else:
             self._meter.note = "choosing the keys"
-            states, is_all = (samples, False) if samples else self._samples(self._case.state)
+            states, is_all = self._samples(self._case.state)
             self._begin(states, [], 0, compiles=may_compile(self._case.game) and not is_all)
         needed = self._progress.block * _row_bytes(self._progress.form)
         if not memory and self._progress.block > _BLOCKS.start:
@@ -126,7 +128,7 @@ class Analysis:
             form = fitted_format(self._rules, [*states, *outliers], is_roomy=bool(outliers))
         except NoLayoutError as error:
             form, outliers = numbered_format(self._case, str(error)), []
-            self._announce(
+            self._on_numbering(
                 f"a state holds {error}, so the states are numbered, and must all fit in memory"
             )
         fitting = self._spare // (self._threads * _row_bytes(form))
@@ -220,7 +222,9 @@ class Analysis:
         outliers = self.worker.codec.decode(*columns_of(progress.form, pairs).values())
         if parent:
             if not progress.form.layout:
-                raise GameError(f"the rules do not always give the same moves at {brief(outliers[-1])}")
+                raise GameError(
+                    f"the rules do not always give the same moves at {brief(outliers[-1])}"
+                )
             children = [edge[1] for edge in self._rules.edges(outliers[-1])]
             outliers += [*children, *self._samples(outliers[-1])[0][::_THINNING]]
         self._begin(states, outliers, progress.restarts + 1, compiles=compiles)

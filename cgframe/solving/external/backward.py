@@ -82,7 +82,9 @@ class Graph:
             self.stage = "race"
         else:
             assert (last := unsettled[-1]).states
-            raise StuckError(last.first + int(worker.scratch.take(last.states, "place", np.array(-1))))
+            raise StuckError(
+                last.first + int(worker.scratch.take(last.states, "place", np.array(-1)))
+            )
 
     def _visit(
         self,

@@ -40,7 +40,9 @@ _STATES_AN_AUDIT = 1 << 17
 class _Code:
     """The kernel and the rules, for integers of one precision."""
 
-    def __init__(self, rules: Rules, codec: LayoutCodec, precision: Precision, meter: Meter) -> None:
+    def __init__(
+        self, rules: Rules, codec: LayoutCodec, precision: Precision, meter: Meter
+    ) -> None:
         samples = Samples(rules, hinted=False)
         samples.add_games_from(rules.initial_state(), meter)
         entry = partial(expand, KeyedGame(rules.game, codec))
@@ -110,7 +112,9 @@ class CompiledExpander(Expander):
         if code.module.stops[status] == OVERFLOW and code.module.precision != PRECISIONS[-1]:
             with self._lock, suppress(UnsupportedGameError):
                 if self._code is code:
-                    self._code = self._compile(PRECISIONS[PRECISIONS.index(code.module.precision) + 1])
+                    self._code = self._compile(
+                        PRECISIONS[PRECISIONS.index(code.module.precision) + 1]
+                    )
         return found, bool(status) or not batch.state
 
     def _audit(self, state: Columns, found: Expansion) -> None:
@@ -128,4 +132,6 @@ def _addresses(words: Columns) -> tuple[int, int]:
 def _last_outcome(found: Expansion) -> object:
     """Return the last state's moves, in any order, and its final gain."""
     last = select(found.children, slice(length(found.children) - found.moves[-1], None))
-    return Counter(zip(*(column.tolist() for column in last.values()), strict=True)), found.final[-1]
+    return Counter(zip(*(column.tolist() for column in last.values()), strict=True)), found.final[
+        -1
+    ]

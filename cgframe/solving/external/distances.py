@@ -15,9 +15,9 @@ from cgframe.solving.external.expansion import worth_of
 from cgframe.solving.external.frames import Frame, select
 from cgframe.solving.external.runs import grouped
 from cgframe.solving.external.shards import Shard
-from cgframe.solving.listings import NO_DISTANCE
 from cgframe.solving.external.tasks import Map, Task
 from cgframe.solving.external.workers import Worker
+from cgframe.solving.listings import NO_DISTANCE
 
 
 class BestMoves(NamedTuple):

@@ -65,7 +65,9 @@ def expand(game: KeyedGame, address: int, _: int) -> None:
             store(batch.codes, child, 2 * _in_range(step.gain) + step.extra_turn)
             child += 1
         is_over = not len(moves) and game.final_gain is not None
-        store(batch.final, batch.state, _in_range(as_word(game.final_gain(state))) if is_over else 0)
+        store(
+            batch.final, batch.state, _in_range(as_word(game.final_gain(state))) if is_over else 0
+        )
         store(batch.moves, batch.state, len(moves))
         # The key shows whether the rules changed the state, or its class changed it as it was made.
         _write(game, state, again := new_words(words), new_words(rest_words))

@@ -128,7 +128,10 @@ def expand(worker: Worker, piece: Frame, first: int) -> Expanded:
     states = scratch.read(piece)
     with scratch.writer() as brief, scratch.writer() as lasting:
         for found in gathered(worker.expander.expand(states), worker.block):
-            children, parents = found.children, np.repeat(np.arange(count := len(found.moves)), found.moves)
+            children, parents = (
+                found.children,
+                np.repeat(np.arange(count := len(found.moves)), found.moves),
+            )
             digest += digest_of(states["key"][start : start + count], found)
             gains = np.bincount(parents[children["code"] >> 1 != 0], minlength=count)
             facts.append(lasting.add({"moves": found.moves, "gains": gains, "final": found.final}))
@@ -146,7 +149,9 @@ class Merged(NamedTuple):
     links: list[tuple[int, Frame]]
 
 
-def merge(worker: Worker, runs: list[Frame], low: int, high: int | None, old: list[Frame]) -> Merged:
+def merge(
+    worker: Worker, runs: list[Frame], low: int, high: int | None, old: list[Frame]
+) -> Merged:
     scratch, links = worker.scratch, []
     edges = [run.cut(*places_of(scratch, run, low, high)) for run in runs]
     batches = scratch.batches((frame.only("key") for frame in edges), worker.block)
@@ -170,7 +175,9 @@ def merge(worker: Worker, runs: list[Frame], low: int, high: int | None, old: li
             by_owner = grouped(owner[at], batch | {"child": place[at]})
             links += [(number, out.add(columns)) for number, columns in by_owner]
     with scratch.writer() as out:
-        return Merged(write_run(out, select(states, new), worker.block) if len(new) else None, links)
+        return Merged(
+            write_run(out, select(states, new), worker.block) if len(new) else None, links
+        )
 
 
 def explore(worker: Worker, pieces: list[Run], newest: int, small: int) -> Run | None:

@@ -47,7 +47,9 @@ class Frame(NamedTuple):
         return Frame(
             stop - start,
             {
-                name: column._replace(offset=column.offset + start * np.dtype(column.dtype).itemsize)
+                name: column._replace(
+                    offset=column.offset + start * np.dtype(column.dtype).itemsize
+                )
                 for name, column in self.columns.items()
             },
         )
@@ -132,7 +134,10 @@ class Scratch:
             with (self.folder / name).open("rb") as file:
                 checksum, left = 0, os.fstat(file.fileno()).st_size - 4
                 while left > 0:
-                    checksum, left = zlib.crc32(file.read(n := min(left, 1 << 20)), checksum), left - n
+                    checksum, left = (
+                        zlib.crc32(file.read(n := min(left, 1 << 20)), checksum),
+                        left - n,
+                    )
                 return file.read() == checksum.to_bytes(4)
         except FileNotFoundError:
             return False

@@ -1,34 +1,39 @@
 """List the values of a game's states from scratch files, so that memory need not hold them all."""
 
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from typing_extensions import override
 
+from cgframe.errors import UnsupportedGameError
 from cgframe.game.cases import Case
 from cgframe.runtime.limits import Meter
 from cgframe.solving.external.analysis import Analysis
 from cgframe.solving.external.forward import Piece
 from cgframe.solving.external.frames import Columns
-from cgframe.solving.external.runs import is_first_of_its_kind, matches
+from cgframe.solving.external.runs import matches
 from cgframe.solving.external.sorting import stretches
-from cgframe.solving.external.workers import Worker
 from cgframe.solving.external.threads import ThreadPool
 from cgframe.solving.external.valued import ValuedStates
+from cgframe.solving.external.workers import Worker
 from cgframe.solving.keys.bits import Keys
 from cgframe.solving.listings import Listing
 
 
 @contextmanager
-def scratch_listing(case: Case, samples: Sequence[Any], meter: Meter) -> Iterator[Listing]:
+def scratch_listing(case: Case, meter: Meter) -> Iterator[Listing]:
+    """Value a case's states. Raise `UnsupportedGameError` if memory would have to hold them."""
+
+    def decline(reason: str) -> None:
+        raise UnsupportedGameError(reason)
+
     with tempfile.TemporaryDirectory(prefix="cgframe-", ignore_cleanup_errors=True) as folder:
-        analysis = Analysis(case, Path(folder), meter)
-        pieces, _ = analysis.run(ThreadPool(analysis.open(meter.threads, samples)))
+        analysis = Analysis(case, Path(folder), meter, decline)
+        pieces, _ = analysis.run(ThreadPool(analysis.open(meter.threads)))
         yield _Pieces(analysis.worker, pieces)
 
 

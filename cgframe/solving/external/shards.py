@@ -82,7 +82,12 @@ class Visited(NamedTuple):
 
 
 def visit(
-    worker: Worker, shard: Shard, firsts: list[int], action: Action, turn: Priority | None, alone: bool
+    worker: Worker,
+    shard: Shard,
+    firsts: list[int],
+    action: Action,
+    turn: Priority | None,
+    alone: bool,
 ) -> Visited:
     """Visit a shard. If no other has open states, it can run the rest of a race by itself."""
     with worker.scratch.writer() as brief, worker.scratch.writer() as lasting:
@@ -163,7 +168,9 @@ class _Visit:
 
     def _winning(self, some: Numbers) -> Numbers:
         states = self._states
-        return some[self._is_open[some] & (states["value"][some] > 0) & (states["blocked"][some] == 0)]
+        return some[
+            self._is_open[some] & (states["value"][some] > 0) & (states["blocked"][some] == 0)
+        ]
 
     def _priority(self, winning: Numbers) -> Priority | None:
         return least_priority(self._states["value"][winning], -self._states["pace"][winning])
@@ -197,7 +204,11 @@ class _Visit:
         shard, touched = self._shard, place[:0]
         for child, parent, code in self._links_to(place):
             self._worker.check()
-            mail = {"parent": parent, "worth": worth_of(code, value[child]), "steps": steps[child] + 1}
+            mail = {
+                "parent": parent,
+                "worth": worth_of(code, value[child]),
+                "steps": steps[child] + 1,
+            }
             mail["gains"] = gains = code >> 1 != 0
             if gains.any():
                 shard.gains_midgame |= bool((mail["steps"][gains] > 1).any())

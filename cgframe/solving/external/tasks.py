@@ -2,24 +2,15 @@
 
 import hashlib
 import json
-import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from pathlib import Path
-from typing import Any, Protocol, TypeAlias, TypeVar, get_type_hints
+from typing import Any, Protocol, TypeAlias, get_type_hints
 
 import attrs
 import cattrs
 
-from cgframe.errors import UnsupportedGameError
-from cgframe.game.model import Game
-from cgframe.game.rules import Rules
 from cgframe.runtime.files import write_atomically
-from cgframe.runtime.limits import Limits, Meter
-from cgframe.solving.external.expansion import Expander
 from cgframe.solving.external.workers import Setup, Worker
-from cgframe.solving.keys.codecs import KeyFormat, LayoutCodec, codec_for
-
 
 
 class Task:

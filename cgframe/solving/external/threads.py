@@ -21,7 +21,9 @@ class ThreadPool:
     def size(self) -> int:
         return self._threads
 
-    def run(self, setup: Setup, tasks: Sequence[Callable[[Worker], Any]], report: Callable[[int], None]) -> list[Any]:
+    def run(
+        self, setup: Setup, tasks: Sequence[Callable[[Worker], Any]], report: Callable[[int], None]
+    ) -> list[Any]:
         if not self.worker or self.worker.setup is not setup:
             self.worker = Worker(setup, self._check)
         self._stopped.clear()

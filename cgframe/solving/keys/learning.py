@@ -105,7 +105,9 @@ def _container(cls: Any, values: list[Any], slack: int, depth: int) -> Layout:
     if cls is dict and length:
         names = tuple(values[0])
         if {*map(type, names)} == {str} and all(v.keys() == values[0].keys() for v in values):
-            return Record(name, _parts([[v[n] for n in names] for v in values], slack, depth), names)
+            return Record(
+                name, _parts([[v[n] for n in names] for v in values], slack, depth), names
+            )
     items = [item for value in values for item in value]
     if name not in UNORDERED:
         return Sequence(name, learn(items, slack, depth), length)

@@ -143,7 +143,11 @@ class _Source:
         loop = f"for item in {f'sorted({items})' if sequence.type in UNORDERED else items}:"
         write, read = f"    write_{inner}(item, put, rest)", f"read_{inner}(take, rest)"
         if length is None:
-            reading = ["items = []", f"while take(1): items.append({read})", f"return {make}(items)"]
+            reading = [
+                "items = []",
+                f"while take(1): items.append({read})",
+                f"return {make}(items)",
+            ]
             return [loop, "    put(1, 1)", write, "put(0, 1)"], reading
         reading = [f"return {make}([{read} for _ in range({length:d})])"]
         return [_unless(f"len(value) == {length:d}"), loop, write], reading

@@ -70,7 +70,9 @@ class ClaimBuilder:
         layout = self._layout
         while True:
             try:
-                self._complete(manifest := attrs.evolve(self._manifest, dtype=layout.dtype), layout, afresh)
+                self._complete(
+                    manifest := attrs.evolve(self._manifest, dtype=layout.dtype), layout, afresh
+                )
             except TooNarrowError:
                 layout, afresh = layout.widened(), True
             else:

@@ -3,15 +3,12 @@
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from functools import partial
-from time import sleep
-from typing import Any
 
-from cgframe.errors import LimitError, missing_extra
+from cgframe.errors import missing_extra
 from cgframe.game.model import Game
 from cgframe.loading.pickling import pickled
-from cgframe.runtime.cluster import Cluster, connected
+from cgframe.runtime.cluster import connected
 from cgframe.solvers.sweep.blocks import waves
 from cgframe.tables.claims.slabs import SlabPlan, solve_slab, solve_slab_on_worker
 

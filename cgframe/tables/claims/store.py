@@ -89,7 +89,9 @@ class Store:
 
     def write(self, block: int, values: NDArray[Any]) -> None:
         self._values.write(self.folder, block, values)
-        self._checksums.write(self.folder, block, np.frombuffer(self._checksum(block, values), "<u8"))
+        self._checksums.write(
+            self.folder, block, np.frombuffer(self._checksum(block, values), "<u8")
+        )
 
     def _checksum(self, block: int, values: NDArray[Any]) -> bytes:
         crc = google_crc32c.value(

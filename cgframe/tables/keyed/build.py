@@ -59,7 +59,9 @@ class KeyedBuilder:
                 key, _ = self._states(Store(self._folder)).codec.encode(self._case.state)
                 if key == int(manifest.contents["root"], 16):
                     return
-            raise InputError(f"{self._folder} holds a table from another position, or of other rules")
+            raise InputError(
+                f"{self._folder} holds a table from another position, or of other rules"
+            )
 
     def build(self, afresh: bool) -> Built:
         if afresh:
@@ -95,11 +97,15 @@ class KeyedBuilder:
         return Prover(self._case.game, store, self._states(store), self._meter).fault()
 
     def _require_proof(self) -> None:
-        if not provenance_of(Store(self._folder), self._code).vouches_for() and (fault := self._fault()):
+        if not provenance_of(Store(self._folder), self._code).vouches_for() and (
+            fault := self._fault()
+        ):
             raise self._refusal(fault)
 
     def _refusal(self, fault: str) -> InputError:
-        return InputError(f"{self._folder}: the table {fault}. It is left as it was; choose a new folder")
+        return InputError(
+            f"{self._folder}: the table {fault}. It is left as it was; choose a new folder"
+        )
 
     def _solve(self, old: Contents | None, *, is_own: bool) -> int:
         """Write the table, and return its number of blocks. Work by other code has to be proved."""
@@ -109,7 +115,7 @@ class KeyedBuilder:
         analysis = Analysis(self._case, self._scratch, self._meter, self._announce, block)
         with ExitStack() as stack:
             pool = self._pool(analysis, stack)
-            is_in_doubt = analysis.is_resumed and not is_own
+            is_in_doubt = analysis.is_resumed and bool(old or not is_own)
             try:
                 blocks = self._write(analysis, analysis.run(pool), old)
                 if not (is_in_doubt and self._fault()):
@@ -141,7 +147,9 @@ class KeyedBuilder:
             root=f"{valued.pieces[0].states.low:x}",
             positions=count,
             block_bits=min(self._block_bits or _BLOCK_BITS, (count - 1).bit_length()),
-            dtypes={name: narrowest(frame.columns[name] for frame in frames).name for name in names},
+            dtypes={
+                name: narrowest(frame.columns[name] for frame in frames).name for name in names
+            },
             moves_digest=f"{valued.digest:016x}",
             index_digest="",
         )

@@ -45,7 +45,9 @@ class _Call:
                 _workers[self._payload] = Worker(unpickled(self._payload))
             worker = _workers[self._payload]
         if not (folder := worker.scratch.folder).is_dir():
-            raise InputError(f"a worker does not see the table at {folder.parent}; all must share it")
+            raise InputError(
+                f"a worker does not see the table at {folder.parent}; all must share it"
+            )
         try:
             self.result = self._task(worker)
         except CgframeError as error:  # whose attributes may not survive pickling

@@ -54,7 +54,9 @@ class Prover:
         return self.fault_among(self.findings(checks_values=False))
 
     def fault_among(self, findings: list[Findings]) -> str | None:
-        if sum(each.digest for each in findings) % (1 << 64) != int(self._store.contents["moves_digest"], 16):
+        if sum(each.digest for each in findings) % (1 << 64) != int(
+            self._store.contents["moves_digest"], 16
+        ):
             return "disagrees with the rules, which give other moves than they did"
         return None
 
@@ -69,7 +71,9 @@ class Prover:
 
         def run(*, compiles: bool) -> list[Findings]:
             form = KeyFormat(**self._store.contents["keys"])
-            pool = ThreadPool(max(min(meter.threads, meter.spare_bytes() // 2 // _BYTES_A_THREAD), 1))
+            pool = ThreadPool(
+                max(min(meter.threads, meter.spare_bytes() // 2 // _BYTES_A_THREAD), 1)
+            )
             return pool.run(Setup(self._game, form, Path(), 0, compiles), tasks, report)
 
         try:

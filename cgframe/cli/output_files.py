@@ -1,4 +1,4 @@
-"""The files that commands draw in, which are checked before any time is spent."""
+"""The files that commands write, which are checked before any time is spent."""
 
 import os
 import sys
@@ -11,14 +11,14 @@ from cgframe.errors import InputError
 from cgframe.runtime import watchdog
 from cgframe.runtime.files import write_whole
 
-_ENDINGS = {"SVG": (".svg",), "DOT": (".dot", ".gv", ".txt")}
+_ENDINGS = {"SVG": (".svg",), "DOT": (".dot", ".gv", ".txt"), "Parquet": (".parquet", ".pq")}
 
 
 def checked_path(name: str | Path, given: Input, kind: str | None = None) -> Path:
-    """Return where to draw, unless that would lose an input or the name promises another format."""
+    """Return where to write, unless that would lose an input or the name promises another format."""
     path, game, file = Path(name), given.game, given.file
     if path.is_dir() or not path.parent.is_dir():
-        raise InputError(f"{name}: cannot draw there: it must be a file in an existing folder")
+        raise InputError(f"{name}: cannot write there: it must be a file in an existing folder")
     inputs: list[str | int] = [f for f in (game, game.rpartition(":")[0]) if f.endswith(".py")]
     if file not in (None, "-"):
         inputs.append(file)
@@ -26,7 +26,7 @@ def checked_path(name: str | Path, given: Input, kind: str | None = None) -> Pat
         inputs.append(sys.stdin.fileno())
     is_code = ".py" in (path.suffix, Path(os.path.realpath(path)).suffix)
     if is_code or any(is_same_file(path, each) for each in inputs):
-        raise InputError(f"{name}: the picture would overwrite your input or your code")
+        raise InputError(f"{name}: this would overwrite your input or your code")
     if kind and path.suffix.lower() not in ("", *_ENDINGS[kind]):  # /dev/stdout has no ending
         raise InputError(
             f"{name}: the file would hold {kind}, so its name must end in {_ENDINGS[kind][0]}"
