@@ -30,7 +30,11 @@ def test_time_limit_in_a_sweep():
 )
 def test_memory_limit(spawn, name):
     ran = finish(spawn("solve", ENDLESS, "--start", "--solver", name, "--memory-limit", "70M"))
-    assert ran == (3, "", "cgframe: case 1 of 1: the memory limit of 70.0 MB was reached\n")
+    assert (ran.status, ran.out) == (3, "")
+    assert ran.err == (
+        "cgframe: case 1 of 1: the memory limit of 70.0 MB was reached. "
+        "With --checkpoint DIR, a run goes on from where the last one stopped\n"
+    )
 
 
 def test_a_table_that_cannot_fit_is_refused_before_it_is_made():

@@ -13,7 +13,7 @@ GameOfSize = Callable[[int, int], LineGame]
 _SIZE = re.compile(r"\W*+(\d{1,9})\s*[xX\N{MULTIPLICATION SIGN}]\s*(\d{1,9})\b(?![.-]\d):?")
 _DOT = r"[A-Za-z]\d++"
 _MOVE = re.compile(rf"{_DOT} ?{DASH}* ?{_DOT}(?! ?{DASH})|\S+")
-_HEADING = re.compile(r"=== Case \d+ of \d+ ===\s*")  # from `analyze`
+_HEADING = re.compile(r"=== (Case \d+ of|Review of case) \d+ ===\s*")  # from `analyze`
 
 
 def read(source: Source, game_of_size: GameOfSize) -> Iterator[Case[int, int]]:
