@@ -1,14 +1,18 @@
 """What compiling buys on games that were written with no thought for it."""
 
 import json
+import runpy
 import shlex
 import statistics
+import sys
 from pathlib import Path
 from random import Random
 
+from cgframe import UnsupportedGameError, load_game, solve
 from measuring import ours, race, under, warm_up
 
 FOLDER = Path(__file__).parent.parent / "tests/solvers/compiled/natural"
+BOARDS = Path(__file__).parent / "boards"
 
 # Sizes at which `alpha-beta` takes ten seconds or more.
 OPTIONS: dict[str, dict[str, object]] = {
@@ -27,16 +31,36 @@ BOARD_GAMES = "abc349_e", "connect_four", "domineering", "hexapawn", "kayles", "
 
 
 def measure(runs: int) -> None:
+    _compare({FOLDER / f"{name}.py": options for name, options in OPTIONS.items()}, runs)
+
+
+def measure_boards(runs: int) -> None:
+    """The same for thirty board games, of which those that compile are raced."""
+    games, files = {}, sorted(BOARDS.glob("*.py"))
+    for file in files:
+        names = runpy.run_path(str(file))
+        try:
+            for options, value in names["TRUTH"]:
+                if solve(load_game(str(file), **options), solver="compiled").value != value:
+                    sys.exit(f"{file.name} gets a wrong value with {options}")
+            games[file] = names["LARGE"]
+        except UnsupportedGameError as error:
+            print(f"{file.name}: {error}", flush=True)
+    print(f"{len(games)} of {len(files)} compile.")
+    _compare(games, runs)
+
+
+def _compare(games: dict[Path, dict[str, object]], runs: int) -> None:
     ratios = []
-    for name, options in OPTIONS.items():
-        command = f"solve {shlex.quote(str(FOLDER / f'{name}.py'))} --threads 1 --solver"
+    for file, options in games.items():
+        command = f"solve {shlex.quote(str(file))} --threads 1 --solver"
         compiled, plain = (
             ours(solver, f"{command} {solver}", json.dumps(options))
             for solver in ("compiled", "alpha-beta")
         )
         compiled.run()  # fills the cache
         compiled.seconds.clear()
-        print(f"\n{name}")
+        print(f"\n{file.stem}")
         race([compiled, plain], runs)
         ratios.append(plain.median / compiled.median)
     print(f"\nGeometric mean {statistics.geometric_mean(ratios):.1f}x, least {min(ratios):.1f}x.")

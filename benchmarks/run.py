@@ -181,7 +181,9 @@ LONG_WORKS = {
 
 
 @click.command()
-@click.argument("work", type=click.Choice([*WORKS, *LONG_WORKS, "auto", "natural", "order"]))
+@click.argument(
+    "work", type=click.Choice([*WORKS, *LONG_WORKS, "auto", "natural", "boards", "order"])
+)
 @click.option(
     "--peer",
     "peers",
@@ -215,6 +217,8 @@ def main(
         pkgutil.resolve_name(LONG_WORKS[work])()
     elif work == "natural":
         natural.measure(runs)
+    elif work == "boards":
+        natural.measure_boards(runs)
     elif work == "order":
         natural.measure_order(runs, against)
     elif work == "auto":
