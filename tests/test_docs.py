@@ -14,9 +14,8 @@ from helpers import ROOT
 
 BLOCK = re.compile(r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```', re.MULTILINE | re.DOTALL)
 COMMAND = re.compile(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
-SLOW_PAGES = {"checking.md", "comparing.md", "tutorial.md"}
 PAGES = [
-    pytest.param(page, id=page.name, marks=[pytest.mark.slow] * (page.name in SLOW_PAGES))
+    pytest.param(page, id=page.name, marks=[pytest.mark.slow] * (page.name != "README.md"))
     for page in (ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md")))
     if re.search("^```(python|console)", page.read_text(encoding="utf-8"), re.MULTILINE)
 ]

@@ -1,3 +1,5 @@
+import pytest
+
 from cgframe_gems_fight import contest as gems
 from cgframe_triangle_war import contest as triangles
 
@@ -9,6 +11,7 @@ def test_the_wheel_solves_both_samples(shell, write):
     assert "environment" in shell("python -c 'import cgframe_kalah as k; print(k.__file__)'").out
 
 
+@pytest.mark.slow
 def test_outside_plugins_join_in_and_broken_ones_harm_no_other(shell, write):
     write("site/outside-1.dist-info/METADATA", "Metadata-Version: 2.1\nName: outside\nVersion: 1\n")
     write("site/bad.py", "import no_such_module\n")

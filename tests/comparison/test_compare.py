@@ -41,6 +41,7 @@ def test_json_and_cold_starts(cli):
     assert shared[2]["positions"] == 0
 
 
+@pytest.mark.slow
 def test_the_compiled_solver_forgets_between_cases(cli):
     arguments = ("compare", "dots-and-boxes", "--solver", "compiled", "--threads", "1", "--json")
     first, second = records(cli(*arguments, stdin="2x2\n2x2\n"))
@@ -167,6 +168,7 @@ def test_faulty_rules_are_reported():
         compare(Endless("deep"), solvers=["memo"])
 
 
+@pytest.mark.slow
 def test_ablation_climbs_from_minimax(cli):
     options = "--start", "--set", "pits=3", "--set", "seeds=2"
     found = records(cli("compare", "kalah", *options, "--ablate", "--json"))

@@ -16,7 +16,7 @@ def runs_of(program):
 
 
 @pytest.mark.parametrize(
-    "part", [0, 1, *(pytest.param(part, marks=pytest.mark.slow) for part in range(2, PARTS))]
+    "part", [1, *(pytest.param(part, marks=pytest.mark.slow) for part in (0, *range(2, PARTS)))]
 )
 # A smaller seed is not a smaller program, so there is nothing to shrink.
 @settings(max_examples=10, phases=[Phase.generate])
@@ -25,6 +25,7 @@ def test_compiled_programs_agree_with_python(part, number):
     check_program(number * PARTS + part, optimize=part == 0)
 
 
+@pytest.mark.slow
 def test_most_runs_give_a_result():
     programs = [generate(seed) for seed in range(100)]
     finished = sum(not run.outcome.reason for program in programs for run in runs_of(program))

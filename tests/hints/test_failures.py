@@ -58,6 +58,7 @@ def test_true_hints_pass(game):
     assert_exact(game, 0, solve(game))
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize(
     ("name", "options"),

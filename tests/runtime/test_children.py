@@ -56,6 +56,7 @@ def test_a_worker_ends_with_compare(spawn, write, name):
     assert ends(worker)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ending", ["os._exit(3)", "raise SystemExit(3)"])
 def test_a_compiler_ends_with_its_parent_and_caches_nothing(write, tmp_path, ending):
     command = [sys.executable, write("impatient.py", IMPATIENT.format(ending=ending))]

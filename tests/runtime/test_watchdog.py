@@ -111,6 +111,7 @@ def test_a_rule_that_grows_for_ever_is_named_in_every_command(grow, command):
     assert ran.status == 3 and "rules.py, line 11, the memory limit of 200 MB" in ran.err
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("method", "trouble"),
     [

@@ -1,6 +1,7 @@
 import pytest
 
 
+@pytest.mark.slow
 def test_a_new_plugin_works_unedited(shell):
     assert shell("cgframe new my-game && pip install ./my-game").status == 0
     assert "my-game" in shell("cgframe list").out

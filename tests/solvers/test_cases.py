@@ -39,6 +39,7 @@ def start(spawn, write, cases, *options, another_thread=""):
     return spawn("solve", rules, file, "--solver", "memo", "--json", *options, env=environment)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("options", "another_thread", "processes"),
     [("--threads 3", "", 3), ("--threads 2", "1", 2), ("--threads 1", "", 1)],

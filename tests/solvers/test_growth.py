@@ -64,6 +64,7 @@ def test_the_audit_finds_one_move_among_very_many(name, monkeypatch):
         solver.solve(2)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "solver", [pytest.param("compiled", marks=pytest.mark.slow), "compiled-retrograde"]
 )
@@ -76,6 +77,7 @@ def test_depth_does_not_depend_on_the_threads(spawn, solver):
     assert (ran.out, ran.err) == ("1\n", "")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("job", "value"),
     [

@@ -12,9 +12,10 @@ from helpers import TESTS
 from interrupting import WORK
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "number",
-    [pytest.param(number, marks=[pytest.mark.slow] * (number < 2)) for number in range(len(WORK))],
+    range(len(WORK)),
 )
 def test_interrupts_at_any_moment(number):
     command = [sys.executable, TESTS / "interrupting.py", str(number)]

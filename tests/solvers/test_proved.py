@@ -31,6 +31,7 @@ def test_narrowing_finds_any_value_in_few_tests(value, data):
     assert len(set(targets)) == len(targets) < 64
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["alpha-beta", "compiled", "auto"])
 def test_the_error_has_true_bounds_and_a_move_that_achieves_one(name):
     def stop(meter):

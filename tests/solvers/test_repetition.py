@@ -54,6 +54,7 @@ def follow(case, choose):
     return case.lead, inf
 
 
+@pytest.mark.slow
 @settings(max_examples=300)
 @given(loopy_graphs(HUGE))
 def test_moves_from_cold_solves_collect_the_iterated_value(game):

@@ -48,6 +48,7 @@ def test_plain_solvers(solver, game, lead, ties):
     assert_breaks_ties(solver, game, lead, ties)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("solver", ["compiled", "compiled-retrograde"])
 @settings(max_examples=12)
 @given(graphs(st.integers(-1, 1)) | graphs(WIDE), SMALL)

@@ -75,6 +75,7 @@ def test_kill_9(build, hold_at, tmp_path, undisturbed):
     assert blocks(table) == undisturbed
 
 
+@pytest.mark.slow
 @not_on_windows("has no limit on file size")
 def test_a_full_disk(build, tmp_path, undisturbed):
     """A limit on file size fails the write of a large block midway, as a full disk does."""
@@ -88,6 +89,7 @@ def test_a_full_disk(build, tmp_path, undisturbed):
     assert blocks(tmp_path / "table") == undisturbed
 
 
+@pytest.mark.slow
 def test_a_cluster_builds_a_table_from_a_long_notebook(dask, cluster, tmp_path, monkeypatch):
     monkeypatch.setitem(linecache.cache, "cell", (0, None, ["#" * 200_000], "cell"))
     game, (_, address) = load_game("dots-and-boxes", rows=1, cols=3), cluster

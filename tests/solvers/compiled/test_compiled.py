@@ -146,6 +146,7 @@ def test_edits_are_never_answered_from_stale_code(write):
         solve(game, solver="compiled")
 
 
+@pytest.mark.slow
 def test_a_damaged_shared_or_unwritable_cache(spawn, write, tmp_path, code_cache):
     rules, cache = write("countdown.py", RULES.format(bonus=5, sign="+")), tmp_path / "cache"
     solve(CoinRow(), solver="compiled")
