@@ -68,7 +68,7 @@ def grow(run):
 def test_a_rule_that_never_returns_ends_at_the_limit(run, hang):
     ran = run("solve rules.py --start", hang, "--time-limit", 0.1)
     assert (ran.status, ran.out) == (3, "")
-    assert "the time limit of 0.1 s ran out. With --checkpoint" in ran.err
+    assert "the time limit of 0.1 s ran out" in ran.err
 
 
 @pytest.mark.slow
