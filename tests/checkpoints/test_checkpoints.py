@@ -105,6 +105,7 @@ def test_other_work_is_refused(cli, short_jobs, tmp_path, changes, said):
     assert lines(tmp_path / "saved") == before
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("source", [READABLE, UNREADABLE], ids=["readable", "unreadable"])
 def test_an_edit_that_no_sample_meets_is_refused(spawn, write, source):
     def run(text):

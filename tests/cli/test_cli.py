@@ -91,6 +91,7 @@ def test_a_closed_pipe(spawn, write):
     assert (process.wait(), process.stderr.read()) == (0, "")
 
 
+@pytest.mark.slow
 @not_on_windows("has no pseudo-terminals")
 def test_at_a_terminal_there_is_a_hint_and_progress(spawn):
     near, far = os.openpty()

@@ -79,6 +79,7 @@ def test_a_game_without_grundy_values_prints_nothing(cli):
     assert (ran.status, ran.out) == (2, "") and "gains 3" in ran.err
 
 
+@pytest.mark.slow
 def test_pipes(spawn):
     game = f"{GAMES}:Line"
     assert finish(spawn("values", game), '{"length": 1}').out == "state,value\n0,1\n1,0\n"

@@ -20,6 +20,7 @@ def records(ran):
     return [json.loads(line) for line in ran.out.splitlines()]
 
 
+@pytest.mark.slow
 def test_the_table(cli):
     ran = cli("compare", f"{GAMES}:CoinRow", "--start")
     rows = {line.split()[0]: line.split()[1:] for line in ran.out.splitlines() if line}
@@ -125,6 +126,7 @@ def test_the_table_is_ascii_and_has_figures_for_an_instant_run():
     assert run.seconds > 0 and text.isascii() and "0.0 ms" in text
 
 
+@pytest.mark.slow
 def test_a_solver_that_hangs_or_dies_harms_no_other(monkeypatch):
     def impatient_with_deaf(order, progress):
         seconds = 0.2 if order.solver is Deaf else order.seconds

@@ -84,6 +84,7 @@ def test_every_symmetry_is_found(name, options, count):
     assert len(load_game(name, **options).board.symmetries) == count
 
 
+@pytest.mark.slow
 def test_an_outside_board_gets_everything():
     outcomes = check_game(Wheel()).outcomes
     assert [(o.check, o.status) for o in outcomes if o.status != "passed"] == [

@@ -245,6 +245,7 @@ def test_refusals(text, message):
     assert str(refusal.value).count("input, line") == 1
 
 
+@pytest.mark.slow
 def test_a_board_is_read_if_and_only_if_a_game_reaches_it():
     game, reached = ConnectFour(2, 4), set()
     waiting = [Case.opening(game)]

@@ -111,6 +111,7 @@ FORKING = """
 """
 
 
+@pytest.mark.slow
 @not_on_windows("cannot fork")
 def test_a_fork_compiles_for_itself_and_leaves_its_parents_compiler_alone(write, tmp_path):
     with subprocess.Popen(

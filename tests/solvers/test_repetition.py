@@ -174,6 +174,7 @@ def test_rules_that_do_not_compile_are_still_checked():
     assert not check_game(Unusual()).failures
 
 
+@pytest.mark.slow
 def test_an_endless_line_stops_where_it_repeats(cli):
     found = analyze(Tug(1))
     assert (found.margin, found.line, found.line_repeats) == (0, (-1, 1), True)

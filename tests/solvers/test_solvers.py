@@ -63,6 +63,7 @@ def test_a_cycle_is_shown(name, loop, shown):
         solve(Line(5, loop), solver=name)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", GENERAL)
 def test_a_cycle_far_from_the_opening(name):
     with pytest.raises(GameError, match=r"cycle.*\(\d+ more\)"):

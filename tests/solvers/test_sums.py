@@ -63,12 +63,14 @@ def test_auto_finds_the_first_winning_move_of_a_large_sum():
     assert found.best_move == wins[0]
 
 
+@pytest.mark.slow
 def test_kayles():
     values = [grundy_value(Kayles((pins,))) for pins in (*range(1, 13), 70, 71, 82, 83)]
     assert values[:12] == [1, 2, 3, 1, 4, 3, 2, 1, 4, 2, 6, 4]
     assert values[12] != values[14] and values[13] == values[15]  # the period starts at 71
 
 
+@pytest.mark.slow
 def test_cram():
     """Lemoine and Viennot's values."""
     games = (load_game(f"{ROOT}/benchmarks/games/cram.py", rows=3, cols=n) for n in range(3, 9))

@@ -121,6 +121,7 @@ def files_in(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
+@pytest.mark.slow
 def test_every_edit_is_refused(rules, table):
     for edit in EDITS:
         with pytest.raises(InputError, match="disagrees with the rules"):

@@ -39,6 +39,7 @@ def test_a_bundled_game_is_played_on_its_picture_on_a_phone(visit, game, options
     expect(page.locator("#last-move")).to_contain_text(f"A played {moves[-1].name}")
 
 
+@pytest.mark.slow
 def test_going_back_branching_and_reloading(visit):
     page = visit("Stones")
     expect(page.locator("#moves .margin")).to_have_text(["-1", "-1", "★ +1"])
@@ -61,6 +62,7 @@ def test_going_back_branching_and_reloading(visit):
     expect(page.locator("#moves button")).to_have_text(["1", "3", "4"])
 
 
+@pytest.mark.slow
 @not_on_windows("cannot run a shell script as its browser")
 def test_the_browser_is_opened_without_the_secret_in_its_arguments(
     explore, tab, write, monkeypatch, tmp_path
@@ -83,6 +85,7 @@ def test_the_browser_is_opened_without_the_secret_in_its_arguments(
     assert server.process.wait(60) == 130 and not file.exists()
 
 
+@pytest.mark.slow
 def test_a_game_against_perfect_play_by_keyboard(visit):
     page = visit("Stones")
     page.get_by_label("You play").select_option(label="B, the second player")
@@ -97,6 +100,7 @@ def test_a_game_against_perfect_play_by_keyboard(visit):
     expect(page.locator("#board")).to_have_text("State: 2")
 
 
+@pytest.mark.slow
 def test_cases_options_and_the_saved_picture(visit, write):
     page = visit("dots-and-boxes", write("cases.txt", "1x1\n1x2 a1-b1 a1-a2\n"))
     page.get_by_label("Case, of 2").fill("2")
@@ -174,6 +178,7 @@ def test_a_games_text_stays_text(visit, game):
     expect(page.locator("img[src=x]")).to_have_count(0)
 
 
+@pytest.mark.slow
 def test_stepping_through_two_solvers(visit):
     page = visit("Stones", at="#view=solvers")
     page.get_by_label("The left solver").select_option(label="Minimax")

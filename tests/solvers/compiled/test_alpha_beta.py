@@ -109,6 +109,7 @@ def test_the_order_that_pays_is_kept(name, options, most_positions, counts_repli
     assert bool(solver._driver._threads[0].ctx.order & abi.BY_REPLIES) == counts_replies
 
 
+@pytest.mark.slow
 def test_a_search_is_the_same_whatever_memory_is_free():
     game = load_game("kalah", pits=5, seeds=3)
     solvers = (Compiled(game, Limits(memory=size, threads=1)) for size in ("300M", "470M", None))
@@ -183,6 +184,7 @@ def test_a_fault_in_a_new_branch_comes_after_the_answers_before_it(name, eager_a
         next(solutions)
 
 
+@pytest.mark.slow
 def test_full_logs_are_enlarged(monkeypatch):
     monkeypatch.setattr(thread_memory, "_FIRST_LOG_BYTES", 1000)
     solver = Compiled(game := load_game("kalah", seeds=3), Limits(threads=1))

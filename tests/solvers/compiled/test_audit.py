@@ -72,6 +72,7 @@ def test_a_fault_in_one_state_of_a_million(faulty_compiler, where, threads):
     assert caught.value.state == state and str(state[0]) in str(caught.value)
 
 
+@pytest.mark.slow
 def test_the_same_game_compiles_rightly_without_the_fault():
     assert solve(Needle(), solver="compiled").value == 1234
 

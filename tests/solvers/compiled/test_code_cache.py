@@ -82,6 +82,7 @@ def compilers(empty_cache, monkeypatch):
     until(lambda: not code_cache._running)
 
 
+@pytest.mark.slow
 def test_eight_threads_start_one_compiler_for_each_piece(empty_cache, monkeypatch):
     monkeypatch.setattr(LinkedCode, "specialize", lambda _: False)
     monkeypatch.setattr(children, "start_python", starter := Mock(wraps=children.start_python))

@@ -106,6 +106,7 @@ def test_an_index_out_of_range_beyond_the_sample_shows_the_line():
         solve(game, solver="compiled")
 
 
+@pytest.mark.slow
 def test_auto_changes_to_compiled_code_for_a_slow_job(monkeypatch):
     def become_slow(meter):
         if meter.positions > 2000:
