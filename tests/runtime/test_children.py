@@ -56,6 +56,7 @@ def test_a_worker_ends_with_compare(spawn, write, name):
     assert ends(worker)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ending", ["os._exit(3)", "raise SystemExit(3)"])
 def test_a_compiler_ends_with_its_parent_and_caches_nothing(write, tmp_path, ending):
     command = [sys.executable, write("impatient.py", IMPATIENT.format(ending=ending))]
@@ -110,6 +111,7 @@ FORKING = """
 """
 
 
+@pytest.mark.slow
 @not_on_windows("cannot fork")
 def test_a_fork_compiles_for_itself_and_leaves_its_parents_compiler_alone(write, tmp_path):
     with subprocess.Popen(

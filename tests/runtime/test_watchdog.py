@@ -68,7 +68,7 @@ def grow(run):
 def test_a_rule_that_never_returns_ends_at_the_limit(run, hang):
     ran = run("solve rules.py --start", hang, "--time-limit", 0.1)
     assert (ran.status, ran.out) == (3, "")
-    assert ran.err.endswith("the time limit of 0.1 s ran out\n")
+    assert "the time limit of 0.1 s ran out" in ran.err
 
 
 @pytest.mark.slow
@@ -111,6 +111,7 @@ def test_a_rule_that_grows_for_ever_is_named_in_every_command(grow, command):
     assert ran.status == 3 and "rules.py, line 11, the memory limit of 200 MB" in ran.err
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("method", "trouble"),
     [

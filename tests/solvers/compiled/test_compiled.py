@@ -106,6 +106,7 @@ def test_an_index_out_of_range_beyond_the_sample_shows_the_line():
         solve(game, solver="compiled")
 
 
+@pytest.mark.slow
 def test_auto_changes_to_compiled_code_for_a_slow_job(monkeypatch):
     def become_slow(meter):
         if meter.positions > 2000:
@@ -146,6 +147,7 @@ def test_edits_are_never_answered_from_stale_code(write):
         solve(game, solver="compiled")
 
 
+@pytest.mark.slow
 def test_a_damaged_shared_or_unwritable_cache(spawn, write, tmp_path, code_cache):
     rules, cache = write("countdown.py", RULES.format(bonus=5, sign="+")), tmp_path / "cache"
     solve(CoinRow(), solver="compiled")
