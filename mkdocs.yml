@@ -38,6 +38,7 @@ nav:
       - Long searches: checkpoints.md
       - Proofs: proofs.md
       - Stored tables: tables.md
+      - The formats of tables: table-formats.md
   - Games:
       - Triangle War: games/triangle-war.md
       - Gems Fight: games/gems-fight.md

@@ -88,3 +88,38 @@ def test_pipes(spawn):
     assert process.stdout.readline() == "state,value\n"
     process.stdout.close()
     assert (process.wait(), process.stderr.read()) == (0, "")
+
+
+SMALL_KALAH = "values", "kalah", "--set", "pits=3", "--set", "seeds=2", "--distance"
+
+
+@pytest.mark.parametrize("more", [(), ("--json",), ("--sample", 99, "--seed", 4, "--each-move")])
+def test_a_large_game_streams_the_same_rows(cli, monkeypatch, more):
+    in_memory = cli(*SMALL_KALAH, *more)
+    monkeypatch.setattr("cgframe.solving.all_values._MOST_IN_MEMORY", 10)
+    monkeypatch.setattr("cgframe.solving.all_values.StrongSolution", None)
+    assert cli(*SMALL_KALAH, *more) == in_memory and in_memory.status == 0
+
+
+def test_a_sample_is_seeded_and_has_the_worth_of_each_move(cli):
+    def rows(*more):
+        return [
+            *map(json.loads, cli(*SMALL_KALAH, "--json", "--each-move", *more).out.splitlines())
+        ]
+
+    whole, sample = rows(), rows("--sample", 200)
+    assert len(sample) == 200 and [row for row in whole if row in sample] == sample
+    assert sample == rows("--sample", 200) != rows("--sample", 200, "--seed", 1)
+    assert rows("--sample", 10**9) == whole
+    assert all(row["value"] == max(row["moves"].values()) for row in whole if row["moves"])
+
+
+def test_parquet_has_the_rows_of_the_csv(cli, write):
+    import pyarrow.parquet as pq
+
+    assert cli(*SMALL_KALAH, "--each-move", "--parquet", "set.parquet") == (0, "", "")
+    printed = csv.DictReader(cli(*SMALL_KALAH, "--each-move").out.splitlines())
+    for row, text in zip(pq.read_table("set.parquet").to_pylist(), printed, strict=True):
+        assert dict(row.pop("moves")) == json.loads(text.pop("moves"))
+        assert {name: "" if cell is None else str(cell) for name, cell in row.items()} == text
+    assert "must end in .parquet" in cli(*SMALL_KALAH, "--parquet", "set.csv").err

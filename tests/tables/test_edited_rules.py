@@ -6,11 +6,12 @@ import sys
 
 import pytest
 
-from cgframe import GameError, InputError, Limits, load_game
+from cgframe import GameError, InputError, load_game
 from cgframe.loading.code_digest import code_digest
-from cgframe.tables import build_table, open_table, proof, verify_table
-from cgframe.tables.build import TableBuilder
+from cgframe.tables import build_table, open_table, verify_table
+from cgframe.tables.claims import proof
 from helpers import finish
+from table_helpers import built
 
 # Each <name> is a place for an edit, which shows only at RARE. No sampled game comes near it.
 RULES = """
@@ -88,7 +89,7 @@ def rules(write, monkeypatch):
     """Write the rules with one edit, and give their path."""
     monkeypatch.setattr(sys, "dont_write_bytecode", True)
     monkeypatch.setattr(sys, "path", sys.path[:])
-    monkeypatch.setattr("cgframe.tables.provenance._MOST_ITEMS_ALWAYS_PROVED", 0)
+    monkeypatch.setattr("cgframe.tables.claims.store._MOST_ITEMS_ALWAYS_PROVED", 0)
 
     def edited(edit="", source=RULES):
         sys.modules.pop("table_neighbour", None)
@@ -105,7 +106,7 @@ def rules(write, monkeypatch):
 @pytest.fixture
 def table(rules, tmp_path, monkeypatch):
     monkeypatch.setenv("CGFRAME_CACHE_DIR", str(tmp_path / "cache"))
-    TableBuilder(load_game(rules()), tmp_path / "table", Limits(), block_bits=8).run()
+    built(load_game(rules()), tmp_path / "table", block_bits=8)
     return tmp_path / "table"
 
 
@@ -158,13 +159,13 @@ def test_an_unfinished_table_is_not_finished_under_other_rules(rules, tmp_path, 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(proof.Prover, "fault_from", interrupt)
         build_table(load_game(rules()), tmp_path / "table")
-    monkeypatch.setattr("cgframe.tables.build._MOST_ITEMS_PROVED", 0)
+    monkeypatch.setattr("cgframe.tables.claims.build._MOST_ITEMS_PROVED", 0)
     with pytest.raises(InputError, match="disagrees with the rules"):
         build_table(load_game(rules("helper")), tmp_path / "table")
 
 
 def test_a_block_from_a_table_of_edited_rules_is_refused(rules, table, tmp_path):
-    TableBuilder(load_game(rules("helper")), tmp_path / "other", Limits(), block_bits=8).run()
+    built(load_game(rules("helper")), tmp_path / "other", block_bits=8)
     for name in ("values", "seals"):
         shutil.copytree(tmp_path / "other" / name, table / name, dirs_exist_ok=True)
     with pytest.raises(InputError, match="disagrees with the rules"):
@@ -243,7 +244,7 @@ def test_compiled_rules_find_an_edit(tmp_path, monkeypatch):
             step = super().play(state, move)
             return step._replace(gain=step.gain + 9 * (state == RARE))
 
-    TableBuilder(game, tmp_path, Limits(), block_bits=8).run()
+    built(game, tmp_path, block_bits=8)
     in_python, fault = [], proof.Prover._fault
     monkeypatch.setattr(
         proof.Prover, "_fault", lambda *given: in_python.append(given[2].shape[1]) or fault(*given)

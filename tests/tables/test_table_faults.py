@@ -13,7 +13,7 @@ from helpers import finish, not_on_windows, wait_for
 RULES = """
     import os, time
     from cgframe.loading import code_digest
-    from cgframe.tables import build
+    from cgframe.tables.claims import build
     from cgframe_dots_and_boxes import DotsAndBoxes
     build._MOST_ITEMS_PROVED = 0
     code_digest._PURE_LIBRARIES.update(["os", "time"])
@@ -42,7 +42,7 @@ def checksummed(folder):
 def undisturbed(tmp_path_factory):
     folder = tmp_path_factory.mktemp("undisturbed")
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("cgframe.tables.build._MOST_ITEMS_PROVED", 0)
+        patch.setattr("cgframe.tables.claims.build._MOST_ITEMS_PROVED", 0)
         build_table(load_game("dots-and-boxes"), folder)
     return blocks(folder)
 
@@ -127,3 +127,57 @@ def test_a_cluster_that_loses_its_scheduler(build, hold_at, dask, cluster, tmp_p
 
     ran = finish(build("--scheduler", address))
     assert ran.status == 2 and "cannot reach a Dask scheduler" in ran.err
+
+
+KEYED = "table", "build", "connect-four", "table", "--set", "rows=4", "--set", "cols=4"
+SMALL_MEMORY = "--memory-limit", "200M"
+
+
+def keyed_blocks(folder):
+    return {p.relative_to(folder): p.read_bytes() for p in folder.glob("*/c/**/*") if p.is_file()}
+
+
+@pytest.fixture(scope="module")
+def undisturbed_keyed(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("undisturbed")
+    build_table(load_game("connect-four", rows=4, cols=4), folder)
+    return keyed_blocks(folder)
+
+
+def scratch_files(tmp_path):
+    return len(list((tmp_path / "table" / "scratch").glob("*.bin")))
+
+
+@pytest.mark.slow
+def test_kill_9_with_keys(spawn, tmp_path, undisturbed_keyed):
+    for count in 1, 15, 40:
+        process = spawn(*KEYED, *SMALL_MEMORY)
+        wait_for(lambda p=process, n=count: scratch_files(tmp_path) >= n or p.poll() is not None)
+        process.kill()
+        process.wait()
+    assert finish(spawn(*KEYED, "--threads", 1)).status == 0
+    assert keyed_blocks(tmp_path / "table") == undisturbed_keyed and not scratch_files(tmp_path)
+
+
+@pytest.mark.slow
+@not_on_windows("has no limit on file size")
+def test_a_full_disk_with_keys(spawn, tmp_path, undisturbed_keyed):
+    import resource
+
+    small = 100_000, 100_000
+    ran = finish(spawn(*KEYED, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, small)))
+    assert ran.status == 3 and "the disk is full" in ran.err
+    assert finish(spawn(*KEYED)).status == 0
+    assert keyed_blocks(tmp_path / "table") == undisturbed_keyed
+
+
+@pytest.mark.slow
+def test_a_cluster_that_loses_a_worker_with_keys(spawn, dask, cluster, tmp_path, undisturbed_keyed):
+    _, address = cluster
+    doomed = dask("worker", address, "--no-nanny", "--nthreads", 1)
+    process = spawn(*KEYED, *SMALL_MEMORY, "--scheduler", address)
+    wait_for(lambda: scratch_files(tmp_path) >= 10)
+    doomed.kill()
+    dask("worker", address, "--no-nanny", "--nthreads", 2)
+    assert finish(process).status == 0
+    assert keyed_blocks(tmp_path / "table") == undisturbed_keyed

@@ -15,10 +15,10 @@ from cgframe.runtime.limits import Meter
 from cgframe.runtime.locking import locked
 from cgframe.solvers.memo import Memo
 from cgframe.tables import build_table, open_table, verify_table
-from cgframe.tables.build import TableBuilder
 from clocks import WorkClock
 from games import Claims
 from helpers import TESTS, not_on_windows
+from table_helpers import built
 
 FIXTURE = TESTS / "table_v1"
 GAME = load_game("dots-and-boxes", rows=1, cols=3)
@@ -46,7 +46,7 @@ def test_format_1_opens_whole_with_and_without_cgframe(table):
 @pytest.mark.parametrize("spread", [1, 100, 10**12])
 def test_any_points_and_blocks_match_memo(tmp_path, block_bits, spread):
     game = Claims((0, *np.random.default_rng(1).integers(-spread, spread, 254).tolist(), 0))
-    TableBuilder(game, tmp_path, Limits(), block_bits=block_bits).run()
+    built(game, tmp_path, block_bits=block_bits)
     assert open_table(game, tmp_path).values(range(256)).tolist() == all_values(game, 256)
     assert not verify_table(game, tmp_path).bad_blocks
 
@@ -127,22 +127,40 @@ def edit(path, change):
     [
         (
             "zarr.json",
-            lambda r: r["attributes"]["cgframe_table"].update(format=2),
+            lambda r: r["attributes"]["cgframe_table"].update(format=3),
             "upgrade cgframe",
         ),
         ("zarr.json", lambda r: r["attributes"]["cgframe_table"].update(dtype="int16"), "damaged"),
         ("zarr.json", lambda r: r.pop("attributes"), "not a cgframe table"),
-        (
-            "values/zarr.json",
-            lambda r: r["codecs"].insert(0, {"name": "numcodecs.pickle"}),
-            "damaged",
-        ),
     ],
 )
 def test_bad_metadata(cli, table, file, change, message):
     edit(table / file, change)
     ran = cli("solve", *NAMED, "--start", "--table", table)
     assert ran.status == 2 and message in ran.err
+
+
+def test_a_codec_that_a_table_names_is_never_run(cli, table):
+    edit(table / "values/zarr.json", lambda r: r["codecs"].insert(0, {"name": "numcodecs.pickle"}))
+    assert cli("solve", *NAMED, "--start", "--table", table).out == "-1\n"
+    ran = cli("table", "verify", "dots-and-boxes", table)
+    assert ran.status == 2 and "zarr.json is missing or damaged" in ran.err
+
+
+def test_distances_statistics_and_values(cli, table):
+    stored = open_table(GAME, table)
+    assert (stored.distance(0), len(stored), 1023 in stored, 1024 in stored) == (
+        10,
+        1024,
+        True,
+        False,
+    )
+    values = all_values(GAME, 1024)[:-1]
+    found = json.loads(cli("table", "stats", "dots-and-boxes", table, "--json").out)
+    assert (found["finished"], found["drawn"]) == (1, values.count(0))
+    assert found["won"] == sum(value > 0 for value in values)
+    listed = "values", *NAMED, "--distance", "--each-move", "--sample", 50
+    assert cli(*listed, "--table", table) == cli(*listed)
 
 
 def test_lost_array_metadata_is_repaired(table):
@@ -185,7 +203,7 @@ def test_verify_compares_with_the_scalar_rules(tmp_path, monkeypatch):
             return super().subset_points(taken, items) * (2 if len(items) > 4 else 1)
 
     game = Careless(tuple(state.bit_count() // 2 for state in range(64)))
-    monkeypatch.setattr("cgframe.tables.build._MOST_ITEMS_PROVED", 0)  # as if it were large
+    monkeypatch.setattr("cgframe.tables.claims.build._MOST_ITEMS_PROVED", 0)  # as if it were large
     build_table(game, tmp_path)
     found = verify_table(game, tmp_path)
     assert "disagrees with the rules" in found.bad_blocks[0] and not found.is_mendable
@@ -226,16 +244,13 @@ def test_two_builds_in_one_new_folder(tmp_path, cols):
     other, second, has_begun = load_game("dots-and-boxes", rows=1, cols=cols), [], Event()
 
     def start_second(_):
-        builder = TableBuilder(
-            other, tmp_path / "new", Limits(), announce=lambda _: has_begun.set()
+        second.append(
+            pool.submit(built, other, tmp_path / "new", announce=lambda _: has_begun.set())
         )
-        second.append(pool.submit(builder.run))
         assert has_begun.wait(120)
 
     with ThreadPoolExecutor(1) as pool:
-        assert (
-            TableBuilder(GAME, tmp_path / "new", Limits(), announce=start_second).run().solved == 1
-        )
+        assert built(GAME, tmp_path / "new", announce=start_second).solved == 1
     if cols == 3:
         assert second[0].result().kept == 1
     else:
@@ -276,7 +291,7 @@ def test_no_block_is_written_into_another_table(table, tmp_path, monkeypatch):
     def lose_the_race(folder, *_, **__):
         shutil.copytree(table, folder, dirs_exist_ok=True)
 
-    monkeypatch.setattr("cgframe.tables.store.prepare", lose_the_race)
+    monkeypatch.setattr("cgframe.tables.claims.store.prepare", lose_the_race)
     (table / "seals/c/0").unlink()
     with pytest.raises(InputError, match="a different table"):
-        TableBuilder(Claims((0,) * 1024), tmp_path / "new", Limits(), block_bits=8).run()
+        built(Claims((0,) * 1024), tmp_path / "new", block_bits=8)
