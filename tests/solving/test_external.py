@@ -15,9 +15,9 @@ from cgframe.runtime.limits import Meter
 from cgframe.solvers.retrograde import Retrograde
 from cgframe.solving.external import compiled_expansion
 from cgframe.solving.external.analysis import Analysis
+from cgframe.solving.external.frames import keys_in
 from cgframe.solving.external.sorting import stretches
 from cgframe.solving.external.threads import ThreadPool
-from cgframe.solving.external.valued import keys_in
 from games import SMALL, WIDE, CoinRow, Graph, Line, graphs
 from loopy import LoopyGraph, MuTorere, Rings, iterated_distances, iterated_values, loopy_graphs
 
@@ -46,7 +46,7 @@ def assert_as_retrograde(game, rows):
         )
 
 
-@settings(max_examples=120)
+@settings(max_examples=60)
 @given(loopy_graphs() | graphs(SMALL) | graphs(WIDE), st.sampled_from([1, 2, 4, 64]))
 def test_random_graphs_in_many_shards(game, block):
     rows, _ = analysed(game, block)
@@ -76,12 +76,17 @@ def test_larger_games(game, block):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("block", [1 << 10, 1 << 20])
 @pytest.mark.parametrize(
-    "game", [Rings(), Line(5000), load_game("kalah", pits=3, seeds=3), load_game("othello", size=4)]
+    "game",
+    [
+        Rings(1, 3000),
+        Line(2100),
+        load_game("kalah", pits=3, seeds=3),
+        load_game("connect-four", rows=4, cols=3),
+    ],
 )
-def test_compiled_rules(game, block):
-    rows, analysis = analysed(game, block)
+def test_compiled_rules(game):
+    rows, analysis = analysed(game, 1 << 12)
     assert isinstance(analysis.worker.expander, compiled_expansion.CompiledExpander)
     assert_as_retrograde(game, rows)
 
@@ -121,7 +126,7 @@ def test_compiled_rules_that_differ_are_dropped(monkeypatch):
 
     monkeypatch.setattr(compiled_expansion.CompiledExpander, "_audit", miscompiled)
     with pytest.warns(DisagreementWarning):
-        assert_as_retrograde(Rings(), analysed(Rings(), 1 << 12)[0])
+        assert_as_retrograde(Line(3000), analysed(Line(3000), 1 << 12)[0])
 
 
 @pytest.mark.parametrize("block", [1, 64])

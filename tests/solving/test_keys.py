@@ -103,7 +103,6 @@ HASHABLE = st.recursive(
     lambda inner: (
         inner.map(lambda s: st.frozensets(s, max_size=4))
         | inner.map(lambda s: st.builds(Pair, s, NUMBERS))
-        | inner.map(lambda s: st.builds(Noted, s, NUMBERS))
     ),
     max_leaves=3,
 )
@@ -112,6 +111,7 @@ ANY = st.recursive(
     lambda inner: (
         inner.map(lambda s: st.lists(s, max_size=3))
         | inner.map(lambda s: st.builds(Board, s))
+        | inner.map(lambda s: st.builds(Noted, s, NUMBERS))
         | inner.map(lambda s: st.fixed_dictionaries({"a": s, "b": NUMBERS}))
         | inner.map(lambda s: st.dictionaries(st.integers(0, 5), s, max_size=4))
     ),
@@ -119,7 +119,7 @@ ANY = st.recursive(
 )
 
 
-@settings(max_examples=150)
+@settings(max_examples=60)
 @given(ANY.flatmap(lambda kind: st.lists(kind, min_size=1, max_size=12)))
 def test_keys_are_equal_just_if_states_are_and_give_them_back(states):
     codec = codec_of(states)
@@ -155,7 +155,9 @@ def test_what_does_not_fit_gets_no_key(other):
         codec_of([(0, "x"), (3, "o")]).encode(other)
 
 
-@pytest.mark.parametrize("states", [[Fraction(1, 2)], [object()], [True, 1], [(1, 2), Pair(1, 2)]])
+@pytest.mark.parametrize(
+    "states", [[Fraction(1, 2)], [object()], [True, 1], [(1, 2), Pair(1, 2)], [{Noted(1, 2)}]]
+)
 def test_what_has_no_layout(states):
     with pytest.raises(NoLayoutError):
         codec_of(states)

@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
+from itertools import islice
 
 import numpy as np
 from typing_extensions import override
@@ -26,14 +27,15 @@ from cgframe.solvers.compiled.bridge.audit import disagreement
 from cgframe.solvers.compiled.bridge.code_cache import build_of
 from cgframe.solvers.compiled.bridge.linking import MOST_SPECIALIZED_WORDS
 from cgframe.solvers.compiled.bridge.samples import Samples
-from cgframe.solving.external.expansion import Expander, Expansion
+from cgframe.solving.external.expansion import GOES_ON, Expander, Expansion
 from cgframe.solving.external.expansion_kernel import Batch, KeyedGame, expand
-from cgframe.solving.external.frames import Columns, length, select
+from cgframe.solving.external.frames import Columns, constant, keys_in, length, select
 from cgframe.solving.keys.bits import keys_from_words, words_of
 from cgframe.solving.keys.codecs import LayoutCodec
 
 _STATES_A_CALL, _CHILDREN_A_CALL = 1 << 16, 1 << 17
 _MOST_USUAL_MOVES = 1 << 12
+_SAMPLES = 50  # states, which show the classes that the rules make
 _STATES_AN_AUDIT = 1 << 17
 
 
@@ -44,7 +46,8 @@ class _Code:
         self, rules: Rules, codec: LayoutCodec, precision: Precision, meter: Meter
     ) -> None:
         samples = Samples(rules, hinted=False)
-        samples.add_games_from(rules.initial_state(), meter)
+        for state in islice(rules.reachable(rules.initial_state(), meter.tick), _SAMPLES):
+            samples.add(state)
         entry = partial(expand, KeyedGame(rules.game, codec))
         catalogue = Catalogue(rules.game, is_made=samples.is_made)
         try:
@@ -92,17 +95,21 @@ class CompiledExpander(Expander):
         room = min(count * _MOST_USUAL_MOVES, _CHILDREN_A_CALL)
         parents = {name: np.ascontiguousarray(words_of(keys)) for name, keys in states.items()}
         words = {name: np.empty((room, each.shape[1]), np.uint64) for name, each in parents.items()}
-        (moves, final), codes = np.empty((2, count), np.int64), np.empty(room, np.int64)
+        (moves, final), (codes, endings) = (np.empty((2, n), np.int64) for n in (count, room))
         workspace, memory = code.workspace(), np.zeros(Batch.SIZE // 8, np.int64)
         batch, coverage = Batch(memory.ctypes.data), workspace.coverage
         batch.workspace, batch.last_state, batch.last_child = workspace.address, count, room
         batch.keys, batch.rests = _addresses(parents)
         batch.child_keys, batch.child_rests = _addresses(words)
-        batch.moves, batch.final, batch.codes = (a.ctypes.data for a in (moves, final, codes))
+        batch.moves, batch.final = moves.ctypes.data, final.ctypes.data
+        batch.codes, batch.child_finals = codes.ctypes.data, endings.ctypes.data
         status = code.expand(workspace.address, int(batch), 0)
 
         children = {name: keys_from_words(each[: batch.child]) for name, each in words.items()}
-        children["code"] = codes[: batch.child]
+        children["code"] = (
+            codes[: batch.child] if codes[: batch.child].any() else constant(0, batch.child)
+        )
+        children["final"] = endings[: batch.child]
         found = Expansion(moves[: batch.state], final[: batch.state], children)
         self._unaudited += batch.state
         if batch.began == batch.state:  # what a state that was left has covered is not audited
@@ -120,6 +127,12 @@ class CompiledExpander(Expander):
     def _audit(self, state: Columns, found: Expansion) -> None:
         """Compare the last state of an expansion with what Python makes of it."""
         self._unaudited, (wanted,) = 0, super().expand(state)
+        with self._lock:
+            rules, children = self._rules, self._codec.decode(*keys_in(wanted.children).values())
+            endings = [
+                GOES_ON if rules.moves(each) else rules.final_gain(each) for each in children
+            ]
+        wanted.children["final"] = np.array(endings, object)
         if _last_outcome(found) != _last_outcome(wanted):
             (shown,) = self._codec.decode(*state.values())
             raise disagreement(shown, "its moves have other results")

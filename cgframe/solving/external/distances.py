@@ -12,8 +12,8 @@ import numpy as np
 
 from cgframe.solving.external.backward import Graph
 from cgframe.solving.external.expansion import worth_of
-from cgframe.solving.external.frames import Frame, select
-from cgframe.solving.external.runs import grouped
+from cgframe.solving.external.frames import Frame, constant, select
+from cgframe.solving.external.runs import routed
 from cgframe.solving.external.shards import Shard
 from cgframe.solving.external.tasks import Map, Task
 from cgframe.solving.external.workers import Worker
@@ -34,7 +34,9 @@ def best_play(shards: list[Shard], verdicts: list[Frame], repeats: bool, run: Ma
     for sent in run([Task(send_worths, s.links, values, s.first, firsts) for s, values in both]):
         for number, frame in sent:
             mail[number].append(frame)
-    tasks = [Task(keep_best, mail[at], v, s.first, firsts) for at, (s, v) in enumerate(both)]
+    tasks = [
+        Task(keep_best, mail[at], s.facts, v, s.first, firsts) for at, (s, v) in enumerate(both)
+    ]
     doubled = [Shard(2 * shard.first, 2 * shard.count, shard.layer, [], []) for shard in shards]
     for shard, kept in zip(doubled, run(tasks), strict=True):
         shard.facts.append(kept.facts)
@@ -51,31 +53,37 @@ def send_worths(
         for moves in worker.scratch.batches(links, worker.block):
             worker.check()
             moves["worth"] = worth_of(moves["code"], values[moves["child"] - first])
-            moves["code"] &= 1
-            shards = np.searchsorted(firsts, moves["parent"], "right") - 1
-            sent += [(number, out.add(part)) for number, part in grouped(shards, moves)]
+            moves["code"] = moves["code"] & 1
+            sent += [(number, out.add(part)) for number, part in routed("parent", moves, firsts)]
     return sent
 
 
 def keep_best(
-    worker: Worker, mail: list[Frame], verdicts: Frame, first: int, firsts: list[int]
+    worker: Worker,
+    mail: list[Frame],
+    facts: list[Frame],
+    verdicts: Frame,
+    first: int,
+    firsts: list[int],
 ) -> BestMoves:
     values, links = worker.scratch.read(verdicts.only("value"))["value"], []
     counts = np.zeros(len(values), np.int64)
     with worker.scratch.writer() as out:
         for moves in worker.scratch.batches(mail, max(worker.block // 2, 1)):
             worker.check()
-            moves = select(moves, moves.pop("worth") == values[moves["parent"] - first])
+            moves = select(
+                moves, np.flatnonzero(moves.pop("worth") == values[moves["parent"] - first])
+            )
             np.add.at(counts, moves["parent"] - first, 1)
-            shards = np.searchsorted(firsts, moves["child"], "right") - 1
-            for number, part in grouped(shards, moves):
+            for number, part in routed("child", moves, firsts):
                 child, parent, code = (np.repeat(part[n], 2) for n in ("child", "parent", "code"))
                 hurries = np.arange(len(code)) & 1
                 doubled = {"child": 2 * child + (hurries == code), "parent": 2 * parent + hurries}
                 links.append((number, out.add(doubled | {"code": code})))
-        final = np.tile([-1, 1], len(values))
-        facts = {"moves": np.repeat(counts, 2), "gains": np.zeros_like(final), "final": final}
-        return BestMoves(out.add(facts), links)
+        before, value = worker.scratch.read(*facts), np.tile([-1, 1], len(values))
+        may_end = np.repeat((before["pace"] != 0) & (before["value"] == values), 2)
+        states = {"moves": np.repeat(counts, 2), "gains": constant(0, len(value)), "value": value}
+        return BestMoves(out.add(states | {"pace": -value * may_end}), links)
 
 
 def both_distances(worker: Worker, verdicts: Frame) -> Frame:

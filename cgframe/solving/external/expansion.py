@@ -9,12 +9,13 @@ from numpy.typing import NDArray
 
 from cgframe.errors import UnsupportedGameError
 from cgframe.game.rules import Rules
-from cgframe.solving.external.frames import Columns, length, select, stacked
+from cgframe.solving.external.frames import Columns, constant, extent, length, select, stacked
 from cgframe.solving.keys.bits import Keys, Numbers, as_number, words_of
 from cgframe.solving.keys.codecs import Codec, columns_of
 from cgframe.solving.keys.layouts import MisfitError
 
 LARGEST = 1 << 61  # the sum of two numbers within this cannot overflow
+GOES_ON = -(1 << 62)
 TOO_LARGE = "a gain or a value needs more than the 61 bits that a table has for it"
 _AT_ONCE = 128  # states
 _MIXER = np.uint64(0xD6E8FEB86659FD93)
@@ -30,7 +31,9 @@ class Expansion(NamedTuple):
     Attributes:
         moves: How many each has.
         final: The final gain of each that has none.
-        children: Each move's key and rest, and its `code`: twice its gain, plus 1 for an extra turn.
+        children: For each move, the child's key and rest; the move's `code`, which is twice its
+            gain plus 1 for an extra turn; and the child's `final` gain, or else `GOES_ON`. Since
+            that only saves work, a finished child may have `GOES_ON` too.
     """
 
     moves: Numbers
@@ -58,7 +61,7 @@ def _joined(held: list[Expansion]) -> Expansion:
 
 
 def digest_of(keys: Keys, found: Expansion) -> int:
-    """Return a sum of hashes of some states' moves and final gains. It is part of table format 2."""
+    """Return a sum of hashes of some states' moves and endings. It is part of table format 2."""
     own, children = _hashed(_MIXER, keys), found.children
     moves = _hashed(np.repeat(own, found.moves) + children["code"].view(np.uint64), children["key"])
     return int(moves.sum()) + int(_mixed(own + found.final.view(np.uint64)).sum())
@@ -79,7 +82,11 @@ def _mixed(words: NDArray[np.uint64]) -> NDArray[np.uint64]:
 
 def worth_of(code: Numbers, value: Numbers) -> Numbers:
     """Return what moves are worth to their players, given the values of their children."""
-    return (code >> 1) + value * (2 * (code & 1) - 1) if code.any() else -value
+    if extent(code) == (0, 0):
+        return -value
+    if np.abs(worth := (code >> 1) + value * (2 * (code & 1) - 1)).max() >= LARGEST:
+        raise UnsupportedGameError(TOO_LARGE)
+    return worth
 
 
 class Expander:
@@ -113,6 +120,7 @@ class Expander:
             children += found
         codes = np.array([child[2] for child in children], np.int64)
         columns = columns_of(self._codec.form, children) | {"code": codes}
+        columns["final"] = constant(GOES_ON, len(codes))
         return Expansion(np.array(moves), np.array(final), columns)
 
     def _expand(self, state: Any) -> tuple[list[tuple[int, int, int]], int]:

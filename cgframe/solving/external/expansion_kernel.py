@@ -5,14 +5,15 @@ from typing import Any
 
 from cgframe.compiler.front.registry import machine
 from cgframe.compiler.ir.workspace import NEW_COVERAGE
+from cgframe.compiler.library.any_item import gives_items, has_items
 from cgframe.compiler.library.entries import begin
-from cgframe.compiler.library.intrinsics import as_word
+from cgframe.compiler.library.intrinsics import as_word, may_change
 from cgframe.compiler.library.raw_memory import load, low_word, new_words, store, unsigned_shift
 from cgframe.compiler.objects.structs import Struct
 from cgframe.game.model import Game
 from cgframe.game.optional import find_optional
 from cgframe.solvers.compiled.bridge.rule_entry_points import listed_moves, play_move
-from cgframe.solving.external.expansion import LARGEST
+from cgframe.solving.external.expansion import GOES_ON, LARGEST
 from cgframe.solving.keys.codecs import LayoutCodec
 from cgframe.solving.keys.source import functions_for
 
@@ -28,6 +29,7 @@ class Batch(Struct):
     child_keys: int
     child_rests: int
     codes: int
+    child_finals: int
 
     began: int  # the last state that it has begun
     state: int  # the next to expand
@@ -63,11 +65,13 @@ def expand(game: KeyedGame, address: int, _: int) -> None:
             child_rest = batch.child_rests + 8 * rest_words * child
             _write(game, step.state, batch.child_keys + 8 * words * child, child_rest)
             store(batch.codes, child, 2 * _in_range(step.gain) + step.extra_turn)
+            store(
+                batch.child_finals,
+                child,
+                GOES_ON if _has_moves(game, step.state) else _final(game, step.state),
+            )
             child += 1
-        is_over = not len(moves) and game.final_gain is not None
-        store(
-            batch.final, batch.state, _in_range(as_word(game.final_gain(state))) if is_over else 0
-        )
+        store(batch.final, batch.state, 0 if len(moves) else _final(game, state))
         store(batch.moves, batch.state, len(moves))
         # The key shows whether the rules changed the state, or its class changed it as it was made.
         _write(game, state, again := new_words(words), new_words(rest_words))
@@ -75,6 +79,18 @@ def expand(game: KeyedGame, address: int, _: int) -> None:
             if load(again, at) != load(key, at):
                 raise ValueError
         batch.state, batch.child = batch.state + 1, child
+
+
+@machine
+def _has_moves(game: KeyedGame, state: Any) -> Any:
+    if may_change(state):  # rules that were broken off would not undo their changes
+        return has_items(tuple(game.legal_moves(state)))
+    return gives_items(game.legal_moves, state)
+
+
+@machine
+def _final(game: KeyedGame, state: Any) -> int:
+    return 0 if game.final_gain is None else _in_range(as_word(game.final_gain(state)))
 
 
 @machine

@@ -11,8 +11,8 @@ from typing import NamedTuple
 import attrs
 import numpy as np
 
-from cgframe.solving.external.expansion import digest_of, gathered
-from cgframe.solving.external.frames import Columns, Frame, length, select, stacked
+from cgframe.solving.external.expansion import GOES_ON, Expansion, digest_of, gathered, worth_of
+from cgframe.solving.external.frames import Columns, Frame, extent, keys_in, length, select, stacked
 from cgframe.solving.external.runs import (
     Run,
     distinct,
@@ -36,8 +36,8 @@ class Piece:
     """Some states of one layer, which are numbered from `first` in the order of their keys.
 
     Attributes:
-        facts: For each state, its count of `moves`, how many of those are `gains`, and its `final`.
-        links: For each move to one, the numbers of the `child` and the `parent`, and its `code`.
+        facts: The states as they are before any visit to their `Shard`.
+        links: For each open move to one, the numbers of the `child` and `parent`, and its `code`.
     """
 
     first: int
@@ -124,26 +124,41 @@ class Expanded(NamedTuple):
 
 
 def expand(worker: Worker, piece: Frame, first: int) -> Expanded:
+    """Moves that end the game are valued at once, so their runs hold only the children."""
     runs, facts, digest, start, scratch = [], [], 0, 0, worker.scratch
     states = scratch.read(piece)
     with scratch.writer() as brief, scratch.writer() as lasting:
         for found in gathered(worker.expander.expand(states), worker.block):
-            children, parents = (
-                found.children,
-                np.repeat(np.arange(count := len(found.moves)), found.moves),
-            )
-            digest += digest_of(states["key"][start : start + count], found)
-            gains = np.bincount(parents[children["code"] >> 1 != 0], minlength=count)
-            facts.append(lasting.add({"moves": found.moves, "gains": gains, "final": found.final}))
-            if len(parents):
-                run = write_run(brief, _sorted(children | {"parent": parents}), worker.block)
-                runs.append(run._replace(frame=run.frame.shifted("parent", first + start)))
-            start += count
+            numbers = np.arange(start, start := start + len(found.moves))
+            digest += digest_of(states["key"][numbers[0] : start], found)
+            moves = found.children | {"parent": np.repeat(numbers - numbers[0], found.moves)}
+            goes_on = moves["final"] == GOES_ON
+            last, others = select(moves, np.flatnonzero(~goes_on)), np.flatnonzero(goes_on)
+            del moves["final"]
+            links = select(moves, others)
+            facts.append(lasting.add(_facts(found, links, last)))
+            if length(last):
+                runs.append(write_run(brief, _distinct(keys_in(last)), worker.block))
+            if length(links):
+                links["parent"] += first + numbers[0]
+                runs.append(write_run(brief, _sorted(links), worker.block))
     return Expanded(runs, facts, digest)
 
 
+def _facts(found: Expansion, links: Columns, last: Columns) -> Columns:
+    count, best = len(found.moves), np.full(len(found.moves), GOES_ON)
+    np.maximum.at(best, last["parent"], worth_of(last["code"], last["final"]))
+    gains = links["parent"][links["code"] >> 1 != 0] if extent(links["code"]) != (0, 0) else []
+    return {
+        "moves": found.moves - np.bincount(last["parent"], minlength=count),
+        "gains": np.bincount(gains, minlength=count),
+        "value": np.where(best == GOES_ON, found.final, best),
+        "pace": np.where(best > 0, -1, best != GOES_ON),
+    }
+
+
 class Merged(NamedTuple):
-    """The new states of a range of keys, and the links to each old piece and then to the new one."""
+    """The new states of a range, and the links to each old piece and then to the new one."""
 
     states: Run | None
     links: list[tuple[int, Frame]]
@@ -159,6 +174,8 @@ def merge(
     states = {"key": (keys := found[0] if len(found) == 1 else distinct(np.concatenate(found)))}
     if rest := edges[0].columns.get("rest"):
         states["rest"] = np.empty(len(keys), rest.dtype)
+        for batch in scratch.batches((frame.only("key", "rest") for frame in edges), worker.block):
+            states["rest"][np.searchsorted(keys, batch["key"])] = batch["rest"]
     owner = np.full(len(keys), len(old), np.min_scalar_type(len(old)))
     place = np.empty(len(keys), np.int64)
     for number, frame in enumerate(old):
@@ -167,11 +184,10 @@ def merge(
     new = np.flatnonzero(owner == len(old))
     place[new] = np.arange(len(new))
     with scratch.writer() as out:
-        for batch in scratch.batches(edges, worker.block):
+        moves = (frame.only("key", "parent", "code") for frame in edges if "code" in frame.columns)
+        for batch in scratch.batches(moves, worker.block):
             worker.check()
             at = np.searchsorted(keys, batch.pop("key"))
-            if rest:
-                states["rest"][at] = batch.pop("rest")
             by_owner = grouped(owner[at], batch | {"child": place[at]})
             links += [(number, out.add(columns)) for number, columns in by_owner]
     with scratch.writer() as out:
@@ -187,9 +203,7 @@ def explore(worker: Worker, pieces: list[Run], newest: int, small: int) -> Run |
     found: list[Columns] = []  # each is sorted, and over twice as long as the next
     while 0 < length(layer) <= small and count < worker.block // 2:
         children = next(gathered(worker.expander.expand(layer), worker.block // 2)).children
-        layer = _sorted({name: children[name] for name in layer})
-        is_new = is_first_of_its_kind(layer["key"])
-        layer = select(layer, is_new)
+        layer = _distinct(keys_in(children))
         if not length(layer):
             break
         keys, is_new = layer["key"], np.ones(length(layer), np.bool_)
@@ -197,7 +211,7 @@ def explore(worker: Worker, pieces: list[Run], newest: int, small: int) -> Run |
         stored = (scratch.mapped(p.frame, "key") for p in pieces if p.overlaps(low, high))
         for older in chain((each["key"] for each in found), stored):
             is_new[matches(keys, older)[0]] = False
-        found.append(layer := select(layer, is_new))
+        found.append(layer := select(layer, np.flatnonzero(is_new)))
         count += length(layer)
         while len(found) > 1 and length(found[-2]) <= 2 * length(found[-1]):
             found[-2:] = [_sorted(stacked(found[-2:]))]
@@ -206,4 +220,11 @@ def explore(worker: Worker, pieces: list[Run], newest: int, small: int) -> Run |
 
 
 def _sorted(states: Columns) -> Columns:
+    if len(states) == 1:
+        return {"key": np.sort(states["key"])}
     return select(states, np.argsort(states["key"]))
+
+
+def _distinct(states: Columns) -> Columns:
+    ordered = _sorted(states)
+    return select(ordered, np.flatnonzero(is_first_of_its_kind(ordered["key"])))

@@ -1,13 +1,11 @@
 """Columns of numbers in scratch files, which are written once and never changed."""
 
-from __future__ import annotations
-
 import mmap
 import os
 import re
 import shutil
 import zlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple, TypeAlias
@@ -43,7 +41,7 @@ class Frame(NamedTuple):
     rows: int
     columns: dict[str, Column]
 
-    def cut(self, start: int, stop: int) -> Frame:
+    def cut(self, start: int, stop: int) -> "Frame":
         return Frame(
             stop - start,
             {
@@ -54,13 +52,13 @@ class Frame(NamedTuple):
             },
         )
 
-    def only(self, *names: str) -> Frame:
+    def only(self, *names: str) -> "Frame":
         return Frame(self.rows, {name: self.columns[name] for name in names})
 
-    def beside(self, other: Frame) -> Frame:
+    def beside(self, other: "Frame") -> "Frame":
         return Frame(self.rows, self.columns | other.columns)
 
-    def shifted(self, name: str, by: int) -> Frame:
+    def shifted(self, name: str, by: int) -> "Frame":
         column = self.columns[name]
         return Frame(self.rows, self.columns | {name: column._replace(base=column.base + by)})
 
@@ -74,14 +72,45 @@ def length(columns: Columns) -> int:
     return len(next(iter(columns.values())))
 
 
-def select(columns: Columns, rows: NDArray[Any] | slice) -> Columns:
-    return {name: array[rows] for name, array in columns.items()}
+def keys_in(columns: Columns) -> Columns:
+    return {name: columns[name] for name in _KEYS if name in columns}
+
+
+def constant(number: int, rows: int) -> Numbers:
+    """Return a column of one number. It takes no memory, and the functions here pass over it."""
+    return np.broadcast_to(np.int64(number), rows)
+
+
+def is_constant(array: NDArray[Any]) -> bool:
+    return array.strides == (0,) and len(array) > 0
+
+
+def extent(array: NDArray[Any]) -> tuple[int, int]:
+    """Return the least of some numbers, and how much more the greatest is."""
+    some = array[:1] if is_constant(array) else array
+    return (least := int(some.min()), int(some.max()) - least) if len(some) else (0, 0)
+
+
+def select(columns: Columns, rows: Numbers | slice) -> Columns:
+    if isinstance(rows, slice):
+        return {name: array[rows] for name, array in columns.items()}
+    return {
+        name: constant(array[0], len(rows)) if is_constant(array) else array.take(rows)
+        for name, array in columns.items()
+    }
 
 
 def stacked(parts: list[Columns]) -> Columns:
     if len(parts) == 1:
         return parts[0]
-    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+    return {name: _joined([part[name] for part in parts]) for name in parts[0]}
+
+
+def _joined(arrays: list[NDArray[Any]]) -> NDArray[Any]:
+    arrays = [array for array in arrays if len(array)] or arrays[:1]
+    if all(is_constant(array) and array[0] == arrays[0][0] for array in arrays):
+        return constant(arrays[0][0], sum(map(len, arrays)))
+    return np.concatenate(arrays)
 
 
 def require_room(folder: Path, size: int) -> None:
@@ -103,12 +132,12 @@ class Writer:
     def _column(self, name: str, array: NDArray[Any]) -> Column:
         base = span = 0
         if name not in _KEYS:
-            if len(array):
-                span = int(array.max()) - (base := int(array.min()))
+            base, span = extent(array)
             if not span:
                 return Column("", "i1", 0, base)
             narrow = np.empty(len(array), np.min_scalar_type(span))
-            array = np.subtract(array, base, out=narrow, dtype=np.int64, casting="unsafe")
+            narrow[:] = array  # both steps wrap round, and the result fits
+            array = np.subtract(narrow, base % (1 << 8 * narrow.itemsize), out=narrow)
         offset, data = self._file.tell(), np.ascontiguousarray(array).view(np.uint8)
         require_room(self._path.parent, len(data))
         for part in (data.data, bytes(-len(data) % 8)):
@@ -153,25 +182,27 @@ class Scratch:
             pages = mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ)
         return np.frombuffer(pages, dtype, frame.rows, offset)
 
-    def take(self, frame: Frame, name: str, rows: Numbers) -> NDArray[Any]:
-        found = self.mapped(frame, name)[rows]
-        return found if name in _KEYS else found.astype(np.int64) + frame.columns[name].base
+    def take(self, frame: Frame, name: str, rows: Numbers) -> Numbers:
+        """Return some rows of a column of numbers."""
+        if not (column := frame.columns[name]).span:
+            return np.broadcast_to(np.int64(column.base), rows.shape)
+        return self.mapped(frame, name).take(rows).astype(np.int64) + column.base
 
     def read(self, *frames: Frame) -> Columns:
         """Return the rows of some frames, one after another."""
-        rows = sum(frame.rows for frame in frames)
-        columns = {
-            name: np.empty(rows, column.dtype if name in _KEYS else np.int64)
-            for name, column in frames[0].columns.items()
-        }
-        for name, array in columns.items():
-            start = 0
-            for frame in frames:
-                part, start = array[start : start + frame.rows], start + frame.rows
-                part[:] = self.mapped(frame, name)
-                if base := frame.columns[name].base:
-                    part += base
-        return columns
+        return {name: self._column(frames, name) for name in frames[0].columns}
+
+    def _column(self, frames: Sequence[Frame], name: str) -> NDArray[Any]:
+        columns, rows = [f.columns[name] for f in frames], sum(frame.rows for frame in frames)
+        if all(not column.file and column.base == columns[0].base for column in columns):
+            return constant(columns[0].base, rows)
+        array, start = np.empty(rows, columns[0].dtype if name in _KEYS else np.int64), 0
+        for frame, column in zip(frames, columns, strict=True):
+            part, start = array[start : start + frame.rows], start + frame.rows
+            part[:] = self.mapped(frame, name)
+            if column.base:
+                part += column.base
+        return array
 
     def batches(self, frames: Iterable[Frame], size: int) -> Iterator[Columns]:
         """Yield the rows of some frames, no more than so many at a time."""

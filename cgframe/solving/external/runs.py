@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cgframe.solving.external.frames import Columns, Frame, Scratch, Writer, select
+from cgframe.solving.external.frames import Columns, Frame, Scratch, Writer, extent, length, select
 from cgframe.solving.keys.bits import Keys, Numbers, as_keys, as_number
 
 _SAMPLES_A_BLOCK = 4096
@@ -81,6 +81,36 @@ def matches(one: Keys, other: Keys) -> tuple[Numbers, Numbers]:
 
 def _span(keys: Keys, other: Keys) -> tuple[int, int]:
     return int(keys.searchsorted(other[:1])[0]), int(keys.searchsorted(other[-1:], "right")[0])
+
+
+def sorted_by(name: str, columns: Columns) -> Columns:
+    """Sort some rows of numbers by one column. To sort them packed in words is much the quickest."""
+    extents = {other: extent(columns[other]) for other in (name, *columns)}
+    widths = {other: span.bit_length() for other, (_, span) in extents.items() if span}
+    if name not in widths or sum(widths.values()) > 63:
+        return select(columns, np.argsort(columns[name]))
+    packed = columns[name] - extents[name][0]
+    for other, bits in [*widths.items()][1:]:
+        packed <<= bits
+        packed += columns[other]
+        packed -= extents[other][0]
+    packed.sort()
+    found = dict(columns)
+    for other, bits in [*widths.items()][:0:-1]:
+        found[other] = packed & (1 << bits) - 1
+        found[other] += extents[other][0]
+        packed >>= bits
+    packed += extents[name][0]
+    return found | {name: packed}
+
+
+def routed(name: str, columns: Columns, firsts: Sequence[int]) -> Iterator[tuple[int, Columns]]:
+    """Sort some rows by a state's number, and yield those for each shard, with its own number."""
+    columns = sorted_by(name, columns)
+    starts = np.searchsorted(columns[name], firsts).tolist()
+    for number, (start, stop) in enumerate(pairwise([*starts, length(columns)])):
+        if start < stop:
+            yield number, select(columns, slice(start, stop))
 
 
 def grouped(groups: NDArray[Any], columns: Columns) -> Iterator[tuple[int, Columns]]:

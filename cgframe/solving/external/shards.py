@@ -10,10 +10,18 @@ from typing import Literal, NamedTuple, TypeAlias
 import attrs
 import numpy as np
 
-from cgframe.errors import UnsupportedGameError
-from cgframe.solving.external.expansion import LARGEST, TOO_LARGE, worth_of
-from cgframe.solving.external.frames import Columns, Frame, Writer, length, select, stacked
-from cgframe.solving.external.runs import distinct, grouped
+from cgframe.solving.external.expansion import worth_of
+from cgframe.solving.external.frames import (
+    Columns,
+    Frame,
+    Writer,
+    constant,
+    extent,
+    length,
+    select,
+    stacked,
+)
+from cgframe.solving.external.runs import distinct, routed, sorted_by
 from cgframe.solving.external.workers import Worker
 from cgframe.solving.keys.bits import Numbers
 
@@ -65,7 +73,6 @@ class Shard:
     mail: list[Frame] = attrs.field(factory=list)
     best: Priority | None = None
     blocked: int = 0
-    has_gains: bool = False  # whether any move from it that gains is open
     gains_midgame: bool = False  # whether any move that gains leads to an unfinished state of it
 
     @property
@@ -122,31 +129,41 @@ class _Visit:
 
     Each has its `place` in the shard, its open `moves`, how many of those are `gains`, the best
     `value` that it has been offered, and that offer's `pace`: the steps, or minus them for a win.
+    With a pace of 0 it has had no offer, or else it is finished.
     """
 
     def __init__(
         self, worker: Worker, shard: Shard, firsts: list[int], action: Action, *files: Writer
     ) -> None:
-        self._worker, self._scratch, self._firsts = worker, worker.scratch, np.array(firsts)
+        self._worker, self._scratch, self._firsts = worker, worker.scratch, firsts
         self._shard = attrs.evolve(shard, facts=[], mail=[], settled=[])
         self._action, (self._brief, self._lasting) = action, files
         self._outbox, self._results = _Buffer(), _Buffer()
         self._mail: list[tuple[int, Frame]] = []
         self._sent: list[Priority] = []
-        self._states = self._scratch.read(shard.states) if shard.states else self._fresh(shard)
+        self._states = self._loaded(shard)
         self._is_open = np.ones(shard.open, np.bool_)
         self._inbox = shard.mail
 
-    def _fresh(self, shard: Shard) -> Columns:
-        states = self._scratch.read(*shard.facts)
-        states["value"] = np.where(states["moves"] == 0, states.pop("final"), _LEAST)
-        pace, blocked = np.zeros((2, shard.count), np.int64)
-        return states | {"place": np.arange(shard.count), "pace": pace, "blocked": blocked}
+    def _loaded(self, shard: Shard) -> Columns:
+        if shard.states:
+            states = self._scratch.read(shard.states)
+        else:
+            states = self._scratch.read(*shard.facts)
+            states |= {"place": np.arange(shard.count), "blocked": constant(0, shard.count)}
+        if self._action == "block":
+            states["blocked"] = constant(0, shard.open)
+        changing = ["moves", "value", "pace"] + ["gains"] * (extent(states["gains"]) != (0, 0))
+        for name in ["blocked"] if self._action in ("block", "spread") else changing:
+            states[name] = np.require(states[name], requirements="W")
+        states["value"] = np.where(
+            (states["pace"] == 0) & (states["moves"] > 0), _LEAST, states["value"]
+        )
+        return states
 
     def run(self, turn: Priority | None, alone: bool) -> Visited:
-        states, is_open = self._states, self._is_open
+        states = self._states
         if self._action == "block":
-            states["blocked"][:] = 0
             self._spread(np.flatnonzero(states["gains"]))
         for mail in self._scratch.batches(self._inbox, self._worker.block):
             touched = self._receive(mail)
@@ -158,9 +175,11 @@ class _Visit:
                 drawn = (states["blocked"] == 0) & ~is_due
                 states["value"][drawn], states["pace"][drawn], is_due = 0, 1, is_due | drawn
             elif turn:
-                is_due[self._with_priority(self._winning(np.flatnonzero(is_open)), turn)] = True
+                is_due[
+                    self._with_priority(self._winning(np.flatnonzero(states["value"] > 0)), turn)
+                ] = True
             self._settle_from(np.flatnonzero(is_due))
-        waiting = self._winning(np.flatnonzero(is_open)) if self._action != "close" else is_open[:0]
+        waiting = self._winning(np.flatnonzero(states["value"] > 0))
         while alone and (turn := self._priority(waiting)):
             touched = self._settle_from(self._with_priority(waiting, turn))
             waiting = self._winning(distinct(np.concatenate([waiting, touched])))
@@ -204,26 +223,24 @@ class _Visit:
         shard, touched = self._shard, place[:0]
         for child, parent, code in self._links_to(place):
             self._worker.check()
-            mail = {
-                "parent": parent,
-                "worth": worth_of(code, value[child]),
-                "steps": steps[child] + 1,
-            }
-            mail["gains"] = gains = code >> 1 != 0
-            if gains.any():
+            mail = select({"worth": value, "steps": steps + 1}, child) | {"parent": parent}
+            mail |= {"worth": worth_of(code, mail["worth"]), "gains": constant(0, len(code))}
+            if extent(code) != (0, 0) and (gains := code >> 1 != 0).any():
                 shard.gains_midgame |= bool((mail["steps"][gains] > 1).any())
-                mail["steps"][gains] = 1
-                if np.abs(mail["worth"]).max() >= LARGEST:
-                    raise UnsupportedGameError(TOO_LARGE)
+                mail |= {
+                    "steps": np.where(gains, 1, mail["steps"]),
+                    "gains": gains.astype(np.int64),
+                }
             if (is_own := (parent >= shard.first) & (parent < shard.first + shard.count)).any():
-                heard = self._receive(select(mail, is_own))
-                touched, mail = distinct(np.concatenate([touched, heard])), select(mail, ~is_own)
+                heard = self._receive(select(mail, np.flatnonzero(is_own)))
+                touched = distinct(np.concatenate([touched, heard]))
+                mail = select(mail, np.flatnonzero(~is_own))
             self._outbox.add(mail)
             self._flush(self._worker.block // 4)
         return touched
 
     def _links_to(self, place: Numbers) -> Iterator[tuple[Numbers, Numbers, Numbers]]:
-        """Yield the moves to some states in batches: which of them each leads to, and from where."""
+        """Yield the moves to some states in batches: to which of them, from where, and how."""
         shard, scratch, block = self._shard, self._scratch, self._worker.block
         if len(place) == shard.count:
             for links in scratch.batches(shard.links, block):
@@ -243,9 +260,9 @@ class _Visit:
         found = []
         with self._scratch.writer() as out:
             for links in self._scratch.batches(self._shard.links, self._worker.block):
-                first = int((child := links.pop("child")).min())
+                first = int((child := (links := sorted_by("child", links)).pop("child"))[0])
                 starts = out.add({"start": np.bincount(child - (first - 1)).cumsum()})
-                moves = out.add(select(links, np.argsort(child)))
+                moves = out.add(links)
                 found.append(Links(first - self._shard.first, starts, moves))
         return found
 
@@ -253,18 +270,18 @@ class _Visit:
         """Take in some messages, and return the state that each went to, if that is open."""
         states, at = self._states, mail["parent"] - self._shard.first
         if len(place := states["place"]) < self._shard.count:
-            mail = select(mail | {"parent": at}, np.argsort(at))
-            at = np.minimum(np.searchsorted(place, mail["parent"]), len(place) - 1)
-            is_wanted = (place[at] == mail["parent"]) & self._is_open[at]
+            wanted, at = at, np.minimum(np.searchsorted(place, at), len(place) - 1)
+            is_wanted = (place[at] == wanted) & self._is_open[at]
         else:
             is_wanted = self._is_open[at]
         if not is_wanted.all():
-            mail, at = select(mail, is_wanted), at[is_wanted]
+            mail, at = select(mail, rows := np.flatnonzero(is_wanted)), at[rows]
         if self._action in ("block", "spread"):
             return at
         worth, value, before = mail["worth"], states["value"], states["value"][at]
         np.subtract.at(states["moves"], at, 1)
-        np.subtract.at(states["gains"], at[mail["gains"] != 0], 1)
+        if extent(mail["gains"]) != (0, 0):
+            np.subtract.at(states["gains"], at, mail["gains"])
         np.maximum.at(value, at, worth)
         states["pace"][at[value[at] > before]] = _LEAST
         pace = np.where(worth > 0, -mail["steps"], mail["steps"])
@@ -277,14 +294,15 @@ class _Visit:
         for mail in self._outbox.drain(least):
             if self._action == "race":
                 self._sent += filter(None, [least_priority(mail["worth"], mail["steps"])])
-            shards = np.searchsorted(self._firsts, mail["parent"], "right") - 1
-            self._mail += [(to, self._brief.add(part)) for to, part in grouped(shards, mail)]
+            parts = routed("parent", mail, self._firsts)
+            self._mail += [(number, self._brief.add(part)) for number, part in parts]
 
     def _finish(self, best: Priority | None) -> Visited:
         self._flush(0)
         shard, states = self._shard, select(self._states, np.flatnonzero(self._is_open))
+        states["value"] = np.where(states["pace"] == 0, 0, states["value"])
         shard.states, shard.best = self._brief.add(states), best
-        shard.blocked, shard.has_gains = int(states["blocked"].sum()), bool(states["gains"].any())
+        shard.blocked = int(states["blocked"].sum())
         if not shard.open:
             shard.links, shard.sorted_links = [], []
         return Visited(shard, self._mail, min(self._sent, default=None))

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from cgframe.errors import GameError
 from cgframe.solving.external.expansion import Expansion, worth_of
-from cgframe.solving.external.frames import Columns, length, select
+from cgframe.solving.external.frames import Columns, keys_in, length, select
 from cgframe.solving.external.runs import grouped
 from cgframe.solving.keys.bits import Keys, Numbers
 from cgframe.solving.keys.codecs import Codec, columns_of
@@ -67,10 +67,6 @@ class ValuedStates(ABC):
         is_wrong = np.any([rows[name] != column for name, column in wanted.items()], axis=0)
         is_wrong[parent[~is_held]] = True
         return int(is_wrong.argmax()) if is_wrong.any() else None
-
-
-def keys_in(rows: Columns) -> Columns:
-    return {name: rows[name] for name in ("key", "rest") if name in rows}
 
 
 def distances_in(rows: Columns) -> Numbers:

@@ -7,6 +7,7 @@ from math import isfinite
 from operator import or_
 from typing import Any
 
+import attrs
 import numpy as np
 
 from cgframe.compiler.objects.equality import has_unclear_equality, key_fields
@@ -112,28 +113,22 @@ def _container(cls: Any, values: list[Any], slack: int, depth: int) -> Layout:
     if name not in UNORDERED:
         return Sequence(name, learn(items, slack, depth), length)
     member = learn(members := list(dict.fromkeys(items)), slack, depth)
+    if _ignores_anything(member):
+        raise NoLayoutError("a set of objects whose equality ignores an attribute")
     digits = sorted(digits_of(member, each) for each in members)
     mapped = learn([v for d in values for v in d.values()], slack, depth) if cls is dict else None
     widest = max(map(len, digits), default=0)
     as_sequence = max(map(len, values)) * (widest + 1)
     if digits and widest <= 64 and len(digits) <= min(as_sequence, _MOST_MEMBERS):
-        if not _ignores_anything(members):
-            return Subset(name, member, tuple(digits), mapped)
+        return Subset(name, member, tuple(digits), mapped)
     return Sequence(name, Record("tuple", (member, mapped)) if mapped else member, None)
 
 
-def _ignores_anything(members: list[Any]) -> bool:
-    """Return whether a member may hold an attribute that equality ignores."""
-    return any(
-        _ignores_anything([*member]) if isinstance(member, tuple | frozenset) else _ignored(member)
-        for member in members
-        if not isinstance(member, int | str | float | bytes | Enum | None)
-    )
-
-
-def _ignored(value: object) -> tuple[str, ...]:
-    compared = key_fields(type(value), names := list(stored_attributes(value)), is_whole=False)
-    return tuple(name for name in names if name not in compared)
+def _ignores_anything(part: Any) -> bool:
+    if isinstance(part, Record) and part.ignored:
+        return True
+    inner = attrs.astuple(part, recurse=False) if attrs.has(type(part)) else part
+    return isinstance(inner, tuple) and any(map(_ignores_anything, inner))
 
 
 def _parts(rows: list[Any], slack: int, depth: int) -> tuple[Layout, ...]:
@@ -155,4 +150,6 @@ def _object(cls: Any, values: list[Any], slack: int, depth: int) -> Layout:
     declared = [field.name for field in declared_fields(cls) or () if field.name in names]
     names = [*declared, *sorted(set(names) - set(declared))]
     parts = _parts([[each[name] for name in names] for each in fields], slack, depth)
-    return Record(cls.__qualname__, parts, tuple(names), _ignored(values[0]))
+    return Record(
+        cls.__qualname__, parts, tuple(names), tuple(n for n in names if n not in compared)
+    )

@@ -14,9 +14,8 @@ from cgframe.game.model import Game
 from cgframe.game.optional import may_compile
 from cgframe.runtime.limits import Meter
 from cgframe.solving.external.expansion import Expansion, OutgrownError, digest_of, gathered
-from cgframe.solving.external.frames import Columns, length, select
+from cgframe.solving.external.frames import Columns, keys_in, length, select
 from cgframe.solving.external.threads import ThreadPool
-from cgframe.solving.external.valued import keys_in
 from cgframe.solving.external.workers import Setup, Worker
 from cgframe.solving.keys.codecs import KeyFormat
 from cgframe.tables.description import Stamp
