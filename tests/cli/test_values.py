@@ -90,7 +90,7 @@ def test_pipes(spawn):
     assert (process.wait(), process.stderr.read()) == (0, "")
 
 
-SMALL_KALAH = "values", "kalah", "--set", "pits=3", "--set", "seeds=2", "--distance"
+SMALL_KALAH = "values", "kalah", "--set", "pits=3", "--set", "seeds=2", "--start", "--distance"
 
 
 @pytest.mark.parametrize("more", [(), ("--json",), ("--sample", 99, "--seed", 4, "--each-move")])

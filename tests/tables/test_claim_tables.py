@@ -159,8 +159,8 @@ def test_distances_statistics_and_values(cli, table):
     found = json.loads(cli("table", "stats", "dots-and-boxes", table, "--json").out)
     assert (found["finished"], found["drawn"]) == (1, values.count(0))
     assert found["won"] == sum(value > 0 for value in values)
-    listed = "values", *NAMED, "--distance", "--each-move", "--sample", 50
-    assert cli(*listed, "--table", table) == cli(*listed)
+    listed = "values", *NAMED, "--start", "--distance", "--each-move", "--sample", 50
+    assert cli(*listed, "--table", table) == (0, cli(*listed).out, "")
 
 
 def test_lost_array_metadata_is_repaired(table):

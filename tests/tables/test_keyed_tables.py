@@ -92,9 +92,9 @@ def test_the_commands_answer_from_it(cli, table):
     )
     assert with_table["moves"] == without["moves"] and with_table["solver"] == "table"
     assert "A plays" in cli("play", *NAMED, "--as", "second", "--table", table).out
-    for start in ([], ["--moves", "2"]):
+    for start in (["--start"], ["--moves", "2"]):
         listed = "values", *NAMED, *start, "--distance", "--each-move"
-        assert cli(*listed, "--table", table) == cli(*listed)
+        assert cli(*listed, "--table", table) == (0, cli(*listed).out, "")
 
 
 def test_statistics_of_noughts_and_crosses(cli):
@@ -192,14 +192,14 @@ DAMAGE = {
 
 @pytest.mark.parametrize("damage", DAMAGE)
 def test_damage_is_refused_named_and_repaired(cli, table, damage):
-    before = cli("values", *NAMED, "--table", table)
+    before = cli("values", *NAMED, "--start", "--table", table)
     DAMAGE[damage](table)
-    ran = cli("values", *NAMED, "--table", table)
+    ran = cli("values", *NAMED, "--start", "--table", table)
     assert ran.status == 2 and "`cgframe table build` will repair it" in ran.err
     ran = cli("table", "verify", "kalah", table)
     assert ran.status and ("index" if damage == "index" else "Block 1 ") in ran.out + ran.err
     assert cli("table", "build", *NAMED, table).status == 0
-    assert cli("values", *NAMED, "--table", table) == before
+    assert cli("values", *NAMED, "--start", "--table", table) == before
 
 
 @pytest.mark.parametrize("in_full", [True, False])

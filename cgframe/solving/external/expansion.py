@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -106,13 +107,13 @@ class Expander:
                 (at,) = error.args
                 raise OutgrownError(*(as_number(keys, at) for keys in some.values())) from None
 
-    def expand_states(self, states: list[Any]) -> Expansion:
+    def expand_states(self, states: list[Any], *, whole: bool = True) -> Expansion:
         """Expand some states, or raise `MisfitError` with the place of one whose child misfits."""
         moves, final, children = [], [], []
         for at, state in enumerate(states):
             self._check()
             try:
-                found, gain = self._expand(state)
+                found, gain = self._expand(state, whole)
             except MisfitError:
                 raise MisfitError(at) from None
             moves.append(len(found))
@@ -123,9 +124,9 @@ class Expander:
         columns["final"] = constant(GOES_ON, len(codes))
         return Expansion(np.array(moves), np.array(final), columns)
 
-    def _expand(self, state: Any) -> tuple[list[tuple[int, int, int]], int]:
+    def _expand(self, state: Any, whole: bool) -> tuple[list[tuple[int, int, int]], int]:
         with self._lock:
-            edges, encode = self._rules.edges(state), self._codec.encode
+            edges, encode = self._rules.edges(state), partial(self._codec.encode, whole=whole)
             final = 0 if edges else self._rules.final_gain(state)
             if max(map(abs, (final, *(edge[2] for edge in edges)))) >= LARGEST:
                 raise UnsupportedGameError(TOO_LARGE)

@@ -51,6 +51,7 @@ class Journal:
                 if json.loads(result := file.read_text()) and is_sound(result):
                     kept |= {file.name, *FILE_NAME.findall(result)}
         self._remove_all_but(kept)
+        self._save_due = monotonic() + _SAVE_EVERY  # the results are of steps after this one
         return json.loads(text)
 
     def save(self, progress: object, *, at_once: bool = False) -> None:

@@ -53,7 +53,9 @@ class ValuedStates(ABC):
             yield select(self.read(block), chosen["place"])
 
     def values_of(self, states: Sequence[Any]) -> list[int]:
-        keys = columns_of(self.codec.form, [*map(self.codec.encode, states)])["key"]
+        keys = columns_of(self.codec.form, [self.codec.encode(s, whole=False) for s in states])[
+            "key"
+        ]
         is_held, found = self.look_up(keys)
         if not is_held.all():
             raise GameError("the rules do not always give the same moves")

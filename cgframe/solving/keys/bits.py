@@ -43,14 +43,21 @@ class BitWriter:
     """Builds a number from its highest bits down.
 
     Attributes:
-        rest: The writer for the attributes that equality ignores.
+        rest: The writer for the attributes that equality ignores; or `None`, to leave them out.
     """
 
     __slots__ = ("bits", "number", "rest")
 
     def __init__(self, rest: "BitWriter | None" = None) -> None:
         self.number = self.bits = 0
-        self.rest = rest or self
+        self.rest = rest
+
+    @classmethod
+    def pair(cls) -> "tuple[BitWriter, BitWriter]":
+        """Return writers for a key and its rest."""
+        rest = cls()
+        rest.rest = rest
+        return cls(rest), rest
 
     def put(self, number: int, bits: int) -> None:
         self.number, self.bits = self.number << bits | number, self.bits + bits

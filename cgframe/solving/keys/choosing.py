@@ -58,7 +58,8 @@ def fitted_format(rules: Rules, states: list[Any], *, is_roomy: bool) -> KeyForm
 def _format(states: list[Any], slack: int) -> KeyFormat:
     layout, keys, rests = learn(states, slack), set(), set()
     for state in states:
-        layout.write(state, key := BitWriter(rest := BitWriter()))
+        key, rest = BitWriter.pair()
+        layout.write(state, key)
         keys.add(key.bits)
         rests.add(rest.bits)
     return KeyFormat(layouts.to_json(layout), _room_for(keys, slack), _room_for(rests, slack))

@@ -47,9 +47,10 @@ class LayoutCodec:
     def classes(self) -> Classes:
         return _classes_of(self._rules)
 
-    def encode(self, state: object) -> tuple[int, int]:
-        """Return a state's key and rest, or raise `MisfitError`."""
-        self.layout.write(unboxed(state), key := BitWriter(rest := BitWriter()))
+    def encode(self, state: object, *, whole: bool = True) -> tuple[int, int]:
+        """Return a state's key and, if `whole`, its rest. Raise `MisfitError` if it has none."""
+        key, rest = BitWriter.pair() if whole else (BitWriter(), BitWriter())
+        self.layout.write(unboxed(state), key)
         if (spare := self.form.bits - key.bits) < 0 or rest.bits > self.form.rest_bits:
             raise MisfitError
         return key.number << spare, rest.number << self.form.rest_bits - rest.bits
@@ -71,7 +72,7 @@ class Numbering:
         self._states, self._numbers, self._expanded = [state], {state: 0}, 0
         self._lock = threading.Lock()
 
-    def encode(self, state: object) -> tuple[int, int]:
+    def encode(self, state: object, *, whole: bool = True) -> tuple[int, int]:
         state = hashable(state)
         while state not in self._numbers:
             if not self._goes_on() and state not in self._numbers:

@@ -141,7 +141,8 @@ class Record:
         fields = value if type(value) is dict else stored_attributes(value)
         _require(fields.keys() == set(self.names))
         for name, part in zip(self.names, self.parts, strict=True):
-            part.write(fields[name], out.rest if name in self.ignored else out)
+            if writer := out.rest if name in self.ignored else out:
+                part.write(fields[name], writer)
 
     def read(self, source: BitReader, rows: Numbers, classes: Classes) -> list[Any]:
         is_ignored = [name in self.ignored for name in self.names] or [False] * len(self.parts)
@@ -286,7 +287,7 @@ def from_json(data: Any) -> Any:
 
 def digits_of(layout: Layout, value: object) -> str:
     """Return the bits of a value, without any that equality ignores."""
-    layout.write(value, out := BitWriter(BitWriter()))
+    layout.write(value, out := BitWriter())
     return f"{1 << out.bits | out.number:b}"[1:]
 
 

@@ -56,7 +56,9 @@ class KeyedBuilder:
         (manifest := Manifest.read(self._folder)).require_options(self._case.game, self._folder)
         if manifest.contents:
             with suppress(MisfitError):
-                key, _ = self._states(Store(self._folder)).codec.encode(self._case.state)
+                key, _ = self._states(Store(self._folder)).codec.encode(
+                    self._case.state, whole=False
+                )
                 if key == int(manifest.contents["root"], 16):
                     return
             raise InputError(

@@ -81,7 +81,10 @@ class KeyedTable(Table):
 
     def _follows(self, state: Any, row: Columns) -> bool:
         try:
-            return self._states.first_fault(row, self._expander.expand_states([state])) is None
+            return (
+                self._states.first_fault(row, self._expander.expand_states([state], whole=False))
+                is None
+            )
         except MisfitError:
             return False
 
@@ -92,7 +95,7 @@ class KeyedTable(Table):
 
     def _key(self, state: Any) -> int | None:
         try:
-            return self._states.codec.encode(state)[0]
+            return self._states.codec.encode(state, whole=False)[0]
         except MisfitError:
             return None
 
