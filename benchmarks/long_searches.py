@@ -1,24 +1,22 @@
 """What a checkpoint costs, what a cluster buys, and the sizes of some proofs."""
 
-import logging
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 from random import Random
 
 import inputs
 import replay
 from cgframe import Case, load_game
-from measuring import Program, ours, race, warm_up
+from measuring import Program, local_cluster, ours, race, warm_up
 
 CONNECT_FOUR = "solve connect-four --start"
 KILLS = 10
 
 
-def measure_checkpoint() -> None:
+def measure_checkpoint(*_: object) -> None:
     with tempfile.TemporaryDirectory() as folder:
         plain = ours("no checkpoint", CONNECT_FOUR)
         whole, killed = (
@@ -45,24 +43,15 @@ def _kill_at_random(program: Program, seconds: float) -> float:
     return before
 
 
-def measure_cluster() -> None:
-    with tempfile.TemporaryDirectory() as folder, _two_workers() as address:
+def measure_cluster(*_: object) -> None:
+    with tempfile.TemporaryDirectory() as folder, local_cluster(2) as address:
         alone = ours("one thread", f"{CONNECT_FOUR} --threads 1")
         two = ours("two workers", f"{CONNECT_FOUR} --checkpoint {folder} --scheduler {address}")
         warm_up([alone])
         race([alone, two], runs=1)
 
 
-@contextmanager
-def _two_workers() -> Iterator[str]:
-    from distributed import LocalCluster
-
-    options = {"dashboard_address": None, "silence_logs": logging.ERROR}
-    with LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster:
-        yield cluster.scheduler_address
-
-
-def measure_kalah() -> None:
+def measure_kalah(*_: object) -> None:
     """Solve Kalah with 5 seeds, and replay its jobs on simulated clusters."""
     with tempfile.TemporaryDirectory() as folder:
         command = f"solve kalah --start --set seeds=5 --set capture=empty --checkpoint {folder}"
@@ -71,7 +60,7 @@ def measure_kalah() -> None:
         replay.print_speed_ups(Case.opening(game), Path(folder))
 
 
-def measure_proofs() -> None:
+def measure_proofs(*_: object) -> None:
     positions = {
         "Triangle War": ("triangle-war", ""),
         "Gems Fight": ("gems-fight", inputs.gems_fight(1, 12)),

@@ -1,12 +1,15 @@
 """Time whole processes in turn, and check that they agree."""
 
 import json
+import logging
 import os
 import shlex
 import statistics
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
 # A process inherits its parent's peak memory, so a small launcher starts each program.
@@ -76,6 +79,16 @@ def warm_up(programs: list[Program]) -> None:
         if program.command[1:4] == _CGFRAME:
             command = [*program.command, "--time-limit", "5"]
             subprocess.run(command, input=program.stdin, capture_output=True, text=True)
+
+
+@contextmanager
+def local_cluster(workers: int) -> Iterator[str]:
+    """Yield the address of a Dask cluster whose workers have one thread each."""
+    from distributed import LocalCluster
+
+    options = {"dashboard_address": None, "silence_logs": logging.ERROR}
+    with LocalCluster(n_workers=workers, threads_per_worker=1, **options) as cluster:
+        yield cluster.scheduler_address
 
 
 def race(programs: list[Program], runs: int) -> None:

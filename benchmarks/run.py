@@ -170,9 +170,13 @@ def warm_the_cache(python: str) -> None:
         program.run()
 
 
-# Works that are run once, by a function that prints its own figures.
+# Works that are run once, by a function that is given the peers and `--against`.
 LONG_WORKS = {
-    "table": "stored_table:measure",
+    "table": "stored_table:measure_claims",
+    "dobutsu": "stored_table:measure_dobutsu",
+    "table-sizes": "stored_table:measure_scaling",
+    "table-workers": "stored_table:measure_workers",
+    "table-use": "stored_table:measure_use",
     "checkpoint": "long_searches:measure_checkpoint",
     "cluster": "long_searches:measure_cluster",
     "kalah-5": "long_searches:measure_kalah",
@@ -214,7 +218,9 @@ def main(
     for python in filter(None, (sys.executable, against)):
         warm_the_cache(python)
     if work in LONG_WORKS:
-        pkgutil.resolve_name(LONG_WORKS[work])()
+        pkgutil.resolve_name(LONG_WORKS[work])(
+            [Program(peer[-30:], shlex.split(peer)) for peer in peers], against
+        )
     elif work == "natural":
         natural.measure(runs)
     elif work == "boards":

@@ -35,7 +35,7 @@ _MOST_RESTARTS = 24
 _THINNING = 10  # of the states that are sampled near an outlier
 _LIBRARY_BYTES = 100 << 20  # for LLVM, Dask, Zarr and the samples of the runs
 _BYTES_A_ROW, _BYTES_A_WORD = 160, 40
-_BLOCKS = range(1 << 14, 1 << 22)  # rows; larger ones only miss the cache more
+_BLOCKS = range(1 << 14, 1 << 21)  # rows; larger ones only miss the cache more
 
 
 @attrs.define

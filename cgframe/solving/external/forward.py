@@ -5,7 +5,9 @@ the runs, and makes a piece of those that no older piece holds. While layers are
 finds many of them in memory, and they are then expanded as one.
 """
 
+from functools import reduce
 from itertools import chain
+from operator import or_
 from typing import NamedTuple
 
 import attrs
@@ -103,8 +105,10 @@ class Enumeration:
         cuts = np.searchsorted(ranks, np.arange(parts) * total // parts, "right") - 1
         lows = sorted({as_number(keys, at) for at in cuts.tolist()})
         tasks, known, layer = [], [], self.layers
+        weights = reduce(or_, (each.weights for each in self.runs))
+        alike = [piece for piece in self.pieces if piece.states.weights & weights]
         for low, high in zip(lows, [*lows[1:], None], strict=True):
-            known.append([piece for piece in self.pieces if piece.states.overlaps(low, high)])
+            known.append([piece for piece in alike if piece.states.overlaps(low, high)])
             runs = [each.frame for each in self.runs if each.overlaps(low, high)]
             tasks.append(Task(merge, runs, low, high, [piece.states.frame for piece in known[-1]]))
         for pieces, merged in zip(known, run(tasks), strict=True):

@@ -199,9 +199,16 @@ class Scratch:
         array, start = np.empty(rows, columns[0].dtype if name in _KEYS else np.int64), 0
         for frame, column in zip(frames, columns, strict=True):
             part, start = array[start : start + frame.rows], start + frame.rows
-            part[:] = self.mapped(frame, name)
             if column.base:
-                part += column.base
+                np.add(
+                    self.mapped(frame, name),
+                    column.base,
+                    out=part,
+                    dtype=np.int64,
+                    casting="unsafe",
+                )
+            else:
+                part[:] = self.mapped(frame, name)
         return array
 
     def batches(self, frames: Iterable[Frame], size: int) -> Iterator[Columns]:

@@ -8,18 +8,24 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cgframe.solving.external.frames import Columns, Frame, Scratch, Writer, extent, length, select
-from cgframe.solving.keys.bits import Keys, Numbers, as_keys, as_number
+from cgframe.solving.keys.bits import Keys, Numbers, as_keys, as_number, words_of
 
 _SAMPLES_A_BLOCK = 4096
 
 
 class Run(NamedTuple):
-    """Rows in the order of their keys, with the first and last key and an even sample."""
+    """Rows in the order of their keys, with the first and last key and an even sample.
+
+    Attributes:
+        weights: Bit n is set if a key's first word has n ones. Where each move places a stone, this
+            shows at once that two layers share no key.
+    """
 
     frame: Frame
     low: int
     high: int
     sample: Frame
+    weights: int
 
     def overlaps(self, low: int, high: int | None) -> bool:
         return low <= self.high and (high is None or self.low < high)
@@ -32,7 +38,12 @@ def sample_stride(block: int) -> int:
 def write_run(out: Writer, columns: Columns, block: int) -> Run:
     keys = columns["key"]
     sample = out.add({"key": keys[:: sample_stride(block)]})
-    return Run(out.add(columns), as_number(keys, 0), as_number(keys, -1), sample)
+    return Run(out.add(columns), as_number(keys, 0), as_number(keys, -1), sample, _weights(keys))
+
+
+def _weights(keys: Keys) -> int:
+    ones = np.bitwise_count(words_of(keys)[:, 0]) & 63  # 64 ones count as none
+    return int(np.bitwise_or.reduce(np.left_shift(1, ones, dtype=np.uint64)))
 
 
 def quantiles(scratch: Scratch, runs: Sequence[Run], block: int) -> tuple[Keys, Numbers]:

@@ -278,14 +278,15 @@ class _Visit:
             mail, at = select(mail, rows := np.flatnonzero(is_wanted)), at[rows]
         if self._action in ("block", "spread"):
             return at
-        worth, value, before = mail["worth"], states["value"], states["value"][at]
+        worth, value, before = mail["worth"], states["value"], states["value"].take(at)
         np.subtract.at(states["moves"], at, 1)
         if extent(mail["gains"]) != (0, 0):
             np.subtract.at(states["gains"], at, mail["gains"])
         np.maximum.at(value, at, worth)
-        states["pace"][at[value[at] > before]] = _LEAST
+        after = value.take(at)
+        states["pace"][at[after > before]] = _LEAST
         pace = np.where(worth > 0, -mail["steps"], mail["steps"])
-        np.maximum.at(states["pace"], at, np.where(worth == value[at], pace, _LEAST))
+        np.maximum.at(states["pace"], at, np.where(worth == after, pace, _LEAST))
         return at
 
     def _flush(self, least: int) -> None:
