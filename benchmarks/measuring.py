@@ -57,7 +57,7 @@ class Program:
         self.seconds.append(float(seconds))
         self.peak_bytes = max(self.peak_bytes, int(peak) << (0 if sys.platform == "darwin" else 10))
         self.printed = lines = done.stdout.splitlines()
-        return [str(json.loads(line)["margin"]) if line.startswith("{") else line for line in lines]
+        return [str(json.loads(line)["margin"]) if '"margin"' in line else line for line in lines]
 
 
 def ours(label: str, arguments: str, stdin: str = "", question: str | None = "the work") -> Program:

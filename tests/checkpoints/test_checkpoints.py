@@ -185,6 +185,25 @@ def test_a_false_hint_is_dropped_with_all_that_it_taught(short_jobs, tmp_path, m
     assert not {header, *taught} & {*lines(tmp_path)}
 
 
+def test_a_solver_without_hints_gets_jobs_that_are_chosen_without_them(short_jobs, tmp_path):
+    game = NeverFour((6, 7, 9))
+    found = solve(game, solver="alpha-beta:hints=false", checkpoint=tmp_path)
+    assert found.value == solve(game, solver="memo").value
+    assert any(b'"splits":[[' in line for line in lines(tmp_path))
+
+
+def test_an_option_that_only_a_closure_holds_is_compared(cli, write):
+    source = UNREADABLE.replace("pause=0.0)", "pause=0.0, rare=0)").replace(
+        "RARE *", "self.rare() *"
+    )
+    rules = write(
+        "rules.py", source.replace("heaps, pause\n", "heaps, pause; self.rare = lambda: rare\n")
+    )
+    assert cli("solve", rules, "--start", "--checkpoint", "saved").status == 0
+    assert cli("solve", rules, "--start", "--checkpoint", "saved").status == 0
+    assert cli("solve", rules, "--start", "--checkpoint", "saved", "--set", "rare=5").status == 2
+
+
 def test_a_scheduler_needs_a_checkpoint(cli):
     ran = cli("solve", "kalah", "--start", "--scheduler", "tcp://127.0.0.1:1")
     assert ran.status == 2 and "--checkpoint" in ran.err

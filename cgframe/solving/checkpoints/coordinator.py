@@ -143,7 +143,8 @@ class Coordinator:
 
     def _take(self, job: Job, report: Report) -> None:
         self._meter.remark = report.remark or self._meter.remark
-        if job.without != self._without:
+        failed = {*report.failed_hints} - {*self._without}
+        if job.without != self._without and not failed:
             return
         for warning in report.warnings:
             warnings.warn(warning, stacklevel=1)

@@ -4,10 +4,14 @@ import hashlib
 import re
 import sys
 import sysconfig
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
+from inspect import getclosurevars
 from pathlib import Path
 from random import Random
+from types import FunctionType, ModuleType
 from typing import Any
 
 from cgframe.display.notation import format_move
@@ -18,13 +22,14 @@ from cgframe.game.faults import ignoring_faults
 from cgframe.game.model import HINTS, REQUIRED_METHODS
 from cgframe.game.optional import Ties
 from cgframe.game.rules import Rules
-from cgframe.game.snapshots import unboxed
+from cgframe.game.snapshots import fields_of, unboxed
 from cgframe.loading import options
 from cgframe.loading.registry import SolverSpec, installed_name, solver_label
 from cgframe.solvers.hint_checks.allowance import has_bundled_hints
 
 _SAMPLED_CASES, _SAMPLED_GAMES, _SAMPLED_MOVES = 4, 4, 100
 _METHODS = *REQUIRED_METHODS, *HINTS, "final_gain", "format_move"
+_ADDRESS = " at 0x[0-9a-fA-F]+"
 _PACKAGE = Path(__file__).parents[2]
 
 
@@ -151,11 +156,22 @@ def _file_digest(path: Path) -> str:
     return ""
 
 
-def _text(value: object) -> str:
-    try:
+def _text(value: Any, depth: int = 6) -> str:
+    """Describe a value; or if it has no description, each part of it as well as can be."""
+    with suppress(IndescribableError):
         return describe(value)
-    except IndescribableError:
-        return re.sub(" at 0x[0-9a-fA-F]+", "", ascii(value))
+    parts: Iterable[object] = ()
+    if isinstance(value, FunctionType):
+        parts = value.__defaults__, value.__kwdefaults__, *getclosurevars(value).nonlocals.items()
+    elif isinstance(value, partial):
+        parts = value.func, value.args, value.keywords
+    elif isinstance(value, dict | tuple | list | deque):
+        parts = value.items() if isinstance(value, dict) else value
+    elif not (callable(value) or isinstance(value, ModuleType)):
+        with suppress(TypeError):  # a type of C's may not say what it holds
+            parts = sorted(fields_of(value).items())
+    inner = [_text(part, depth - 1) for part in parts] if depth else []
+    return f"{type(value).__name__}{inner}" if inner else re.sub(_ADDRESS, "", ascii(value))
 
 
 def _digest(texts: Iterable[str]) -> str:

@@ -5,6 +5,7 @@ import uuid
 from collections.abc import Callable, Sequence
 from concurrent.futures import CancelledError
 from contextlib import suppress
+from functools import partial
 from typing import Any, Protocol
 
 from cgframe.errors import LimitError
@@ -19,6 +20,7 @@ from cgframe.solving.checkpoints.worker import Worker
 _SHARE_OF_MEMORY = 0.6  # of a Dask worker's limit; it pauses at 0.8
 _MOST_LOSSES_A_WORKER = 5  # in a row
 _on_this_process: dict[str, tuple[str, Worker]] = {}  # by address: a run's name, and its worker
+_ended_runs: set[str] = set()
 
 
 class Pool(Protocol):
@@ -65,6 +67,7 @@ class ClusterPool:
         self._payload = pickled((cases, solver, ties, limits.memory, limits.threads))
         self._futures: dict[str, Any] = {}
         self._have_payload: set[str] = set()
+        self._most_busy = 1
         self._ended = threading.Event()
 
     def workers(self) -> Sequence[str]:
@@ -75,6 +78,7 @@ class ClusterPool:
         task = _Task(self._run, payload, job)
         self._futures[worker] = self._cluster.client.submit(task, workers=[worker], pure=False)
         self._futures[worker].add_done_callback(lambda _: self._ended.set())
+        self._most_busy = max(self._most_busy, len(self._futures))
 
     def reports(self) -> dict[str, Report]:
         self._ended.wait(0.1)
@@ -95,7 +99,7 @@ class ClusterPool:
             future.cancel()
             self._have_payload.discard(worker)
             self._losses += 1
-            if self._losses > _MOST_LOSSES_A_WORKER * max(len(self._futures), 1):
+            if self._losses > _MOST_LOSSES_A_WORKER * self._most_busy:
                 raise LimitError("workers keep losing their jobs; try a lower --memory-limit")
             return Report()
         self._losses = 0
@@ -103,7 +107,7 @@ class ClusterPool:
         return report
 
     def close(self) -> None:
-        """Free the workers' tables."""
+        """Stop the workers' jobs, and free their tables."""
         with suppress(Exception):
             self._cluster.client.run(_forget, self._run, on_error="ignore")
 
@@ -129,15 +133,23 @@ class _Task:
             worker = None  # frees its table
             cases, solver, ties, memory, threads = unpickled(self._payload)
             memory = memory or int(_SHARE_OF_MEMORY * (host.memory_manager.memory_limit or 0))
-            limits = Limits(None, memory or None, threads or host.state.nthreads)
+            check = partial(_stop_if_ended, self._run)
+            limits = Limits(None, memory or None, threads or host.state.nthreads, progress=check)
             worker = Worker(cases, solver, ties, limits)
         report = worker.do(self._job)
-        _on_this_process[host.address] = self._run, worker
+        if self._run not in _ended_runs:
+            _on_this_process[host.address] = self._run, worker
         error = report.error  # whose attributes may not survive pickling
         return report._replace(error=error and type(error)(str(error)))
 
 
+def _stop_if_ended(run: str, _: object) -> None:
+    if run in _ended_runs:
+        raise LimitError("the command has ended")
+
+
 def _forget(run: str) -> None:
+    _ended_runs.add(run)
     for address, (its_run, _) in list(_on_this_process.items()):
         if its_run == run:
             del _on_this_process[address]

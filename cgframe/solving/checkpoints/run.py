@@ -10,12 +10,16 @@ import attrs
 
 from cgframe.errors import InputError
 from cgframe.game.cases import Case, Result
+from cgframe.game.model import SEARCH_HINTS
 from cgframe.game.optional import Ties
 from cgframe.loading.registry import SolverSpec, load_solver, runs_other_solvers
 from cgframe.runtime.cluster import connected
 from cgframe.runtime.limits import Limits, Meter
 from cgframe.runtime.locking import locked
+from cgframe.solvers.support.base import hints_used_by
+from cgframe.solvers.support.splittable import SplittableSolver
 from cgframe.solving.batch.holding import held_back, may_drop_hints
+from cgframe.solving.checked_solver import CheckedSolver
 from cgframe.solving.checkpoints.coordinator import Coordinator
 from cgframe.solving.checkpoints.fingerprint import fingerprint, require_same
 from cgframe.solving.checkpoints.journal import Journal
@@ -43,11 +47,11 @@ def solve_with_checkpoint(
     with ExitStack() as stack:
         stack.enter_context(locked(folder / "run.lock", "run", Meter(limits), announce))
         journal = stack.enter_context(closing(Journal(folder)))
+        drops_hints = runs_other_solvers(load_solver(solver))
         if is_resumed := bool(journal.header):
             require_same(journal.header, found, folder)
         else:
-            journal.begin(found | {"without": []})
-        drops_hints = runs_other_solvers(load_solver(solver))
+            journal.begin(found | {"without": [] if drops_hints else _unused(cases[0], solver)})
         coordinator = Coordinator(cases, ties, journal, limits, announce, drops_hints=drops_hints)
         if is_resumed and not all(map(coordinator.is_answered, range(1, len(cases) + 1))):
             announce(f"going on from {folder}, which holds {coordinator.work_done()}")
@@ -68,3 +72,11 @@ def solve_with_checkpoint(
 
         holds = len(cases) > 1 and may_drop_hints(cases, solver)
         yield from held_back(in_order, lambda: coordinator.restarts) if holds else in_order()
+
+
+def _unused(case: Case, solver: SolverSpec) -> list[str]:
+    """Return the hints that a named search does without, so that choosing its jobs does too."""
+    search = CheckedSolver(solver, case.game, Limits()).solver
+    if not isinstance(search, SplittableSolver):
+        return []
+    return sorted({*filter(search.rules.has, SEARCH_HINTS)} - {*hints_used_by(search)})

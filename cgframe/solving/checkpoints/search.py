@@ -20,6 +20,7 @@ from cgframe.solving.checkpoints.nodes import Bounds, Edge, Node, Nodes
 from cgframe.solving.checkpoints.records import Job, Line, Record, by_name
 
 MOST_DEPTH = 200  # moves; a job below this is not split, but gets twice the time at each try
+_MOST_NARROWINGS = 100_000
 _LONG_SEARCH = 1 << 30  # positions, for choosing targets
 
 
@@ -87,7 +88,7 @@ class JobSearch:
         """Return a job for a worker that last worked on a line; or none, if it has to wait."""
         taken = {(self._node_at(job.moves).bounds, job.target) for job in running}
         lines = [job.moves for job in running]
-        while True:
+        for _ in range(_MOST_NARROWINGS):
             with suppress(_NarrowedError):
                 self._renew_target()
                 line: Line = ()
@@ -106,6 +107,7 @@ class JobSearch:
                 node, target, line = found
                 seconds *= 2 ** self._tries[node.bounds, target]
                 return Job("test", self._number, line, target, seconds, MOST_DEPTH - len(line))
+        raise contradiction()  # a false table_key has made a bound feed itself
 
     def _node_at(self, moves: Line) -> Node:
         return self._path(moves)[-1][1].child if moves else self._root

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 import attrs
@@ -36,6 +37,7 @@ class Worker:
         is_fresh = self._built_for != (id(case.game), job.without)
         record: Record = {"case": job.case, "positions": 0, "seconds": 0}
         with warnings.catch_warnings(record=True) as warned:
+            warnings.simplefilter("always", DisagreementWarning)
             try:
                 if is_fresh:
                     self._build(case, job.without)
@@ -69,9 +71,14 @@ class Worker:
     def _whole(self, job: Job, case: Case, record: Record) -> None:
         solver, end = self._solver, monotonic() + job.seconds
 
-        def is_time_to_split() -> bool:
-            return monotonic() >= end and solver is not None and solver.can_split(case.state)
+        @cache  # it is asked afresh only after a hint fails, and not as a sweep fills the memory
+        def can_split(_failures: int) -> bool:
+            return solver is not None and solver.can_split(case.state)
 
+        def is_time_to_split() -> bool:
+            return can_split(count_failures(self._limits)) and monotonic() >= end
+
+        is_time_to_split()
         with Budget(until=is_time_to_split):
             value, move, stats, distance = attrs.astuple(self._breaker.solve(case), recurse=False)
             record["answer"] = _answer(case, value, move, distance, stats.solver)
