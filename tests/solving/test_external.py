@@ -1,5 +1,6 @@
 """Retrograde analysis in external memory, against the plain solvers and judges."""
 
+import os
 import tempfile
 from math import inf
 from pathlib import Path
@@ -46,7 +47,7 @@ def assert_as_retrograde(game, rows):
         )
 
 
-@settings(max_examples=60)
+@settings(max_examples=int(os.environ.get("N", 60)))
 @given(loopy_graphs() | graphs(SMALL) | graphs(WIDE), st.sampled_from([1, 2, 4, 64]))
 def test_random_graphs_in_many_shards(game, block):
     rows, _ = analysed(game, block)
@@ -61,9 +62,33 @@ def test_random_graphs_in_many_shards(game, block):
             assert row["steps"] == left[state, values[state] > 0]
 
 
+def loopy(edges, endings):
+    plain = [[edge if type(edge) is tuple else (edge, 0, False) for edge in each] for each in edges]
+    return LoopyGraph(tuple(map(tuple, plain)), endings)
+
+
+@attrs.frozen
+class TakeAny:
+    """Its layers' keys alternate."""
+
+    def initial_state(self):
+        return 1500, 0
+
+    def legal_moves(self, state):
+        return range(1, state[0] + 1) if state[0] == 1500 else [1][: state[0]]
+
+    def play(self, state, take):
+        return Step((state[0] - take, 1 - state[1]), take % 3)
+
+
 @pytest.mark.parametrize(
     ("game", "block"),
     [
+        # The soonest mail is for a shard that has settled, while another has a win in hand.
+        (loopy([[4, 1], [5, 2], [6, 3], [2], [], [], []], (0, 0, 0, 0, -3, -2, -1)), 1),
+        # A shard sends for one state, and later for all.
+        (loopy([[(1, 1, False), 2], [2, (3, -1, False)], [1], [4], [3]], (0,) * 5), 4),
+        (TakeAny(), 1 << 12),
         (Rings(3, 150), 32),
         (Rings(3, 150, stake=0), 32),
         (MuTorere(), 256),

@@ -143,6 +143,34 @@ def test_an_ignored_attribute_is_kept_apart_from_the_key():
     ]
 
 
+class Cell(enum.IntEnum):
+    X = 1
+    O = 2  # noqa: E741
+
+
+class Rights(enum.Flag):
+    NONE = 0
+    KING = 1
+    QUEEN = 2
+    BOTH = 3
+
+
+def test_enums_among_numbers_and_flags():
+    codec = codec_of(states := [(0, Rights.NONE), (Cell.X, Rights.BOTH)])
+    assert codec.decode(*encoded(codec, states).values()) == states
+    with pytest.raises(MisfitError):  # it would be equal to `Cell.O`
+        codec.encode((2, Rights.KING))
+
+
+def test_a_copy_must_play_as_its_state_does():
+    class ByIdentity(Listed):
+        def final_gain(self, state):
+            return int(state is self.states[0])
+
+    with pytest.raises(NoLayoutError, match="identity"):
+        fitted_format(Rules(ByIdentity(states := [Noted(1, 2)])), states, is_roomy=False)
+
+
 def test_arrays():
     states = [np.eye(2, dtype=np.int8), -np.ones((2, 2), np.int8)]
     made = (codec := codec_of(states)).decode(*encoded(codec, states).values())
@@ -156,7 +184,8 @@ def test_what_does_not_fit_gets_no_key(other):
 
 
 @pytest.mark.parametrize(
-    "states", [[Fraction(1, 2)], [object()], [True, 1], [(1, 2), Pair(1, 2)], [{Noted(1, 2)}]]
+    "states",
+    [[Fraction(1, 2)], [object()], [True, 1], [Cell.X, 2], [(1, 2), Pair(1, 2)], [{Noted(1, 2)}]],
 )
 def test_what_has_no_layout(states):
     with pytest.raises(NoLayoutError):

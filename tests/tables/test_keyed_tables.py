@@ -174,6 +174,24 @@ def test_states_that_are_equal_are_one(tmp_path):
     assert len(stored) == 5 and stored.distance(Spot(3, 99)) == 1
 
 
+def test_an_attribute_that_comes_to_count_ends_a_table(tmp_path, monkeypatch):
+    build_table(Remembering(), tmp_path)
+    stricter = dataclasses.make_dataclass("Spot", ["at", "came_from"], frozen=True)
+    stricter.__module__ = __name__
+    monkeypatch.setitem(globals(), "Spot", stricter)
+    with pytest.raises(InputError, match="disagrees with the rules"):
+        open_table(Remembering(), tmp_path)
+
+
+def test_other_files_among_the_scratch_files_are_kept(tmp_path, monkeypatch):
+    with monkeypatch.context() as patch, pytest.raises(StopError):
+        stopping_at(patch, 5)
+        build_table(GAME, tmp_path)
+    (tmp_path / "scratch" / "thesis.txt").write_text("years of work")
+    build_table(GAME, tmp_path)
+    assert [file.name for file in (tmp_path / "scratch").iterdir()] == ["thesis.txt"]
+
+
 def flip_a_bit(path):
     data = bytearray(path.read_bytes())
     data[len(data) // 2] ^= 1

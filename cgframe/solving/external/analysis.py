@@ -83,10 +83,11 @@ class Analysis:
         meter: Meter,
         on_numbering: Callable[[str], None],
         block: int | None = None,
+        code: str | None = None,
     ) -> None:
         self._case, self._rules, self._meter = case, Rules(case.game), meter
         self._folder, self._on_numbering, self._block = folder, on_numbering, block
-        self._journal = Journal(Scratch(folder))
+        self._journal = Journal(Scratch(folder), code)
 
     def open(self, threads: int, memory: int | None = None) -> int:
         """Load or begin the work, for up to so many threads. Return how many the memory allows."""
@@ -105,6 +106,9 @@ class Analysis:
         if not memory and self._progress.block > _BLOCKS.start:
             self._meter.reserve(needed, "work that was begun with more memory")
         return max(min(threads, self._spare // needed), 1)
+
+    def discard(self) -> None:
+        self._journal.remove()
 
     def _require_same_root(self) -> None:
         with suppress(MisfitError):

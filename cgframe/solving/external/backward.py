@@ -66,11 +66,13 @@ class Graph:
         unsettled = [shard for shard in self.shards if shard.open]
         pending = [shard for shard in unsettled if shard.mail or not shard.states]
         if self.stage == "race":
-            turn = min(filter(None, (self.sent, *(s.best for s in unsettled))), default=None)
+            sent = self.sent if pending else None  # it may all have been for settled shards
+            turn = min(filter(None, (sent, *(s.best for s in unsettled))), default=None)
             if due := [s for s in unsettled if s.mail or not s.states or (turn and s.best == turn)]:
-                return self._visit(run, due, "race", turn, alone=len(unsettled) == 1)
-            self.stage = "close"
-            self._visit(run, unsettled, "draw")
+                self._visit(run, due, "race", turn, alone=len(unsettled) == 1)
+            else:
+                self.stage = "close"
+                self._visit(run, unsettled, "draw")
         elif pending:
             layers = {shard.layer for shard in pending}
             self.layer = max({layer for layer in layers if layer < self.layer} or layers)
@@ -81,10 +83,9 @@ class Graph:
         elif self.stage == "spread" and sum(shard.blocked for shard in unsettled) < self.open:
             self.stage = "race"
         else:
-            assert (last := unsettled[-1]).states
-            raise StuckError(
-                last.first + int(worker.scratch.take(last.states, "place", np.array(-1)))
-            )
+            last = unsettled[-1]
+            assert last.states
+            raise StuckError(last.first + int(worker.scratch.read(last.states)["place"][-1]))
 
     def _visit(
         self,

@@ -82,7 +82,8 @@ class CompiledExpander(Expander):
         while start < length(states):
             self._check()
             found, has_stopped = self._call(select(states, slice(start, start + _STATES_A_CALL)))
-            yield found
+            if len(found.moves):
+                yield found
             start += len(found.moves)
             # Where the code keeps stopping, Python takes ever more states in a row.
             stretch = (1 if len(found.moves) else 2 * stretch or 1) if has_stopped else 0

@@ -102,7 +102,9 @@ class Expander:
         for start in range(0, length(states), _AT_ONCE):
             some = select(states, slice(start, start + _AT_ONCE))
             try:
-                yield self.expand_states(self._codec.decode(*some.values()))
+                with self._lock:  # numbering calls the rules
+                    decoded = self._codec.decode(*some.values())
+                yield self.expand_states(decoded)
             except MisfitError as error:
                 (at,) = error.args
                 raise OutgrownError(*(as_number(keys, at) for keys in some.values())) from None

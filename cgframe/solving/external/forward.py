@@ -14,7 +14,16 @@ import attrs
 import numpy as np
 
 from cgframe.solving.external.expansion import GOES_ON, Expansion, digest_of, gathered, worth_of
-from cgframe.solving.external.frames import Columns, Frame, extent, keys_in, length, select, stacked
+from cgframe.solving.external.frames import (
+    Buffer,
+    Columns,
+    Frame,
+    extent,
+    keys_in,
+    length,
+    select,
+    stacked,
+)
 from cgframe.solving.external.runs import (
     Run,
     distinct,
@@ -101,7 +110,7 @@ class Enumeration:
         total = sum(each.frame.rows for each in self.runs)
         threads = min(threads, total // _LEAST_SHARED + 1)
         parts = threads * -(-total * 9 // (8 * worker.block * threads))
-        keys, ranks = quantiles(worker.scratch, self.runs, worker.block)
+        keys, ranks, _ = quantiles(worker.scratch, self.runs, worker.block)
         cuts = np.searchsorted(ranks, np.arange(parts) * total // parts, "right") - 1
         lows = sorted({as_number(keys, at) for at in cuts.tolist()})
         tasks, known, layer = [], [], self.layers
@@ -129,24 +138,27 @@ class Expanded(NamedTuple):
 
 def expand(worker: Worker, piece: Frame, first: int) -> Expanded:
     """Moves that end the game are valued at once, so their runs hold only the children."""
-    runs, facts, digest, start, scratch = [], [], 0, 0, worker.scratch
-    states = scratch.read(piece)
-    with scratch.writer() as brief, scratch.writer() as lasting:
-        for found in gathered(worker.expander.expand(states), worker.block):
-            numbers = np.arange(start, start := start + len(found.moves))
-            digest += digest_of(states["key"][numbers[0] : start], found)
-            moves = found.children | {"parent": np.repeat(numbers - numbers[0], found.moves)}
-            goes_on = moves["final"] == GOES_ON
-            last, others = select(moves, np.flatnonzero(~goes_on)), np.flatnonzero(goes_on)
-            del moves["final"]
-            links = select(moves, others)
-            facts.append(lasting.add(_facts(found, links, last)))
-            if length(last):
-                runs.append(write_run(brief, _distinct(keys_in(last)), worker.block))
-            if length(links):
-                links["parent"] += first + numbers[0]
-                runs.append(write_run(brief, _sorted(links), worker.block))
-    return Expanded(runs, facts, digest)
+    states, runs, digest, start = worker.scratch.read(piece), list[Run](), 0, 0
+    facts, links, ends = Buffer(), Buffer(), Buffer()
+    with worker.scratch.writer() as brief:
+
+        def write(least: int) -> None:
+            for rows in chain(map(_sorted, links.drain(least)), map(_distinct, ends.drain(least))):
+                runs.append(write_run(brief, rows, worker.block))
+
+        for found in worker.expander.expand(states):
+            digest += digest_of(states["key"][start : start + (count := len(found.moves))], found)
+            moves = found.children | {"parent": np.repeat(np.arange(count), found.moves)}
+            last = select(moves, np.flatnonzero(moves["final"] != GOES_ON))
+            others = select(moves, np.flatnonzero(moves.pop("final") == GOES_ON))
+            facts.add(_facts(found, others, last))
+            links.add(others | {"parent": others["parent"] + (first + start)})
+            ends.add(keys_in(last))
+            write(worker.block * 7 // 8)
+            start += count
+        write(0)
+    with worker.scratch.writer() as lasting:
+        return Expanded(runs, [*map(lasting.add, facts.drain(0))], digest)
 
 
 def _facts(found: Expansion, links: Columns, last: Columns) -> Columns:

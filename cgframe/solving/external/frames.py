@@ -113,6 +113,23 @@ def _joined(arrays: list[NDArray[Any]]) -> NDArray[Any]:
     return np.concatenate(arrays)
 
 
+class Buffer:
+    """Gathers rows, so that many small parts make one frame."""
+
+    def __init__(self) -> None:
+        self._parts: list[Columns] = []
+        self._rows = 0
+
+    def add(self, columns: Columns) -> None:
+        self._parts.append(columns)
+        self._rows += length(columns)
+
+    def drain(self, least: int) -> Iterator[Columns]:
+        if self._rows >= max(least, 1):
+            parts, self._parts, self._rows = self._parts, [], 0
+            yield stacked(parts)
+
+
 def require_room(folder: Path, size: int) -> None:
     disk = shutil.disk_usage(folder)
     if disk.free - size < min(_MOST_LEFT_FREE, _SHARE_LEFT_FREE * disk.total):

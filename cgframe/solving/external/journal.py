@@ -6,6 +6,7 @@ kept as the durable progress too, which outlasts a power cut.
 
 import json
 import os
+import re
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
@@ -17,14 +18,16 @@ from cgframe.solving.external.frames import FILE_NAME, Scratch
 from cgframe.solving.external.tasks import as_json
 
 _SAVE_EVERY, _SYNC_EVERY = 1, 300  # seconds
-_VERSION = b"1"  # of the scratch files; work of any other version is begun again
+_VERSION = 1  # of the scratch files; work of any other version is begun again
+_OURS = re.compile(rf"{FILE_NAME.pattern}|\w{{32}}\.result|(latest|durable)\.json|\..*\.partial")
 _NAMES = _LATEST, _DURABLE = "latest.json", "durable.json"
 
 
 class Journal:
-    """Saves and loads progress."""
+    """Saves and loads the progress of rules with one code digest."""
 
-    def __init__(self, scratch: Scratch) -> None:
+    def __init__(self, scratch: Scratch, code: str | None) -> None:
+        self._salt = f"{_VERSION} {code}".encode()
         self._scratch, self._folder = scratch, scratch.folder
         self._save_due, self._sync_due = monotonic(), monotonic() + _SYNC_EVERY
         self._durable_files: set[str] = set()
@@ -59,7 +62,7 @@ class Journal:
         if not at_once and monotonic() < self._save_due:
             return
         files = set(FILE_NAME.findall(text := as_json(progress)))
-        data = b"%08x %s" % (zlib.crc32(_VERSION + text.encode()), text.encode())
+        data = b"%08x %s" % (zlib.crc32(self._salt + text.encode()), text.encode())
         write_atomically(self._folder / _LATEST, data)
         if monotonic() >= self._sync_due:
             self._sync(files - self._durable_files)
@@ -73,10 +76,16 @@ class Journal:
         self._durable_files = set()
         self._remove_all_but(set())
 
+    def remove(self) -> None:
+        """Remove the files, and the folder too unless it is a link or holds any others."""
+        with suppress(OSError):
+            self.clear()
+            self._folder.rmdir()
+
     def _read(self, name: str) -> str:
         with suppress(FileNotFoundError):
             checksum, _, text = (self._folder / name).read_bytes().partition(b" ")
-            if checksum == b"%08x" % zlib.crc32(_VERSION + text):
+            if checksum == b"%08x" % zlib.crc32(self._salt + text):
                 return text.decode()
         return ""
 
@@ -87,6 +96,7 @@ class Journal:
 
     def _remove_all_but(self, kept: set[str]) -> None:
         # Results go first, so that none outlives the files that it names.
-        for name in sorted(set(os.listdir(self._folder)) - kept, key=lambda n: n.endswith(".bin")):
+        ours = set(filter(_OURS.fullmatch, os.listdir(self._folder)))
+        for name in sorted(ours - kept, key=lambda n: n.endswith(".bin")):
             with suppress(OSError):  # Windows keeps a file that is open
                 (self._folder / name).unlink()

@@ -46,14 +46,19 @@ def _weights(keys: Keys) -> int:
     return int(np.bitwise_or.reduce(np.left_shift(1, ones, dtype=np.uint64)))
 
 
-def quantiles(scratch: Scratch, runs: Sequence[Run], block: int) -> tuple[Keys, Numbers]:
-    """Return the runs' samples in order, each with an upper bound on the rows before it."""
-    keys, stride = scratch.read(*(run.sample for run in runs))["key"], sample_stride(block)
+def quantiles(scratch: Scratch, runs: Sequence[Run], block: int) -> tuple[Keys, Numbers, int]:
+    """Return the runs' samples in order, a bound on the rows before each, and the rows to a sample.
+
+    They are thinned to fit in a block.
+    """
+    step = sum(run.sample.rows for run in runs) // max(block // 2, _SAMPLES_A_BLOCK) + 1
+    samples = [scratch.mapped(run.sample, "key")[::step].copy() for run in runs]
+    keys, stride = np.concatenate(samples), step * sample_stride(block)
     weights = np.full(len(keys), stride)
-    lasts = np.cumsum([run.sample.rows for run in runs]) - 1
+    lasts = np.cumsum([*map(len, samples)]) - 1
     weights[lasts] = [(run.frame.rows - 1) % stride + 1 for run in runs]
     weights = weights[order := np.argsort(keys)]
-    return keys[order], np.cumsum(weights) - weights
+    return keys[order], np.cumsum(weights) - weights, stride
 
 
 def places_of(scratch: Scratch, frame: Frame, low: int, high: int | None) -> tuple[int, int]:
@@ -79,15 +84,18 @@ def matches(one: Keys, other: Keys) -> tuple[Numbers, Numbers]:
     """Return the places, in each of two sorted arrays of distinct keys, of those that both hold."""
     if not (len(one) and len(other)):
         return np.zeros(0, np.int64), np.zeros(0, np.int64)
-    start, stop = _span(one, other)
-    first, last = _span(other, one)
+    (start, stop), (first, last) = _span(one, other), _span(other, one)
     if stop - start > last - first:
-        places, others = matches(other[first:last], one[start:stop])
-        return others + start, places + first
-    wanted = one[start:stop]
-    places = np.searchsorted(other[first:last], wanted) + first
-    found = np.flatnonzero(other.take(places, mode="clip") == wanted)
-    return found + start, places[found]
+        theirs, ours = _search(other[first:last], one[start:stop])
+    else:
+        ours, theirs = _search(one[start:stop], other[first:last])
+    return ours + start, theirs + first
+
+
+def _search(fewer: Keys, more: Keys) -> tuple[Numbers, Numbers]:
+    places = np.searchsorted(more, fewer)
+    found = np.flatnonzero(more.take(places, mode="clip") == fewer)
+    return found, places[found]
 
 
 def _span(keys: Keys, other: Keys) -> tuple[int, int]:

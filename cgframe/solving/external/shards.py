@@ -12,14 +12,13 @@ import numpy as np
 
 from cgframe.solving.external.expansion import worth_of
 from cgframe.solving.external.frames import (
+    Buffer,
     Columns,
     Frame,
     Writer,
     constant,
     extent,
-    length,
     select,
-    stacked,
 )
 from cgframe.solving.external.runs import distinct, routed, sorted_by
 from cgframe.solving.external.workers import Worker
@@ -39,6 +38,7 @@ Action: TypeAlias = Literal["close", "race", "draw", "block", "spread"]
 """
 
 _LEAST = -(1 << 62)
+_CACHED_ROWS = 1 << 16  # the columns of so many stay in the processor's cache
 
 
 class Links(NamedTuple):
@@ -107,23 +107,6 @@ def least_priority(values: Numbers, steps: Numbers) -> Priority | None:
     return -size, int(steps[sizes == size].min())
 
 
-class _Buffer:
-    """Gathers rows, so that many short rounds make few frames."""
-
-    def __init__(self) -> None:
-        self._parts: list[Columns] = []
-        self._rows = 0
-
-    def add(self, columns: Columns) -> None:
-        self._parts.append(columns)
-        self._rows += length(columns)
-
-    def drain(self, least: int) -> Iterator[Columns]:
-        if self._rows >= max(least, 1):
-            parts, self._parts, self._rows = self._parts, [], 0
-            yield stacked(parts)
-
-
 class _Visit:
     """The open states of a shard, in memory.
 
@@ -138,12 +121,12 @@ class _Visit:
         self._worker, self._scratch, self._firsts = worker, worker.scratch, firsts
         self._shard = attrs.evolve(shard, facts=[], mail=[], settled=[])
         self._action, (self._brief, self._lasting) = action, files
-        self._outbox, self._results = _Buffer(), _Buffer()
+        self._outbox, self._results = Buffer(), Buffer()
         self._mail: list[tuple[int, Frame]] = []
         self._sent: list[Priority] = []
         self._states = self._loaded(shard)
         self._is_open = np.ones(shard.open, np.bool_)
-        self._inbox = shard.mail
+        self._inbox, self._at_once = shard.mail, min(worker.block, _CACHED_ROWS)
 
     def _loaded(self, shard: Shard) -> Columns:
         if shard.states:
@@ -165,7 +148,7 @@ class _Visit:
         states = self._states
         if self._action == "block":
             self._spread(np.flatnonzero(states["gains"]))
-        for mail in self._scratch.batches(self._inbox, self._worker.block):
+        for mail in self._scratch.batches(self._inbox, self._at_once):
             touched = self._receive(mail)
             if self._action == "spread":
                 self._spread(touched)
@@ -241,9 +224,9 @@ class _Visit:
 
     def _links_to(self, place: Numbers) -> Iterator[tuple[Numbers, Numbers, Numbers]]:
         """Yield the moves to some states in batches: to which of them, from where, and how."""
-        shard, scratch, block = self._shard, self._scratch, self._worker.block
-        if len(place) == shard.count:
-            for links in scratch.batches(shard.links, block):
+        shard, scratch = self._shard, self._scratch
+        if len(place) == shard.count and shard.sorted_links is None:
+            for links in scratch.batches(shard.links, self._at_once):
                 yield links["child"] - shard.first, links["parent"], links["code"]
             return
         if shard.sorted_links is None:

@@ -6,7 +6,7 @@ import numpy as np
 
 from cgframe.solving.external.forward import Piece
 from cgframe.solving.external.frames import Columns, Frame, Scratch, select
-from cgframe.solving.external.runs import places_of, quantiles, sample_stride
+from cgframe.solving.external.runs import places_of, quantiles
 from cgframe.solving.keys.bits import as_number
 
 
@@ -35,8 +35,8 @@ class Stretch(NamedTuple):
 def stretches(scratch: Scratch, pieces: list[Piece], block: int, size: int) -> list[Stretch]:
     """Cut the list into stretches of a size, finding their keys roughly from the runs' samples."""
     runs, total = [piece.states for piece in pieces], sum(piece.count for piece in pieces)
-    keys, ranks = quantiles(scratch, runs, block)
-    slack = (pieces[-1].layer + 1) * sample_stride(block)  # the pieces of a layer do not overlap
+    keys, ranks, stride = quantiles(scratch, runs, block)
+    slack = (pieces[-1].layer + 1) * stride  # the pieces of a layer do not overlap
     found = []
     for start in range(0, total, size):
         stop = min(start + size, total)

@@ -10,6 +10,7 @@ import attrs
 import cattrs
 
 from cgframe.runtime.files import write_atomically
+from cgframe.solving.external.frames import FILE_NAME
 from cgframe.solving.external.workers import Setup, Worker
 
 
@@ -24,8 +25,10 @@ class Task:
         call = as_json([self._function.__name__, worker.block, self._arguments])
         file = worker.scratch.folder / f"{hashlib.sha256(call.encode()).hexdigest()[:32]}.result"
         with suppress(FileNotFoundError):
-            kind = get_type_hints(self._function)["return"]
-            return cattrs.structure(json.loads(file.read_bytes()), kind)
+            # A task that outlived its build may have lost its files to the next one.
+            for name in set(FILE_NAME.findall(text := file.read_text())):
+                file.with_name(name).stat()
+            return cattrs.structure(json.loads(text), get_type_hints(self._function)["return"])
         result = self._function(worker, *self._arguments)
         write_atomically(file, as_json(result).encode())
         return result

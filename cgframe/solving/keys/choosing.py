@@ -7,6 +7,7 @@ from typing import Any
 from cgframe.display.notation import format_move
 from cgframe.errors import UnsupportedGameError
 from cgframe.game.cases import Case
+from cgframe.game.faults import ignoring_faults
 from cgframe.game.identity import lost_transpositions
 from cgframe.game.rules import Rules
 from cgframe.game.snapshots import hashable, unboxed
@@ -21,7 +22,7 @@ _NEAREST = 2000  # states
 _PLAYED, _LONGEST_GAME = 3000, 1000  # moves
 _MOST_SLACK = 3
 _LONGEST_KEY = 1 << 13  # bits
-_READ_BACK = 200  # states
+_READ_BACK = 400  # states
 
 
 def sample_states(rules: Rules, root: Any, meter: Meter) -> tuple[list[Any], bool]:
@@ -52,7 +53,20 @@ def fitted_format(rules: Rules, states: list[Any], *, is_roomy: bool) -> KeyForm
         raise NoLayoutError(f"a {error.args[0]}, which the game's module does not name") from None
     if [*map(hashable, made)] != [*map(hashable, tried)]:
         raise NoLayoutError("something that a copy of its attributes is not equal to")
+    if any(
+        _outcome(rules, copy) != _outcome(rules, state)
+        for copy, state in zip(made, tried, strict=True)
+    ):
+        raise NoLayoutError("an object whose identity matters to the rules")
     return form
+
+
+def _outcome(rules: Rules, state: Any) -> object:
+    """Return what a state's moves do, in any order; or else its final gain."""
+    with ignoring_faults():
+        edges = rules.edges(state)
+        return {(to, gain, bool(again)) for _, to, gain, again in edges} or rules.final_gain(state)
+    return None
 
 
 def _format(states: list[Any], slack: int) -> KeyFormat:

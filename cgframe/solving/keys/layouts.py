@@ -38,7 +38,7 @@ def bits_to_choose(count: int) -> int:
 
 @attrs.frozen
 class Constant:
-    """One value, which takes no bits: `None`, a bool, a float, a string, or an enum's member."""
+    """One value, which takes no bits: `None`, a number, a string, or an enum's member."""
 
     value: bool | float | str | None
     enum: str = ""  # if it names a class, the value is the name of a member

@@ -1,6 +1,7 @@
 """Fit a layout to some sample values."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from enum import Enum
 from functools import reduce
 from math import isfinite
@@ -18,6 +19,7 @@ from cgframe.solving.keys.layouts import (
     UNORDERED,
     Array,
     Choice,
+    Classes,
     Constant,
     Integer,
     Layout,
@@ -33,6 +35,7 @@ _MOST_WORDS = 8  # more strings than this are spelled out
 _LEAST_BITBOARD = 12  # bits
 _MOST_MEMBERS = 1024
 _DEEPEST = 12
+_MAY_BE_EQUAL = int | float, str, tuple, set | frozenset
 
 
 class NoLayoutError(Exception):
@@ -46,33 +49,31 @@ def learn(values: list[Any], slack: int = 0, depth: int = 0) -> Layout:
     groups: dict[type, list[Any]] = defaultdict(list)
     for value in values:
         groups[int if type(value) is np.int64 else type(value)].append(value)
-    _require_distinct(groups)
-    options = [
-        option
-        for cls in sorted(groups, key=lambda cls: cls.__qualname__)
-        for option in _options(cls, groups[cls], slack, depth + 1)
-    ]
+    alike = [[cls for cls in groups if issubclass(cls, base)] for base in _MAY_BE_EQUAL]
+    mixed = {cls for classes in alike if len(classes) > 1 for cls in classes}
+    options, constants = [], []
+    for cls in sorted(groups, key=lambda cls: cls.__qualname__):
+        found = _options(cls, groups[cls], slack, depth + 1)
+        if cls is int and cls in mixed and len(numbers := {*map(int, groups[cls])}) <= _MOST_WORDS:
+            found = [*map(Constant, sorted(numbers))]
+        if cls in mixed:
+            constants += [o.made({cls.__qualname__: cls}) for o in found if isinstance(o, Constant)]
+            # Equal values of two types would get two keys.
+            if len(set(constants)) < len(constants) or not isinstance(found[0], Constant):
+                raise NoLayoutError(
+                    f"a {cls.__name__} that may be equal to a value of another type"
+                )
+        options += found
     options.sort(key=lambda option: not isinstance(option, Constant))
     return Choice(tuple(options)) if len(options) > 1 else [*options, Constant(None)][0]
 
 
-def _require_distinct(groups: dict[type, list[Any]]) -> None:
-    """Refuse values of different types that may be equal, since their keys would differ."""
-    for base in (int | float, str, tuple, set | frozenset):
-        alike = [cls for cls in groups if issubclass(cls, base)]
-        if len(alike) > 1:
-            try:
-                sets = [set(groups[cls]) for cls in alike]
-                if sum(map(len, sets)) == len(set().union(*sets)):
-                    continue
-            except TypeError:
-                pass
-            raise NoLayoutError(f"a {alike[0].__name__} that may be equal to a {alike[1].__name__}")
-
-
 def _options(cls: Any, values: list[Any], slack: int, depth: int) -> list[Layout]:
     if issubclass(cls, Enum) and all(cls.__members__.get(v.name) is v for v in set(values)):
-        return [Constant(member.name, cls.__qualname__) for member in cls]
+        return [
+            Constant(member.name, cls.__qualname__)
+            for member in dict.fromkeys(cls.__members__.values())
+        ]
     if cls is bool or cls is type(None):
         return [Constant(False), Constant(True)] if cls is bool else [Constant(None)]
     if cls is int:
@@ -113,7 +114,7 @@ def _container(cls: Any, values: list[Any], slack: int, depth: int) -> Layout:
     if name not in UNORDERED:
         return Sequence(name, learn(items, slack, depth), length)
     member = learn(members := list(dict.fromkeys(items)), slack, depth)
-    if _ignores_anything(member):
+    if any(records_that_ignore(member)):
         raise NoLayoutError("a set of objects whose equality ignores an attribute")
     digits = sorted(digits_of(member, each) for each in members)
     mapped = learn([v for d in values for v in d.values()], slack, depth) if cls is dict else None
@@ -124,11 +125,21 @@ def _container(cls: Any, values: list[Any], slack: int, depth: int) -> Layout:
     return Sequence(name, Record("tuple", (member, mapped)) if mapped else member, None)
 
 
-def _ignores_anything(part: Any) -> bool:
+def records_that_ignore(part: Any) -> Iterator[Record]:
+    """Yield the records in a layout that have attributes which equality ignores."""
     if isinstance(part, Record) and part.ignored:
-        return True
+        yield part
     inner = attrs.astuple(part, recurse=False) if attrs.has(type(part)) else part
-    return isinstance(inner, tuple) and any(map(_ignores_anything, inner))
+    for each in inner if isinstance(inner, tuple) else ():
+        yield from records_that_ignore(each)
+
+
+def still_ignores(layout: Layout, classes: Classes) -> bool:
+    """Return whether equality ignores all that it did when a layout was made."""
+    return not any(
+        key_fields(classes[record.type], record.ignored, is_whole=False)
+        for record in records_that_ignore(layout)
+    )
 
 
 def _parts(rows: list[Any], slack: int, depth: int) -> tuple[Layout, ...]:

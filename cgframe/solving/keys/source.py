@@ -10,7 +10,7 @@ from collections.abc import Callable
 from enum import Enum
 from typing import Any
 
-from cgframe.compiler.objects.records import fields_of, is_generated
+from cgframe.compiler.objects.records import fields_of, has_own, is_generated
 from cgframe.errors import UnsupportedGameError
 from cgframe.solving.keys.layouts import (
     CONTAINERS,
@@ -72,7 +72,7 @@ class _Source:
                 return "value is None"
             case Constant(enum=enum) if enum:
                 return f"value is {self._name(layout.made(self._classes))}"
-            case Constant(bool() | str() as value):
+            case Constant(int() | str() as value):
                 return f"not isinstance(value, Enum | float) and value == {self._name(value)}"
             case Integer():
                 return "isinstance(value, int) and not isinstance(value, Enum)"
@@ -139,6 +139,11 @@ class _Source:
 
     def _sequence(self, sequence: Sequence) -> tuple[list[str], list[str]]:
         inner, length, make = self.add(sequence.item), sequence.length, _MAKERS[sequence.type]
+        key = sequence.item.parts[0] if sequence.type == "dict" else sequence.item  # type: ignore[union-attr]
+        if sequence.type in UNORDERED and not self._keeps_order(key):
+            raise UnsupportedGameError(
+                "a state holds a large set whose items do not sort as their keys do"
+            )
         items = "value.items()" if sequence.type == "dict" else "value"
         loop = f"for item in {f'sorted({items})' if sequence.type in UNORDERED else items}:"
         write, read = f"    write_{inner}(item, put, rest)", f"read_{inner}(take, rest)"
@@ -151,6 +156,22 @@ class _Source:
             return [loop, "    put(1, 1)", write, "put(0, 1)"], reading
         reading = [f"return {make}([{read} for _ in range({length:d})])"]
         return [_unless(f"len(value) == {length:d}"), loop, write], reading
+
+    def _keeps_order(self, layout: Layout) -> bool:
+        match layout:
+            case Choice(options):
+                kinds = {
+                    type(o.value) if isinstance(o, Constant) and not o.enum else None
+                    for o in options
+                }
+                return kinds in ({str}, {bool})
+            case Record(name, parts, ()) if name == "tuple" or not has_own(
+                self._classes[name], "__lt__"
+            ):
+                return all(map(self._keeps_order, parts))
+            case Sequence("str" | "bytes" | "tuple", item):
+                return self._keeps_order(item)
+        return isinstance(layout, Integer | Constant)
 
     def _subset(self, subset: Subset) -> tuple[list[str], list[str]]:
         members, item = self._name(subset.made(self._classes)), "member"

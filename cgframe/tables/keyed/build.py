@@ -1,14 +1,13 @@
 """Build a table of format 2, or resume or repair one."""
 
 import os
-import shutil
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import attrs
 
-from cgframe.errors import GameError, InputError, LimitError
+from cgframe.errors import InputError, LimitError
 from cgframe.game.cases import Case
 from cgframe.game.rules import Rules
 from cgframe.runtime.cluster import connected
@@ -26,7 +25,7 @@ from cgframe.tables.keyed.manifest import Contents, Manifest, code_of, columns_f
 from cgframe.tables.keyed.proof import Prover, provenance_of
 from cgframe.tables.keyed.states import StoredStates
 from cgframe.tables.keyed.store import Receipt, Store, write_blocks, write_index
-from cgframe.tables.keyed.verify import damage_in
+from cgframe.tables.keyed.verify import damage_in, verify_keyed
 from cgframe.tables.reports import Built
 
 _BLOCK_BITS = 18
@@ -48,7 +47,9 @@ class KeyedBuilder:
     ) -> None:
         self._case, self._folder, self._meter, self._scheduler = case, folder, meter, scheduler
         self._announce, self._block_bits = announce, block_bits
-        self._code, self._scratch = code_of(case.game), folder.absolute() / _SCRATCH
+        self._code, block = code_of(case.game), block_bits and 1 << block_bits
+        scratch = folder.absolute() / _SCRATCH
+        self._analysis = Analysis(case, scratch, meter, announce, block, self._code)
 
     def check(self, afresh: bool) -> None:
         if afresh:
@@ -67,14 +68,13 @@ class KeyedBuilder:
 
     def build(self, afresh: bool) -> Built:
         if afresh:
-            Manifest(*described(self._case.game), None).write(self._folder, Stamp(self._code))
+            self._begin()
         old, solved = Manifest.read(self._folder).contents, 0
-        is_own = afresh or (self._code is not None and stamp_in(self._folder).code == self._code)
         if old and self._is_sound():
             self._require_proof()
         else:
             try:
-                solved = self._solve(old, is_own=is_own)
+                solved = self._solve(old)
             except LimitError as error:
                 error.advice = f"{self._folder} keeps the finished work; run this again to go on"
                 raise
@@ -82,8 +82,11 @@ class KeyedBuilder:
         stamp = provenance_of(store, self._code).stamp
         if stamp != stamp_in(self._folder) and os.access(self._folder, os.W_OK):
             store.manifest.write(self._folder, stamp)
-        shutil.rmtree(self._scratch, ignore_errors=True)
+        self._analysis.discard()
         return Built(solved, store.blocks - solved, bytes_on_disk(self._folder, store.arrays))
+
+    def _begin(self) -> None:
+        Manifest(*described(self._case.game), None).write(self._folder, Stamp(self._code))
 
     def _states(self, store: Store) -> StoredStates:
         return StoredStates(store, Rules(self._case.game), self._meter, 0)
@@ -94,42 +97,34 @@ class KeyedBuilder:
         except InputError:
             return False
 
-    def _fault(self) -> str | None:
-        store = Store(self._folder)
-        return Prover(self._case.game, store, self._states(store), self._meter).fault()
-
     def _require_proof(self) -> None:
-        if not provenance_of(Store(self._folder), self._code).vouches_for() and (
-            fault := self._fault()
-        ):
-            raise self._refusal(fault)
+        if not provenance_of(store := Store(self._folder), self._code).vouches_for():
+            prover = Prover(self._case.game, store, self._states(store), self._meter)
+            if fault := prover.fault():
+                raise self._refusal(fault)
 
     def _refusal(self, fault: str) -> InputError:
         return InputError(
             f"{self._folder}: the table {fault}. It is left as it was; choose a new folder"
         )
 
-    def _solve(self, old: Contents | None, *, is_own: bool) -> int:
-        """Write the table, and return its number of blocks. Work by other code has to be proved."""
-        if not (is_own or old):  # so that no code takes this run's work for its own
-            Manifest.read(self._folder).write(self._folder, Stamp())
-        block = self._block_bits and 1 << self._block_bits
-        analysis = Analysis(self._case, self._scratch, self._meter, self._announce, block)
+    def _solve(self, old: Contents | None) -> int:
+        """Write the table, and return its number of blocks."""
+        if not old and stamp_in(self._folder).code != self._code:
+            self._announce("the rules' code has changed, so the table is begun again")
+            self._begin()
+        analysis = self._analysis
         with ExitStack() as stack:
-            pool = self._pool(analysis, stack)
-            is_in_doubt = analysis.is_resumed and bool(old or not is_own)
-            try:
-                blocks = self._write(analysis, analysis.run(pool), old)
-                if not (is_in_doubt and self._fault()):
-                    return blocks
-            except GameError:
-                if not is_in_doubt:
-                    raise
-        self._announce("the rules are not those that began this table, so it is begun again")
-        shutil.rmtree(self._scratch)
-        if not old:
-            Manifest(*described(self._case.game), None).write(self._folder, Stamp(self._code))
-        return self._solve(old, is_own=not old)
+            valued = analysis.run(self._pool(analysis, stack))
+            blocks = self._write(analysis, valued, old)
+        # Rules with no digest may have changed between the runs.
+        is_in_doubt = analysis.is_resumed and self._code is None
+        if is_in_doubt and verify_keyed(self._case.game, self._folder, 0, self._meter).bad_blocks:
+            self._announce("the rules have changed, so the table is begun again")
+            analysis.discard()
+            self._begin()
+            return self._solve(None)
+        return blocks
 
     def _pool(self, analysis: Analysis, stack: ExitStack) -> Pool:
         if not self._scheduler:
@@ -157,7 +152,7 @@ class KeyedBuilder:
         )
         is_own = self._code is not None and stamp_in(self._folder).code == self._code
         if old and not is_own and old["moves_digest"] != contents["moves_digest"]:
-            shutil.rmtree(self._scratch)
+            analysis.discard()
             raise self._refusal("is damaged, and the rules give other moves than they did")
         for array in (*columns_for(contents), *index_for(contents)):
             array.prepare(self._folder)

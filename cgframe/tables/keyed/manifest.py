@@ -12,7 +12,7 @@ from cgframe.solving.keys.codecs import KeyFormat
 from cgframe.tables.arrays import Array
 from cgframe.tables.description import Description
 
-_METHODS = "initial_state", "legal_moves", "play", "final_gain"
+_METHODS = "initial_state", "legal_moves", "play", "final_gain", "format_move"
 _NUMBERS = "value", "steps", "hurried", "delayed"
 _LEVEL = 3  # of compression
 
@@ -77,7 +77,7 @@ def block_size(contents: Contents) -> int:
 
 
 def code_of(game: Game) -> str | None:
-    """Return the code digest. It covers the opening, which may name a state's class alone."""
+    """Return the code digest. The opening may name a state's class, and names order a numbering."""
     return code_digest(game, _METHODS)
 
 

@@ -17,7 +17,7 @@ from cgframe.solving.external.expansion import Expansion, OutgrownError, digest_
 from cgframe.solving.external.frames import Columns, keys_in, length, select
 from cgframe.solving.external.threads import ThreadPool
 from cgframe.solving.external.workers import Setup, Worker
-from cgframe.solving.keys.codecs import KeyFormat
+from cgframe.solving.keys.codecs import Codec, KeyFormat, LayoutCodec
 from cgframe.tables.description import Stamp
 from cgframe.tables.keyed.states import StoredStates
 from cgframe.tables.keyed.store import Store
@@ -85,13 +85,21 @@ class Prover:
     def _in_block(self, block: int, checks_values: bool, worker: Worker) -> Findings:
         digest, fault, rows = 0, None, self._states.read(block)
         try:
+            if not _merges_only_equal_states(worker.codec):
+                raise OutgrownError
             for some, moves in with_moves(rows, worker.expander.expand):
                 digest += digest_of(some["key"], moves)
                 if checks_values and not fault:
                     fault = value_fault(self._states, some, moves)
-        except (OutgrownError, KeyError, IndexError):
+        except (OutgrownError, AttributeError, LookupError, TypeError):
             return Findings(0, "disagrees with the rules, whose states have another form")
         return Findings(digest, fault)
+
+
+def _merges_only_equal_states(codec: Codec) -> bool:
+    from cgframe.solving.keys.learning import still_ignores
+
+    return not isinstance(codec, LayoutCodec) or still_ignores(codec.layout, codec.classes)
 
 
 def with_moves(
