@@ -15,7 +15,7 @@ _ENDINGS = {"SVG": (".svg",), "DOT": (".dot", ".gv", ".txt"), "Parquet": (".parq
 
 
 def checked_path(name: str | Path, given: Input, kind: str | None = None) -> Path:
-    """Return where to write, unless that would lose an input or the name promises another format."""
+    """Return where to write, unless that would lose an input or the name is of another format."""
     path, game, file = Path(name), given.game, given.file
     if path.is_dir() or not path.parent.is_dir():
         raise InputError(f"{name}: cannot write there: it must be a file in an existing folder")

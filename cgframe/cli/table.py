@@ -16,7 +16,7 @@ from cgframe.loading import options
 from cgframe.runtime.limits import Limits, Meter, format_size
 
 if TYPE_CHECKING:
-    from cgframe.tables.stats import AtDistance
+    from cgframe.tables.stats import AtDistance, Statistics
 
 _EPILOG = f"{common.GAME_HELP} FILE holds one case, which gives the game or its first position."
 _MOST_BLOCKS_NAMED = 100
@@ -133,7 +133,12 @@ def stats(
     with common.enforcing(limits):
         found = statistics(rules, str(folder), Meter(limits))
     if as_json:
-        return output.say(json.dumps(found))
+        output.say(json.dumps(found))
+    else:
+        _print_statistics(found)
+
+
+def _print_statistics(found: "Statistics") -> None:
     output.say(
         f"{counted(found['positions'], 'position')}, of which {found['finished']:,} are finished.\n"
         f"Of the others, the player to move wins {found['won']:,}, draws {found['drawn']:,} "
@@ -146,7 +151,8 @@ def stats(
     if example := found["example"]:
         output.say(
             f"\nA longest win takes {counted(found['longest'] or 0, 'move')}, and has the value "
-            f"{example['value']}.\nState: {example['state']}\nBest play: {' '.join(example['moves'])}"
+            f"{example['value']}.\nState: {example['state']}\n"
+            f"Best play: {'; '.join(example['moves'])}"
         )
 
 

@@ -160,7 +160,7 @@ def test_compiled_rules_that_differ_are_dropped(monkeypatch):
 )
 def test_a_cycle_that_may_not_be_is_named(block, kind, gain, error):
     edges = ((1, 0, False),), ((2, gain, False), (3, 0, False)), ((1, 0, False),), ()
-    with pytest.raises(error, match="1 -> 2 -> 1|2 -> 1 -> 2"):
+    with pytest.raises(error, match=r"1 -> 2 -> 1|2 -> 1 -> 2"):
         analysed(kind(edges, (0, 0, 0, 1)), block)
 
 

@@ -30,7 +30,7 @@ NAMED = "kalah", "--set", "pits=3", "--set", "seeds=1"
 
 @pytest.fixture
 def table(tmp_path):
-    """Format 2 as first written: Kalah with 3 pits and 1 seed, in blocks of 32. Never make it again."""
+    """Format 2 as first written: a tiny Kalah in three blocks. Never make it again."""
     return Path(shutil.copytree(TESTS / "table_v2", tmp_path / "table"))
 
 
@@ -312,13 +312,15 @@ def test_a_build_that_keeps_being_stopped_gives_the_same_table(tmp_path, monkeyp
     with monkeypatch.context() as patch:
         whole = stopping_at(patch, 10**9)
         built(game, tmp_path / "whole", limits=limits, block_bits=5)
-    for stops in range(100):
+    stops = 0
+    while stops < 100:
         with monkeypatch.context() as patch:
             stopping_at(patch, len(whole) // 8)
             try:
                 built(game, tmp_path / "stopped", limits=limits, block_bits=5)
                 break
             except StopError:
+                stops += 1
                 with pytest.raises(InputError, match="unfinished"):
                     open_table(game, tmp_path / "stopped")
     assert 7 <= stops <= 11

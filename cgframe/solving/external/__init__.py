@@ -1,4 +1,4 @@
-"""Retrograde analysis in external memory: it values every state of a game that only a disk can hold.
+"""Retrograde analysis in external memory: it values a game that only a disk can hold.
 
 The work is cut into tasks, each of which reads some files and writes new ones, within a fixed
 amount of memory. So tasks can run on any machine that sees the folder, and can be run again.

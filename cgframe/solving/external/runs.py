@@ -103,7 +103,7 @@ def _span(keys: Keys, other: Keys) -> tuple[int, int]:
 
 
 def sorted_by(name: str, columns: Columns) -> Columns:
-    """Sort some rows of numbers by one column. To sort them packed in words is much the quickest."""
+    """Sort some rows of numbers by one column. It is quickest to sort them packed in words."""
     extents = {other: extent(columns[other]) for other in (name, *columns)}
     widths = {other: span.bit_length() for other, (_, span) in extents.items() if span}
     if name not in widths or sum(widths.values()) > 63:

@@ -90,7 +90,7 @@ class Integer:
 
 @attrs.frozen
 class Choice:
-    """One of several kinds of value: the number of the first option that fits, and then its bits."""
+    """One of several kinds of value: the number of the first option that fits, then its bits."""
 
     options: tuple[Layout, ...]
 

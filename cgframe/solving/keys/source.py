@@ -30,7 +30,7 @@ _MAKERS = {name: name for name in CONTAINERS} | {"str": '"".join'}
 
 
 def functions_for(layout: Layout, classes: Classes) -> tuple[Callable[..., Any], ...]:
-    """Return `write(value, put, rest)`, which raises if the value misfits, and `read(take, rest)`."""
+    """Return `write(value, put, rest)`, which raises for a misfit, and `read(take, rest)`."""
     source = _Source(classes)
     number, text = source.add(layout), "\n".join(source.lines) + "\n"
     file = f"<keys {hashlib.sha256(text.encode()).hexdigest()[:16]}>"
