@@ -40,7 +40,7 @@ def simulate(case: Case, records: list[Record], workers: int) -> float:
         for speculates in (False, True):
             while len(running) < workers:
                 taken = [*wasted, *(job for _, job, _ in running)]
-                if not (job := search.job_for((), taken, JOB_SECONDS, speculates=speculates)):
+                if not (job := search.job_for({}, taken, JOB_SECONDS, speculates=speculates)):
                     break
                 start(job)
         if not running:  # the real run took another way from here

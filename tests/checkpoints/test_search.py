@@ -40,9 +40,9 @@ def answer(meters, game, ties="any", *, workers=1, positions=2, solver="alpha-be
     while True:
         for speculates in (False, True):
             for worker in crew:
-                offer = partial(tree.job_for, last.get(worker, ()), speculates=speculates)
+                offer = partial(tree.job_for, last.get(worker, {}), speculates=speculates)
                 if worker not in running and (job := offer([*running.values()], positions)):
-                    running[worker], last[worker] = job, job.moves
+                    running[worker], last[worker] = job, {job.moves[:1]: 1}
         job = running.pop(worker := chance.choice([*running]))
         meters.append(worker._solver.meter)
         report = worker.do(job)

@@ -72,13 +72,13 @@ class TakeAny:
     """Its layers' keys alternate."""
 
     def initial_state(self):
-        return 1500, 0
+        return 2500, 0
 
     def legal_moves(self, state):
-        return range(1, state[0] + 1) if state[0] == 1500 else [1][: state[0]]
+        return range(1, 2501) if state[0] == 2500 else [1] * (state[0] > 0 and state[1])
 
     def play(self, state, take):
-        return Step((state[0] - take, 1 - state[1]), take % 3)
+        return Step((state[0] - take, 1 - state[1]))
 
 
 @pytest.mark.parametrize(
@@ -88,7 +88,7 @@ class TakeAny:
         (loopy([[4, 1], [5, 2], [6, 3], [2], [], [], []], (0, 0, 0, 0, -3, -2, -1)), 1),
         # A shard sends for one state, and later for all.
         (loopy([[(1, 1, False), 2], [2, (3, -1, False)], [1], [4], [3]], (0,) * 5), 4),
-        (TakeAny(), 1 << 12),
+        pytest.param(TakeAny(), 1 << 20, marks=pytest.mark.slow),
         (Rings(3, 150), 32),
         (Rings(3, 150, stake=0), 32),
         (MuTorere(), 256),
@@ -104,7 +104,7 @@ def test_larger_games(game, block):
 @pytest.mark.parametrize(
     "game",
     [
-        Rings(1, 3000),
+        Rings(2, 3000, stake=0),
         Line(2100),
         load_game("kalah", pits=3, seeds=3),
         load_game("connect-four", rows=4, cols=3),

@@ -45,7 +45,6 @@ class Coordinator:
         self._cases, self._ties, self._journal, self._limits = cases, ties, journal, limits
         self._announce, self._drops_hints, self._meter = announce, drops_hints, Meter(limits)
         self._running: dict[str, tuple[Job, float]] = {}  # with the time at which each began
-        self._last: dict[str, Job] = {}
         self._overdue_case = self.restarts = self._jobs = 0
         self._began, self._number = monotonic(), 1
         self._forget()
@@ -64,6 +63,7 @@ class Coordinator:
         self._errors: dict[int, Exception] = {}
         self._positions: Counter[int] = Counter()
         self._seconds: dict[int, float] = {}
+        self._warmth: dict[int, dict[str, Counter[Line]]] = {}  # by case and worker
 
     def is_answered(self, number: int) -> bool:
         return number in self._answers
@@ -77,6 +77,7 @@ class Coordinator:
                     raise self._errors[number]
                 self._hand_out(pool())
                 for worker, report in pool().reports().items():
+                    self._note_warmth(worker, report.record)
                     self._take(self._running.pop(worker)[0], report)
                 self.show_progress()
         except LimitError as error:
@@ -117,18 +118,18 @@ class Coordinator:
             if worker not in self._running:
                 if (job := self._job_for(worker)) is None:
                     return
-                self._last[worker] = job = job._replace(without=self._without)
+                job = job._replace(without=self._without)
                 self._running[worker] = job, monotonic()
                 pool.start(worker, job)
 
     def _job_for(self, worker: str) -> Job | None:
         while True:
             try:
-                return next(filter(None, self._offers(self._last.get(worker))), None)
+                return next(filter(None, self._offers(worker)), None)
             except HintError as error:
                 self._drop_search_hints(error)
 
-    def _offers(self, last: Job | None) -> Iterator[Job | None]:
+    def _offers(self, worker: str) -> Iterator[Job | None]:
         seconds = min(JOB_SECONDS, _SHARE_OF_TIME_LEFT * (self._meter.deadline - monotonic()))
         for speculates in (False, True):
             for number in range(self._number, len(self._cases) + 1):
@@ -136,10 +137,19 @@ class Coordinator:
                     continue
                 running = [job for job, _ in self._running.values() if job.case == number]
                 if search := self._searches.get(number):
-                    line: Line = last.moves if last and last.case == number else ()
-                    yield search.job_for(line, running, seconds, speculates=speculates)
+                    warmth = self._warmth.get(number, {}).get(worker, Counter())
+                    yield search.job_for(warmth, running, seconds, speculates=speculates)
                 elif not running:
                     yield Job("whole", number, seconds=seconds)
+
+    def _note_warmth(self, worker: str, record: Record | None) -> None:
+        """Count a job's positions for its worker, and against the others, along its line."""
+        if record and "moves" in record:
+            line = (*record["moves"], *(busy for busy, _ in record["splits"]))
+            (workers := self._warmth.setdefault(record["case"], {})).setdefault(worker, Counter())
+            for each, warmth in workers.items():
+                for depth in range(len(line)):
+                    warmth[line[: depth + 1]] += record["positions"] * (1 if each == worker else -1)
 
     def _take(self, job: Job, report: Report) -> None:
         self._meter.remark = report.remark or self._meter.remark
@@ -165,6 +175,7 @@ class Coordinator:
         if "answer" in record:
             self._answers[number] = record["answer"]
             self._searches.pop(number, None)
+            self._warmth.pop(number, None)
         if number in self._answers:
             return True
         try:

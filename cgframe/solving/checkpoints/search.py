@@ -6,7 +6,7 @@ wait for its first one ("young brothers wait"), unless a worker would otherwise 
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 
 from cgframe.errors import Proved
@@ -83,9 +83,17 @@ class JobSearch:
             self._target = next_target(low, high, self._tests, _LONG_SEARCH)
 
     def job_for(
-        self, last: Line, running: Sequence[Job], seconds: float, *, speculates: bool
+        self,
+        warmth: Mapping[Line, float],
+        running: Sequence[Job],
+        seconds: float,
+        *,
+        speculates: bool,
     ) -> Job | None:
-        """Return a job for a worker that last worked on a line; or none, if it has to wait."""
+        """Return a job for a worker; or none, if it has to wait.
+
+        `warmth` says how much more work it has done below each line than the others have.
+        """
         taken = {(self._node_at(job.moves).bounds, job.target) for job in running}
         lines = [job.moves for job in running]
         for _ in range(_MOST_NARROWINGS):
@@ -101,7 +109,7 @@ class JobSearch:
                             None if is_taken else Job("finish", self._number, (edge.name,), value)
                         )
                     line, target = (edge.name,), edge.child_target(value)
-                descent = _Descent(last, taken, speculates)
+                descent = _Descent(warmth, taken, speculates)
                 if not (found := descent.find(self._node_at(line), target, line, lines)):
                     return None
                 node, target, line = found
@@ -128,12 +136,14 @@ class JobSearch:
 class _Descent:
     """A worker's way down the split states to a job.
 
-    It keeps to its own last line, for which its table is warm. Otherwise it leaves the other
-    workers as high up as it may, since their tables are not its own.
+    It leaves the other workers as high up as it may, since their tables are not its own. Then it
+    takes the lines for which its own table is warm.
     """
 
-    def __init__(self, last: Line, taken: set[tuple[Bounds, int]], speculates: bool) -> None:
-        self._last, self._taken, self._speculates = last, taken, speculates
+    def __init__(
+        self, warmth: Mapping[Line, float], taken: set[tuple[Bounds, int]], speculates: bool
+    ) -> None:
+        self._warmth, self._taken, self._speculates = warmth, taken, speculates
         self._path: list[object] = []
         self._seen: set[tuple[Node, int]] = set()
 
@@ -168,6 +178,7 @@ class _Descent:
         if len(edges) == len(node.order):  # the first will probably settle the matter
             edges = edges if self._speculates else edges[:1]
         else:
-            own = self._last[depth : depth + 1] if self._last[:depth] == line else ()
-            edges.sort(key=lambda edge: (len(below.get(edge.name, ())), edge.name not in own))
+            edges.sort(
+                key=lambda e: (len(below.get(e.name, ())), -self._warmth.get((*line, e.name), 0))
+            )
         return ((edge, below.get(edge.name, [])) for edge in edges)

@@ -7,7 +7,7 @@ numbers, strings and tuples of them keep their order.
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from enum import Enum
 from functools import cached_property
 from typing import Any, TypeAlias
@@ -289,6 +289,15 @@ def digits_of(layout: Layout, value: object) -> str:
     """Return the bits of a value, without any that equality ignores."""
     layout.write(value, out := BitWriter())
     return f"{1 << out.bits | out.number:b}"[1:]
+
+
+def records_that_ignore(part: Any) -> Iterator[Record]:
+    """Yield the records in a layout that have attributes which equality ignores."""
+    if isinstance(part, Record) and part.ignored:
+        yield part
+    inner = attrs.astuple(part, recurse=False) if attrs.has(type(part)) else part
+    for each in inner if isinstance(inner, tuple) else ():
+        yield from records_that_ignore(each)
 
 
 def stored_attributes(value: object) -> dict[str, Any]:

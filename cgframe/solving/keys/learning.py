@@ -1,14 +1,12 @@
 """Fit a layout to some sample values."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from enum import Enum
 from functools import reduce
 from math import isfinite
 from operator import or_
 from typing import Any
 
-import attrs
 import numpy as np
 
 from cgframe.compiler.objects.equality import has_unclear_equality, key_fields
@@ -19,7 +17,6 @@ from cgframe.solving.keys.layouts import (
     UNORDERED,
     Array,
     Choice,
-    Classes,
     Constant,
     Integer,
     Layout,
@@ -27,6 +24,7 @@ from cgframe.solving.keys.layouts import (
     Sequence,
     Subset,
     digits_of,
+    records_that_ignore,
     stored_attributes,
 )
 
@@ -123,23 +121,6 @@ def _container(cls: Any, values: list[Any], slack: int, depth: int) -> Layout:
     if digits and widest <= 64 and len(digits) <= min(as_sequence, _MOST_MEMBERS):
         return Subset(name, member, tuple(digits), mapped)
     return Sequence(name, Record("tuple", (member, mapped)) if mapped else member, None)
-
-
-def records_that_ignore(part: Any) -> Iterator[Record]:
-    """Yield the records in a layout that have attributes which equality ignores."""
-    if isinstance(part, Record) and part.ignored:
-        yield part
-    inner = attrs.astuple(part, recurse=False) if attrs.has(type(part)) else part
-    for each in inner if isinstance(inner, tuple) else ():
-        yield from records_that_ignore(each)
-
-
-def still_ignores(layout: Layout, classes: Classes) -> bool:
-    """Return whether equality ignores all that it did when a layout was made."""
-    return not any(
-        key_fields(classes[record.type], record.ignored, is_whole=False)
-        for record in records_that_ignore(layout)
-    )
 
 
 def _parts(rows: list[Any], slack: int, depth: int) -> tuple[Layout, ...]:

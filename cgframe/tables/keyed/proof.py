@@ -18,6 +18,7 @@ from cgframe.solving.external.frames import Columns, keys_in, length, select
 from cgframe.solving.external.threads import ThreadPool
 from cgframe.solving.external.workers import Setup, Worker
 from cgframe.solving.keys.codecs import Codec, KeyFormat, LayoutCodec
+from cgframe.solving.keys.layouts import records_that_ignore
 from cgframe.tables.description import Stamp
 from cgframe.tables.keyed.states import StoredStates
 from cgframe.tables.keyed.store import Store
@@ -97,9 +98,13 @@ class Prover:
 
 
 def _merges_only_equal_states(codec: Codec) -> bool:
-    from cgframe.solving.keys.learning import still_ignores
+    """Return whether equality still ignores each attribute that the keys leave out."""
+    for record in records_that_ignore(codec.layout) if isinstance(codec, LayoutCodec) else ():
+        from cgframe.compiler.objects.equality import key_fields
 
-    return not isinstance(codec, LayoutCodec) or still_ignores(codec.layout, codec.classes)
+        if key_fields(codec.classes[record.type], record.ignored, is_whole=False):  # type: ignore[union-attr]
+            return False
+    return True
 
 
 def with_moves(
