@@ -1,6 +1,5 @@
 """Retrograde analysis in external memory, against the plain solvers and judges."""
 
-import os
 import tempfile
 from math import inf
 from pathlib import Path
@@ -47,7 +46,7 @@ def assert_as_retrograde(game, rows):
         )
 
 
-@settings(max_examples=int(os.environ.get("N", 60)))
+@settings(max_examples=60)
 @given(loopy_graphs() | graphs(SMALL) | graphs(WIDE), st.sampled_from([1, 2, 4, 64]))
 def test_random_graphs_in_many_shards(game, block):
     rows, _ = analysed(game, block)
