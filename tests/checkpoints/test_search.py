@@ -106,14 +106,14 @@ def test_a_cycle_among_jobs_is_an_error(short_jobs):
 def test_a_worker_leaves_the_others_as_high_up_as_it_may():
     game = load_game("connect-four", rows=4, cols=4)
     tree = JobSearch(1, Case.opening(game), Rules(game), "any")
-    target = tree.job_for((), [], 1, speculates=False).target
+    target = tree.job_for({}, [], 1, speculates=False).target
     refuted = {"1": (1 - target, None)}
     record = {"moves": (), "target": target, "bounds": (None, None)}
     tree.learn(record | {"splits": [("2", refuted), ("2", {})]})
-    first = tree.job_for((), [], 1, speculates=False)
+    first = tree.job_for({}, [], 1, speculates=False)
     assert first.moves == ("2", "2")
-    assert tree.job_for((), [first], 1, speculates=False).moves in [("3",), ("4",)]
-    assert tree.job_for(("2", "1"), [Job("test", 1, ("3",))], 1, speculates=False) == first
+    assert tree.job_for({}, [first], 1, speculates=False).moves in [("3",), ("4",)]
+    assert tree.job_for({("2",): 5, ("4",): -5}, [Job("test", 1, ("3",))], 1, speculates=False) == first
 
 
 @pytest.mark.slow
