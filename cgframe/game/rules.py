@@ -1,7 +1,7 @@
 """The way in which solvers call a game, with defaults filled in and every result checked."""
 
 import operator
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import islice
 from typing import Any, Generic, TypeAlias, TypeVar
 
@@ -163,18 +163,6 @@ class Rules(Generic[State, Move]):
         if type(step[0]) is int or (child := hashable(step[0])) is step[0]:
             return step
         return Step(child, step[1], step[2])
-
-    def reachable(self, root: State, tick: Callable[[], object]) -> Iterator[State]:
-        """Yield a state and all that it leads to, breadth first."""
-        seen = {root := hashable(root)}
-        yield root
-        for state in (waiting := [root]):
-            tick()
-            for _, child, _, _ in self.edges(state):
-                if child not in seen:
-                    seen.add(child)
-                    waiting.append(child)
-                    yield child
 
     def final_gain(self, state: State) -> int:
         """The value of a finished state."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property, partial
-from itertools import islice, pairwise, starmap
+from itertools import pairwise, starmap
 from math import inf
 from operator import lt
 from typing import Any, Generic
@@ -18,13 +18,15 @@ from cgframe.game.snapshots import Snapshot, hashable, unboxed
 from cgframe.loading.registry import DEFAULT_SOLVER, SolverSpec
 from cgframe.runtime.limits import Limits, Meter
 from cgframe.solvers.grundy import Grundy
+from cgframe.solvers.support.playouts import nearest_states
 from cgframe.solvers.support.strong_solver import StrongSolver, strong_solver_of
 from cgframe.solving.checked_solver import CheckedSolver
 from cgframe.solving.distances import LookedUpDistances
 from cgframe.solving.listings import NO_DISTANCE, Batch, Listing, in_batches
 from cgframe.solving.solve import Default, state_or_initial
 
-_MOST_IN_MEMORY = 20_000  # states, unless a solver is named
+_MOST_IN_MEMORY = 100_000  # moves
+_LEAST_BREADTH = 32  # of a layer, over that of a state's moves
 
 
 def all_values(
@@ -73,7 +75,7 @@ def listing_of(case: Case, solver: SolverSpec, limits: Limits) -> Iterator[Listi
         listing: Listing | None = None
         if from_table := find_optional(checked.solver, "listing_from"):
             listing = from_table(case.state)
-        elif solver == DEFAULT_SOLVER and _is_large(case, meter := Meter(limits)):
+        elif solver == DEFAULT_SOLVER and _is_large_and_broad(case, meter := Meter(limits)):
             from cgframe.solving.external.listing import scratch_listing
 
             with suppress(UnsupportedGameError):
@@ -81,9 +83,10 @@ def listing_of(case: Case, solver: SolverSpec, limits: Limits) -> Iterator[Listi
         yield listing or StrongSolution(checked, case.state, limits)
 
 
-def _is_large(case: Case, meter: Meter) -> bool:
-    reached = Rules(case.game).reachable(case.state, meter.tick)
-    return any(True for _ in islice(reached, _MOST_IN_MEMORY, _MOST_IN_MEMORY + 1))
+def _is_large_and_broad(case: Case, meter: Meter) -> bool:
+    """Scratch files take a game a layer at a time, which is slow if the layers are thin."""
+    states, expanded = nearest_states(Rules(case.game), case.state, _MOST_IN_MEMORY, meter)
+    return len(states) - expanded > _LEAST_BREADTH * _MOST_IN_MEMORY / expanded
 
 
 class StrongSolution(Generic[State, Move]):
@@ -101,7 +104,7 @@ class StrongSolution(Generic[State, Move]):
             values = self._from_strong_solver(strong_solver, root)
         else:
             checked.solve(root)
-            reached = self._rules.reachable(root, self.meter.tick)
+            reached, _ = nearest_states(self._rules, root, inf, self.meter)
             values = {state: checked.value_of(state) for state in reached}
         self.values = {state: values[state] for state in in_order(values)}
 

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Hashable, Iterator
 from functools import cached_property, partial
+from math import inf
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from cgframe.game.rules import best_edge
 from cgframe.loading.registry import DEFAULT_SOLVER, SolverFactory
 from cgframe.runtime.limits import Limits, Meter
 from cgframe.solvers.support.base import DirectSolver
+from cgframe.solvers.support.playouts import nearest_states
 from cgframe.solvers.support.strong_solver import StrongSolver, Verdict, strong_solver_of
 from cgframe.solving.checked_solver import CheckedSolver
 from cgframe.solving.listings import Listing
@@ -40,7 +42,7 @@ def opened(game: Game, folder: Path, meter: Meter) -> Table:
     return KeyedTable(game, folder, meter)
 
 
-class _TableSolver(DirectSolver):
+class TableSolver(DirectSolver):
     """Looks its answers up in a stored table, and searches any state that the table lacks."""
 
     name = "table"
@@ -60,7 +62,7 @@ class _TableSolver(DirectSolver):
             found = self.searcher.solve(state)
             self.name, self.meter.positions = found.stats.solver, found.stats.positions
             return found.value, found.best_move
-        self.name = _TableSolver.name
+        self.name = TableSolver.name
         if may_repeat(self.rules.game):
             return self.strong_solver().search(state)
         return best_edge(self.rules.edges(state), lambda child: _verdict(self.stored, child).value)
@@ -86,7 +88,7 @@ class _Verdicts(StrongSolver):
 
     steps_reach_the_end = False
 
-    def __init__(self, solver: _TableSolver) -> None:
+    def __init__(self, solver: TableSolver) -> None:
         super().__init__(solver.rules.game, solver.meter)
         self._solver = solver
 
@@ -104,7 +106,7 @@ class _Verdicts(StrongSolver):
 
     @override
     def verdicts_from(self, state: Any) -> Iterator[tuple[Any, Verdict]]:
-        reached = self.rules.reachable(state, self.meter.tick)
+        reached, _ = nearest_states(self.rules, state, inf, self.meter)
         return ((each, self.verdict(each)) for each in reached)
 
 
@@ -115,4 +117,4 @@ def _verdict(table: Table, state: Any) -> Verdict:
 
 
 def solver_for(folder: str) -> SolverFactory:
-    return partial(_TableSolver, folder)
+    return partial(TableSolver, folder)

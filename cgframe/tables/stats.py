@@ -1,7 +1,7 @@
 """Count a table's states by their outcome and distance."""
 
 from collections import Counter
-from typing import Any, TypedDict
+from typing import Any, TypedDict, cast
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from cgframe.game.model import Game
 from cgframe.runtime.limits import Meter
 from cgframe.solving.listings import NO_DISTANCE
 from cgframe.solving.tie_breaking import TieBreaker
-from cgframe.tables.lookup import solver_for
+from cgframe.tables.lookup import TableSolver, solver_for
 
 _MOST_MOVES_SHOWN = 1000
 
@@ -46,8 +46,8 @@ class Statistics(TypedDict):
 
 
 def statistics(game: Game, folder: str, meter: Meter) -> Statistics:
-    solver = TieBreaker(solver_for(folder), game, meter.limits, "quickest")
-    table = vars(solver.checked.solver)["stored"]
+    solver: TieBreaker = TieBreaker(solver_for(folder), game, meter.limits, "quickest")
+    table = cast(TableSolver, solver.checked.solver).stored
     won, lost, finished, longest, place = Counter[int](), Counter[int](), 0, 0, 0
     for is_finished, values, distances in table._outcomes():
         wins = (values > 0) & ~is_finished

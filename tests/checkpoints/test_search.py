@@ -113,7 +113,10 @@ def test_a_worker_leaves_the_others_as_high_up_as_it_may():
     first = tree.job_for({}, [], 1, speculates=False)
     assert first.moves == ("2", "2")
     assert tree.job_for({}, [first], 1, speculates=False).moves in [("3",), ("4",)]
-    assert tree.job_for({("2",): 5, ("4",): -5}, [Job("test", 1, ("3",))], 1, speculates=False) == first
+    assert (
+        tree.job_for({("2",): 5, ("4",): -5}, [Job("test", 1, ("3",))], 1, speculates=False)
+        == first
+    )
 
 
 @pytest.mark.slow

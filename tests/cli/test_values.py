@@ -97,6 +97,7 @@ SMALL_KALAH = "values", "kalah", "--set", "pits=3", "--set", "seeds=2", "--start
 def test_a_large_game_streams_the_same_rows(cli, monkeypatch, more):
     in_memory = cli(*SMALL_KALAH, *more)
     monkeypatch.setattr("cgframe.solving.all_values._MOST_IN_MEMORY", 10)
+    monkeypatch.setattr("cgframe.solving.all_values._LEAST_BREADTH", 0)
     monkeypatch.setattr("cgframe.solving.all_values.StrongSolution", None)
     assert cli(*SMALL_KALAH, *more) == in_memory and in_memory.status == 0
 

@@ -1,4 +1,4 @@
-"""Reachable states, found by random play."""
+"""Some reachable states: those of a random game, or the nearest."""
 
 from collections.abc import Iterator
 from random import Random
@@ -35,3 +35,20 @@ def playout(
         else:
             state = rules.play(state, random.choice(moves)).state
     raise cycle_error([*path, state])
+
+
+def nearest_states(
+    rules: Rules[State, Move], root: State, most_moves: float, meter: Meter
+) -> tuple[list[State], int]:
+    """Search breadth first for so many moves. Return the states, and how many were expanded."""
+    seen, played = {root := hashable(root)}, 0
+    for expanded, state in enumerate(states := [root]):
+        if played > most_moves:
+            return states, expanded
+        meter.tick(0)
+        for _, child, _, _ in rules.edges(state):
+            played += 1
+            if child not in seen:
+                seen.add(child)
+                states.append(child)
+    return states, len(states)

@@ -170,6 +170,7 @@ class Analysis:
 
         def report(done: int) -> None:
             meter.note = phase + f", task {done + 1:,} of {len(tasks):,}" * (done + 1 < len(tasks))
+            meter.remark = self._pool.remark()
             meter.tick(self._progress.found.count - meter.positions)
 
         report(0)

@@ -9,7 +9,6 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
-from itertools import islice
 
 import numpy as np
 from typing_extensions import override
@@ -27,6 +26,7 @@ from cgframe.solvers.compiled.bridge.audit import disagreement
 from cgframe.solvers.compiled.bridge.code_cache import build_of
 from cgframe.solvers.compiled.bridge.linking import MOST_SPECIALIZED_WORDS
 from cgframe.solvers.compiled.bridge.samples import Samples
+from cgframe.solvers.support.playouts import nearest_states
 from cgframe.solving.external.expansion import GOES_ON, Expander, Expansion
 from cgframe.solving.external.expansion_kernel import Batch, KeyedGame, expand
 from cgframe.solving.external.frames import Columns, constant, keys_in, length, select
@@ -46,14 +46,15 @@ class _Code:
         self, rules: Rules, codec: LayoutCodec, precision: Precision, meter: Meter
     ) -> None:
         samples = Samples(rules, hinted=False)
-        for state in islice(rules.reachable(rules.initial_state(), meter.tick), _SAMPLES):
+        for state in nearest_states(rules, rules.initial_state(), _SAMPLES, meter)[0][:_SAMPLES]:
             samples.add(state)
         entry = partial(expand, KeyedGame(rules.game, codec))
         catalogue = Catalogue(rules.game, is_made=samples.is_made)
         try:
             self.module = module = retyping(lambda: Module({"expand": entry}, catalogue, precision))
         except Exception as error:  # whatever stops the compiler, Python can do the work
-            raise UnsupportedGameError(f"the rules do not compile: {error}") from error
+            first = str(error).partition("\n")[0]
+            raise UnsupportedGameError(f"the rules do not compile: {first}") from error
         fits = specialization.size_of(module.constants) <= MOST_SPECIALIZED_WORDS
         text = module.specialized_text(module.constants) if fits else module.text
         self.expand = build_of(text, user=self).code(meter).function("expand", 3)

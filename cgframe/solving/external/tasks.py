@@ -40,6 +40,9 @@ class Pool(Protocol):
     def size(self) -> int:
         """Return how many tasks can run at once."""
 
+    def remark(self) -> str:
+        """Return why the work is slow, if that is known."""
+
     def run(self, setup: Setup, tasks: Sequence[Task], report: Callable[[int], None]) -> list[Any]:
         """Return the tasks' results. It often reports how many are done, which raises to stop."""
 

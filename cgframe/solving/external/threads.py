@@ -18,6 +18,9 @@ class ThreadPool:
         self._executor = futures.ThreadPoolExecutor(threads)
         self.worker: Worker | None = None
 
+    def remark(self) -> str:
+        return self.worker.remark if self.worker else ""
+
     def size(self) -> int:
         return self._threads
 

@@ -59,5 +59,5 @@ class Worker:
             try:
                 return CompiledExpander(self._rules, self.codec, self.check, self._meter)
             except UnsupportedGameError as error:
-                self.remark = str(error)
+                self.remark = f"solving in plain Python, as {error}"
         return Expander(self._rules, self.codec, self.check)

@@ -12,14 +12,13 @@ from cgframe.game.identity import lost_transpositions
 from cgframe.game.rules import Rules
 from cgframe.game.snapshots import hashable, unboxed
 from cgframe.runtime.limits import Meter
-from cgframe.solvers.support.playouts import playout
+from cgframe.solvers.support.playouts import nearest_states, playout
 from cgframe.solving.keys import layouts
 from cgframe.solving.keys.bits import BitWriter, word_count
 from cgframe.solving.keys.codecs import KeyFormat, LayoutCodec, columns_of
 from cgframe.solving.keys.learning import NoLayoutError, learn
 
-_NEAREST = 2000  # states
-_PLAYED, _LONGEST_GAME = 3000, 1000  # moves
+_NEAREST, _PLAYED, _LONGEST_GAME = 5000, 5000, 1000  # moves
 _MOST_SLACK = 3
 _LONGEST_KEY = 1 << 13  # bits
 _READ_BACK = 400  # states
@@ -27,9 +26,10 @@ _READ_BACK = 400  # states
 
 def sample_states(rules: Rules, root: Any, meter: Meter) -> tuple[list[Any], bool]:
     """Return the states nearest to one, and those of random games; and whether that is all."""
-    found = dict.fromkeys(islice(rules.reachable(root, lambda: meter.tick(0)), _NEAREST + 1))
-    if len(found) <= _NEAREST:
-        return list(found), True
+    nearest, expanded = nearest_states(rules, root, _NEAREST, meter)
+    if expanded == len(nearest):
+        return nearest, True
+    found = dict.fromkeys(nearest)
     random, played = Random(0), 0
     while played < _PLAYED:
         game = list(islice(playout(rules, root, random, meter), _LONGEST_GAME))

@@ -18,6 +18,7 @@ from cgframe.solving.external.sorting import Stretch, stretches
 from cgframe.solving.external.tasks import Pool, Task
 from cgframe.solving.external.threads import ThreadPool
 from cgframe.solving.external.workers import Worker
+from cgframe.solving.keys.bits import word_count
 from cgframe.solving.keys.layouts import MisfitError
 from cgframe.tables.arrays import bytes_on_disk
 from cgframe.tables.description import Stamp, described, stamp_in
@@ -28,7 +29,7 @@ from cgframe.tables.keyed.store import Receipt, Store, write_blocks, write_index
 from cgframe.tables.keyed.verify import damage_in, verify_keyed
 from cgframe.tables.reports import Built
 
-_BLOCK_BITS = 18
+_BLOCK_BITS = 18  # for keys of one word
 _SCRATCH = "scratch"
 _BYTES_A_STATE = 4  # which few tables exceed
 
@@ -139,11 +140,13 @@ class KeyedBuilder:
         worker, frames = analysis.worker, [piece.states.frame for piece in valued.pieces]
         count = sum(frame.rows for frame in frames)
         names = [name for name in frames[0].columns if name not in ("key", "rest")]
+        words = word_count(worker.codec.form.bits + worker.codec.form.rest_bits)
+        block_bits = self._block_bits or _BLOCK_BITS + 1 - words.bit_length()
         contents = Contents(
             keys=attrs.asdict(worker.codec.form),
             root=f"{valued.pieces[0].states.low:x}",
             positions=count,
-            block_bits=min(self._block_bits or _BLOCK_BITS, (count - 1).bit_length()),
+            block_bits=min(block_bits, (count - 1).bit_length()),
             dtypes={
                 name: narrowest(frame.columns[name] for frame in frames).name for name in names
             },

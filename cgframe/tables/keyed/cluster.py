@@ -23,6 +23,9 @@ class ClusterPool:
     def size(self) -> int:
         return self._threads
 
+    def remark(self) -> str:
+        return ""
+
     def run(
         self, setup: Setup, tasks: Sequence[Callable[[Worker], Any]], report: Callable[[int], None]
     ) -> list[Any]:
