@@ -35,6 +35,7 @@ _MOST_RESTARTS = 24
 _THINNING = 10  # of the states that are sampled near an outlier
 _LIBRARY_BYTES = 100 << 20  # for LLVM, Dask, Zarr and the samples of the runs
 _BYTES_A_ROW, _BYTES_A_WORD = 160, 40
+_LARGEST_SHARD = 1 << 23  # states; a kill loses the work on one
 _BLOCKS = range(1 << 14, 1 << 21)  # rows; larger ones only miss the cache more
 
 
@@ -43,6 +44,8 @@ class Progress:
     """All that an analysis needs in order to go on.
 
     Attributes:
+        shard_size: The most states in a shard. With repetition each writes to all the others in
+            every round, so they are as large as the memory allows.
         outliers: The keys and rests of the states that earlier formats did not fit.
         graph: The one that is being valued.
         verdicts: The columns that have been found for each shard of the game.
@@ -50,6 +53,7 @@ class Progress:
 
     form: KeyFormat
     block: int
+    shard_size: int
     compiles: bool
     restarts: int = 0
     outliers: list[list[int]] = attrs.field(factory=list)
@@ -102,7 +106,7 @@ class Analysis:
             self._meter.note = "choosing the keys"
             states, is_all = self._samples(self._case.state)
             self._begin(states, [], 0, compiles=may_compile(self._case.game) and not is_all)
-        needed = self._progress.block * _row_bytes(self._progress.form)
+        needed = self._progress.shard_size * _row_bytes(self._progress.form)
         if not memory and self._progress.block > _BLOCKS.start:
             self._meter.reserve(needed, "work that was begun with more memory")
         return max(min(threads, self._spare // needed), 1)
@@ -137,8 +141,10 @@ class Analysis:
             )
         fitting = self._spare // (self._threads * _row_bytes(form))
         block = self._block or min(max(fitting, _BLOCKS.start), _BLOCKS.stop)
+        is_roomy = may_repeat(self._case.game) and not self._block
+        shard_size = min(max(block, fitting), _LARGEST_SHARD) if is_roomy else block
         self._journal.clear()
-        self._use(progress := Progress(form, block, compiles, restarts))
+        self._use(progress := Progress(form, block, shard_size, compiles, restarts))
         progress.outliers = [[*self.worker.codec.encode(state)] for state in outliers]
         with self.worker.scratch.writer() as out:
             root = columns_of(form, [self.worker.codec.encode(self._case.state)])
@@ -204,7 +210,7 @@ class Analysis:
     def _begin_valuing(self, progress: Progress) -> None:
         pieces, repeats = progress.found.pieces, may_repeat(self._case.game)
         gains = has_gains(pieces)
-        shards = shards_of(pieces, progress.block >> gains, by_layer=not repeats)
+        shards = shards_of(pieces, progress.shard_size >> gains, by_layer=not repeats)
         progress.shards = [attrs.evolve(shard, mail=[]) for shard in shards] if gains else []
         progress.graph = Graph(shards, repeats, "race" if repeats and not gains else "close")
         for piece in pieces:

@@ -5,10 +5,12 @@ what the move is worth. Messages to the same shard arrive at once, and the rest 
 """
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Literal, NamedTuple, TypeAlias
 
 import attrs
 import numpy as np
+from numpy.typing import NDArray
 
 from cgframe.solving.external.expansion import worth_of
 from cgframe.solving.external.frames import (
@@ -38,6 +40,7 @@ Action: TypeAlias = Literal["close", "race", "draw", "block", "spread"]
 """
 
 _LEAST = -(1 << 62)
+_SEARCH_COST = 30  # of finding a state's row, over that of an entry in an index
 _CACHED_ROWS = 1 << 16  # the columns of so many stay in the processor's cache
 
 
@@ -127,6 +130,14 @@ class _Visit:
         self._states = self._loaded(shard)
         self._is_open = np.ones(shard.open, np.bool_)
         self._inbox, self._at_once = shard.mail, min(worker.block, _CACHED_ROWS)
+        self._has_much_mail = _SEARCH_COST * sum(frame.rows for frame in shard.mail) > shard.count
+
+    @cached_property
+    def _index(self) -> NDArray[np.int32]:
+        """For the place of each open state, its row."""
+        index = np.zeros(self._shard.count, np.int32)
+        index[self._states["place"]] = np.arange(len(self._is_open))
+        return index
 
     def _loaded(self, shard: Shard) -> Columns:
         if shard.states:
@@ -252,11 +263,12 @@ class _Visit:
     def _receive(self, mail: Columns) -> Numbers:
         """Take in some messages, and return the state that each went to, if that is open."""
         states, at = self._states, mail["parent"] - self._shard.first
-        if len(place := states["place"]) < self._shard.count:
-            wanted, at = at, np.minimum(np.searchsorted(place, at), len(place) - 1)
-            is_wanted = (place[at] == wanted) & self._is_open[at]
-        else:
+        if len(place := states["place"]) == self._shard.count:
             is_wanted = self._is_open[at]
+        else:
+            wanted, at = at, self._index.take(at) if self._has_much_mail else place.searchsorted(at)
+            at = np.minimum(at, len(place) - 1)
+            is_wanted = (place[at] == wanted) & self._is_open[at]
         if not is_wanted.all():
             mail, at = select(mail, rows := np.flatnonzero(is_wanted)), at[rows]
         if self._action in ("block", "spread"):
