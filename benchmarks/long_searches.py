@@ -25,6 +25,7 @@ def measure_checkpoint(*_: object) -> None:
         )
         warm_up([plain])
         race([plain, whole], runs=1)
+        replay.print_speed_ups(Case.opening(load_game("connect-four")), Path(folder) / "checkpoint")
         lost = _kill_at_random(killed, whole.median)
         if killed.run() != plain.printed:
             sys.exit(f"after the kills, the answer is {killed.printed}")

@@ -1,8 +1,8 @@
 """Simulate a cluster, by handing out a finished checkpoint's jobs with the real schedule.
 
 A job takes the time that it took in the real run, and finds what it found. One that the real run
-never needed wastes a worker's time. Workers are taken to be as quick as the real one, whose table
-held all its earlier work, so a real cluster would gain less.
+never did is passed over, and workers are as quick as the real one, whose table held all its earlier
+work. So a real cluster would gain less.
 """
 
 from heapq import heappop, heappush
@@ -12,7 +12,7 @@ from cgframe import Case
 from cgframe.game.rules import Rules
 from cgframe.solving.checkpoints.coordinator import JOB_SECONDS
 from cgframe.solving.checkpoints.journal import Journal
-from cgframe.solving.checkpoints.records import Job, Line, Record
+from cgframe.solving.checkpoints.records import Job, Record
 from cgframe.solving.checkpoints.search import JobSearch
 
 
@@ -28,28 +28,25 @@ def simulate(case: Case, records: list[Record], workers: int) -> float:
     """Return the seconds that some workers take to find the case's value."""
     search = JobSearch(1, case, Rules(case.game), "any")
     left = {(tuple(record["moves"]), record["target"]): record for record in records}
-    running: list[tuple[float, Job, list[Record]]] = []  # a heap, by the time at which each ends
-    wasted: list[Job] = []
+    running: list[tuple[float, Job, Record]] = []  # a heap, by the time at which each ends
+    passed: list[Job] = []
     now = 0.0
 
     def start(job: Job) -> None:
-        found = [left.pop(key)] if (key := (job.moves, job.target)) in left else []
-        heappush(running, (now + (found[0]["seconds"] if found else JOB_SECONDS), job, found))
+        if record := left.pop((job.moves, job.target), None):
+            heappush(running, (now + record["seconds"], job, record))
+        else:
+            passed.append(job)
 
     while (proved := search.proved()).low is None or proved.low != proved.high:
         for speculates in (False, True):
             while len(running) < workers:
-                taken = [*wasted, *(job for _, job, _ in running)]
+                taken = [*passed, *(job for _, job, _ in running)]
                 if not (job := search.job_for({}, taken, JOB_SECONDS, speculates=speculates)):
                     break
                 start(job)
         if not running:  # the real run took another way from here
-            moves: Line
-            moves, target = next(iter(left))
-            start(Job("test", 1, moves, target))
-        now, job, found = heappop(running)
-        if found:
-            search.learn(found[0])
-        else:
-            wasted.append(job)
+            start(Job("test", 1, *next(iter(left))))
+        now, _, record = heappop(running)
+        search.learn(record)
     return now

@@ -3,7 +3,7 @@
 import json
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 import click
 
@@ -175,5 +175,5 @@ def _game_of(folder: Path, given: common.Input, limits: Limits) -> Game:
     with common.enforcing(limits):
         with suppress(InputError, TypeError):  # they are another game's, as the table will say
             known = {name: recorded[name] for name in options.parameters(cls) if name in recorded}
-            return options.build(cls, options.convert(cls, known))
-        return options.build(cls, {})
+            return cast(Game, options.build(cls, options.convert(cls, known)))
+        return cast(Game, options.build(cls, {}))

@@ -2,7 +2,7 @@
 
 import io
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from random import Random
 from typing import Any
 
@@ -62,6 +62,7 @@ def command(
     limits = limits.started()
     if parquet and as_json:
         raise click.UsageError("give --parquet or --json, not both")
+    write: Callable[[list[str], Iterable[Rows]], None]
     write = value_formats.print_json if as_json else value_formats.print_csv
     if parquet:
         write = value_formats.parquet_writer(output_files.checked_path(parquet, inputs, "Parquet"))

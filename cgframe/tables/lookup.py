@@ -64,7 +64,7 @@ class TableSolver(DirectSolver):
             return found.value, found.best_move
         self.name = TableSolver.name
         if may_repeat(self.rules.game):
-            return self.strong_solver().search(state)
+            return _Verdicts(self).search(state)
         return best_edge(self.rules.edges(state), lambda child: _verdict(self.stored, child).value)
 
     @override

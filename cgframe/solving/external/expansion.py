@@ -87,7 +87,7 @@ def worth_of(code: Numbers, value: Numbers) -> Numbers:
         return -value
     if np.abs(worth := (code >> 1) + value * (2 * (code & 1) - 1)).max() >= LARGEST:
         raise UnsupportedGameError(TOO_LARGE)
-    return worth
+    return np.asarray(worth)
 
 
 class Expander:

@@ -181,16 +181,15 @@ class _Visit:
 
     def _winning(self, some: Numbers) -> Numbers:
         states = self._states
-        return some[
-            self._is_open[some] & (states["value"][some] > 0) & (states["blocked"][some] == 0)
-        ]
+        wins = self._is_open[some] & (states["value"][some] > 0) & (states["blocked"][some] == 0)
+        return some.compress(wins)
 
     def _priority(self, winning: Numbers) -> Priority | None:
         return least_priority(self._states["value"][winning], -self._states["pace"][winning])
 
     def _with_priority(self, winning: Numbers, turn: Priority) -> Numbers:
         value, pace = self._states["value"][winning], self._states["pace"][winning]
-        return winning[(value == -turn[0]) & (pace == -turn[1])]
+        return winning.compress((value == -turn[0]) & (pace == -turn[1]))
 
     def _settle_from(self, due: Numbers) -> Numbers:
         """Settle some states, and all that are left with no open move. Return those that heard."""
@@ -245,10 +244,13 @@ class _Visit:
         for first, starts, moves in shard.sorted_links:
             low, high = np.searchsorted(place, (first, first + starts.rows - 1)).tolist()
             if low < high:
-                begin, end = scratch.take(starts, "start", place[low:high] - first + [[0], [1]])
+                begin, end = scratch.take(
+                    starts, "start", place[low:high] + np.array([[0], [1]]) - first
+                )
                 child = np.repeat(np.arange(high - low), end - begin)
                 rows = np.arange(len(child)) + (end - np.cumsum(end - begin))[child]
-                yield child + low, *(scratch.take(moves, name, rows) for name in ("parent", "code"))
+                parent, code = (scratch.take(moves, name, rows) for name in ("parent", "code"))
+                yield child + low, parent, code
 
     def _sorted_links(self) -> list[Links]:
         found = []

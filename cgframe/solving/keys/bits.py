@@ -77,4 +77,4 @@ class BitReader:
         self._at[rows] = at + np.uint64(bits)
         word, used = (at >> np.uint64(6)).view(np.int64), at & np.uint64(63)
         joined = self._words[word] << used | self._words[word + 1] >> np.uint64(64) - used
-        return (joined >> np.uint64(64 - bits)).view(np.int64)
+        return np.asarray(joined >> np.uint64(64 - bits)).view(np.int64)
