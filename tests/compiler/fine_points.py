@@ -524,3 +524,8 @@ def set_that_might_be_none(a, b):
 def numbers_that_might_be_none(a, b):
     number = {a: 17}.get(a)
     return divmod(number, {b: 5}.get(b)), float(number), f"{number:03}"
+
+
+def divmod_of_what_might_be_a_letter(a, b):
+    first, second = (a, b) if a + b < 1000 else "ab"
+    return divmod(first, 3), divmod(second, 4)

@@ -161,10 +161,10 @@ def ceiling(number: Any, /) -> Any:
 
 @stands_for(divmod)
 def divide(number: Any, divisor: Any, /) -> Any:
-    if number is None or divisor is None:
-        raise TypeError
     if not (isinstance(number, (int, float)) and isinstance(divisor, (int, float))):
-        unsupported("divmod compiles on numbers only; use // and %")
+        if may_override((number, divisor), ("__divmod__", "__rdivmod__")):
+            unsupported("divmod compiles on numbers only; use // and %")
+        raise TypeError
     return number // divisor, number % divisor
 
 

@@ -1,7 +1,7 @@
 """Write a layout as Python that compiles. This is the fast twin of its `write` and `read`.
 
 Each part becomes two functions. `put(number, bits)` and `take(bits)` work on the key, and `rest` is
-the one of them that works on the rest. No text from the layout goes into the source.
+the one of them that works on the rest. Text from the layout goes in only as literals.
 """
 
 import hashlib
@@ -118,7 +118,7 @@ class _Source:
         return [*writing, "raise OverflowError"], [*reading, last]
 
     def _record(self, record: Record) -> tuple[list[str], list[str]]:
-        count, names = len(record.parts), [*map(self._name, record.names)]
+        count, names = len(record.parts), [ascii(str(name)) for name in record.names]
         is_object = bool(names) and record.type != "dict"
         writing, items = [] if is_object else [_unless(f"len(value) == {count}")], []
         for at, part in enumerate(record.parts):
