@@ -39,7 +39,7 @@ def test_an_input_is_not_drawn_over(spawn, write, tmp_path, option, way):
 
 def test_a_numbered_picture_does_not_replace_the_input(cli, write, tmp_path):
     ran = cli("analyze", "dots-and-boxes", write("b-2.svg", "1x1\n1x1\n"), "--svg", "b.svg")
-    assert (ran.status, ran.out) == (2, "") and "b-2.svg: the picture would overwrite" in ran.err
+    assert (ran.status, ran.out) == (2, "") and "b-2.svg: this would overwrite" in ran.err
     assert os.listdir(tmp_path) == ["b-2.svg"]
 
 
