@@ -18,8 +18,15 @@ from cgframe.solving.external.analysis import Analysis
 from cgframe.solving.external.frames import keys_in
 from cgframe.solving.external.sorting import stretches
 from cgframe.solving.external.threads import ThreadPool
+from cgframe.solving.keys import choosing
 from games import SMALL, WIDE, CoinRow, Graph, Line, graphs
 from loopy import LoopyGraph, MuTorere, Rings, iterated_distances, iterated_values, loopy_graphs
+
+
+@pytest.fixture
+def few_samples(monkeypatch):
+    """A game that the samples cover whole is not compiled, and holds no surprises."""
+    monkeypatch.setattr(choosing, "_NEAREST", 1000)
 
 
 def analysed(game, block, threads=2):
@@ -109,7 +116,7 @@ def test_larger_games(game, block):
         load_game("connect-four", rows=4, cols=3),
     ],
 )
-def test_compiled_rules(game):
+def test_compiled_rules(game, few_samples):
     rows, analysis = analysed(game, 1 << 12)
     assert isinstance(analysis.worker.expander, compiled_expansion.CompiledExpander)
     assert_as_retrograde(game, rows)
@@ -134,14 +141,14 @@ class Surprises:
 
 
 @pytest.mark.slow
-def test_keys_grow_to_fit():
+def test_keys_grow_to_fit(few_samples):
     rows, analysis = analysed(Surprises(), 1 << 12)
     assert_as_retrograde(Surprises(), rows)
-    assert analysis.worker.codec.form.bits > 64
+    assert analysis.worker.codec.form.bits > 64 and analysis._progress.restarts
 
 
 @pytest.mark.slow
-def test_compiled_rules_that_differ_are_dropped(monkeypatch):
+def test_compiled_rules_that_differ_are_dropped(monkeypatch, few_samples):
     call = compiled_expansion.CompiledExpander._audit
 
     def miscompiled(self, state, found):
