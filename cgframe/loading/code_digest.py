@@ -8,6 +8,7 @@ import dis
 import hashlib
 import sys
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from functools import cached_property
 from types import (
     BuiltinFunctionType,
@@ -166,7 +167,11 @@ class _DigestPass:
                 yield name, member
 
     def _instance_parts(self, thing: object) -> Iterator[object]:
-        """Yield an object's class and data. A cached property counts whenever code names it."""
+        """Yield an object's class and data.
+
+        A cached property of a game, or of a board of ours, is worked out if code names it. That of
+        a state must not be, since a copy would carry the value to the next state.
+        """
         yield (cls := type(thing))
         if _has_hooks(cls):
             reduce: Any = copyreg.dispatch_table.get(cls)
@@ -176,13 +181,15 @@ class _DigestPass:
         members = {name: each for base in cls.__mro__[::-1] for name, each in vars(base).items()}
         for name in sorted({*members, *getattr(thing, "__dict__", ())} - _INCIDENTAL):
             kind = type(members.get(name))
-            if kind is cached_property or (
+            is_cached = kind is cached_property or (
                 kind is MemberDescriptorType and "__getattr__" in members  # as attrs caches
-            ):
+            )
+            if is_cached and ("initial_state" in members or cls.__module__.startswith("cgframe.")):
                 if name in self._names:
                     yield name, getattr(thing, name, None)
             elif kind is MemberDescriptorType and not name.startswith("__"):
-                yield name, getattr(thing, name, None)
+                with suppress(AttributeError):
+                    yield name, members[name].__get__(thing)
             elif name in getattr(thing, "__dict__", ()):
                 yield name, vars(thing)[name]
 

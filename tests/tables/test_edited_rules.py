@@ -1,5 +1,6 @@
 """A table never answers for rules that were edited, and outlives an edit that changes nothing."""
 
+import functools
 import re
 import shutil
 import sys
@@ -251,3 +252,21 @@ def test_compiled_rules_find_an_edit(tmp_path, monkeypatch):
     )
     assert list(verify_table(Edited(1, 3), tmp_path).bad_blocks) == [RARE >> 8]
     assert sorted(in_python) == [1, 1, 1, 256]
+
+
+def test_a_digest_leaves_a_state_as_it_was():
+    class Heap:
+        size = 3
+
+        @functools.cached_property
+        def takes(self):
+            return range(1, self.size + 1)
+
+    class Game:
+        start = Heap()
+
+        def legal_moves(self, state):
+            return state.takes
+
+    assert code_digest(Game()) and code_digest([(Game(), Game.start)])
+    assert not vars(Game.start)  # a copy would carry the moves to a smaller heap
