@@ -48,6 +48,7 @@ def test_the_command(cli, tmp_path):
     assert record["moves"][0] == {"move": "a1-b1", "margin": -1, "distance": 4}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "options"),
     [

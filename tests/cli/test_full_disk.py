@@ -55,6 +55,7 @@ def test_standard_error_on_the_same_disk(cramped, tmp_path):
         assert cramped(1, "list", stdout=out, stderr=subprocess.STDOUT).status == 3
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "command", [("analyze", "--svg"), ("compare", "--solver", "memo", "--plot")], ids=lambda c: c[0]
 )

@@ -37,6 +37,7 @@ def test_limits_hold():
         all_values(Endless(), time_limit=0.05)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("solver", ["auto", "alpha-beta", "compiled-retrograde"])
 def test_distances_are_those_of_solve(cli, solver):
     coins = 3, 1, 1, 2, 1, 4

@@ -201,6 +201,7 @@ def test_vary_and_plots(cli, tmp_path):
     assert (tmp_path / "bars.png").read_bytes().startswith(b"\x89PNG")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "arguments",
     [

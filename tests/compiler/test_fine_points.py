@@ -39,6 +39,7 @@ FUNCTIONS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", FUNCTIONS)
 def test_a_fine_point(name):
     function = FUNCTIONS[name]

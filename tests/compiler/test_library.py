@@ -19,6 +19,7 @@ def outcome(compiled, arguments):
         return stopped(error.reason)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("function", subset_samples.SAMPLES + library_samples.SAMPLES)
 def test_small_numbers(function):
     compiled = compile_function(function, (0, 0), bits=256 if function.__name__ == "powers" else 64)

@@ -25,12 +25,14 @@ def compiled(name):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", functions_of(Free))
 def test_code_that_is_free_of_the_order_runs(name):
     for is_frozen in (True, False):
         assert compiled(name)(frozenset(NUMBERS), is_frozen) == SAMPLES[name](set(NUMBERS))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", functions_of(Bound))
 def test_code_that_may_depend_on_the_order_stops(name):
     for is_frozen in (True, False):

@@ -100,6 +100,7 @@ def test_a_solver_does_just_what_it_does_with_tuples(form, solver, rules):
     assert found.stats.positions == wanted.stats.positions
 
 
+@pytest.mark.slow
 @each_form
 def test_ties_analyses_and_trees_are_those_of_tuples(form):
     game, plain = Heaps(*form), Heaps()

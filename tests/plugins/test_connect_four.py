@@ -8,6 +8,7 @@ from cgframe import Case, InputError, Limits, Source, load_game, load_solver, re
 from cgframe_connect_four import ConnectFour
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("rows", "cols"),
     [
@@ -31,6 +32,7 @@ def test_the_hints_hold_across_a_whole_game(rows, cols):
         )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("cols", "rows", "value"),
     [

@@ -42,6 +42,7 @@ def test_a_table_that_cannot_fit_is_refused_before_it_is_made():
         solve(load_game("dots-and-boxes", rows=5, cols=5), solver="sweep")
 
 
+@pytest.mark.slow
 def test_auto_searches_when_the_table_would_not_fit():
     solution = solve(load_game("dots-and-boxes", rows=1, cols=8), memory_limit="40M")
     assert solution.stats.solver != "sweep"
@@ -74,6 +75,7 @@ def test_answers_before_a_limit_are_printed(cli, monkeypatch):
     assert (ran.status, ran.out) == (3, "-1\n") and "case 2 of 2" in ran.err
 
 
+@pytest.mark.slow
 @not_on_windows("cannot send Ctrl-C to just one process")
 @pytest.mark.parametrize("name", ["memo", "compiled"])
 def test_ctrl_c(spawn, write, name):

@@ -54,6 +54,7 @@ def grow(run):
     return lambda *arguments, **more: run(*arguments, **options, **more)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "hang",
     [
@@ -136,6 +137,7 @@ def test_a_rule_that_grows_in_another_thread(grow):
     assert ran.status == 3 and "rules.py, line 11, the memory limit of 200 MB" in ran.err
 
 
+@pytest.mark.slow
 @linux
 @pytest.mark.parametrize(
     "command", ["solve rules.py --start", pytest.param("check rules.py", marks=pytest.mark.slow)]

@@ -42,6 +42,7 @@ def assert_breaks_ties(solver, game, lead, ties):
         assert (found.value, found.best_move, found.distance) == expected(game, state, lead, ties)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("solver", [*PLAIN, "retrograde", "auto"])
 @given(graphs(st.integers(-1, 1)) | graphs(HUGE), SMALL, st.sampled_from(["first", "quickest"]))
 def test_plain_solvers(solver, game, lead, ties):

@@ -87,6 +87,7 @@ class TakeAny:
         return Step((state[0] - take, 1 - state[1]))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "block"),
     [

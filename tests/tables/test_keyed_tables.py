@@ -52,6 +52,7 @@ def test_format_2_opens_whole_with_and_without_cgframe(table):
     assert not verify_table(GAME, table).bad_blocks
 
 
+@pytest.mark.slow
 @settings(max_examples=25)
 @given(loopy_graphs() | graphs(SMALL), st.integers(1, 3))
 def test_random_graphs_answer_as_retrograde_does(tmp_path_factory, game, block_bits):
@@ -220,6 +221,7 @@ def test_damage_is_refused_named_and_repaired(cli, table, damage):
     assert cli("values", *NAMED, "--start", "--table", table) == before
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("in_full", [True, False])
 @pytest.mark.parametrize("column", ["value", "steps", "hurried", "delayed"])
 def test_verify_finds_a_wrong_number_under_sound_seals(tmp_path, monkeypatch, column, in_full):
@@ -262,6 +264,7 @@ def rules(write):
     return load
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("edit", EDITS, ids=str)
 def test_a_table_never_answers_for_edited_rules(rules, tmp_path, edit):
     build_table(rules("first"), folder := tmp_path / "table")
@@ -327,6 +330,7 @@ def test_a_build_that_keeps_being_stopped_gives_the_same_table(tmp_path, monkeyp
     assert files(tmp_path / "stopped") == files(tmp_path / "whole")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("harm", ["flipped", "edited"])
 def test_unfinished_work_is_not_trusted_after_damage_or_an_edit(rules, tmp_path, monkeypatch, harm):
     monkeypatch.setattr(journal, "_SAVE_EVERY", 0)

@@ -69,6 +69,7 @@ def test_max_and_min_and_the_cut_offs_are_the_textbooks(case, depth):
             assert has == (beta if name == "MAX" else alpha)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("solver", ["bottom-up", "alpha-beta", "proof-number"])
 @given(cases(HUGE))
 def test_every_claim_from_maxs_side_is_true(solver, case):

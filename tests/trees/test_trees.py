@@ -30,6 +30,7 @@ def nodes_of(tree):
     return [node for root in tree.passes for node in root.walk()]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("solver", SOLVERS)
 @given(graphs(SMALL))
 def test_a_whole_tree_is_true_and_is_what_the_solver_counted(solver, game):
@@ -56,6 +57,7 @@ def assert_true_tree(solver, game):
     assert any(child.is_best for root in tree.passes for child in root.children)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("solver", [*SOLVERS, "proof-number"])
 @given(st.integers(3, 60))
 def test_a_tree_that_is_too_large_loses_whole_levels(solver, most):

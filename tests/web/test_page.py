@@ -15,6 +15,7 @@ from helpers import not_on_windows
 from page_helpers import choose, expect_line, is_firefox
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "options"),
     [
@@ -166,6 +167,7 @@ def test_endless_play_stops_where_it_repeats(visit):
     expect(page.locator("#right")).to_be_hidden()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", [pytest.param("Marked", marks=pytest.mark.slow), "MarkedPicture"])
 def test_a_games_text_stays_text(visit, game):
     page = visit(game)

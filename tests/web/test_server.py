@@ -123,6 +123,7 @@ def test_a_secret_that_others_could_read_or_that_is_damaged_is_replaced(secret_f
     assert [*secret_file.parent.iterdir()] == [secret_file]
 
 
+@pytest.mark.slow
 def test_a_secret_that_cannot_be_kept_serves_for_one_run(explore, secret_file):
     secret_file.parent.write_text("a file where the folder should be")
     first, second = explore("Stones"), explore("Stones")
@@ -166,6 +167,7 @@ def test_hanging_up_cancels_and_a_view_never_waits(explore):
     assert margins_in(server.ask("margins")) == {"1": -1, "3": -1, "4": 1}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("trouble", ["endless", "stuck"])
 def test_it_goes_on_after_the_time_limit(explore, trouble):
     server = explore("Late", "--solver", "memo", "--time-limit", "100")

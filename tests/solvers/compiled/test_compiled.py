@@ -43,6 +43,7 @@ def test_the_readme_game(coins):
     assert_exact(game, game.initial_state(), solve(game, solver="compiled"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("threads", [1, 2, 7])
 def test_threads_and_a_full_table_change_no_answer(threads):
     game = load_game("kalah", seeds=3, capture="empty")

@@ -29,6 +29,7 @@ def check_truth(file, most=None):
         assert solve(game, solver=solver).value == value
 
 
+@pytest.mark.slow
 @files_in("natural", slow_except=("connect_four", "dp_k_stones", "kayles", "uva10891", "whist"))
 def test_a_natural_game_compiles_unchanged(file):
     check_truth(file)
@@ -39,6 +40,7 @@ def test_a_board_game_compiles_unchanged(file):
     check_truth(file, most=1)  # another size of board may have to be compiled again
 
 
+@pytest.mark.slow
 @files_in("tricky")
 def test_a_fine_point_gives_the_right_value_or_a_refusal(file):
     game = load_game(str(file))
