@@ -13,6 +13,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+from hypothesis.internal.conjecture import providers
 
 from cgframe import solve
 from cgframe.cli import app
@@ -24,6 +25,8 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[*HealthCheck]
 )
 settings.load_profile("seeded")
+# Hypothesis draws constants from our loaded modules, so examples would vary with the tests' order.
+providers.is_local_module_file = lambda _: False
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -119,8 +119,13 @@ ANY = st.recursive(
 )
 
 
+def some_of(kind):
+    """Draw states of one kind, each well within the limit on a key's length."""
+    return st.lists(kind.filter(lambda state: len(repr(state)) < 300), min_size=1, max_size=12)
+
+
 @settings(max_examples=60)
-@given(ANY.flatmap(lambda kind: st.lists(kind, min_size=1, max_size=12)))
+@given(ANY.flatmap(some_of))
 def test_keys_are_equal_just_if_states_are_and_give_them_back(states):
     codec = codec_of(states)
     assert codec.decode(*encoded(codec, states).values()) == states
@@ -128,7 +133,7 @@ def test_keys_are_equal_just_if_states_are_and_give_them_back(states):
     assert [*map(keys.index, keys)] == [*map(states.index, states)]
 
 
-@given(ORDERED.flatmap(lambda kind: st.lists(kind, min_size=1, max_size=12)))
+@given(ORDERED.flatmap(some_of))
 def test_keys_keep_the_order_of_numbers_strings_and_tuples(states):
     order = np.argsort(encoded(codec_of(states), states)["key"])
     assert [states[at] for at in order] == sorted(states)
