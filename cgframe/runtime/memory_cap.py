@@ -47,8 +47,8 @@ def lift_from(pid: int) -> None:
 
 def lift() -> None:
     global _users_limits
-    lift_from(0)
-    _users_limits = None
+    with suspended():  # or a poll between these steps would pass the cap off as the user's limit
+        _users_limits = None
 
 
 @contextmanager

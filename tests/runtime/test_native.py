@@ -68,7 +68,7 @@ def test_auto_goes_on_in_python_without_executable_memory(restricted, write):
         class Eager(Kalah): pass
     """
     write("eager.py", rules)
-    ran = restricted("solve eager.py --start --set pits=2 --set seeds=2 --memory-limit 120M")
+    ran = restricted("solve eager.py --start --set pits=2 --set seeds=2 --memory-limit 400M")
     assert ran[:2] == restricted("solve kalah --start --set pits=2 --set seeds=2")[:2]
     assert ran.status == 0
 

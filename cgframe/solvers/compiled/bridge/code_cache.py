@@ -26,7 +26,9 @@ _GENERAL_LINGER, _SPECIALIZED_LINGER = 5.0, 2.0  # seconds that a compile goes o
 _builds: MutableMapping[str, "Build"] = WeakValueDictionary()
 _recent: deque["Build"] = deque(maxlen=64)  # these stay in memory even with no user
 _running: set["Build"] = set()
-_lock = fork_safe(threading.RLock())
+_builds_lock = fork_safe(threading.RLock())
+# Only the compiling threads take this. From Python 3.14, Ctrl-C can leave the other one held.
+_running_lock = fork_safe(threading.RLock())
 after_fork(_running.clear)  # a fork has none of their threads, so it starts them afresh
 
 
@@ -40,7 +42,7 @@ def build_of(
     """
     native.require_executable_memory()
     name = native.code_name(rules, repr((kernel, plan)))
-    with _lock:
+    with _builds_lock:
         if (build := _builds.get(name)) is None:
             request = Request(rules, kernel, [*plan], native.source_digest())
             build = _builds[name] = Build(name, request)
@@ -98,7 +100,7 @@ class Build:
         return not (self._is_specialized and any(build._is_specialized for build in running))
 
     def _compile_in_turn(self) -> None:
-        with _lock:
+        with _running_lock:
             if not self._may_start():  # another thread was first
                 return
             _running.add(self)
