@@ -45,16 +45,10 @@ def require_executable_memory() -> None:
 
 
 def compiled(text: str, *linked: str, optimize: bool = True) -> bytes:
-    """Compile LLVM texts to an object file that needs only the C library's `memcpy` and kin.
-
-    What the linked texts call in the first is inlined.
-    """
+    """Compile LLVM texts to an object file that needs only the C library's `memcpy` and kin."""
     machine, module = _target_machine(3 if optimize else 0), llvm.parse_assembly(text)
-    for other in map(llvm.parse_assembly, linked):
-        wanted = [f.name for f in other.functions if f.is_declaration and "." not in f.name]
-        module.link_in(other)
-        for name in wanted:
-            module.get_function(name).add_function_attribute("alwaysinline")
+    for other in linked:
+        module.link_in(llvm.parse_assembly(other))
     module.triple, module.data_layout = machine.triple, str(machine.target_data)
     module.verify()
     if optimize:

@@ -95,7 +95,8 @@ class _FunctionWriter:
         given = [f"{type_name(temp.bits)} %p{at}" for at, temp in enumerate(function.parameters)]
         if function.is_entry:
             self._prologue.append("%depth = add i64 0, 0")
-            return f"define i64 @{name}({', '.join(['ptr %workspace', *given])}) #0 {{"
+            listed = ", ".join(["ptr %workspace", *given])
+            return f"define i64 @{name}({listed}) alwaysinline #0 {{"  # into a linked kernel
         self._prologue.append(f"%depth = add i64 %above, {int(function.is_recursive)}")
         listed = ", ".join(["ptr %workspace", "i64 %above", *given])
         return f"define internal fastcc {_result_type(function)} @{name}({listed}) #0 {{"
