@@ -2,11 +2,11 @@
 
 import ctypes
 import hashlib
-import os
 import sys
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import llvmlite
@@ -29,11 +29,8 @@ def code_name(*sources: str) -> str:
 def source_digest() -> str:
     """Return a digest of every module of cgframe, since any of them may go into machine code."""
     digest = hashlib.sha256()
-    for folder, folders, names in os.walk(sys.modules["cgframe"].__path__[0]):
-        folders[:] = sorted({*folders} - {"__pycache__"})
-        for name in sorted(name for name in names if name.endswith(".py") and name[0] != "."):
-            with open(os.path.join(folder, name), "rb", buffering=0) as file:
-                digest.update(b"%b\0%b\0" % (name.encode(), file.read()))
+    for file in sorted(Path(sys.modules["cgframe"].__path__[0]).rglob("[!.]*.py")):
+        digest.update(file.name.encode() + b"\0" + file.read_bytes() + b"\0")
     return digest.hexdigest()
 
 

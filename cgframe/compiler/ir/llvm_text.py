@@ -260,13 +260,9 @@ class _FunctionWriter:
             {name}.grew = icmp ne i64 {name}.all, {name}.old
             br i1 {name}.grew, label {name}.tell, label {name}{_RARELY}
             {name[1:]}.tell:
+            store i64 {name}.all, ptr {name}.at
             {name}.new = getelementptr i64, ptr %workspace, i64 {workspace.NEW_COVERAGE}
-            {name}.flags = load i64, ptr {name}.new
-            {name}.marks = icmp ult i64 {name}.flags, {workspace.ONLY_REPORT}
-            {name}.kept = select i1 {name}.marks, i64 {name}.all, i64 {name}.old
-            store i64 {name}.kept, ptr {name}.at
-            {name}.told = or i64 {name}.flags, 1
-            store i64 {name}.told, ptr {name}.new
+            store i64 1, ptr {name}.new
             br label {name}
             {name[1:]}:""")
 

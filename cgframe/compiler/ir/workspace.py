@@ -8,7 +8,6 @@ The module's constants follow these, and then the variables that its functions s
 TOP, END, START, CALL_END, CACHE_TOP, CACHE_END, CACHE_START = range(7)
 ORIGINALS = 7  # the address of a list of the constant containers
 NEW_COVERAGE = 8  # set when a call has taken a branch that no call before it took
-ONLY_REPORT = 2  # a bit of that word: a new branch is reported, but not marked as taken
 COVERAGE = 9  # a bit for each branch taken so far
 COVERAGE_WORDS = 64
 COVERAGE_BITS = 64 * COVERAGE_WORDS

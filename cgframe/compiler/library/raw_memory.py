@@ -4,7 +4,6 @@ from cgframe.compiler.front import numbers
 from cgframe.compiler.front.context import NONE_VALUE, Context, Value
 from cgframe.compiler.front.registry import Intrinsic
 from cgframe.compiler.front.values import boolean, integer
-from cgframe.compiler.ir import workspace
 from cgframe.compiler.ir.blocks import Operand
 from cgframe.compiler.ir.types import POINTER, WORD, widths
 from cgframe.compiler.objects.marshalling import MULTIPLIER
@@ -89,16 +88,3 @@ def high_product(t: Context, left: Value, right: Value) -> Value:
 def new_words(t: Context, count: Value) -> Value:
     """Return the address of some words in the arena, which hold anything at first."""
     return integer(t.op("to_address", t.allocate(count.parts[0])))
-
-
-@Intrinsic
-def arena_top(t: Context) -> Value:
-    return integer(t.op("to_address", t.arena_word(workspace.TOP)))
-
-
-@Intrinsic
-def free_from(t: Context, top: Value) -> Value:
-    """Give back all that was made since the arena had this top. None of it may be used again."""
-    t.op("barrier")
-    t.set_arena_word(workspace.TOP, t.op("to_pointer", top.parts[0]))
-    return NONE_VALUE

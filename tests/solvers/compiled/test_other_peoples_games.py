@@ -26,8 +26,7 @@ def check_truth(file, most=None):
     for options, value, *_ in runpy.run_path(file)["TRUTH"][:most]:
         game = load_game(str(file), **options)
         solver = "compiled-retrograde" if may_repeat(game) else "compiled"
-        for _ in range(2):  # the second has its translation from the cache
-            assert solve(game, solver=solver).value == value
+        assert solve(game, solver=solver).value == value
 
 
 @pytest.mark.slow

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from cgframe.compiler.objects.structs import Struct
 
@@ -23,17 +23,7 @@ NEEDS_ROOM, TOO_MANY, SCORING_CYCLE = range(10, 13)  # only from the retrograde 
 
 PAUSE, ABANDON = 1, 2  # Python's signals; the second also ends work that cannot be resumed
 
-# In the order of a `Plan`.
-ENTRY_NAMES = "copy_state", "list_moves", "play", "evaluate", "write_key", "search"
-
-
-class Played(NamedTuple):
-    """A move that has been played already."""
-
-    state: Any
-    gain: int
-    extra_turn: bool
-    move_hash: int
+ENTRY_NAMES = "copy_state", "list_moves", "play", "evaluate", "write_key"  # as in a `Plan`
 
 
 class Node(Struct):
@@ -101,7 +91,6 @@ class Plan(Struct):
     play: int
     evaluate: int
     write_key: int
-    search: int
 
     is_hinted: int  # whether the game orders its own moves
     key_words: int
@@ -172,8 +161,6 @@ class Context(Struct):
     limit: int
     source: int  # the state to copy
     is_audit: int
-    budget: int  # the positions that `search` may yet take
-    best_index: int  # of the last position that it has searched
 
     # For either kernel.
     plan: int

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from random import Random
 from typing import Any, NamedTuple
 
-from cgframe.compiler.ir.stops import FULL
+from cgframe.compiler.library.copy_out import FULL
 from cgframe.compiler.objects.marshalling import Marshaller, words_at
 from cgframe.compiler.running import Workspace
 from cgframe.errors import DisagreementError, MemoryLimitError, brief

@@ -26,10 +26,10 @@ class Request(NamedTuple):
 
 def kernel_text(kernel: Kernel, plan: list[int | str]) -> str:
     """Translate a kernel to LLVM's text, with the plan written into it if there is one."""
-    from cgframe.compiler.translation import translate
+    from cgframe.compiler.translation import Module
 
     source = import_module(kernel.module)
-    module = translate({name: partial(getattr(source, name)) for name in kernel.entries})
+    module = Module({name: partial(getattr(source, name)) for name in kernel.entries})
     return module.specialized_text(plan) if plan else module.text
 
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import cached_property
 
 from cgframe.compiler import specialization
-from cgframe.compiler.module import Module
+from cgframe.compiler.translation import Module
 from cgframe.errors import UnsupportedGameError
 from cgframe.runtime import native
 from cgframe.runtime.buffers import Buffer

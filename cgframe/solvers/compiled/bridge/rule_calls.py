@@ -1,14 +1,13 @@
 """How a kernel calls the rules, and logs states for Python."""
 
 from cgframe.compiler.front.registry import machine, shared
-from cgframe.compiler.ir.workspace import NEW_COVERAGE, ONLY_REPORT
+from cgframe.compiler.ir.workspace import NEW_COVERAGE
 from cgframe.compiler.library.raw_memory import call_entry, fixed, load, store, store_release
 from cgframe.solvers.compiled.bridge import abi
 from cgframe.solvers.compiled.bridge.abi import INFINITY, LARGEST, Context, Log, Node, Plan
 
 _END = Log.offset_of("end")
 _COST_OF_A_CHILD = 4
-_BUDGET = 512  # positions, for one call of `search`
 
 
 @machine
@@ -94,20 +93,3 @@ def list_moves(ctx: Context, node: Node) -> None:
 def _list_moves(ctx: Context, node: Node) -> None:
     call_rule(ctx, plan_of(ctx).list_moves, node, node)
     ctx.cost += not plan_of(ctx).is_hinted and _COST_OF_A_CHILD + node.count >> 1
-
-
-@machine
-def search_plainly(ctx: Context, node: Node) -> bool:
-    """Have the rules search a small node, and return whether they did.
-
-    They give up at a fault or at a branch that is yet to be audited, which the kernel then meets.
-    """
-    ctx.budget = _BUDGET
-    store(ctx.workspace, NEW_COVERAGE, ONLY_REPORT)
-    status = call_entry(plan_of(ctx).search, ctx.workspace, int(ctx), int(node))
-    is_done = not status and load(ctx.workspace, NEW_COVERAGE) == ONLY_REPORT
-    store(ctx.workspace, NEW_COVERAGE, 0)
-    if is_done:
-        node.size, node.best_index, node.count = max(_BUDGET - ctx.budget, 1), ctx.best_index, 0
-        ctx.positions += node.size - 1
-    return is_done

@@ -4,25 +4,23 @@ Each is given a context and a node. What it writes goes at the context's `top`, 
 """
 
 from operator import index
-from typing import Any
+from typing import Any, NamedTuple
 
-from cgframe.compiler.front.registry import by_cases, machine, recursive
-from cgframe.compiler.ir.types import Channel
+from cgframe.compiler.front.registry import by_cases, machine
 from cgframe.compiler.library.any_item import gives_items, has_items
-from cgframe.compiler.library.copy_out import as_kept, checked_as_kept, keep, kept, working_copy
-from cgframe.compiler.library.entries import begin, receive
+from cgframe.compiler.library.copy_out import keep, kept, working_copy
+from cgframe.compiler.library.entries import Channel, begin, receive
 from cgframe.compiler.library.intrinsics import as_word, concat, may_change, unsupported, view
 from cgframe.compiler.library.packing import pack, pack_wide
-from cgframe.compiler.library.raw_memory import arena_top, free_from, load, move_hash
+from cgframe.compiler.library.raw_memory import load, move_hash
 from cgframe.compiler.library.set_order import in_any_order
-from cgframe.compiler.objects.value_profile import ValueProfile
+from cgframe.compiler.library.value_profile import ValueProfile
 from cgframe.game.model import SEARCH_HINTS, Game, Step
 from cgframe.game.optional import find_optional
 from cgframe.game.rules import MOST_MOVES
-from cgframe.solvers.compiled.bridge.abi import INFINITY, Context, Node, Played
+from cgframe.solvers.compiled.bridge.abi import INFINITY, Context, Node
 
 _CHANGED = "the rules leave the state that they were given changed; change a copy"
-_SMALL = 1 << 48  # no sum of such numbers within one budget can overflow
 
 
 class Methods:
@@ -43,6 +41,15 @@ class Methods:
         self.value_bounds, self.table_key, self.candidate_moves = hints
         self.states, self.keys, self.moves = states, keys, moves
         self.lent = states if lends_states else None  # which is known while compiling
+
+
+class _Played(NamedTuple):
+    """A move that has been played already."""
+
+    state: Any
+    gain: int
+    extra_turn: bool
+    move_hash: int
 
 
 @machine
@@ -114,7 +121,7 @@ def play(game: Methods, ctx_address: int, node_address: int) -> None:
     begin()
     ctx, child = Context(ctx_address), Node(node_address)
     move = kept(game.moves, child.parent.moves)[child.index]
-    if isinstance(move, Played):
+    if isinstance(move, _Played):
         played = move
         child.move_hash = played.move_hash or child.index
     else:
@@ -125,7 +132,7 @@ def play(game: Methods, ctx_address: int, node_address: int) -> None:
 
 
 @machine
-def play_move(game: Any, state: Any, move: Any) -> Played:
+def play_move(game: Any, state: Any, move: Any) -> _Played:
     if move is None:
         raise TypeError
     step = game.play(state, move)
@@ -133,7 +140,7 @@ def play_move(game: Any, state: Any, move: Any) -> Played:
         if step is not None:
             unsupported("play must return a Step")
         raise TypeError
-    return Played(step.state, as_word(step.gain), bool(step.extra_turn), move_hash(move))
+    return _Played(step.state, as_word(step.gain), bool(step.extra_turn), move_hash(move))
 
 
 @machine
@@ -142,70 +149,20 @@ def evaluate(game: Methods, ctx_address: int, node_address: int) -> None:
     begin()
     ctx, node = Context(ctx_address), Node(node_address)
     state, key_end = _lend(game, ctx, node)
-    node.count, node.low, node.high = _bounds(game, state)
-    _require_restored(game, ctx, state, key_end)
-
-
-@machine
-def _bounds(game: Methods, state: Any) -> tuple[bool, int, int]:
-    """Return whether the game goes on, and the bounds on its value."""
     if game.lent is None:
-        goes_on = gives_items(game.legal_moves, state)
+        node.count = gives_items(game.legal_moves, state)
     else:  # rules that were broken off would not undo their changes
-        goes_on = has_items(tuple(game.legal_moves(state)))
-    if not goes_on:
-        final = 0 if game.final_gain is None else as_word(game.final_gain(state))
-        return False, final, final
-    if game.value_bounds is None:
-        return True, -INFINITY, INFINITY
-    low, high = game.value_bounds(state)
-    if index(low) > index(high):
-        raise ValueError
-    return True, as_word(low), as_word(high)
-
-
-@machine
-def search(game: Methods, ctx_address: int, node_address: int) -> None:
-    """Search a small node with no table. It stops at anything unusual, or if the budget ends."""
-    begin()
-    node = Node(node_address)
-    state = _state_of(game, node)
-    if game.candidate_moves is None or may_change(state):
-        raise NotImplementedError
-    node.best = _negamax(game, Context(ctx_address), state, node.alpha, node.beta)
-
-
-@machine
-@recursive
-def _negamax(game: Methods, ctx: Context, state: Any, alpha: int, beta: int) -> int:
-    """The twin of `kernel/negamax.py`, with the same contract. Its states stay in registers."""
-    state, arena = as_kept(game.states, state), arena_top()
-    _, low, high = _bounds(game, state)
-    if low >= _SMALL or high <= -_SMALL:
-        raise NotImplementedError
-    if (low >= beta) | (high <= alpha) | (low == high):
-        ctx.leaves += 1
-        free_from(arena)
-        return low if low >= beta else high
-    ctx.budget -= 1
-    moves = listed_moves(game.candidate_moves(state))
-    if may_change(moves) or not moves or ctx.budget < 0:
-        raise NotImplementedError
-    best, best_index = -INFINITY, 0
-    for at, move in enumerate(moves):
-        child, gain, extra_turn, _ = play_move(game, state, move)
-        if not -_SMALL < gain < _SMALL:
-            raise NotImplementedError
-        low, high = max(alpha, best) - gain, beta - gain
-        low, high = (low, high) if extra_turn else (-high, -low)
-        value = _negamax(game, ctx, checked_as_kept(game.states, child), low, high)
-        if (worth := gain + (value if extra_turn else -value)) > best:
-            best, best_index = worth, at
-            if best >= beta:
-                break
-    ctx.best_index = best_index
-    free_from(arena)
-    return best
+        node.count = has_items(tuple(game.legal_moves(state)))
+    if not node.count:
+        node.low = node.high = 0 if game.final_gain is None else as_word(game.final_gain(state))
+    elif game.value_bounds is None:
+        node.low, node.high = -INFINITY, INFINITY
+    else:
+        low, high = game.value_bounds(state)
+        if index(low) > index(high):
+            raise ValueError
+        node.low, node.high = as_word(low), as_word(high)
+    _require_restored(game, ctx, state, key_end)
 
 
 @machine

@@ -25,14 +25,7 @@ from cgframe.solvers.compiled.alpha_beta.kernel import (
 from cgframe.solvers.compiled.alpha_beta.kernel.windows import settles, settles_at_sight
 from cgframe.solvers.compiled.bridge import abi
 from cgframe.solvers.compiled.bridge.abi import INFINITY, LARGEST, SHALLOW, Context, Node
-from cgframe.solvers.compiled.bridge.rule_calls import (
-    child_of,
-    halt,
-    list_moves,
-    log,
-    plan_of,
-    search_plainly,
-)
+from cgframe.solvers.compiled.bridge.rule_calls import child_of, halt, list_moves, log, plan_of
 from cgframe.solvers.support.transposition_table import MOST_SEARCHES
 
 _POLL_EVERY = 256  # positions
@@ -83,13 +76,10 @@ def _descend(ctx: Context, node: Node, child: Node) -> None:
 @machine
 def _open(ctx: Context, node: Node) -> None:
     """Begin a node's search, and look for a cycle if the path is long."""
-    node.positions_before = ctx.positions
-    is_tiny = plan_of(ctx).is_hinted and node.depth and subtree_sizes.is_tiny(ctx, node.depth)
-    if not (is_tiny and search_plainly(ctx, node)):
-        list_moves(ctx, node)
-        node.best, node.best_index, node.size = -INFINITY, 0, 1
+    list_moves(ctx, node)
+    node.best, node.best_index, node.top, node.size = -INFINITY, 0, ctx.top, 1
     node.made = node.queue = node.queue_end = node.deferred = node.deferred_start = 0
-    node.top = ctx.top
+    node.positions_before = ctx.positions
     ctx.positions += 1
     if node.depth >= SHALLOW:  # Brent's method: a cycle comes back to a depth that is a power of 2
         if node.hash == node.anchor and node.depth >= ctx.cycle_depth:

@@ -12,9 +12,6 @@ _POSITION = 16  # the unit of a mean size
 _ALWAYS = 1 << 16  # the unit of a share
 _LARGEST_SIZE = 1 << 14
 _WORTH_EXPANDING = _POSITION * 64
-import os
-
-_TINY = int(os.environ.get("TINY", 1))
 _ALWAYS_KEYED = _POSITION * 32
 _COST_OF_A_PROBE = _POSITION * _ALWAYS * 2 // 5  # of a position
 
@@ -44,13 +41,6 @@ def is_worth_a_key(ctx: Context, depth: int) -> bool:
     """Return whether the positions that a look in the table may spare outweigh its cost."""
     size = _mean_size(ctx, depth)
     return size >= _ALWAYS_KEYED or size * (_ALWAYS - ctx.misses) >= _COST_OF_A_PROBE
-
-
-@machine
-def is_tiny(ctx: Context, depth: int) -> bool:
-    """Return whether a node's children, and so all below it, can do without the table."""
-    size = _mean_size(ctx, depth + 1)
-    return size < _ALWAYS_KEYED and size * (_ALWAYS - ctx.misses) < _TINY * _COST_OF_A_PROBE
 
 
 @machine
