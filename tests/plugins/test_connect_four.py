@@ -12,8 +12,8 @@ from cgframe_connect_four import ConnectFour
 @pytest.mark.parametrize(
     ("rows", "cols"),
     [
-        pytest.param(4, 4, marks=pytest.mark.slow),
-        pytest.param(3, 5, marks=pytest.mark.slow),
+        (4, 4),
+        (3, 5),
         (5, 3),
         (2, 6),
         (1, 7),
@@ -38,9 +38,9 @@ def test_the_hints_hold_across_a_whole_game(rows, cols):
     [
         (5, 4, 0),
         (6, 4, -1),
-        pytest.param(8, 4, -1, marks=pytest.mark.slow),
-        pytest.param(5, 5, 0, marks=pytest.mark.slow),
-        pytest.param(4, 6, 0, marks=pytest.mark.slow),
+        (8, 4, -1),
+        (5, 5, 0),
+        (4, 6, 0),
     ],
 )
 def test_known_outcomes(cols, rows, value):

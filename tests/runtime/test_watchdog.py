@@ -139,9 +139,7 @@ def test_a_rule_that_grows_in_another_thread(grow):
 
 @pytest.mark.slow
 @linux
-@pytest.mark.parametrize(
-    "command", ["solve rules.py --start", pytest.param("check rules.py", marks=pytest.mark.slow)]
-)
+@pytest.mark.parametrize("command", ["solve rules.py --start", "check rules.py"])
 def test_the_default_limit_holds_too(grow, command):
     ran = grow(command, GROW)
     assert ran.status == 3 and "rules.py, line 11, the memory limit of" in ran.err

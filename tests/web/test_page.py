@@ -20,11 +20,11 @@ from page_helpers import choose, expect_line, is_firefox
     ("game", "options"),
     [
         ("triangle-war", {"rows": 3}),
-        pytest.param("dots-and-boxes", {"rows": 1, "cols": 2}, marks=pytest.mark.slow),
-        pytest.param("gems-fight", {}, marks=pytest.mark.slow),
-        pytest.param("kalah", {"pits": 3, "seeds": 1}, marks=pytest.mark.slow),
-        pytest.param("connect-four", {"rows": 2, "cols": 4}, marks=pytest.mark.slow),
-        pytest.param("othello", {"rows": 2, "cols": 4}, marks=pytest.mark.slow),
+        ("dots-and-boxes", {"rows": 1, "cols": 2}),
+        ("gems-fight", {}),
+        ("kalah", {"pits": 3, "seeds": 1}),
+        ("connect-four", {"rows": 2, "cols": 4}),
+        ("othello", {"rows": 2, "cols": 4}),
     ],
 )
 def test_a_bundled_game_is_played_on_its_picture_on_a_phone(visit, game, options):
@@ -168,7 +168,7 @@ def test_endless_play_stops_where_it_repeats(visit):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("game", [pytest.param("Marked", marks=pytest.mark.slow), "MarkedPicture"])
+@pytest.mark.parametrize("game", ["Marked", "MarkedPicture"])
 def test_a_games_text_stays_text(visit, game):
     page = visit(game)
     page.locator("#moves button").nth(1).click()  # all three have one name
