@@ -6,6 +6,7 @@
     order/     decides whether the order of a set can reach a result
     ir/        defines the typed intermediate representation, and writes it as LLVM text
 
-`translation` joins them into a `Module`, `specialization` writes constants into one, `running`
-gives it memory, and `functions` runs a single function. Nothing here knows of games.
+`translation` joins them into a `module`, `specialization` writes constants into one, `running`
+gives it memory, and `functions` runs a single function. Running a module needs only `objects` and
+`ir`. Nothing here knows of games.
 """

@@ -7,15 +7,16 @@ from typing import Any
 import attrs
 
 from cgframe.compiler.front.registry import machine
-from cgframe.compiler.front.type_inference import Precision
-from cgframe.compiler.ir.types import FixedTuple, Int, size_of
-from cgframe.compiler.library.entries import Channel, begin, receive, send
+from cgframe.compiler.ir.precision import Precision
+from cgframe.compiler.ir.types import Channel, FixedTuple, Int, size_of
+from cgframe.compiler.library.entries import begin, receive, send
+from cgframe.compiler.module import Module
 from cgframe.compiler.objects.catalogue import Catalogue, retyping
 from cgframe.compiler.objects.marshalling import Marshaller
 from cgframe.compiler.objects.object_types import type_of_constant
 from cgframe.compiler.objects.unmarshalling import read
 from cgframe.compiler.running import Workspace
-from cgframe.compiler.translation import Module
+from cgframe.compiler.translation import translate
 from cgframe.runtime import native
 
 
@@ -45,16 +46,16 @@ def compile_function(
     """Compile a function for arguments like the examples. `Precision` explains the integers."""
     catalogue = catalogue or Catalogue()
 
-    def translate() -> tuple[Module, Channel, Channel]:
+    def attempt() -> tuple[Module, Channel, Channel]:
         typs = tuple(type_of_constant(catalogue, example, ()) for example in examples)
         if everywhere:
             typs = tuple(attrs.evolve(k, bits=bits) if isinstance(k, Int) else k for k in typs)
         given, result = Channel(FixedTuple(tuple, typs)), Channel()
         entries = {"entry": partial(_entry, function, given, result)}
-        return Module(entries, catalogue, Precision(bits, everywhere)), given, result
+        return translate(entries, catalogue, Precision(bits, everywhere)), given, result
 
-    module, given, result = retyping(translate)
-    code = native.Code(native.compiled(module.text, optimize=optimize))
+    module, given, result = retyping(attempt)
+    code = native.Code(native.compiled(module.text, effort="full" if optimize else "none"))
     entry, workspace = code.function("entry", 3), Workspace(module)
 
     def call(*arguments: object) -> Any:

@@ -3,7 +3,7 @@
 from array import array
 
 from cgframe.compiler.ir import workspace as at
-from cgframe.compiler.translation import Module
+from cgframe.compiler.module import Module
 from cgframe.runtime.buffers import Buffer
 
 _COVERAGE = slice(at.COVERAGE, at.COVERAGE + at.COVERAGE_WORDS)

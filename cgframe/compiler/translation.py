@@ -13,19 +13,18 @@ from types import FunctionType
 from cgframe.compiler import library
 from cgframe.compiler.front import calls, expressions, origins, statements, variables
 from cgframe.compiler.front.context import Context, Location, RefusalError, Scope, Value
-from cgframe.compiler.front.type_inference import PRECISIONS, Carried, Inference, Precision
+from cgframe.compiler.front.type_inference import Carried, Inference
 from cgframe.compiler.front.values import integer
 from cgframe.compiler.ir import workspace
 from cgframe.compiler.ir.blocks import Function, Terminator
 from cgframe.compiler.ir.builder import UnreachableError
 from cgframe.compiler.ir.llvm_text import ModuleText
-from cgframe.compiler.ir.types import LISTED, WORD, ItemVar, Type
-from cgframe.compiler.library.entries import Channel
+from cgframe.compiler.ir.precision import PRECISIONS, Precision
+from cgframe.compiler.ir.types import LISTED, WORD, ItemVar
+from cgframe.compiler.module import Module
 from cgframe.compiler.objects.catalogue import Catalogue
-from cgframe.compiler.objects.marshalling import Marshaller
 from cgframe.compiler.order.analysis import Analysis
 from cgframe.compiler.order.trace import LOOK_UP, MAKE
-from cgframe.compiler.specialization import UNSPECIALIZED, Word, specialize
 from cgframe.runtime.forks import fork_safe
 
 for _module in iter_modules(library.__path__):  # each registers what it implements
@@ -77,56 +76,32 @@ class _Pass(Context):
         return function
 
 
-class Module:
-    """A module is the LLVM text of some entries, and of all that they call.
-
-    An entry is a function with its first arguments given. It takes two more, which are words. In
-    the machine code it is `entry(workspace, first, second)`, and returns 0 or a stop's number.
-
-    Attributes:
-        text: The LLVM text, which decides all that the code does with its constants.
-        words: The size of a workspace.
-        constants: The words of the constants, which point into memory that the module keeps.
-        originals: The address of a list of the constant containers.
-        stops: The reason for each number that an entry may return, from 1.
-        precision: How wide its integers are; at least as wide as was asked.
-    """
-
-    def __init__(
-        self,
-        entries: Entries,
-        catalogue: Catalogue | None = None,
-        precision: Precision = PRECISIONS[0],
-    ) -> None:
-        self.catalogue = catalogue or Catalogue()
-        self._inference = inference = Inference(self.catalogue, precision)
-        with _translating:
-            frames = sys.getrecursionlimit()
-            sys.setrecursionlimit(max(frames, _PYTHON_FRAMES))
-            try:
-                t, functions = _translate(entries, inference)
-            finally:
-                sys.setrecursionlimit(frames)
-        text = ModuleText(functions, t.tables, workspace.CONSTANTS + t.constant_words)
-        self.text, self.words, self._body = text.text + UNSPECIALIZED, text.words, text.text
-        self.precision, self.stops = inference.precision, ["", *t.stops]
-        self.has_caches = bool(inference.caches)
-        self._writer = Marshaller(self.catalogue, of_constants=True)
-        self.constants = [word for pair in t.constants for word in self._writer.words(*pair)]
-        self.originals = self._writer.address_of(
-            [held.address for held in self.catalogue.originals.values()]
-        )
-
-    def is_current(self) -> bool:
-        """Return whether what was taken for granted, such as a log level, still holds."""
-        return all(holds() for holds in self._inference.assumptions)
-
-    def specialized_text(self, words: Sequence[Word]) -> str:
-        """Return the text, specialized for these words: its constants, or what else is `fixed`."""
-        return self._body + specialize(words)
-
-    def type_in(self, channel: Channel) -> Type:
-        return self._inference.type_at(channel)
+def translate(
+    entries: Entries, catalogue: Catalogue | None = None, precision: Precision = PRECISIONS[0]
+) -> Module:
+    inference = Inference(catalogue or Catalogue(), precision)
+    with _translating:
+        frames = sys.getrecursionlimit()
+        sys.setrecursionlimit(max(frames, _PYTHON_FRAMES))
+        try:
+            t, functions = _last_pass(entries, inference)
+        finally:
+            sys.setrecursionlimit(frames)
+    text = ModuleText(functions, t.tables, workspace.CONSTANTS + t.constant_words)
+    module = Module(
+        body=text.text,
+        words=text.words,
+        stops=["", *t.stops],
+        precision=inference.precision,
+        has_caches=bool(inference.caches),
+        catalogue=inference.catalogue,
+        channel_types=inference.channel_types(),
+        constant_objects=t.constants,
+        computed=inference.computed,
+        assumptions=inference.assumptions,
+    )
+    module.write_constants()
+    return module
 
 
 def _follow_set_order(t: _Pass, entries: list[Function]) -> None:
@@ -146,7 +121,7 @@ def _mark_listed(t: _Pass) -> None:
             target.root.marks.add(LISTED)
 
 
-def _translate(entries: Entries, inference: Inference) -> tuple[_Pass, list[Function]]:
+def _last_pass(entries: Entries, inference: Inference) -> tuple[_Pass, list[Function]]:
     for _ in range(_MAX_PASSES):
         inference.begin_pass()
         t = _Pass(inference)

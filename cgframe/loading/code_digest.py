@@ -3,38 +3,44 @@
 It errs on the safe side. Where the rules reach anything that cannot be read, there is no digest.
 """
 
+import builtins
+import copy
 import copyreg
 import dis
 import hashlib
 import sys
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, lru_cache, partial
+from importlib.util import resolve_name
 from types import (
     BuiltinFunctionType,
     CodeType,
+    EllipsisType,
     FunctionType,
     GetSetDescriptorType,
     MappingProxyType,
     MemberDescriptorType,
     MethodType,
     ModuleType,
+    NoneType,
 )
 from typing import Any
-
-import numpy as np
 
 from cgframe.game.faults import nested_code
 
 _RULES = {"legal_moves", "play", "final_gain", "subset_points"}
+_ALWAYS_NAMED = "__getattr__", "__hash__", "__match_args__"
+_ATOMS = {int, bool, float, complex, str, bytes, NoneType, EllipsisType}
+_LOAD_GLOBAL, _LOAD_NAME = dis.opmap["LOAD_GLOBAL"], dis.opmap["LOAD_NAME"]
 _IMMUTABLE_TYPE = 1 << 8  # the flag of a class that is written in C
 
 # What these do depends only on their arguments, so their names stand for them.
 _PURE_LIBRARIES = {
-    *("abc", "array", "attr", "attrs", "bisect", "builtins", "collections", "copy", "copyreg"),
-    *("dataclasses", "decimal", "enum", "fractions", "functools", "heapq", "itertools", "math"),
-    *("numbers", "numpy", "operator", "random", "re", "reprlib", "statistics", "string", "struct"),
-    *("thread", "types", "typing", "typing_extensions"),
+    *("abc", "array", "attr", "attrs", "bisect", "builtins", "collections", "contextlib", "copy"),
+    *("copyreg", "dataclasses", "decimal", "enum", "fractions", "functools", "heapq", "itertools"),
+    *("math", "numbers", "numpy", "operator", "random", "re", "reprlib", "statistics", "string"),
+    *("struct", "thread", "types", "typing", "typing_extensions"),
 }
 # Code that uses one of these may read a file, or something that it does not name.
 _ESCAPES = {
@@ -50,43 +56,86 @@ class _UnreadableError(Exception):
     """The rules reach something whose behaviour its code and data do not settle."""
 
 
-def code_digest(game: object, methods: Collection[str] = _RULES) -> str | None:
+def code_digest(*games: object, methods: Collection[str] = _RULES, also: object = ()) -> str | None:
     """Return a SHA-256 that changes with any edit of the rules, or `None` if none can be sure to.
 
-    Take it before the game is played, since a game may keep what it has worked out.
+    Take it before the games are played, since a game may keep what it has worked out.
     """
-    names = set(methods)
+    return reach.hexdigest() if (reach := reach_of(games, methods, also, imports=True)) else None
+
+
+def reach_of(
+    games: Sequence[object], methods: Collection[str], also: object, *, imports: bool
+) -> "Reach | None":
+    """Return all that some methods of the games can reach, unless a part of it cannot be read.
+
+    Without `imports`, a module that a function would import cannot be read unless it is loaded.
+    """
+    reach = Reach({*methods, *_ALWAYS_NAMED}, {*map(id, games)}, imports=imports)
     try:
-        while True:  # a method counts once some code names it, and it may name more
-            visit = _DigestPass(frozenset(names))
-            visit.add(sys.implementation.cache_tag, np.__version__, game)
-            if visit.names_met <= names:
-                return visit.digest.hexdigest()
-            names |= visit.names_met
-    except Exception:  # a game's own properties and imports may raise anything
+        reach.add(sys.implementation.cache_tag, games, also)
+    except Exception:  # a game's own properties may raise anything
         return None
+    return reach
 
 
-class _DigestPass:
-    """One pass over all data that is reached, and over the methods that have the given names."""
+class Reach:
+    """A digest of all the data that some things reach, and of the methods that any code names.
 
-    def __init__(self, names: frozenset[str]) -> None:
-        self.digest, self.names_met, self._names = hashlib.sha256(), set[str](), names
-        self._seen: dict[int, tuple[int, object]] = {}  # holding an object keeps its id its own
+    Attributes:
+        objects: All but the numbers, strings and flat tuples, in the order that they were met.
+            Where two digests are equal, the objects at the same place are alike.
+    """
 
-    def add(self, *things: Any) -> None:
+    def __init__(self, names: set[str], game_ids: set[int], *, imports: bool) -> None:
+        self._imports = imports
+        self._digest, self._names, self._game_ids = hashlib.sha256(), names, game_ids
+        self.objects: list[object] = []
+        self._numbers: dict[int, int] = {}  # by id
+        self._unnamed: list[tuple[object, str, Callable[[], object]]] = []  # members, by owner
+
+    def __contains__(self, thing: object) -> bool:
+        return id(thing) in self._numbers
+
+    def number_of(self, thing: object) -> int:
+        return self._numbers[id(thing)]
+
+    def hexdigest(self) -> str:
+        return self._digest.hexdigest()
+
+    def copy(self) -> "Reach":
+        twin = copy.copy(self)
+        twin._digest = self._digest.copy()
+        for name in ("_names", "objects", "_numbers", "_unnamed"):
+            setattr(twin, name, getattr(self, name).copy())
+        return twin
+
+    def add(self, *things: object) -> None:
+        """Add some things, and then each member that their code names, which may name more."""
+        self._add(*things)
+        while due := [member for member in self._unnamed if member[1] in self._names]:
+            self._unnamed = [member for member in self._unnamed if member[1] not in self._names]
+            for owner, name, read in due:
+                self._add(owner, name, read())
+
+    def _add(self, *things: Any) -> None:
         for thing in things:
             kind = type(thing)
-            if kind in (int, bool, float, complex, str, bytes) or thing is None or thing is ...:
-                self.digest.update(f"{thing!a},".encode())
-            elif id(thing) in self._seen:
-                self.digest.update(f"#{self._seen[id(thing)][0]},".encode())
+            if kind in _ATOMS:
+                self._digest.update(f"{thing!a},".encode())
+            elif id(thing) in self._numbers:
+                self._digest.update(f"#{self._numbers[id(thing)]},".encode())
             else:
-                if kind not in (tuple, frozenset):
-                    self._seen[id(thing)] = len(self._seen), thing
-                self.digest.update(f"{kind.__name__}(".encode())
-                self.add(*self._parts(thing))
-                self.digest.update(b")")
+                is_flat = kind in (tuple, list) and _ATOMS.issuperset(map(type, thing))
+                if kind is not frozenset and not (is_flat and kind is tuple):
+                    self._numbers[id(thing)] = len(self.objects)
+                    self.objects.append(thing)
+                if is_flat:
+                    self._digest.update(f"{thing!a},".encode())
+                else:
+                    self._digest.update(f"{kind.__name__}(".encode())
+                    self._add(*self._parts(thing))
+                    self._digest.update(b")")
 
     def _parts(self, thing: Any) -> Iterator[object]:
         kind = type(thing)
@@ -112,8 +161,10 @@ class _DigestPass:
             yield thing.func
         elif kind in (MemberDescriptorType, GetSetDescriptorType):
             yield thing.__name__
-        elif kind in (staticmethod, classmethod) or kind.__name__ == "_lru_cache_wrapper":
+        elif kind in (staticmethod, classmethod):
             yield thing.__wrapped__
+        elif kind.__name__ == "_lru_cache_wrapper":
+            yield thing.__wrapped__, thing.cache_parameters()
         elif isinstance(thing, ModuleType):
             yield from self._module_parts(thing)
         elif isinstance(thing, type):
@@ -130,41 +181,44 @@ class _DigestPass:
             code.co_name not in ("__init__", "__eq__")
         )
         if is_boilerplate or (code.co_filename[0] != "<" and _is_library(scope.get("__name__"))):
-            yield code.co_name
+            yield code.co_name, _version_of(scope.get("__name__") or "")
             return
         yield code
         for part in nested_code(code):
             if _ESCAPES.intersection(part.co_names):
                 raise _UnreadableError
-            self.names_met.update(part.co_names, _strings_in(part.co_consts))
-            steps = [step for step in dis.get_instructions(part) if step.opname != "EXTENDED_ARG"]
-            for at, step in enumerate(steps):
-                if step.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
-                    yield step.argval in scope, (found := scope.get(step.argval))
-                    if found is np.load or (found is np and "load" in part.co_names):
-                        raise _UnreadableError
-                elif step.opname == "IMPORT_NAME":
-                    level, wanted = steps[at - 2].argval, steps[at - 1].argval
-                    yield __import__(step.argval, scope, None, wanted, level)
+            self._names.update(part.co_names, _strings_in(part.co_consts))
+            numpy = sys.modules.get("numpy")
+            for name in _globals_in(part):
+                yield name in scope, (found := scope.get(name, vars(builtins).get(name)))
+                if numpy and (found is numpy.load or (found is numpy and "load" in part.co_names)):
+                    raise _UnreadableError
+            if dis.opmap["IMPORT_NAME"] in part.co_code[::2]:
+                yield from _imported_by(part, scope, self._imports)
 
     def _module_parts(self, module: ModuleType) -> Iterator[object]:
         if _is_library(module.__name__):
-            yield module.__name__
+            yield module.__name__, _version_of(module.__name__)
         else:
-            for name in sorted(vars(module).keys() & {*self._names, "__getattr__"}):
-                yield name, vars(module)[name]
+            is_ours = module.__name__ == "cgframe"  # which finds its names when they are asked for
+            names = module.__all__ if is_ours else sorted(vars(module))
+            self._unnamed += [(module, name, partial(getattr, module, name)) for name in names]
 
     def _class_parts(self, cls: type) -> Iterator[object]:
         if _is_library_class(cls):
-            yield cls.__module__, cls.__qualname__
+            yield cls.__module__, cls.__qualname__, _version_of(cls.__module__)
             return
         yield cls.__name__, type(cls), cls.__bases__
         for name, member in list(vars(cls).items()):
-            is_special, is_method = name.startswith("__"), hasattr(type(member), "__get__")
-            if name not in _INCIDENTAL and (
-                name in self._names or is_method == is_special or (is_method and _has_hooks(cls))
-            ):
+            if name in _INCIDENTAL:
+                continue
+            is_special = name.startswith("__")
+            is_method = hasattr(type(member), "__get__") or (is_special and callable(member))
+            if is_method == is_special or (is_method and _has_hooks(cls)):
                 yield name, member
+            else:
+                yield name * is_method  # that it is there may matter, as to a protocol
+                self._unnamed.append((cls, name, partial(vars(cls).get, name)))
 
     def _instance_parts(self, thing: object) -> Iterator[object]:
         """Yield an object's class and data.
@@ -184,14 +238,40 @@ class _DigestPass:
             is_cached = kind is cached_property or (
                 kind is MemberDescriptorType and "__getattr__" in members  # as attrs caches
             )
-            if is_cached and ("initial_state" in members or cls.__module__.startswith("cgframe.")):
-                if name in self._names:
-                    yield name, getattr(thing, name, None)
+            if is_cached and (id(thing) in self._game_ids or cls.__module__.startswith("cgframe.")):
+                self._unnamed.append((thing, name, partial(getattr, thing, name, None)))
             elif kind is MemberDescriptorType and not name.startswith("__"):
                 with suppress(AttributeError):
                     yield name, members[name].__get__(thing)
             elif name in getattr(thing, "__dict__", ()):
                 yield name, vars(thing)[name]
+
+
+@lru_cache(maxsize=1024)
+def _globals_in(code: CodeType) -> list[str]:
+    """Return the global names that code reads. This is many times quicker than `dis`."""
+    names, high = [], 0
+    for operation, low in zip(code.co_code[::2], code.co_code[1::2], strict=True):
+        if operation in (_LOAD_GLOBAL, _LOAD_NAME):
+            names.append(code.co_names[(high | low) >> (operation == _LOAD_GLOBAL)])
+        high = (high | low) << 8 if operation == dis.EXTENDED_ARG else 0
+    return names
+
+
+def _imported_by(code: CodeType, scope: dict[str, Any], may_load: bool) -> Iterator[ModuleType]:
+    steps = [step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG"]
+    for level, wanted, step in zip(steps, steps[1:], steps[2:], strict=False):
+        if step.opname == "IMPORT_NAME":
+            name = resolve_name("." * level.argval + step.argval, scope.get("__package__"))
+            module = sys.modules.get(name)
+            is_loaded = module and all(hasattr(module, each) for each in wanted.argval or ())
+            if not (is_loaded or may_load):
+                raise _UnreadableError
+            yield __import__(step.argval, scope, None, wanted.argval, level.argval)
+
+
+def _version_of(module: str) -> str:
+    return str(sys.modules["numpy"].__version__) if module.startswith("numpy") else ""
 
 
 def _has_hooks(cls: type) -> bool:

@@ -2,18 +2,21 @@
 
 import ctypes
 import hashlib
+import os
 import sys
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
-from pathlib import Path
-from typing import Any
+from typing import Any, Literal, TypeAlias
 
 import llvmlite
 from llvmlite import binding as llvm
 
 from cgframe.errors import UnsupportedGameError
 from cgframe.runtime.forks import fork_safe
+
+Effort: TypeAlias = Literal["none", "quick", "full"]
+_LEVELS = {"none": 0, "quick": 1, "full": 3}
 
 with suppress(AttributeError):  # llvmlite takes this lock for every call, but does not publish it
     fork_safe(llvm.ffi.lib._lock._lock)
@@ -29,8 +32,11 @@ def code_name(*sources: str) -> str:
 def source_digest() -> str:
     """Return a digest of every module of cgframe, since any of them may go into machine code."""
     digest = hashlib.sha256()
-    for file in sorted(Path(sys.modules["cgframe"].__path__[0]).rglob("[!.]*.py")):
-        digest.update(file.name.encode() + b"\0" + file.read_bytes() + b"\0")
+    for folder, folders, names in os.walk(sys.modules["cgframe"].__path__[0]):
+        folders[:] = sorted({*folders} - {"__pycache__"})
+        for name in sorted(name for name in names if name.endswith(".py") and name[0] != "."):
+            with open(os.path.join(folder, name), "rb", buffering=0) as file:
+                digest.update(b"%b\0%b\0" % (name.encode(), file.read()))
     return digest.hexdigest()
 
 
@@ -44,20 +50,31 @@ def require_executable_memory() -> None:
         ) from None
 
 
-def compiled(text: str, *linked: str, optimize: bool = True) -> bytes:
+def compiled(text: str, *linked: str, effort: Effort = "full") -> bytes:
     """Compile LLVM texts to an object file that needs only the C library's `memcpy` and kin."""
-    machine, module = _target_machine(3 if optimize else 0), llvm.parse_assembly(text)
+    machine, module = _target_machine(_LEVELS[effort]), llvm.parse_assembly(text)
     for other in linked:
         module.link_in(llvm.parse_assembly(other))
     module.triple, module.data_layout = machine.triple, str(machine.target_data)
     module.verify()
-    if optimize:
-        tuning = llvm.create_pipeline_tuning_options(speed_level=3)
+    if effort != "none":
+        tuning = llvm.create_pipeline_tuning_options(speed_level=_LEVELS[effort])
         # Rules work on a few words that they have just written, which wide reads would stall on.
         tuning.loop_vectorization = tuning.slp_vectorization = False
         builder = llvm.create_pass_builder(machine, tuning)
-        builder.getModulePassManager().run(module, builder)
+        passes = builder.getModulePassManager() if effort == "full" else _quick_passes()
+        passes.run(module, builder)
     return bytes(machine.emit_object(module))
+
+
+def _quick_passes() -> Any:
+    """Return passes that do little but put the variables in registers, which is most of the gain."""
+    passes = llvm.create_new_module_pass_manager()
+    passes.add_always_inliner_pass()
+    passes.add_sroa_pass()
+    passes.add_sccp_pass()
+    passes.add_simplify_cfg_pass()
+    return passes
 
 
 class Code:

@@ -10,11 +10,12 @@ from hypothesis import strategies as st
 
 from cgframe.compiler.front.registry import machine
 from cgframe.compiler.functions import StoppedError, compile_function
-from cgframe.compiler.library.copy_out import OTHER_SIZE, keep, kept
+from cgframe.compiler.ir.stops import OTHER_SIZE
+from cgframe.compiler.library.copy_out import keep, kept
 from cgframe.compiler.library.packing import pack
 from cgframe.compiler.library.raw_memory import load, new_words
-from cgframe.compiler.library.value_profile import ValueProfile
 from cgframe.compiler.objects.catalogue import Catalogue
+from cgframe.compiler.objects.value_profile import ValueProfile
 
 
 class Side(enum.Enum):

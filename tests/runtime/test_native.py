@@ -27,9 +27,9 @@ LARGE_FRAME = """
 """
 
 
-@pytest.mark.parametrize("optimize", [False, True])
-def test_a_large_frame_and_the_c_library(optimize):
-    code = native.Code(native.compiled(LARGE_FRAME + ModuleText([], [], 0).text, optimize=optimize))
+@pytest.mark.parametrize("effort", ["none", "quick", "full"])
+def test_a_large_frame_and_the_c_library(effort):
+    code = native.Code(native.compiled(LARGE_FRAME + ModuleText([], [], 0).text, effort=effort))
     assert code.function("copied", 1)(40_000) == 0x0101010101010101
 
 

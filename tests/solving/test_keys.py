@@ -199,7 +199,7 @@ def test_what_has_no_layout(states):
 
 class Unoptimized:
     def __init__(self, text, user):
-        self.code = lambda _: native.Code(native.compiled(text, optimize=False))
+        self.code = lambda _: native.Code(native.compiled(text, effort="none"))
 
 
 FORMS = [

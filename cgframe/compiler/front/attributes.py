@@ -2,12 +2,13 @@
 
 import enum
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
+from operator import attrgetter
 from types import FunctionType, MemberDescriptorType, MethodType, ModuleType, WrapperDescriptorType
 from typing import Any
 
 from cgframe.compiler.front import containers, instances
-from cgframe.compiler.front.constants import const_eval, constant, object_in
+from cgframe.compiler.front.constants import compute, computed, const_eval, constant, object_in
 from cgframe.compiler.front.context import NONE_VALUE, Context, RefusalError, Value
 from cgframe.compiler.front.registry import GENERATED, METHODS, is_library_method
 from cgframe.compiler.front.values import dispatch, items_of, tuple_of
@@ -73,7 +74,7 @@ def from_table(t: Context, member: Value, name: str, ask: Any) -> Value:
 
     def answer(each: object) -> object:
         try:
-            return ask(each)
+            return compute(t, partial(ask, each))
         except Exception as error:
             return _Raises(type(error))
 
@@ -117,7 +118,7 @@ def _attribute(t: Context, value: Value, name: str) -> Value:
     if isinstance(typ, EnumMember) and not _is_function(member):
         if issubclass(cls, int | str) and is_library_method(member):
             return attribute(t, unwrap_enum(t, value), name)
-        return from_table(t, value, name, lambda each: getattr(each, name))
+        return from_table(t, value, name, attrgetter(name))
     if name == "__class__":
         return t.use(type, value)
     if name == "__dict__" and isinstance(typ, FixedTuple | Instance):
@@ -161,7 +162,7 @@ def _of_constant(t: Context, value: Value, name: str) -> Value:
     owner = object_in(value)
     if is_library_method(member := find(type(owner), name)) and not isinstance(owner, type):
         return _bound(t, member, value)
-    obj = const_eval(t, (t.catalogue.known(owner), name), lambda: getattr(owner, name))
+    obj = computed(t, (t.catalogue.known(owner), name), partial(getattr, owner, name))
     if isinstance(obj, MethodType) and obj.__self__ is owner:
         return tuple_of(MethodType, [t.known(obj.__func__), value])
     if isinstance(obj, Iterator) and isinstance(member, property):

@@ -14,7 +14,7 @@ from typing import Any
 from cgframe.compiler.front import binding, construction, instances, invocation, registry
 from cgframe.compiler.front.advice import not_in_the_library
 from cgframe.compiler.front.attributes import CACHED, attribute, find
-from cgframe.compiler.front.constants import const_eval, constant, object_in
+from cgframe.compiler.front.constants import computed, constant, object_in
 from cgframe.compiler.front.context import REFUSED, Context, RefusalError, Routine, Value
 from cgframe.compiler.front.registry import Intrinsic, is_library_method, is_trusted
 from cgframe.compiler.front.values import dispatch, items_of, tuple_of
@@ -148,7 +148,8 @@ def _call_cached(t: Context, cached: Any, given: Sequence[Value], keywords: Keyw
     if all(obj is not ABSENT for obj in objs):
         named = dict(zip(keywords, objs[len(given) :], strict=True))
         key = cached, *keywords, _key_of(t, tuple(objs))
-        return constant(t, const_eval(t, key, lambda: cached(*objs[: len(given)], **named)))
+        ask = functools.partial(cached, *objs[: len(given)], **named)
+        return constant(t, computed(t, key, ask))
     if cached.cache_parameters()["typed"]:
         raise RefusalError("a cache does not compile with typed=True; leave that out")
     function = t.known(cached.__wrapped__)

@@ -6,6 +6,7 @@ workspace, so that the same code serves other values of its type.
 
 import builtins
 from collections.abc import Callable, Hashable
+from functools import partial
 from types import BuiltinMethodType, FunctionType, MethodType, MethodWrapperType
 from typing import Any
 
@@ -88,6 +89,21 @@ def const_eval(t: Context, key: Hashable, ask: Callable[[], object]) -> Any:
     return answer[0]
 
 
+def compute(t: Context, call: "partial[object]") -> object:
+    """Make a call that may run the user's code, and note what came of it for the module."""
+    try:
+        outcome = call()
+    except Exception as error:
+        t.inference.computed.append((call, type(error)))
+        raise
+    t.inference.computed.append((call, outcome))
+    return outcome
+
+
+def computed(t: Context, key: Hashable, call: "partial[object]") -> Any:
+    return const_eval(t, key, lambda: compute(t, call))
+
+
 def outside_name(t: Context, function: FunctionType, name: str) -> Value:
     """Return what a name means in a function, if it is not a variable of the compiled code."""
     if name in function.__code__.co_freevars:
@@ -108,13 +124,8 @@ def _type_of(t: Context, obj: object, *, written: bool) -> Type:
             raise RefusalError(f"a constant here {error}") from None
         t.inference.constant_types[key] = obj, typ
     typ = t.inference.constant_types[key][1]
-    t.inference.need_bits(widest(typ))
+    t.inference.need_bits(types.widest(typ))
     return typ
-
-
-def widest(typ: Type) -> int:
-    parts = types.contents_of(typ, lambda item_var: item_var.root.item)
-    return max((part.bits for part in parts if isinstance(part, Int)), default=types.WORD)
 
 
 def _inlined(t: Context, obj: Any, typ: Type) -> Value | None:

@@ -5,7 +5,7 @@ from cgframe.compiler.front.values import boolean, integer, literal_of, merge_ar
 from cgframe.compiler.ir import types
 from cgframe.compiler.ir.blocks import Operand
 from cgframe.compiler.ir.builder import is_within
-from cgframe.compiler.ir.primitives import OVERFLOW
+from cgframe.compiler.ir.stops import OVERFLOW
 from cgframe.compiler.ir.types import BOOL, FLOAT, WORD, Int, widths
 
 _FAR = 1 << 62  # beyond any length, and safe to add to one

@@ -1,11 +1,13 @@
 """Translate operators and truth tests, by Python's protocol of special methods."""
 
+import operator
 from collections.abc import Callable, Sequence
+from functools import partial
 from types import GenericAlias, NoneType
 
 from cgframe.compiler.front import containers, numbers, origins
 from cgframe.compiler.front.attributes import call_method, find, from_table, unwrap_enum
-from cgframe.compiler.front.constants import const_eval, constant, object_in
+from cgframe.compiler.front.constants import computed, const_eval, constant, object_in
 from cgframe.compiler.front.context import Context, RefusalError, Value
 from cgframe.compiler.front.registry import has_trait, is_library_method
 from cgframe.compiler.front.values import boolean, dispatch, dispatch_all, integer
@@ -42,7 +44,7 @@ def _truth(t: Context, value: Value) -> Value:
     if isinstance(typ, types.EnumMember):
         return from_table(t, value, "__bool__", bool)
     if isinstance(typ, Known):
-        return boolean(int(const_eval(t, (typ, "__bool__"), lambda: bool(typ.obj))))
+        return boolean(computed(t, (typ, "__bool__"), partial(bool, typ.obj)))
     if isinstance(typ, FixedTuple | Instance) and find(cls, "__bool__") is not ABSENT:
         return truth(t, call_method(t, value, "__bool__"))
     if isinstance(typ, FixedTuple | Instance) and find(cls, "__len__") is not ABSENT:
@@ -172,9 +174,8 @@ def compare(t: Context, name: str, left: Value, right: Value) -> Value:
         if name == "ne":
             return _unequal(t, left, right)
         if name == "eq" and isinstance(a.type, Known) and isinstance(b.type, Known):
-            objs = a.type.obj, b.type.obj
-            is_equal = const_eval(t, (a.type, "==", b.type), lambda: objs[0] == objs[1])
-            return constant(t, is_equal, written=True)
+            ask = partial(operator.eq, a.type.obj, b.type.obj)
+            return constant(t, computed(t, (a.type, "==", b.type), ask), written=True)
         tries = [(left, f"__{name}__", right), (right, mirrored, left)]
         if _is_subclass(right, left, mirrored):
             tries.reverse()
@@ -221,6 +222,8 @@ def identical(t: Context, left: Value, right: Value) -> Value:
         if a.type.cls is not b.type.cls:
             return boolean(0)
         if a.origin is not ABSENT and a.origin is b.origin:
+            if isinstance(a.origin, tuple | frozenset | str | bytes | int | float):
+                t.inference.assumptions.append(lambda: a.origin is b.origin)  # not in another run
             return boolean(1)
         if isinstance(a.type, Container) and isinstance(b.type, Container):
             if all(t.inference.has_mark(typ.item_var, types.OUTLIVES) for typ in (a.type, b.type)):
@@ -253,5 +256,5 @@ def subscript(t: Context, container: Value, index: Value) -> Value:
         return containers.get_at(t, container, at)
     cls, key = object_in(container), object_in(index)
     if isinstance(cls, type) and hasattr(cls, "__class_getitem__") and key is not ABSENT:
-        return constant(t, const_eval(t, (cls, "[]", key), lambda: cls[key]))  # type: ignore[index]
+        return constant(t, computed(t, (cls, "[]", key), partial(operator.getitem, cls, key)))
     return call_method(t, container, "__getitem__", index)

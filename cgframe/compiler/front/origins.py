@@ -7,10 +7,10 @@ function, or a part of what the call was given.
 from cgframe.compiler.front.context import Change, Context, RefusalError, Value
 from cgframe.compiler.ir import types, workspace
 from cgframe.compiler.ir.blocks import Operand
+from cgframe.compiler.ir.stops import CHANGES_OLD
 from cgframe.compiler.ir.types import WORD, Container
 from cgframe.compiler.objects.records import ABSENT
 
-CHANGES_OLD = "the rules change something that they have not just made"
 _ADVICE = "change a copy, and remember results with @functools.cache"
 _CONSTANT = f"this changes a list, set or dict that outlives the call; {_ADVICE}"
 

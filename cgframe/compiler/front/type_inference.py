@@ -1,25 +1,13 @@
 """Infer types by iteration: translation is repeated until a pass finds out nothing new."""
 
 from collections.abc import Callable, Hashable, Iterable
+from functools import partial
 from typing import NamedTuple
 
 from cgframe.compiler.ir.joins import join
-from cgframe.compiler.ir.types import NEVER, ItemVar, Type
+from cgframe.compiler.ir.precision import Precision, at_least
+from cgframe.compiler.ir.types import NEVER, Channel, ItemVar, Type
 from cgframe.compiler.objects.catalogue import Catalogue
-
-
-class Precision(NamedTuple):
-    """A precision says how wide integers grow. Unless `everywhere`, only `<<` and `**` widen."""
-
-    bits: int
-    everywhere: bool
-
-
-PRECISIONS = Precision(64, True), Precision(128, False), Precision(128, True), Precision(256, True)
-
-
-def at_least(precision: Precision, bits: int) -> Precision:
-    return next(wider for wider in (precision, *PRECISIONS) if wider.bits >= bits)
 
 
 class Carried(NamedTuple):
@@ -40,6 +28,7 @@ class Inference:
         self.recursive: set[Hashable] = set()
         self.constant_types: dict[tuple[int, bool], tuple[object, Type]] = {}
         self.evaluated: dict[Hashable, object] = {}  # by Python, which is asked only once
+        self.computed: list[tuple[partial[object], object]] = []  # see `constants.compute`
         self.refusals: dict[tuple[str, int], str] = {}  # by file and line
         self.caches: dict[Hashable, int] = {}  # a number for each cached function
         self.reached: set[int] = set()  # the sites where the order of a set calls for a check
@@ -82,6 +71,9 @@ class Inference:
     def type_at(self, key: Hashable) -> Type:
         self.rely_on(key, lambda: self._types.get(key, NEVER))
         return self._types.get(key, NEVER)
+
+    def channel_types(self) -> dict[Channel, Type]:
+        return {key: typ for key, typ in self._types.items() if isinstance(key, Channel)}
 
     def carry(self, carried: Carried, possibilities: Iterable[Possibility]) -> None:
         self._carried.setdefault(carried, {}).update(dict.fromkeys(possibilities))

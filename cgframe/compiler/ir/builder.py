@@ -8,9 +8,9 @@ from cgframe.compiler.ir import workspace
 from cgframe.compiler.ir.blocks import Block, Function, Op, Operand, Slot, Temp, Terminator
 from cgframe.compiler.ir.llvm_text import alias_tag, type_name
 from cgframe.compiler.ir.primitives import PRIMITIVES, SAME
+from cgframe.compiler.ir.stops import OUT_OF_MEMORY
 from cgframe.compiler.ir.types import POINTER, WORD, words_in
 
-OUT_OF_MEMORY = "memory"
 _MAX_WORDS = 1 << 32  # in one allocation, so that no address wraps around
 _NEUTRAL = {"add": 0, "sub": 0, "or": 0, "mul": 1, "advance": 0, "shl": 0, "shr": 0}
 

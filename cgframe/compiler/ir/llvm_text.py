@@ -96,7 +96,7 @@ class _FunctionWriter:
         if function.is_entry:
             self._prologue.append("%depth = add i64 0, 0")
             listed = ", ".join(["ptr %workspace", *given])
-            return f"define i64 @{name}({listed}) alwaysinline #0 {{"  # into a linked kernel
+            return f"define i64 @{name}({listed}) #0 {{"
         self._prologue.append(f"%depth = add i64 %above, {int(function.is_recursive)}")
         listed = ", ".join(["ptr %workspace", "i64 %above", *given])
         return f"define internal fastcc {_result_type(function)} @{name}({listed}) #0 {{"

@@ -8,10 +8,10 @@ import operator
 from collections.abc import Callable
 from typing import NamedTuple
 
+from cgframe.compiler.ir.stops import OVERFLOW
 from cgframe.compiler.ir.types import POINTER, WORD
 
 SAME = -1  # the result is as wide as the operands
-OVERFLOW = "overflow"
 
 
 class Primitive(NamedTuple):

@@ -26,6 +26,10 @@ class Scalar(Type):
     cls: Any = object
     bits: tuple[int, ...] = ()
 
+    def __reduce__(self) -> str:
+        """Pickle it by its name here, since scalars are compared by identity."""
+        return next(name for name, each in globals().items() if each is self)
+
 
 NEVER: Type = Scalar("nothing")  # the items of an empty container
 UNKNOWN: Type = Scalar("unknown")  # the result of a line that does not compile
@@ -153,6 +157,13 @@ INT = Int()
 STR = FrozenSeq(str, CHAR)
 
 
+class Channel:
+    """A channel is a type that Python and the code agree on. It widens to hold all that is sent."""
+
+    def __init__(self, typ: Type = NEVER) -> None:
+        self.first = typ
+
+
 def members_of(typ: Type) -> tuple[Type, ...]:
     return typ.members if isinstance(typ, Union) else () if typ is NEVER else (typ,)
 
@@ -201,7 +212,9 @@ def parts_of(typ: Type) -> Iterator[Type]:
             yield from parts_of(item)
 
 
-def contents_of(typ: Type, item_of: Callable[[ItemVar], Type]) -> list[Type]:
+def contents_of(
+    typ: Type, item_of: Callable[[ItemVar], Type] = lambda item_var: item_var.root.item
+) -> list[Type]:
     """Return the type and all within it, with the items of containers and the fields of objects."""
     found, item_vars = list(parts_of(typ)), set()
     for part in found:
@@ -211,6 +224,10 @@ def contents_of(typ: Type, item_of: Callable[[ItemVar], Type]) -> list[Type]:
                 item_vars.add(item_var.root)
                 found += parts_of(item_of(item_var))
     return found
+
+
+def widest(typ: Type) -> int:
+    return max((part.bits for part in contents_of(typ) if isinstance(part, Int)), default=WORD)
 
 
 def is_second_class(typ: Type) -> bool:

@@ -6,6 +6,7 @@ import enum
 import inspect
 import typing
 from collections.abc import Callable, Iterator
+from functools import partial
 from types import MemberDescriptorType
 from typing import Any
 
@@ -19,7 +20,7 @@ from cgframe.compiler.front.attributes import (
     set_attribute,
     store_attribute,
 )
-from cgframe.compiler.front.constants import const_eval, constant, object_in
+from cgframe.compiler.front.constants import compute, const_eval, constant, object_in
 from cgframe.compiler.front.context import Context, RefusalError, Value
 from cgframe.compiler.front.registry import GENERATED, Intrinsic, helper, method, stands_for
 from cgframe.compiler.front.values import (
@@ -46,20 +47,26 @@ def constant_in(value: Value, what: str) -> Any:
     return obj
 
 
+def _asked(t: Context, question: Callable[..., bool], *subjects: object) -> Value:
+    """Ask Python about some classes. For the user's own code, the answer is noted."""
+    ask = partial(question, *subjects)
+    return boolean(bool(ask() if t.scope.is_trusted else compute(t, ask)))
+
+
 @stands_for(isinstance)
 @intrinsic
 def is_of_class(t: Context, value: Value, classes: Value) -> Value:
     wanted, cls = constant_in(classes, "the class"), value.type.cls
     try:
         if isinstance(value.type, Known):
-            return boolean(isinstance(value.type.obj, wanted))
+            return _asked(t, isinstance, value.type.obj, wanted)
         if issubclass(bool, wanted) != issubclass(int, wanted):
             operators.require_known_class(value)
         if cls is Iterator and any(
             issubclass(each, Iterator) and each is not Iterator for each in _listed(wanted)
         ):
             raise RefusalError("iterators cannot be told apart; test for Iterator")
-        return boolean(issubclass(cls, wanted))
+        return _asked(t, issubclass, cls, wanted)
     except TypeError:
         raise RefusalError("isinstance compiles only with plain classes") from None
 
@@ -73,7 +80,7 @@ def _listed(classes: Any) -> tuple[Any, ...]:
 def is_subclass(t: Context, cls: Value, classes: Value) -> Value:
     if not isinstance(object_in(cls), type):
         t.stop("TypeError")
-    return boolean(issubclass(object_in(cls), constant_in(classes, "the class")))
+    return _asked(t, issubclass, object_in(cls), constant_in(classes, "the class"))
 
 
 @stands_for(type)
@@ -97,7 +104,7 @@ def above(t: Context, cls: Value, receiver: Value) -> Value:
 def has_attribute(t: Context, value: Value, name: Value) -> Value:
     text, cls = constant_in(name, "the attribute's name"), value.type.cls
     if (obj := object_in(value)) is not ABSENT:
-        return boolean(hasattr(obj, text))
+        return _asked(t, hasattr, obj, text)
     if isinstance(value.type, types.EnumMember):
         return from_table(t, value, f"has {text}", lambda member: hasattr(member, text))
     if issubclass(cls, Schema):

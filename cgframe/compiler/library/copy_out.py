@@ -11,20 +11,19 @@ from cgframe.compiler.front.registry import Intrinsic
 from cgframe.compiler.front.values import dispatch, integer, items_of
 from cgframe.compiler.ir import types, workspace
 from cgframe.compiler.ir.blocks import Operand
+from cgframe.compiler.ir.stops import FULL, OTHER_SIZE
 from cgframe.compiler.ir.types import WORD, Container, FixedTuple, FrozenSeq, Type, size_of, widths
-from cgframe.compiler.library.entries import receive
-from cgframe.compiler.library.key_numbers import Path
-from cgframe.compiler.library.value_profile import OTHER_SIZE, ValueProfile
+from cgframe.compiler.library.entries import receive, sampled, type_in
 from cgframe.compiler.library.walks import Walk
-
-FULL = "the room for kept values is full"
+from cgframe.compiler.objects.key_numbers import Path
+from cgframe.compiler.objects.value_profile import ValueProfile
 
 
 def _as_sampled(
     t: Context, profile: ValueProfile, value: Value, path: Path, *, check: bool
 ) -> Value:
     """Return the value, with the sizes that all samples share written into the code."""
-    shape = profile.shape(profile.type_in(t))
+    shape = profile.shape(type_in(t, profile))
     match value.type:
         case FixedTuple():
             items = (
@@ -141,11 +140,10 @@ class _Lender(_Copier):
 @Intrinsic
 def keep(t: Context, profile: Value, value: Value, start: Value, end: Value) -> Value:
     """Copy a value to an address, and give the address after it."""
-    sampled: ValueProfile = object_in(profile)
-    held = sampled.held(t, value)
+    held = sampled(t, object_in(profile), value)
     copier = _Keeper(t, held.type, start.parts[0], end.parts[0])
     address = copier.room(size_of(held.type))
-    kept = copier.moved(_as_sampled(t, sampled, held, (), check=True))
+    kept = copier.moved(_as_sampled(t, object_in(profile), held, (), check=True))
     t.store_all(address, 0, kept.parts, widths(held.type), None)
     return integer(t.get(copier.top))
 

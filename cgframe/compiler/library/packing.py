@@ -15,17 +15,18 @@ from cgframe.compiler.front.registry import Intrinsic, machine, shared
 from cgframe.compiler.front.values import boolean, integer, items_of, tuple_of
 from cgframe.compiler.ir import types
 from cgframe.compiler.ir.blocks import Operand
+from cgframe.compiler.ir.stops import FULL, OTHER_SIZE
 from cgframe.compiler.ir.types import CHAR, WORD, EnumMember, FixedTuple, FrozenSeq, Int, Union
-from cgframe.compiler.library import key_numbers
 from cgframe.compiler.library.comparing import compare_keys
-from cgframe.compiler.library.copy_out import FULL
+from cgframe.compiler.library.entries import sampled, type_in
 from cgframe.compiler.library.intrinsics import concat, get_at, length, set_at, view
-from cgframe.compiler.library.key_numbers import Path, bits_to_choose, is_referred_to
 from cgframe.compiler.library.raw_memory import store, unsigned_shift
-from cgframe.compiler.library.value_profile import FIELD_WORDS, OTHER_SIZE, ValueProfile
 from cgframe.compiler.library.walks import Walk
+from cgframe.compiler.objects import key_numbers
 from cgframe.compiler.objects.catalogue import members_in
 from cgframe.compiler.objects.equality import key_fields, key_items
+from cgframe.compiler.objects.key_numbers import Path, bits_to_choose, is_referred_to
+from cgframe.compiler.objects.value_profile import FIELD_WORDS, ValueProfile
 
 
 @machine
@@ -57,9 +58,9 @@ class _Packer(Walk):
     """This writes the bits of one value to the memory between two addresses."""
 
     def __init__(self, t: Context, profile: ValueProfile, start: Operand, end: Operand) -> None:
-        super().__init__(t, profile.type_in(t))
+        super().__init__(t, type_in(t, profile))
         self._profile, self._end = profile, end
-        self._lengths = profile.shape(profile.type_in(t)).lengths
+        self._lengths = profile.shape(type_in(t, profile)).lengths
         self._table = pointer_to(t, profile.table)
         # Where the next word goes, its bits, and how many; the bits that did not fit; the objects.
         *self._cursor, self._overflow, self._count = slots = t.slots([WORD] * 5)
@@ -172,7 +173,7 @@ class _WidePacker(_Packer):
 
 def _packing(cls: type[_Packer]) -> Intrinsic:
     def pack(t: Context, profile: Value, value: Value, start: Value, end: Value) -> Value:
-        held = object_in(profile).held(t, value)
+        held = sampled(t, object_in(profile), value)
         packer = cls(t, object_in(profile), start.parts[0], end.parts[0])
         packer.pack(held, (), not object_in(profile).is_by_value)
         return packer.finish()

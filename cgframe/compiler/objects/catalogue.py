@@ -25,6 +25,7 @@ INTEGER_BITS = (64, 128, 256)
 DICTS = (dict, Counter, defaultdict)
 CONTAINERS = (list, deque, set, bytearray, *DICTS)
 _MAX_ATTEMPTS = 40
+_KEPT = "_with_identity", "_schemas", "_tags", "_instances"
 # The library takes a member of an enum of integers or strings as its value for these.
 _AS_THE_VALUE = (
     *("__eq__", "__ne__", "__hash__", "__int__", "__index__", "__float__", "__trunc__"),
@@ -107,6 +108,16 @@ class Catalogue:
         self._instances: dict[type, Instance] = {}
         self._sampled: dict[int, object] = {}
         self.originals: dict[int, Held] = {}
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Keep what marshalling needs. The ids and addresses will be others."""
+        kept = {name: vars(self)[name] for name in _KEPT}
+        return kept | {"always": [*self._always_known.values()], "known": [*self._known.values()]}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        Catalogue.__init__(self, *state.pop("always"))
+        self._known = {id(known.obj): known for known in state.pop("known")}
+        vars(self).update(state)
 
     def _retype(self) -> NoReturn:
         self._forget()

@@ -22,6 +22,7 @@ from cgframe.compiler.objects.instances import attributes_in
 from cgframe.compiler.objects.object_types import is_only_fields
 from cgframe.compiler.objects.records import fields_in
 from cgframe.compiler.objects.schemas import schema_of
+from cgframe.runtime.buffers import Buffer
 
 MAX_LINEAR_SEARCH = 8  # a dict of more items than this has an index
 MULTIPLIER = -0x61C8864680B583EB
@@ -49,6 +50,7 @@ class Pointer(int):
     """A pointer is an address, with the words that lie there. Those may be pointers too."""
 
     words: Sequence[int] = ()
+    memory: Buffer  # if the pointer is what keeps it alive
 
 
 class Marshaller:

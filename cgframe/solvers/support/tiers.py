@@ -28,7 +28,7 @@ from cgframe.runtime.limits import Meter
 
 Answer = TypeVar("Answer")
 
-COMPILE_AFTER = 0.15  # seconds, which is about what it costs to load compiled code
+COMPILE_AFTER = 0.1  # seconds, which is about what it costs to load compiled code
 COMPILED_SPEED = 80  # positions, in the time that Python takes for one
 _ROOM_FOR_BOTH = 64 << 20  # for Python to go on while the compiler works
 

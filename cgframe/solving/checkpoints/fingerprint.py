@@ -121,7 +121,8 @@ def _code(cases: Sequence[Case], games: Sequence[object]) -> dict[str, Any]:
 
     from cgframe.loading.code_digest import code_digest
 
-    digest = code_digest([(case.game, unboxed(case.state)) for case in cases], _METHODS)
+    positions = [(case.game, unboxed(case.state)) for case in cases]
+    digest = code_digest(*games, methods=_METHODS, also=positions)
     main = sys.modules["__main__"]
     if not (digest or hasattr(main, "__file__")) and any(
         isinstance(each, type) and each.__module__ == "__main__" for each in vars(main).values()

@@ -14,11 +14,11 @@ import numpy as np
 from typing_extensions import override
 
 from cgframe.compiler import specialization
-from cgframe.compiler.front.type_inference import PRECISIONS, Precision
-from cgframe.compiler.ir.primitives import OVERFLOW
+from cgframe.compiler.ir.precision import PRECISIONS, Precision
+from cgframe.compiler.ir.stops import OVERFLOW
 from cgframe.compiler.objects.catalogue import Catalogue, retyping
 from cgframe.compiler.running import Workspace
-from cgframe.compiler.translation import Module
+from cgframe.compiler.translation import translate
 from cgframe.errors import UnsupportedGameError
 from cgframe.game.rules import Rules
 from cgframe.runtime.limits import Meter
@@ -51,13 +51,14 @@ class _Code:
         entry = partial(expand, KeyedGame(rules.game, codec))
         catalogue = Catalogue(rules.game, is_made=samples.is_made)
         try:
-            self.module = module = retyping(lambda: Module({"expand": entry}, catalogue, precision))
+            module = retyping(partial(translate, {"expand": entry}, catalogue, precision))
         except Exception as error:  # whatever stops the compiler, Python can do the work
             first = str(error).partition("\n")[0]
             raise UnsupportedGameError(f"the rules do not compile: {first}") from error
+        self.module = module
         fits = specialization.size_of(module.constants) <= MOST_SPECIALIZED_WORDS
         text = module.specialized_text(module.constants) if fits else module.text
-        self.expand = build_of(text, user=self).code(meter).function("expand", 3)
+        self.expand = build_of(text, user=self, effort="full").code(meter).function("expand", 3)
         self._of_thread = threading.local()
 
     def workspace(self) -> Workspace:

@@ -78,7 +78,7 @@ def block_size(contents: Contents) -> int:
 
 def code_of(game: Game) -> str | None:
     """Return the code digest. The opening may name a state's class, and names order a numbering."""
-    return code_digest(game, _METHODS)
+    return code_digest(game, methods=_METHODS)
 
 
 def _bytes(bits: int) -> int:

@@ -27,6 +27,19 @@ class Board:
         inner = self.where(lambda _, col: 0 < col < cols - 1)
         self.axes = (1, inner), (cols - 1, inner), (cols, self.all), (cols + 1, inner)
         self.doublings = range((max(rows, cols) - 3) // 2)
+        self.rays = tuple(
+            (self.rays_towards(down, right), self.rays_towards(-down, -right))
+            for down, right in ((0, 1), (1, -1), (1, 0), (1, 1))
+        )
+
+    def rays_towards(self, down: int, right: int) -> tuple[int, ...]:
+        """Return for each square those that lie beyond it in one direction."""
+        rays = [0] * self.size
+        for at in sorted(range(self.size), reverse=(down, right) > (0, 0)):
+            row, col = at // self.cols + down, at % self.cols + right
+            if 0 <= row < self.rows and 0 <= col < self.cols:
+                rays[at] = 1 << (beside := row * self.cols + col) | rays[beside]
+        return tuple(rays)
 
     def where(self, test: Callable[[int, int], bool]) -> int:
         """Return the squares whose row and column pass a test."""
@@ -49,10 +62,19 @@ class Board:
             ends |= onwards << step | back >> step
         return ends & self.all & ~(mine | theirs)
 
+    def flips(self, mine: int, theirs: int, square: int) -> int:
+        """Return the discs that the mover would flip by taking a square."""
+        flips, empty = 0, self.all & ~(mine | theirs)
+        for onwards, back in self.rays:
+            ray = onwards[square] & self.all
+            stop = ray & ~theirs
+            stop &= -stop  # the nearest
+            flips |= (ray & stop - 1) * (stop & mine != 0)
+            ray = back[square] & self.all
+            flips |= (ray & -1 << (ray & mine).bit_length()) * (ray & mine > ray & empty)
+        return flips
+
     def after(self, mine: int, theirs: int, square: int) -> tuple[int, int]:
         """Return the opponent's discs and the mover's, once the mover has taken a square."""
-        disc, flips = 1 << square & self.all, 0
-        for step, crossable in self.axes:
-            onwards, back = self.runs(disc, theirs & crossable, step)
-            flips |= onwards * (onwards & mine >> step != 0) | back * (back >> step & mine != 0)
-        return theirs ^ flips, mine | flips | disc
+        flips = self.flips(mine, theirs, square)
+        return theirs ^ flips, mine | flips | 1 << square & self.all

@@ -55,9 +55,20 @@ class Hints:
 
     def value_bounds(self, mine: int, theirs: int) -> tuple[int, int]:
         size = self.board.size
-        if size - (mine | theirs).bit_count() < _STABLE_FROM:
+        empty = self.board.all & ~(mine | theirs)
+        if not empty & empty - 1:
+            value = self.last_square(mine, theirs, empty.bit_length() - 1)
+            return value, value
+        if empty.bit_count() < _STABLE_FROM:
             return -size, size
         return 2 * self.stable(mine).bit_count() - size, size - 2 * self.stable(theirs).bit_count()
+
+    def last_square(self, mine: int, theirs: int, square: int) -> int:
+        """Return the value with one square left, which one of the players can take."""
+        lead = mine.bit_count() - theirs.bit_count()
+        if flips := self.board.flips(mine, theirs, square):
+            return lead + 2 * flips.bit_count() + 1
+        return lead - 2 * self.board.flips(theirs, mine, square).bit_count() - 1
 
     def stable(self, discs: int) -> int:
         """Return the discs with the rim or a stable disc of their own beside them on each axis."""

@@ -26,7 +26,8 @@ def check_truth(file, most=None):
     for options, value, *_ in runpy.run_path(file)["TRUTH"][:most]:
         game = load_game(str(file), **options)
         solver = "compiled-retrograde" if may_repeat(game) else "compiled"
-        assert solve(game, solver=solver).value == value
+        for _ in range(2):  # the second has its translation from the cache
+            assert solve(game, solver=solver).value == value
 
 
 @pytest.mark.slow

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from cgframe.compiler.objects.structs import Struct
 
@@ -24,6 +24,15 @@ NEEDS_ROOM, TOO_MANY, SCORING_CYCLE = range(10, 13)  # only from the retrograde 
 PAUSE, ABANDON = 1, 2  # Python's signals; the second also ends work that cannot be resumed
 
 ENTRY_NAMES = "copy_state", "list_moves", "play", "evaluate", "write_key"  # as in a `Plan`
+
+
+class Played(NamedTuple):
+    """A move that has been played already."""
+
+    state: Any
+    gain: int
+    extra_turn: bool
+    move_hash: int
 
 
 class Node(Struct):
@@ -161,6 +170,10 @@ class Context(Struct):
     limit: int
     source: int  # the state to copy
     is_audit: int
+    alpha: int  # `evaluate` lists the candidate moves too, if the bounds reach into this window
+    beta: int
+    low: int  # the bounds that it gives back
+    high: int
 
     # For either kernel.
     plan: int

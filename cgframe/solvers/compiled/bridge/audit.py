@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from random import Random
 from typing import Any, NamedTuple
 
-from cgframe.compiler.library.copy_out import FULL
+from cgframe.compiler.ir.stops import FULL
 from cgframe.compiler.objects.marshalling import Marshaller, words_at
 from cgframe.compiler.running import Workspace
 from cgframe.errors import DisagreementError, MemoryLimitError, brief
@@ -20,6 +20,7 @@ _CHILDREN_SAMPLED = 3  # besides those that took a new branch
 _MOST_TRIED = 1000  # moves
 _GAIN = Node.offset_of("gain")
 _FIRST_ROOM = 1 << 20
+_ANY = (1 << 63) - 1  # a window that even clamped bounds reach into
 _BOTH = "Python gives {}, and the compiled code {}"
 
 
@@ -103,7 +104,8 @@ class Auditor:
     def _compare_moves(self, root: Node, state: Any, index: int | None) -> None:
         """Compare the count of moves, and the effects of new ones and of a few others."""
         moves = self._moves_of(state)
-        is_new = self._call("list_moves", root, state)
+        self._ctx.alpha, self._ctx.beta = -_ANY, _ANY
+        is_new = self._call("evaluate" if self._compiled.has_candidates else "list_moves", root, state)
         if root.count != len(moves):
             raise disagreement(state, _BOTH.format(f"{len(moves)} moves", root.count))
         tried: Sequence[int] = range(len(moves))
@@ -147,8 +149,9 @@ class Auditor:
     def _compare_hints(self, node: Node, state: Any) -> bool:
         """Compare the final gain, or the bounds and key. Return whether the game goes on."""
         words, *wanted = self._hints_in_python(state)
+        self._ctx.alpha, self._ctx.beta = _ANY, -_ANY
         self._call("evaluate", node, state)
-        found = [_clamped(node.low), _clamped(node.high)][: 1 + node.count]
+        found = [_clamped(self._ctx.low), _clamped(self._ctx.high)][: 1 + node.count]
         if node.count and self._compiled.has_keys:
             self._call("write_key", node, state)
             found.append(self._compiled.comparable_key(self._compiled.key_at(self._ctx.source)))

@@ -12,7 +12,7 @@ from collections.abc import MutableMapping, Sequence
 from time import sleep
 from weakref import WeakSet, WeakValueDictionary
 
-from cgframe.compiler.specialization import Word
+from cgframe.compiler.specialization import UNSPECIALIZED, Word, specialize
 from cgframe.errors import UnsupportedGameError
 from cgframe.runtime import children, disk_cache, native
 from cgframe.runtime.clock import monotonic
@@ -33,7 +33,11 @@ after_fork(_running.clear)  # a fork has none of their threads, so it starts the
 
 
 def build_of(
-    rules: str = "", kernel: Kernel | None = None, plan: Sequence[Word] = (), user: object = None
+    rules: str = "",
+    kernel: Kernel | None = None,
+    plan: Sequence[Word] = (),
+    user: object = None,
+    effort: native.Effort = "quick",
 ) -> "Build":
     """Return the build of the machine code for these. It is done, or waits to be started.
 
@@ -41,10 +45,11 @@ def build_of(
     edited rules cannot be answered from stale code. The build is needed while `user` lives.
     """
     native.require_executable_memory()
-    name = native.code_name(rules, repr((kernel, plan)))
+    name = native.code_name(rules, repr((kernel, plan, effort)))
     with _builds_lock:
         if (build := _builds.get(name)) is None:
-            request = Request(rules, kernel, [*plan], native.source_digest())
+            fixed = specialize(plan) if plan else UNSPECIALIZED
+            request = Request(rules, kernel, fixed, effort, native.source_digest())
             build = _builds[name] = Build(name, request)
         _recent.append(build)
     if user is not None:
@@ -62,7 +67,8 @@ class Build:
         self._name, self._failure = name, ""
         self._code: native.Code | None = None
         self._object_file = disk_cache.read(name)
-        self._request, self._is_specialized = request, bool(request.plan)
+        self.was_cached = bool(self._object_file)
+        self._request, self._is_specialized = request, request.plan != UNSPECIALIZED
         self._last_needed, self._is_abandoned = monotonic(), False
         self.users: WeakSet[object] = WeakSet()
 

@@ -1,10 +1,11 @@
 """The compiling process: it takes one request, and replies with an object file."""
 
+import gc
 from functools import partial
 from importlib import import_module
 from typing import NamedTuple
 
-from cgframe.runtime import children, native
+from cgframe.runtime import children, disk_cache, native
 
 
 class Kernel(NamedTuple):
@@ -20,21 +21,27 @@ class Request(NamedTuple):
 
     rules: str  # as LLVM's text
     kernel: Kernel | None
-    plan: list[int | str]  # the words of a `Plan`
+    plan: str  # the text that tells the kernel where its `Plan` is
+    effort: native.Effort
     source_digest: str  # of the sources that the code will be cached under
 
 
-def kernel_text(kernel: Kernel, plan: list[int | str]) -> str:
-    """Translate a kernel to LLVM's text, with the plan written into it if there is one."""
-    from cgframe.compiler.translation import Module
+def kernel_text(kernel: Kernel) -> str:
+    """Return a kernel as LLVM's text, which is translated once for all games."""
+    name = native.code_name("the text of", repr(kernel))
+    if not (body := disk_cache.read(name)):
+        from cgframe.compiler.translation import translate
 
-    source = import_module(kernel.module)
-    module = Module({name: partial(getattr(source, name)) for name in kernel.entries})
-    return module.specialized_text(plan) if plan else module.text
+        source = import_module(kernel.module)
+        module = translate({entry: partial(getattr(source, entry)) for entry in kernel.entries})
+        disk_cache.write(name, body := module.body.encode())
+    return body.decode()
 
 
 def main(parent: children.Parent) -> None:
-    rules, kernel, plan, source_digest = parent.receive()
+    gc.disable()  # the process is soon over
+    rules, kernel, plan, effort, source_digest = parent.receive()
     if source_digest != native.source_digest():
         raise RuntimeError("cgframe's own files have changed since this program started")
-    parent.send(native.compiled(*filter(None, (rules, kernel and kernel_text(kernel, plan)))))
+    texts = filter(None, (rules, kernel and kernel_text(kernel) + plan))
+    parent.send(native.compiled(*texts, effort=effort))

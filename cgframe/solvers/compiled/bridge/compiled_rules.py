@@ -2,32 +2,27 @@
 
 from __future__ import annotations
 
-import os
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from cgframe.compiler.front.constants import widest
-from cgframe.compiler.front.context import Location
-from cgframe.compiler.front.type_inference import PRECISIONS, Precision, at_least
+from cgframe.compiler.ir.precision import PRECISIONS, Precision
 from cgframe.compiler.ir.types import FixedTuple, Instance, Int, Type, contents_of, is_mutable
-from cgframe.compiler.library.value_profile import ValueProfile
-from cgframe.compiler.objects.catalogue import Catalogue, MarshallingError, RetypeError, retyping
+from cgframe.compiler.objects.catalogue import Catalogue, MarshallingError, retyping
 from cgframe.compiler.objects.equality import has_unclear_equality
 from cgframe.compiler.objects.marshalling import Marshaller
 from cgframe.compiler.objects.object_types import part_without_key
 from cgframe.compiler.objects.structure import Structure
 from cgframe.compiler.objects.unmarshalling import read
-from cgframe.compiler.translation import NOWHERE, Module, NotCompiledError
-from cgframe.errors import CgframeError, RefusedRulesError, UnsupportedGameError
-from cgframe.game.faults import quote_line
+from cgframe.compiler.objects.value_profile import ValueProfile
+from cgframe.errors import CgframeError, UnsupportedGameError
 from cgframe.game.optional import has_candidate_moves, has_value_bounds, may_repeat
 from cgframe.game.rules import Rules
 from cgframe.game.snapshots import hashable, unboxed
-from cgframe.solvers.compiled.bridge import rule_entry_points
-from cgframe.solvers.compiled.bridge.abi import ENTRY_NAMES, Node, TableLayout
+from cgframe.solvers.compiled.bridge.abi import Node, TableLayout
 from cgframe.solvers.compiled.bridge.compile_process import Kernel
-from cgframe.solvers.compiled.bridge.rule_entry_points import Methods
+from cgframe.solvers.compiled.bridge.forms import Translation
 from cgframe.solvers.compiled.bridge.samples import OTHER_FORM, Samples, plain
+from cgframe.solvers.compiled.bridge.translation_cache import TranslationCache
 
 if TYPE_CHECKING:
     from cgframe.solvers.compiled.bridge.linking import LinkedCode
@@ -60,9 +55,8 @@ class CompiledRules:
         self.has_keys, self.lends_states = samples.has_keys, lends_states
         self.has_bounds = kernel.uses_hints and has_value_bounds(rules.game)
         self.has_candidates = kernel.uses_hints and has_candidate_moves(rules.game)
-        catalogue = Catalogue(rules.game, is_made=samples.is_made)
         try:
-            self.module = retyping(partial(self._translated, catalogue, precision))
+            self.module, self._states, self.keys = _translation(samples, precision, lends_states)
         except MarshallingError as error:
             raise UnsupportedGameError(f"the rules do not compile: a constant {error}") from None
         except (CgframeError, MemoryError):
@@ -76,19 +70,6 @@ class CompiledRules:
         self.choose_widths()
         self.linked(0).prepare()
 
-    def _translated(self, catalogue: Catalogue, precision: Precision) -> Module:
-        self._states = self.keys = _form("state", self.samples.states, catalogue)
-        if self.has_keys:
-            self.keys = _form("table_key", self.samples.keys, catalogue)
-        forms = self._states, self.keys, ValueProfile("", [], catalogue)
-        game = Methods(self.rules.game, self.kernel.uses_hints, self.lends_states, *forms)
-        wanted = {name: partial(getattr(rule_entry_points, name), game) for name in ENTRY_NAMES}
-        precision = at_least(precision, widest(self._states.first))  # which spares a pass
-        try:
-            return Module(wanted, catalogue, precision)
-        except NotCompiledError as error:
-            raise _refusal(_hidden_reasons(game, self.rules, catalogue) | error.reasons) from None
-
     def _require_clear_equality(self) -> None:
         """Refuse states whose keys may differ each time that a position comes round again."""
         for part in self._state_contents():
@@ -100,11 +81,14 @@ class CompiledRules:
                 )
 
     def _state_contents(self) -> list[Type]:
-        return contents_of(self._state_type, lambda item_var: item_var.root.item)
+        return contents_of(self._state_type)
 
     def is_compiled(self) -> bool:
-        """Keep the compilers going, and return whether machine code is ready."""
-        return any(linked.prepare() for linked in self._linked.values())
+        """Keep the compilers going, and return whether machine code is ready.
+
+        Whoever asks has found Python too slow, and so expects a long search.
+        """
+        return any(linked.prepare(expects_long=True) for linked in self._linked.values())
 
     def choose_widths(self) -> None:
         """Fit the packed keys to any new samples. All that was packed before then means nothing."""
@@ -160,48 +144,14 @@ class CompiledRules:
         return hashable(read(self.module.type_in(self.keys), address, self.module.catalogue))
 
 
-def _form(name: str, samples: list[Any], catalogue: Catalogue) -> ValueProfile:
-    try:
-        form = ValueProfile(name, samples, catalogue)
-        form.is_by_value = part_without_key(form.first) is None or _equal_copies(form, catalogue)
-    except MarshallingError as error:
-        raise UnsupportedGameError(f"the rules do not compile: a {name} {error}") from None
-    return form
+def _translation(samples: Samples, precision: Precision, lends: bool) -> Translation:
+    """Return the rules' translation from the cache, or else make it."""
+    new_catalogue = partial(Catalogue, samples.rules.game, is_made=samples.is_made)
+    settings = precision, lends, samples.rounds
+    cache = retyping(partial(TranslationCache, samples, new_catalogue(), settings))
+    if not (translation := cache.read()):
+        from cgframe.solvers.compiled.bridge.rule_translation import translate_rules
 
-
-def _equal_copies(form: ValueProfile, catalogue: Catalogue) -> bool:
-    """Return whether each sample is equal to a copy of it, whose dicts are in another order."""
-
-    def copied(sample: Any) -> Any:
-        writer = Marshaller(catalogue)
-        address = writer.address_of(writer.words(sample, form.first))
-        return read(form.first, address, catalogue, reverses_dicts=True)
-
-    return all(hashable(copied(sample)) in {hashable(sample)} for sample in form.samples)
-
-
-def _hidden_reasons(game: Methods, rules: Rules, catalogue: Catalogue) -> dict[Location, str]:
-    """Return the refusals in `play` that one in `legal_moves` may have hidden."""
-    try:
-        moves = [move for state in game.states.samples for move in rules.moves(state)[:2]]
-        form = ValueProfile("", moves, catalogue)
-        Module({"call_play": partial(rule_entry_points.call_play, game, form)}, catalogue)
-    except NotCompiledError as error:
-        return error.reasons
-    except RetypeError:
-        raise
-    except Exception:  # the first reasons stand, whatever else is wrong
-        pass
-    return {}
-
-
-def _refusal(reasons: dict[Location, str]) -> RefusedRulesError:
-    """Return the error that lists the lines that do not compile."""
-    quotes = {place: f"\n  at {quote_line(*place)}" for place in reasons if place != NOWHERE}
-    lines = [reason + quotes.get(place, "") for place, reason in sorted(reasons.items())]
-    (file, line), reason = min(reasons.items())
-    where = f" ({os.path.basename(file)}, line {line})" if file else ""
-    others = f", and {len(lines) - 1} more that `cgframe check` lists" * (len(lines) > 1)
-    separator = "\n" if len(lines) > 1 else " "
-    whole = f"the rules do not compile:{separator}" + "\n".join(lines)
-    return RefusedRulesError(whole, f"the rules do not compile: {reason}{where}{others}")
+        translation = retyping(partial(translate_rules, samples, new_catalogue(), precision, lends))
+        cache.write(translation)
+    return translation

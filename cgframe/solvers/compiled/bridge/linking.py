@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import cached_property
 
 from cgframe.compiler import specialization
-from cgframe.compiler.translation import Module
+from cgframe.compiler.module import Module
 from cgframe.errors import UnsupportedGameError
 from cgframe.runtime import native
 from cgframe.runtime.buffers import Buffer
@@ -30,7 +30,7 @@ class LinkedCode:
         self.address = self._memory.address  # of the plan: the entry points, and then the settings
         fits = specialization.size_of(module.constants) <= MOST_SPECIALIZED_WORDS
         text = module.specialized_text(module.constants) if fits else module.text
-        self._specialized = build_of(text, kernel, (*ENTRY_NAMES, *self._settings), user=self)
+        self._specialized = build_of(text, kernel, (*ENTRY_NAMES, *settings), self, "full")
         self._awaits_specialized = True
         self.entries: dict[str, Callable[..., int]] = {}
 
@@ -38,11 +38,13 @@ class LinkedCode:
     def _general(self) -> tuple[Build, Build]:
         return build_of(self._module.text, user=self), build_of(kernel=self._kernel, user=self)
 
-    def prepare(self) -> bool:
+    def prepare(self, *, expects_long: bool = False) -> bool:
         """Start any compiling that `load` needs. Return whether that would return at once."""
         if self._specialized.is_ready():
             return True
         rules, kernel = (build.start() for build in self._general)
+        if expects_long and not rules.was_cached and (rules.is_ready() or kernel.is_ready()):
+            self._specialized.start()  # by now the kernel's text is in the cache, or nearly
         return rules.is_ready() and kernel.is_ready()
 
     def load(self, meter: Meter) -> None:

@@ -50,15 +50,19 @@ def log(ctx: Context, node: Node, into: Log) -> Node:
 
 
 @machine
-def evaluate(ctx: Context, node: Node) -> None:
-    """Give a new node its bounds, and a count of 0 if its game is over."""
+def evaluate(ctx: Context, node: Node, alpha: int = INFINITY, beta: int = -INFINITY) -> None:
+    """Give a new node its bounds, and a count of 0 if its game is over.
+
+    If the bounds do not settle a search with this window, it may get its moves too.
+    """
+    node.hash = node.meta = node.claim = node.moves = 0
+    ctx.alpha, ctx.beta = alpha, beta
     call_rule(ctx, plan_of(ctx).evaluate, node, node)
-    low, high = node.low, node.high
+    low, high = ctx.low, ctx.high
     if low >= LARGEST or high <= -LARGEST or not -LARGEST < node.gain < LARGEST:
         halt(ctx, abi.OVERFLOW, node)
     node.low = low if low > -LARGEST else -INFINITY
     node.high = high if high < LARGEST else INFINITY
-    node.hash = node.meta = node.claim = node.moves = 0
 
 
 @machine
@@ -71,14 +75,19 @@ def root_node(ctx: Context, state: int) -> Node:
 
 
 @machine
-@shared
-def child_of(ctx: Context, parent: Node, index: int) -> Node:
-    """Play a move, and evaluate the child. There is always room for a node past the stack's end."""
+def played(ctx: Context, parent: Node, index: int) -> Node:
+    """Return a child that is yet to be evaluated. A node always has room past the stack's end."""
     child = Node(ctx.top)
     child.parent, child.index = parent, index
     call_rule(ctx, plan_of(ctx).play, child, parent)
-    evaluate(ctx, child)
     ctx.cost += not plan_of(ctx).is_hinted and _COST_OF_A_CHILD
+    return child
+
+
+@machine
+@shared
+def child_of(ctx: Context, parent: Node, index: int) -> Node:
+    evaluate(ctx, child := played(ctx, parent, index))
     return child
 
 
@@ -91,5 +100,6 @@ def list_moves(ctx: Context, node: Node) -> None:
 @machine
 @shared
 def _list_moves(ctx: Context, node: Node) -> None:
-    call_rule(ctx, plan_of(ctx).list_moves, node, node)
-    ctx.cost += not plan_of(ctx).is_hinted and _COST_OF_A_CHILD + node.count >> 1
+    plan, ctx.alpha, ctx.beta = plan_of(ctx), -INFINITY, INFINITY
+    call_rule(ctx, plan.evaluate if plan.is_hinted else plan.list_moves, node, node)
+    ctx.cost += not plan.is_hinted and _COST_OF_A_CHILD + node.count >> 1

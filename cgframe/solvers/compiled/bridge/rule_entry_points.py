@@ -4,21 +4,22 @@ Each is given a context and a node. What it writes goes at the context's `top`, 
 """
 
 from operator import index
-from typing import Any, NamedTuple
+from typing import Any
 
 from cgframe.compiler.front.registry import by_cases, machine
+from cgframe.compiler.ir.types import Channel
 from cgframe.compiler.library.any_item import gives_items, has_items
 from cgframe.compiler.library.copy_out import keep, kept, working_copy
-from cgframe.compiler.library.entries import Channel, begin, receive
+from cgframe.compiler.library.entries import begin, receive
 from cgframe.compiler.library.intrinsics import as_word, concat, may_change, unsupported, view
 from cgframe.compiler.library.packing import pack, pack_wide
 from cgframe.compiler.library.raw_memory import load, move_hash
 from cgframe.compiler.library.set_order import in_any_order
-from cgframe.compiler.library.value_profile import ValueProfile
+from cgframe.compiler.objects.value_profile import ValueProfile
 from cgframe.game.model import SEARCH_HINTS, Game, Step
 from cgframe.game.optional import find_optional
 from cgframe.game.rules import MOST_MOVES
-from cgframe.solvers.compiled.bridge.abi import INFINITY, Context, Node
+from cgframe.solvers.compiled.bridge.abi import INFINITY, Context, Node, Played
 
 _CHANGED = "the rules leave the state that they were given changed; change a copy"
 
@@ -41,15 +42,6 @@ class Methods:
         self.value_bounds, self.table_key, self.candidate_moves = hints
         self.states, self.keys, self.moves = states, keys, moves
         self.lent = states if lends_states else None  # which is known while compiling
-
-
-class _Played(NamedTuple):
-    """A move that has been played already."""
-
-    state: Any
-    gain: int
-    extra_turn: bool
-    move_hash: int
 
 
 @machine
@@ -89,12 +81,20 @@ def copy_state(game: Methods, ctx_address: int, node_address: int) -> None:
 
 @machine
 def list_moves(game: Methods, ctx_address: int, node_address: int) -> None:
-    """List an unfinished state's moves. If they or the state may change, they are played now."""
-    begin()
-    ctx, node = Context(ctx_address), Node(node_address)
-    state, key_end = _lend(game, ctx, node)
-    moves = (game.legal_moves if game.candidate_moves is None else game.candidate_moves)(state)
-    moves = listed_moves(moves)
+    """List an unfinished state's legal moves. Candidate moves are for `evaluate` to list."""
+    if game.candidate_moves is None:
+        begin()
+        ctx, node = Context(ctx_address), Node(node_address)
+        state, key_end = _lend(game, ctx, node)
+        _keep_moves(game, ctx, node, game.legal_moves(state), state, key_end)
+
+
+@machine
+def _keep_moves(
+    game: Methods, ctx: Context, node: Node, found: Any, state: Any, key_end: int
+) -> None:
+    """Give a node its moves. If they or the state may change, they are played now."""
+    moves = listed_moves(found)
     if not 0 < len(moves) <= MOST_MOVES:
         raise ValueError
     node.moves, node.count = ctx.top, len(moves)
@@ -121,7 +121,7 @@ def play(game: Methods, ctx_address: int, node_address: int) -> None:
     begin()
     ctx, child = Context(ctx_address), Node(node_address)
     move = kept(game.moves, child.parent.moves)[child.index]
-    if isinstance(move, _Played):
+    if isinstance(move, Played):
         played = move
         child.move_hash = played.move_hash or child.index
     else:
@@ -132,7 +132,7 @@ def play(game: Methods, ctx_address: int, node_address: int) -> None:
 
 
 @machine
-def play_move(game: Any, state: Any, move: Any) -> _Played:
+def play_move(game: Any, state: Any, move: Any) -> Played:
     if move is None:
         raise TypeError
     step = game.play(state, move)
@@ -140,29 +140,42 @@ def play_move(game: Any, state: Any, move: Any) -> _Played:
         if step is not None:
             unsupported("play must return a Step")
         raise TypeError
-    return _Played(step.state, as_word(step.gain), bool(step.extra_turn), move_hash(move))
+    return Played(step.state, as_word(step.gain), bool(step.extra_turn), move_hash(move))
 
 
 @machine
 def evaluate(game: Methods, ctx_address: int, node_address: int) -> None:
-    """Fill in a node's bounds, and set its count to whether the game goes on."""
+    """Give the context a node's bounds, and set the node's count to whether the game goes on.
+
+    The candidate moves are listed in the same call if the context's window needs them. Both hints
+    tend to work out the same things from the state, and LLVM then does that only once.
+    """
     begin()
     ctx, node = Context(ctx_address), Node(node_address)
     state, key_end = _lend(game, ctx, node)
-    if game.lent is None:
-        node.count = gives_items(game.legal_moves, state)
-    else:  # rules that were broken off would not undo their changes
-        node.count = has_items(tuple(game.legal_moves(state)))
-    if not node.count:
-        node.low = node.high = 0 if game.final_gain is None else as_word(game.final_gain(state))
-    elif game.value_bounds is None:
-        node.low, node.high = -INFINITY, INFINITY
-    else:
-        low, high = game.value_bounds(state)
-        if index(low) > index(high):
-            raise ValueError
-        node.low, node.high = as_word(low), as_word(high)
+    goes_on, low, high = _bounds(game, state)
+    node.count, ctx.low, ctx.high = goes_on, low, high
     _require_restored(game, ctx, state, key_end)
+    if game.candidate_moves is not None and goes_on and (low < ctx.beta) & (high > ctx.alpha):
+        _keep_moves(game, ctx, node, game.candidate_moves(state), state, key_end)
+
+
+@machine
+def _bounds(game: Methods, state: Any) -> tuple[bool, int, int]:
+    """Return whether the game goes on, and the bounds on its value."""
+    if game.lent is None:
+        goes_on = gives_items(game.legal_moves, state)
+    else:  # rules that were broken off would not undo their changes
+        goes_on = has_items(tuple(game.legal_moves(state)))
+    if not goes_on:
+        final = 0 if game.final_gain is None else as_word(game.final_gain(state))
+        return False, final, final
+    if game.value_bounds is None:
+        return True, -INFINITY, INFINITY
+    low, high = game.value_bounds(state)
+    if index(low) > index(high):
+        raise ValueError
+    return True, as_word(low), as_word(high)
 
 
 @machine

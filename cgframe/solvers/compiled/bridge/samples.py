@@ -20,30 +20,32 @@ class Samples:
     """The sampled states, and their keys if the kernel takes the game's `table_key`."""
 
     def __init__(self, rules: Rules, hinted: bool) -> None:
-        self._rules, self.has_keys = rules, hinted and has_table_key(rules.game)
+        self.rules, self.is_hinted = rules, hinted
+        self.has_keys = hinted and has_table_key(rules.game)
+        self.rounds = 0  # of random games
         self.states: list[Any] = []
         self.keys: list[Any] = []
         self._made: set[type] | None = None
 
     def add_games_from(self, state: Any, meter: Meter) -> None:
         """Add a state, and some of those met in random games from it."""
-        random = Random(0)
+        random, self.rounds = Random(0), self.rounds + 1
         found: list[Any] = []
         for _ in range(_PLAYOUTS):
-            found += islice(playout(self._rules, state, random, meter), _PLAYOUT_STEPS)
+            found += islice(playout(self.rules, state, random, meter), _PLAYOUT_STEPS)
         for sample in (state, found[-1], *random.sample(found, min(len(found), _KEPT))):
             self.add(sample)
 
     def add(self, state: Any) -> None:
         self.states.append(plain(state))
         self._made = None
-        if self.has_keys and self._rules.moves(state):
-            self.keys.append(plain(self._rules.key(state)))
+        if self.has_keys and self.rules.moves(state):
+            self.keys.append(plain(self.rules.key(state)))
 
     def is_made(self, cls: type) -> bool:
         """Return whether the rules make objects of a class: a move played twice gives two."""
         if self._made is None:
-            rules, self._made = self._rules, set()
+            rules, self._made = self.rules, set()
             for state in self.states:
                 for move in rules.moves(state)[:_MOVES_REPLAYED]:
                     one, other = (unboxed(rules.play(state, move).state) for _ in range(2))

@@ -3,12 +3,9 @@
 from abc import abstractmethod
 from typing import Generic, Self, TypeVar
 
-from cgframe.compiler.front.origins import CHANGES_OLD
-from cgframe.compiler.front.type_inference import PRECISIONS
-from cgframe.compiler.ir.builder import OUT_OF_MEMORY
-from cgframe.compiler.ir.primitives import OVERFLOW
+from cgframe.compiler.ir.precision import PRECISIONS
+from cgframe.compiler.ir.stops import CHANGES_OLD, OTHER_SIZE, OUT_OF_MEMORY, OVERFLOW
 from cgframe.compiler.ir.workspace import ARENA_WORDS, MAX_DEPTH
-from cgframe.compiler.library.value_profile import OTHER_SIZE
 from cgframe.errors import UnsupportedGameError, brief
 from cgframe.game.model import SEARCH_HINTS, ExtraTurnGame, Move, State
 from cgframe.game.optional import may_compile

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from cgframe.compiler.library.copy_out import FULL
+from cgframe.compiler.ir.stops import FULL
 from cgframe.compiler.running import Workspace
 from cgframe.errors import MemoryLimitError
 from cgframe.runtime.buffers import Buffer

@@ -16,6 +16,7 @@ from cgframe.compiler.library.raw_memory import load_acquire
 from cgframe.solvers.compiled.alpha_beta.kernel import (
     abdada,
     history,
+    leaf_search,
     move_picker,
     order_tuning,
     subtree_sizes,
@@ -25,7 +26,7 @@ from cgframe.solvers.compiled.alpha_beta.kernel import (
 from cgframe.solvers.compiled.alpha_beta.kernel.windows import settles, settles_at_sight
 from cgframe.solvers.compiled.bridge import abi
 from cgframe.solvers.compiled.bridge.abi import INFINITY, LARGEST, SHALLOW, Context, Node
-from cgframe.solvers.compiled.bridge.rule_calls import child_of, halt, list_moves, log, plan_of
+from cgframe.solvers.compiled.bridge.rule_calls import evaluate, halt, list_moves, log, plan_of, played
 from cgframe.solvers.support.transposition_table import MOST_SEARCHES
 
 _POLL_EVERY = 256  # positions
@@ -107,11 +108,13 @@ def _next_child(ctx: Context, node: Node) -> Node:
         elif _expands_now(ctx, node):
             move_picker.expand(ctx, node)
         else:
-            child = child_of(ctx, node, move_picker.next_index(node))
+            child = played(ctx, node, move_picker.next_index(node))
+            if subtree_sizes.is_worth_a_key(ctx, node.depth + 1) or not plan_of(ctx).is_hinted:
+                evaluate(ctx, child)
+            elif leaf_search.settles(ctx, node, child):
+                continue
             if settles_at_sight(ctx, node, child):
                 continue
-            if not subtree_sizes.is_worth_a_key(ctx, node.depth + 1):
-                return child
             transposition_table.make_key(ctx, child)
             if subtree_sizes.is_mostly_missed(ctx):
                 transposition_table.fetch(ctx, child)

@@ -11,9 +11,10 @@ from cgframe.solvers.compiled.bridge.abi import SHALLOW, Context, Node
 _POSITION = 16  # the unit of a mean size
 _ALWAYS = 1 << 16  # the unit of a share
 _LARGEST_SIZE = 1 << 14
-_WORTH_EXPANDING = _POSITION * 64
-_ALWAYS_KEYED = _POSITION * 32
-_COST_OF_A_PROBE = _POSITION * _ALWAYS * 2 // 5  # of a position
+import os
+_WORTH_EXPANDING = _POSITION * int(os.environ.get("XE", 64))
+_ALWAYS_KEYED = _POSITION * int(os.environ.get("XK", 32))
+_COST_OF_A_PROBE = _POSITION * _ALWAYS * int(os.environ.get("XC", 10)) // 10  # of a position
 
 
 @machine

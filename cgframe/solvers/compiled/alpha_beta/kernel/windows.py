@@ -14,14 +14,14 @@ def for_child(parent: Node, child: Node) -> tuple[int, int]:
 
 
 @machine
-def _worth(child: Node, value: int) -> int:
+def worth_of(child: Node, value: int) -> int:
     return child.gain + (value if child.extra_turn else -value)
 
 
 @machine
 def back_up(parent: Node, child: Node) -> None:
     """Pass a searched child's result up to its parent."""
-    _take(parent, child, _worth(child, child.best), child.size)
+    _take(parent, child, worth_of(child, child.best), child.size)
 
 
 @machine
@@ -42,7 +42,7 @@ def settles_at_sight(ctx: Context, parent: Node, child: Node) -> bool:
 @machine
 def settles(parent: Node, child: Node) -> bool:
     """Return whether a child's bounds make searching it needless. If so, pass them up."""
-    worst, best = _worth(child, child.low), _worth(child, child.high)
+    worst, best = worth_of(child, child.low), worth_of(child, child.high)
     worst, best = min(worst, best), max(worst, best)
     is_enough = worst >= parent.beta
     if not is_enough | (best <= max(parent.alpha, parent.best)) | (child.low >= child.high):

@@ -4,22 +4,14 @@ from collections import Counter
 from collections.abc import Hashable, Iterator
 from typing import Any, NamedTuple
 
-from typing_extensions import override
-
-from cgframe.compiler.front import values
-from cgframe.compiler.front.context import Context, RefusalError, Value
 from cgframe.compiler.ir import types
-from cgframe.compiler.ir.types import CHAR, WORD, Container, FixedTuple, Known, Type
-from cgframe.compiler.library.entries import Channel
-from cgframe.compiler.library.key_numbers import CHOICE, LENGTH, KeyNumbers, Path
+from cgframe.compiler.ir.types import CHAR, WORD, Channel, Type
 from cgframe.compiler.objects.catalogue import Catalogue
-from cgframe.compiler.objects.instances import can_be_instance
+from cgframe.compiler.objects.key_numbers import CHOICE, LENGTH, KeyNumbers, Path
 from cgframe.compiler.objects.marshalling import Pointer, signed
 from cgframe.compiler.objects.object_types import type_of_samples
-from cgframe.compiler.objects.records import fields_of
 from cgframe.runtime.buffers import Buffer
 
-OTHER_SIZE = "a sequence or a number has another size than the samples had"
 FIELD_WORDS = 3  # its bias, its width, and a mask of the bits beyond that
 _MAX_FIELDS = 1 << 14
 _MAX_FIXED_LENGTH = 128
@@ -31,6 +23,14 @@ class SpeculatedShape(NamedTuple):
 
     lengths: dict[Path, int]
     bitboards: dict[Path, int]  # large numbers with no sign, and how many bits they may take
+
+
+def field_table() -> Pointer:
+    """Return room for the widths of a profile's fields."""
+    memory = Buffer(8 * FIELD_WORDS * _MAX_FIELDS)
+    table = Pointer(memory.address)
+    table.memory = memory
+    return table
 
 
 class ValueProfile(Channel):
@@ -47,30 +47,14 @@ class ValueProfile(Channel):
     def __init__(self, name: str, samples: list[Any], catalogue: Catalogue) -> None:
         super().__init__(type_of_samples(catalogue, samples))
         self.name, self.samples, self.is_by_value = name, samples, True
-        self._catalogue, self._memory = catalogue, Buffer(8 * FIELD_WORDS * _MAX_FIELDS)
-        self.table = Pointer(self._memory.address)
+        self._catalogue, self.table = catalogue, field_table()
         self._fields: dict[Path, int] = {}
         self._observed: dict[tuple[Hashable, int], list[tuple[Path, int]]] = {}
         self._shapes: dict[Hashable, SpeculatedShape] = {}
 
-    @override
-    def held(self, t: Context, value: Value) -> Value:
-        if self.name and not types.is_mutable(self.first):
-            value = values.without_containers(t, value, OTHER_SIZE)
-        held = super().held(t, value)
-        for part in types.contents_of(held.type, t.inference.item_of):
-            if part is types.UNKNOWN:
-                raise RefusalError
-            if isinstance(part, Container):
-                part.item_var.root.marks.add(types.OUTLIVES)
-                if not (issubclass(part.cls, dict) and self.is_by_value):
-                    t.trace.uses.append(part.item_var)
-            if self.name and not _can_be_packed(part):
-                raise RefusalError(
-                    f"the {self.name} is or holds a {types.name_of(part)}; use numbers, strings, "
-                    "enums, plain containers, and classes of your own"
-                )
-        return held
+    def __getstate__(self) -> dict[str, object]:
+        """Leave out the samples, and all that was learned from them but the type."""
+        return vars(self) | {"samples": [], "_observed": {}, "_shapes": {}}
 
     def number_of(self, path: Path) -> int:
         return self._fields.setdefault(path, len(self._fields))
@@ -103,21 +87,21 @@ class ValueProfile(Channel):
             for path in growing:  # samples seldom show the largest numbers
                 if most[path] <= spare:
                     widths[path], spare = widths[path] + 1, spare - most[path]
-        self.table.words = self._memory.words[: FIELD_WORDS * len(widths)]
+        self.table.words = table = self.table.memory.words[: FIELD_WORDS * len(widths)]
         for path, bits in widths.items():
             low, _ = ranges.get(path, (0, 0))
             bias = low if path[-1] is CHAR else -(1 << bits - 1) if low < 0 and bits < WORD else 0
             for at, word in enumerate((bias, bits, -1 << bits)):
-                self._memory.words[FIELD_WORDS * self._fields[path] + at] = signed(word)
+                table[FIELD_WORDS * self._fields[path] + at] = signed(word)
         return words
 
     def first_width(self) -> int:
         """Return the bits of the first number that is packed."""
-        return self._memory.words[1]
+        return self.table.memory.words[1]
 
     def _layout(self, typ: Type) -> Hashable:
         """Return all that decides a value's numbers. What a container holds may yet widen."""
-        parts = types.contents_of(typ, lambda item_var: item_var.root.item)
+        parts = types.contents_of(typ)
         counts = self._catalogue.count_fields(), len(self._catalogue.originals)
         return *counts, *parts, *map(types.kind_of, parts)
 
@@ -156,9 +140,3 @@ def _least_bits(path: Path, low: int, high: int) -> int:
     bits = max(high, ~low).bit_length() + (low < 0)
     is_upper_word = isinstance(path[-1], int) and path[-1] >= WORD  # of a wide number
     return bits if is_upper_word else max(bits, 1)
-
-
-def _can_be_packed(typ: Type) -> bool:
-    if isinstance(typ, Known):
-        return typ.cls.__eq__ is object.__eq__ or can_be_instance(typ.cls)
-    return not isinstance(typ, FixedTuple) or typ.cls is tuple or fields_of(typ.cls) is not None
