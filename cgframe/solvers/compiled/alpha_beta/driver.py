@@ -59,6 +59,7 @@ class SearchDriver(Runner[SearchThread]):
         answers, pace = [], self._seconds / max(self._positions(), 1)
         while batch.has_answer():
             answers.append(batch.take_answer(pace))
+            self.table.discount_losses()
         return answers
 
     def unfinished_line(self) -> list[tuple[Any, int]]:
@@ -127,7 +128,8 @@ class SearchDriver(Runner[SearchThread]):
                 self._recover(thread)
                 self._restart_tasks()
                 return
-        self.table.grow_if_due(self._code.kernel["split"], self._threads[0].ctx)
+        if not self._batch.has_answer():
+            self.table.grow_if_due(self._code.kernel["split"], self._threads[0].ctx)
 
     def _recover(self, thread: SearchThread) -> None:
         """Supply what a halted thread lacks, or raise the error that it has met."""

@@ -40,6 +40,10 @@ class TableMemory:
         self.filled, self.lost = self.filled + view.filled, self.lost + view.lost
         view.filled = view.lost = 0
 
+    def discount_losses(self) -> None:
+        """Count earlier evictions for less, as a search ends: the next may not need its entries."""
+        self.lost -= self.lost >> 3
+
     def drop(self) -> None:
         """Free the memory, so that another table can have it."""
         self.memory = Buffer(self.layout.bucket_bytes)

@@ -9,15 +9,13 @@ from cgframe.solvers.compiled.alpha_beta.kernel import subtree_sizes, windows
 from cgframe.solvers.compiled.bridge import abi
 from cgframe.solvers.compiled.bridge.abi import INFINITY, LARGEST, Context, Node
 from cgframe.solvers.compiled.bridge.rule_calls import evaluate, halt, played
-import os
-_MOST_POSITIONS = int(os.environ.get("XB", 128))
 
 
 @machine
 def settles(ctx: Context, parent: Node, child: Node) -> bool:
     """Evaluate a child and search it. If that ends soon, pass its result up and return true."""
     first = ctx.positions
-    is_done = _search(ctx, child, first + _MOST_POSITIONS)
+    is_done = _search(ctx, child, first + subtree_sizes.most_without_a_key(ctx))
     child.size, child.depth = ctx.positions - first, parent.depth + 1
     if child.size:
         subtree_sizes.note_size(ctx, child)

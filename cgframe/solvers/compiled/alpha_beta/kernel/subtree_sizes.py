@@ -11,10 +11,8 @@ from cgframe.solvers.compiled.bridge.abi import SHALLOW, Context, Node
 _POSITION = 16  # the unit of a mean size
 _ALWAYS = 1 << 16  # the unit of a share
 _LARGEST_SIZE = 1 << 14
-import os
-_WORTH_EXPANDING = _POSITION * int(os.environ.get("XE", 64))
-_ALWAYS_KEYED = _POSITION * int(os.environ.get("XK", 32))
-_COST_OF_A_PROBE = _POSITION * _ALWAYS * int(os.environ.get("XC", 10)) // 10  # of a position
+_WORTH_EXPANDING = _POSITION * 64
+_ALWAYS_KEYED = _POSITION * 32
 
 
 @machine
@@ -41,7 +39,20 @@ def note_probe(ctx: Context, depth: int, is_hit: bool) -> None:
 def is_worth_a_key(ctx: Context, depth: int) -> bool:
     """Return whether the positions that a look in the table may spare outweigh its cost."""
     size = _mean_size(ctx, depth)
-    return size >= _ALWAYS_KEYED or size * (_ALWAYS - ctx.misses) >= _COST_OF_A_PROBE
+    return size >= _ALWAYS_KEYED or size * (_ALWAYS - ctx.misses) >= _cost_of_a_probe(ctx)
+
+
+@machine
+def most_without_a_key(ctx: Context) -> int:
+    """Return the positions after which a node that seemed small is to be looked up after all."""
+    least_keyed = min(_cost_of_a_probe(ctx) // (_ALWAYS + 1 - ctx.misses), _ALWAYS_KEYED)
+    return 2 + (least_keyed // _POSITION) ** 2 // 2
+
+
+@machine
+def _cost_of_a_probe(ctx: Context) -> int:
+    """Return the cost: 0.4 positions in the first table, and a tenth more each time it doubles."""
+    return _POSITION * _ALWAYS // 10 * max(ctx.shared_table.buckets.bit_length() - 12, 4)
 
 
 @machine
