@@ -68,7 +68,7 @@ def compiled(text: str, *linked: str, effort: Effort = "full") -> bytes:
 
 
 def _quick_passes() -> Any:
-    """Return passes that do little but put the variables in registers, which is most of the gain."""
+    """Return passes that do little but keep variables in registers, which gains the most."""
     passes = llvm.create_new_module_pass_manager()
     passes.add_always_inliner_pass()
     passes.add_sroa_pass()

@@ -143,9 +143,11 @@ def test_edits_are_never_answered_from_stale_code(write):
     for bonus, sign, value in ((1, "+", 9), (2, "+", 12), (2, "-", 0)):
         game = load_game(write("countdown.py", RULES.format(bonus=bonus, sign=sign)))
         assert solve(game, solver="compiled").value == value
+    untranslated = load_game(write("countdown.py", RULES.format(bonus=2, sign="*")))
     write("countdown.py", RULES.format(bonus=2, sign="//"))
+    assert solve(game, solver="compiled").value == 0  # the rules as they were loaded
     with pytest.raises(UnsupportedGameError, match="changed since it was loaded"):
-        solve(game, solver="compiled")
+        solve(untranslated, solver="compiled")
 
 
 @pytest.mark.slow

@@ -105,7 +105,9 @@ class Auditor:
         """Compare the count of moves, and the effects of new ones and of a few others."""
         moves = self._moves_of(state)
         self._ctx.alpha, self._ctx.beta = -_ANY, _ANY
-        is_new = self._call("evaluate" if self._compiled.has_candidates else "list_moves", root, state)
+        is_new = self._call(
+            "evaluate" if self._compiled.has_candidates else "list_moves", root, state
+        )
         if root.count != len(moves):
             raise disagreement(state, _BOTH.format(f"{len(moves)} moves", root.count))
         tried: Sequence[int] = range(len(moves))

@@ -6,9 +6,9 @@ The search of a node with the window (alpha, beta) leaves in `best`, for the pla
 - if alpha < best < beta, the exact value;
 - if best >= beta, a lower bound: value >= best, which the move at `best_index` achieves.
 
-The smallest nodes, as `subtree_sizes` judges, use no table and play each move only in its turn.
-Larger ones do that for the first move, and then expand: they look up the rest before searching any.
-The largest expand at once, as does every node of a game that does not order its own moves.
+The smallest children, as `subtree_sizes` judges, are left to `leaf_search`. A node with larger ones
+plays its first move alone, and then expands: it looks up the rest before searching any. The largest
+expand at once, as does every node of a game that does not order its own moves.
 """
 
 from cgframe.compiler.front.registry import machine
@@ -26,7 +26,14 @@ from cgframe.solvers.compiled.alpha_beta.kernel import (
 from cgframe.solvers.compiled.alpha_beta.kernel.windows import settles, settles_at_sight
 from cgframe.solvers.compiled.bridge import abi
 from cgframe.solvers.compiled.bridge.abi import INFINITY, LARGEST, SHALLOW, Context, Node
-from cgframe.solvers.compiled.bridge.rule_calls import evaluate, halt, list_moves, log, plan_of, played
+from cgframe.solvers.compiled.bridge.rule_calls import (
+    evaluate,
+    halt,
+    list_moves,
+    log,
+    plan_of,
+    played,
+)
 from cgframe.solvers.support.transposition_table import MOST_SEARCHES
 
 _POLL_EVERY = 256  # positions
