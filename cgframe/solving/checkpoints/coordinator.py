@@ -21,6 +21,7 @@ from cgframe.solving.checkpoints.records import Answer, Job, Line, Record, Repor
 from cgframe.solving.checkpoints.search import JobSearch
 
 JOB_SECONDS = 2.0
+_SHARE_WHILE_IDLE = 0.25  # of that, while other workers wait for a job to be split
 _SHARE_OF_TIME_LEFT = 0.6  # so that even a short run has something to keep
 _OVERDUE = 8  # seconds
 
@@ -114,13 +115,16 @@ class Coordinator:
         return search.proved() if search else Proved()
 
     def _hand_out(self, pool: Pool) -> None:
-        for worker in pool.workers():
-            if worker not in self._running:
-                if (job := self._job_for(worker)) is None:
-                    return
-                job = job._replace(without=self._without)
-                self._running[worker] = job, monotonic()
-                pool.start(worker, job)
+        idle, given = [worker for worker in pool.workers() if worker not in self._running], []
+        for worker in idle:
+            if (job := self._job_for(worker)) is None:
+                break
+            self._running[worker] = job._replace(without=self._without), monotonic()
+            given.append(worker)
+        share = 1 if given == idle else _SHARE_WHILE_IDLE
+        for worker in given:
+            job, _ = self._running[worker]
+            pool.start(worker, job._replace(seconds=share * job.seconds))
 
     def _job_for(self, worker: str) -> Job | None:
         while True:

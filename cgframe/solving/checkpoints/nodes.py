@@ -75,7 +75,18 @@ class Node:
         return self.bounds.narrow(max(lows), max(highs))
 
     def promote(self, edge: Edge) -> None:
-        self.order = [edge, *(other for other in self.order if other is not edge)]
+        self.order = _distinct([edge, *self.order])
+
+
+def _distinct(edges: list[Edge]) -> list[Edge]:
+    """Keep the first of any moves that must be worth the same, such as mirror images.
+
+    One table would settle the others for nothing, but another worker would search them in full.
+    """
+    first: dict[Hashable, Edge] = {}
+    for edge in edges:
+        first.setdefault((edge.child.bounds, edge.gain, edge.extra_turn), edge)
+    return [*first.values()]
 
 
 class Nodes:
@@ -116,5 +127,5 @@ class Nodes:
                 if (edge := edges.get(format_move(rules.game, state, move))) is None:
                     raise illegal_move_error(state, move, is_hinted=True)
                 order.append(edge)
-        node.edges, node.order = edges, order
+        node.edges, node.order = edges, _distinct(order)
         return edges
