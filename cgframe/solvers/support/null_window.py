@@ -50,7 +50,7 @@ def target_between(low: int, high: int, tests: int, positions: int) -> int:
     A test far from the value is soon decided, so the first ones close in from the ends. But most
     values lie near 0, and the rest of the tests step outwards from there before they halve.
     """
-    is_cheap = tests < 2 or (tests < 4 and positions < _CHEAP_POSITIONS)
+    is_cheap = tests == 0 or (tests < 4 and positions < _CHEAP_POSITIONS)
     if low < 0 <= high:
         is_cheap &= tests > 0 or high - low > _NARROW
         return (high if high > -low else low) * 2 // 3 + 1 if is_cheap else 0

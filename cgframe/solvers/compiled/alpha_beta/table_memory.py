@@ -57,7 +57,7 @@ class TableMemory:
         if not self._may_grow:
             return INFINITY, INFINITY
         entries = self.layout.ways * self._buckets
-        return entries // 2, 2 * entries
+        return entries * 3 // 4, 2 * entries
 
     def grow_if_due(self, split: Callable[..., int], ctx: Context) -> None:
         """Enlarge the table if it is past its limits. An interrupt only loses some entries."""

@@ -15,7 +15,7 @@ from cgframe.solvers.compiled.bridge.threads import ThreadGroup
 Thread = TypeVar("Thread", bound=ThreadMemory)
 
 _AUDIT_SHARE = 0.02  # of the time, for states that are sampled as the kernel goes
-_SPECIALIZE_AFTER = 0.2  # seconds of work
+_SPECIALIZE_AFTER = 0.05  # seconds of work
 TOO_LARGE = "a gain or value overflows the 61 bits of the compiled search"
 
 
