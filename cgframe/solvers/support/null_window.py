@@ -8,8 +8,9 @@ from cgframe.game.model import Move
 from cgframe.runtime.limits import Meter
 
 GENTLE_TESTS = 10  # after these, the strides grow: a value far from 0 must be reached quickly too
-_CHEAP_POSITIONS = 10_000
+_CHEAP_POSITIONS = 5_000
 _NARROW = 20  # no test in such a range is far from the value
+_WIDE = 50  # in a narrower range, each step towards the value costs much more
 
 
 def narrow(
@@ -50,10 +51,11 @@ def target_between(low: int, high: int, tests: int, positions: int) -> int:
     A test far from the value is soon decided, so the first ones close in from the ends. But most
     values lie near 0, and the rest of the tests step outwards from there before they halve.
     """
-    is_cheap = tests == 0 or (tests < 4 and positions < _CHEAP_POSITIONS)
+    is_cheap = tests == 0 or (tests < 8 and positions < _CHEAP_POSITIONS)
     if low < 0 <= high:
         is_cheap &= tests > 0 or high - low > _NARROW
-        return (high if high > -low else low) * 2 // 3 + 1 if is_cheap else 0
+        end, steps = high if high > -low else low, 3 if high - low > _WIDE else 5
+        return end * (steps - 1) // steps + 1 if is_cheap else 0
     if not is_cheap and tests < GENTLE_TESTS:
         if 0 <= 2 * low < high:
             return low + 1
