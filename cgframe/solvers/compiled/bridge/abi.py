@@ -170,7 +170,8 @@ class Context(Struct):
     limit: int
     source: int  # the state to copy
     is_audit: int
-    alpha: int  # `evaluate` lists the candidate moves too, if the bounds reach into this window
+    wants_bounds: int  # from `evaluate`
+    alpha: int  # the window for which it is to list the candidate moves
     beta: int
     low: int  # the bounds that it gives back
     high: int

@@ -20,7 +20,7 @@ _CHILDREN_SAMPLED = 3  # besides those that took a new branch
 _MOST_TRIED = 1000  # moves
 _GAIN = Node.offset_of("gain")
 _FIRST_ROOM = 1 << 20
-_ANY = (1 << 63) - 1  # a window that even clamped bounds reach into
+_WIDEST = (1 << 63) - 1
 _BOTH = "Python gives {}, and the compiled code {}"
 
 
@@ -104,7 +104,9 @@ class Auditor:
     def _compare_moves(self, root: Node, state: Any, index: int | None) -> None:
         """Compare the count of moves, and the effects of new ones and of a few others."""
         moves = self._moves_of(state)
-        self._ctx.alpha, self._ctx.beta = -_ANY, _ANY
+        # The kernels ask for the moves both with the bounds and without them.
+        self._ctx.wants_bounds = self._random.getrandbits(1)
+        self._ctx.alpha, self._ctx.beta = -_WIDEST, _WIDEST
         is_new = self._call(
             "evaluate" if self._compiled.has_candidates else "list_moves", root, state
         )
@@ -151,7 +153,7 @@ class Auditor:
     def _compare_hints(self, node: Node, state: Any) -> bool:
         """Compare the final gain, or the bounds and key. Return whether the game goes on."""
         words, *wanted = self._hints_in_python(state)
-        self._ctx.alpha, self._ctx.beta = _ANY, -_ANY
+        self._ctx.wants_bounds, self._ctx.alpha, self._ctx.beta = True, INFINITY, -INFINITY
         self._call("evaluate", node, state)
         found = [_clamped(self._ctx.low), _clamped(self._ctx.high)][: 1 + node.count]
         if node.count and self._compiled.has_keys:

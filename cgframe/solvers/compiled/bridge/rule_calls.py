@@ -56,7 +56,7 @@ def evaluate(ctx: Context, node: Node, alpha: int = INFINITY, beta: int = -INFIN
     If the bounds do not settle a search with this window, it may get its moves too.
     """
     node.hash = node.meta = node.claim = node.moves = 0
-    ctx.alpha, ctx.beta = alpha, beta
+    ctx.wants_bounds, ctx.alpha, ctx.beta = True, alpha, beta
     call_rule(ctx, plan_of(ctx).evaluate, node, node)
     low, high = ctx.low, ctx.high
     if low >= LARGEST or high <= -LARGEST or not -LARGEST < node.gain < LARGEST:
@@ -100,6 +100,6 @@ def list_moves(ctx: Context, node: Node) -> None:
 @machine
 @shared
 def _list_moves(ctx: Context, node: Node) -> None:
-    plan, ctx.alpha, ctx.beta = plan_of(ctx), -INFINITY, INFINITY
+    plan, ctx.wants_bounds = plan_of(ctx), False
     call_rule(ctx, plan.evaluate if plan.is_hinted else plan.list_moves, node, node)
     ctx.cost += not plan.is_hinted and _COST_OF_A_CHILD + node.count >> 1

@@ -147,35 +147,35 @@ def play_move(game: Any, state: Any, move: Any) -> Played:
 def evaluate(game: Methods, ctx_address: int, node_address: int) -> None:
     """Give the context a node's bounds, and set the node's count to whether the game goes on.
 
-    The candidate moves are listed in the same call if the context's window needs them. Both hints
-    tend to work out the same things from the state, and LLVM then does that only once.
+    Its candidate moves are listed too, if the bounds reach into the context's window or are not
+    wanted. In one call, LLVM works out only once what they have in common with the legal moves.
     """
     begin()
     ctx, node = Context(ctx_address), Node(node_address)
     state, key_end = _lend(game, ctx, node)
-    goes_on, low, high = _bounds(game, state)
-    node.count, ctx.low, ctx.high = goes_on, low, high
-    _require_restored(game, ctx, state, key_end)
-    if game.candidate_moves is not None and goes_on and (low < ctx.beta) & (high > ctx.alpha):
-        _keep_moves(game, ctx, node, game.candidate_moves(state), state, key_end)
-
-
-@machine
-def _bounds(game: Methods, state: Any) -> tuple[bool, int, int]:
-    """Return whether the game goes on, and the bounds on its value."""
     if game.lent is None:
         goes_on = gives_items(game.legal_moves, state)
     else:  # rules that were broken off would not undo their changes
         goes_on = has_items(tuple(game.legal_moves(state)))
+    if game.candidate_moves is None or ctx.wants_bounds:
+        node.count, (ctx.low, ctx.high) = goes_on, _bounds(game, state, goes_on)
+        goes_on &= (ctx.low < ctx.beta) & (ctx.high > ctx.alpha)
+    _require_restored(game, ctx, state, key_end)
+    if game.candidate_moves is not None and goes_on:
+        _keep_moves(game, ctx, node, game.candidate_moves(state), state, key_end)
+
+
+@machine
+def _bounds(game: Methods, state: Any, goes_on: bool) -> tuple[int, int]:
     if not goes_on:
         final = 0 if game.final_gain is None else as_word(game.final_gain(state))
-        return False, final, final
+        return final, final
     if game.value_bounds is None:
-        return True, -INFINITY, INFINITY
+        return -INFINITY, INFINITY
     low, high = game.value_bounds(state)
     if index(low) > index(high):
         raise ValueError
-    return True, as_word(low), as_word(high)
+    return as_word(low), as_word(high)
 
 
 @machine
