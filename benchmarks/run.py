@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -92,24 +93,35 @@ def on_one_thread_and_all(command: str, text: str) -> list[Program]:
     return [ours("one thread", f"{command} --threads 1", text), ours("all cores", command, text)]
 
 
+def with_first_run(command: str, text: str) -> list[Program]:
+    one, every = on_one_thread_and_all(command, text)
+    return [one, every, replace(one, label="one thread, first run", is_cold=True, seconds=[])]
+
+
 def kalah(_: str | None) -> tuple[list[Program], str]:
     text = "4 4 4 4 4 4 0 4 4 4 4 4 4 0\n"
-    return on_one_thread_and_all("solve kalah --set capture=empty --memory-limit 1G", text), text
+    return with_first_run("solve kalah --set capture=empty --memory-limit 1G", text), text
 
 
 def connect_four(text: str | None) -> tuple[list[Program], str]:
     text = text or inputs.played("connect-four", 200, 14, "")
-    return on_one_thread_and_all("solve connect-four", text), text
+    return with_first_run("solve connect-four", text), text
 
 
 def othello(text: str | None) -> tuple[list[Program], str]:
     text = text or inputs.played("othello", 20, 44, " ")
-    return on_one_thread_and_all("solve othello", text), text
+    return with_first_run("solve othello", text), text
 
 
 def tiny(_: str | None) -> tuple[list[Program], str]:
     text = inputs.small_kalah(100_000)
     return [ours(name, f"solve kalah --solver {name}", text) for name in ("auto", "memo")], text
+
+
+def loading(_: str | None) -> tuple[list[Program], str]:
+    """Loading the compiled code is nearly all that `compiled` adds to this job."""
+    command = "solve othello --start --set rows=3 --set cols=4 --solver"
+    return [ours(name, f"{command} {name}") for name in ("memo", "compiled")], ""
 
 
 def cold(_: str | None) -> tuple[list[Program], str]:
@@ -150,7 +162,7 @@ WORKS: dict[str, Work] = {
     work.__name__.replace("_", "-"): work
     for work in (
         *(gems, start_up, scaling, tiny, plain, triangles, plugin),
-        *(kalah, connect_four, othello, cold, boxes),
+        *(kalah, connect_four, othello, loading, cold, boxes),
         *(rook, morris, coins, kayles),
     )
 }

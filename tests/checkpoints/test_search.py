@@ -13,6 +13,7 @@ from cgframe.game.rules import Rules
 from cgframe.runtime.budget import Budget
 from cgframe.solvers.support import splittable
 from cgframe.solving.checkpoints import search
+from cgframe.solving.checkpoints.nodes import Nodes
 from cgframe.solving.checkpoints.records import Job
 from cgframe.solving.checkpoints.search import JobSearch
 from cgframe.solving.checkpoints.worker import Worker
@@ -101,6 +102,14 @@ def test_a_game_deeper_than_the_splits(short_jobs, monkeypatch):
 def test_a_cycle_among_jobs_is_an_error(short_jobs):
     with pytest.raises(GameError, match="cycle"):
         answer(short_jobs, Line(12, loop=10), positions=3)
+
+
+def test_mirror_images_are_one_job():
+    nodes = Nodes(rules := Rules(load_game("connect-four")))
+    edges = nodes.split(root := nodes.of(rules.initial_state()))
+    assert len(edges) == 7 and sorted(edge.name for edge in root.order) == ["1", "2", "3", "4"]
+    root.promote(edges["7"])
+    assert [edge.name for edge in root.order] == ["7", "4", "3", "2"]
 
 
 def test_a_worker_leaves_the_others_as_high_up_as_it_may():

@@ -109,6 +109,14 @@ def test_the_order_that_pays_is_kept(name, options, most_positions, counts_repli
     assert bool(solver._driver._threads[0].ctx.order & abi.BY_REPLIES) == counts_replies
 
 
+def test_the_table_does_not_grow_for_many_small_searches():
+    solver = Compiled(Maze(1, 12, 10**6, 4, 1), Limits(threads=1))
+    first = solver._driver.table.memory.size
+    solutions = list(solver.solve_each((0, label) for label in range(3000)))
+    assert sum(solution.stats.positions for solution in solutions) > 1_000_000
+    assert solver._driver.table.memory.size == first
+
+
 @pytest.mark.slow
 def test_a_search_is_the_same_whatever_memory_is_free():
     game = load_game("kalah", pits=5, seeds=3)

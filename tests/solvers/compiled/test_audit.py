@@ -73,6 +73,19 @@ def test_a_fault_in_one_state_of_a_million(faulty_compiler, where, threads):
 
 
 @pytest.mark.slow
+class HintedNeedle(Needle):
+    def candidate_moves(self, state):
+        return (
+            [0] * (1234 // 1000) if self.is_rare(state, "candidates") else self.legal_moves(state)
+        )
+
+
+@pytest.mark.parametrize("where", ["gain", "candidates"])
+def test_a_fault_that_only_the_leaf_search_meets(faulty_compiler, where):
+    with pytest.raises(DisagreementError, match=str(RARE)):
+        solve(HintedNeedle(where), solver="compiled", threads=1)
+
+
 def test_the_same_game_compiles_rightly_without_the_fault():
     assert solve(Needle(), solver="compiled").value == 1234
 

@@ -18,7 +18,7 @@ from cgframe import Limits, UnsupportedGameError, solve
 from cgframe.runtime import children, native
 from cgframe.runtime.limits import Meter
 from cgframe.solvers.compiled.alpha_beta.solver import Compiled
-from cgframe.solvers.compiled.bridge import code_cache
+from cgframe.solvers.compiled.bridge import code_cache, compile_process
 from cgframe.solvers.compiled.bridge.linking import LinkedCode
 from games import CoinRow
 
@@ -176,3 +176,9 @@ def test_code_is_not_cached_under_the_name_of_other_sources(empty_cache, monkeyp
     with pytest.raises(UnsupportedGameError, match="own files have changed"):
         code_cache.build_of(SEVEN).code(Meter(Limits(60)))
     assert not os.listdir(tmp_path)
+
+
+def test_a_kernel_is_translated_once(monkeypatch):
+    text = compile_process.kernel_text(Compiled.kernel)
+    monkeypatch.setattr("cgframe.compiler.translation.translate", None)
+    assert compile_process.kernel_text(Compiled.kernel) == text and "@solve(" in text
