@@ -61,17 +61,18 @@ def code_digest(*games: object, methods: Collection[str] = _RULES, also: object 
 
     Take it before the games are played, since a game may keep what it has worked out.
     """
-    return reach.hexdigest() if (reach := reach_of(games, methods, also, imports=True)) else None
+    return reach.hexdigest() if (reach := reach_of(games, methods, also, runs_code=True)) else None
 
 
 def reach_of(
-    games: Sequence[object], methods: Collection[str], also: object, *, imports: bool
+    games: Sequence[object], methods: Collection[str], also: object, *, runs_code: bool
 ) -> "Reach | None":
     """Return all that some methods of the games can reach, unless a part of it cannot be read.
 
-    Without `imports`, a module that a function would import cannot be read unless it is loaded.
+    Without `runs_code`, a module that a function would import cannot be read unless it is loaded,
+    and a cached property is left out unless it has been worked out.
     """
-    reach = Reach({*methods, *_ALWAYS_NAMED}, {*map(id, games)}, imports=imports)
+    reach = Reach({*methods, *_ALWAYS_NAMED}, {*map(id, games)}, runs_code=runs_code)
     try:
         reach.add(sys.implementation.cache_tag, games, also)
     except Exception:  # a game's own properties may raise anything
@@ -87,8 +88,8 @@ class Reach:
             Where two digests are equal, the objects at the same place are alike.
     """
 
-    def __init__(self, names: set[str], game_ids: set[int], *, imports: bool) -> None:
-        self._imports = imports
+    def __init__(self, names: set[str], game_ids: set[int], *, runs_code: bool) -> None:
+        self._runs_code = runs_code
         self._digest, self._names, self._game_ids = hashlib.sha256(), names, game_ids
         self.objects: list[object] = []
         self._numbers: dict[int, int] = {}  # by id
@@ -194,7 +195,7 @@ class Reach:
                 if numpy and (found is numpy.load or (found is numpy and "load" in part.co_names)):
                     raise _UnreadableError
             if dis.opmap["IMPORT_NAME"] in part.co_code[::2]:
-                yield from _imported_by(part, scope, self._imports)
+                yield from _imported_by(part, scope, self._runs_code)
 
     def _module_parts(self, module: ModuleType) -> Iterator[object]:
         if _is_library(module.__name__):
@@ -217,7 +218,7 @@ class Reach:
             if is_method == is_special or (is_method and _has_hooks(cls)):
                 yield name, member
             else:
-                yield name * is_method  # that it is there may matter, as to a protocol
+                yield from [name] * is_method  # that it is there may matter, as to a protocol
                 self._unnamed.append((cls, name, partial(vars(cls).get, name)))
 
     def _instance_parts(self, thing: object) -> Iterator[object]:
@@ -239,12 +240,21 @@ class Reach:
                 kind is MemberDescriptorType and "__getattr__" in members  # as attrs caches
             )
             if is_cached and (id(thing) in self._game_ids or cls.__module__.startswith("cgframe.")):
-                self._unnamed.append((thing, name, partial(getattr, thing, name, None)))
+                read = getattr if self._runs_code else _held
+                self._unnamed.append((thing, name, partial(read, thing, name, None)))
             elif kind is MemberDescriptorType and not name.startswith("__"):
                 with suppress(AttributeError):
                     yield name, members[name].__get__(thing)
             elif name in getattr(thing, "__dict__", ()):
                 yield name, vars(thing)[name]
+
+
+def _held(thing: object, name: str, default: object) -> object:
+    """Return a cached property's value, if it has one yet."""
+    with suppress(AttributeError):
+        if isinstance(slot := getattr(type(thing), name), MemberDescriptorType):
+            return slot.__get__(thing)
+    return getattr(thing, "__dict__", {}).get(name, default)
 
 
 @lru_cache(maxsize=1024)

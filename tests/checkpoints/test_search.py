@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from cgframe import Case, GameError, Limits, load_game, load_solver, solve
 from cgframe.errors import Proved
+from cgframe.game.optional import without_hints
 from cgframe.game.rules import Rules
 from cgframe.runtime.budget import Budget
 from cgframe.solvers.support import splittable
@@ -113,7 +114,7 @@ def test_mirror_images_are_one_job():
 
 
 def test_a_worker_leaves_the_others_as_high_up_as_it_may():
-    game = load_game("connect-four", rows=4, cols=4)
+    game = without_hints(load_game("connect-four", rows=4, cols=4), ["table_key"])
     tree = JobSearch(1, Case.opening(game), Rules(game), "any")
     target = tree.job_for({}, [], 1, speculates=False).target
     refuted = {"1": (1 - target, None)}

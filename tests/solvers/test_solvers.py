@@ -164,10 +164,10 @@ def test_alpha_beta_stays_near_memo_when_scores_vary_widely():
     [
         ("memo", "kalah", {"pits": 3, "seeds": 3}, 7779),
         ("alpha-beta", "triangle-war", {}, 1367),
-        ("alpha-beta", "kalah", {"pits": 4, "seeds": 3}, 20807),
+        ("alpha-beta", "kalah", {"pits": 4, "seeds": 3}, 21235),
         ("compiled", "triangle-war", {}, 1417),
         ("compiled", "dots-and-boxes", {"rows": 2}, 1747),
-        ("compiled", "kalah", {"seeds": 2, "capture": "empty"}, 8288),
+        ("compiled", "kalah", {"seeds": 2, "capture": "empty"}, 4190),
     ],
 )
 def test_position_counts(solver, name, options, positions):

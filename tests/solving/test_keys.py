@@ -198,7 +198,7 @@ def test_what_has_no_layout(states):
 
 
 class Unoptimized:
-    def __init__(self, text, user):
+    def __init__(self, text, **_):
         self.code = lambda _: native.Code(native.compiled(text, effort="none"))
 
 

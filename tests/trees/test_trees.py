@@ -97,7 +97,7 @@ def test_boards_are_drawn(name):
 
 
 def test_a_picture_keeps_the_pass_with_the_best_line():
-    tree = search_tree(load_game("othello", rows=4, cols=4), solver="alpha-beta")
+    tree = search_tree(load_game("connect-four", rows=4, cols=4), solver="alpha-beta")
     assert not any(root.is_best for root in tree.passes[-3:]) and "★" in tree.svg()
 
 

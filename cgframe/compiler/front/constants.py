@@ -89,7 +89,7 @@ def const_eval(t: Context, key: Hashable, ask: Callable[[], object]) -> Any:
     return answer[0]
 
 
-def compute(t: Context, call: "partial[object]") -> object:
+def compute(t: Context, call: "partial[Any]") -> object:
     """Make a call that may run the user's code, and note what came of it for the module."""
     try:
         outcome = call()
@@ -100,7 +100,7 @@ def compute(t: Context, call: "partial[object]") -> object:
     return outcome
 
 
-def computed(t: Context, key: Hashable, call: "partial[object]") -> Any:
+def computed(t: Context, key: Hashable, call: "partial[Any]") -> Any:
     return const_eval(t, key, lambda: compute(t, call))
 
 

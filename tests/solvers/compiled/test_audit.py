@@ -16,6 +16,7 @@ from cgframe import (
 )
 from cgframe.compiler.front import expressions
 from cgframe.compiler.front.constants import constant
+from cgframe.solvers.compiled.bridge.translation_cache import TranslationCache
 from cgframe.testing import check_game
 from games import CoinRow
 
@@ -30,6 +31,8 @@ def faulty_compiler(monkeypatch):
         return constant(t, 4321 if node.value == 1234 else node.value, written=True)
 
     monkeypatch.setitem(expressions._EVALUATORS, ast.Constant, literal)
+    for name in ("read", "write"):  # the cache cannot tell this compiler from the real one
+        monkeypatch.setattr(TranslationCache, name, lambda *_: None)
 
 
 @attrs.frozen

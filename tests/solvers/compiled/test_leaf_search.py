@@ -1,5 +1,7 @@
 """The search next to the leaves, on trees where the table never helps, so that it does the most."""
 
+import sys
+
 import attrs
 import pytest
 from hypothesis import given, settings
@@ -72,3 +74,14 @@ def test_most_positions_of_a_tree_are_not_stored():
 def test_a_rare_fault_beside_the_leaves(ending, error, said):
     with pytest.raises(error, match=said):
         solve(Tree(1, 1, 22, ending), solver="compiled", threads=1)
+
+
+class Unbounded(Tree):
+    def value_bounds(self, state):
+        return sys.maxsize, sys.maxsize
+
+
+def test_the_largest_bounds_are_refused_after_their_audit():
+    for seed in range(4):
+        with pytest.raises(UnsupportedGameError, match="overflows"):
+            solve(Unbounded(seed, 1), solver="compiled")

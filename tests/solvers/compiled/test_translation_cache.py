@@ -143,6 +143,19 @@ def test_a_module_that_the_rules_never_import_is_not_run(rules, write):
     assert solve(load_game(rules(source=source)), solver="compiled").value == 0
 
 
+def test_a_cached_property_that_the_rules_never_read_is_not_run(rules):
+    source = RULES + "    @functools.cached_property\n    def value(self): raise SystemExit\n"
+    assert solve(load_game(rules(source=source)), solver="compiled").value == 0
+
+
+def test_a_cached_property_that_only_the_translator_has_read_is_asked_again(rules, is_kept):
+    source = RULES.replace("99 + <hint>", "99 + self.slack")
+    source += "    @functools.cached_property\n    def slack(self): return <slack>\n"
+    solve(load_game(rules(source=source)), solver="compiled")
+    assert is_kept(load_game(rules(source=source)))
+    assert not is_kept(load_game(rules("slack", source)))
+
+
 class Board:
     def __init__(self):
         self.left, self.pot = 5, 0

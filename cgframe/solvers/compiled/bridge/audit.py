@@ -20,7 +20,6 @@ _CHILDREN_SAMPLED = 3  # besides those that took a new branch
 _MOST_TRIED = 1000  # moves
 _GAIN = Node.offset_of("gain")
 _FIRST_ROOM = 1 << 20
-_WIDEST = (1 << 63) - 1
 _BOTH = "Python gives {}, and the compiled code {}"
 
 
@@ -105,8 +104,11 @@ class Auditor:
         """Compare the count of moves, and the effects of new ones and of a few others."""
         moves = self._moves_of(state)
         # The kernels ask for the moves both with the bounds and without them.
-        self._ctx.wants_bounds = self._random.getrandbits(1)
-        self._ctx.alpha, self._ctx.beta = -_WIDEST, _WIDEST
+        ctx = self._ctx
+        ctx.alpha, ctx.beta = -INFINITY, INFINITY
+        ctx.wants_bounds = (
+            self._random.getrandbits(1) and ctx.low < ctx.beta and ctx.high > ctx.alpha
+        )
         is_new = self._call(
             "evaluate" if self._compiled.has_candidates else "list_moves", root, state
         )

@@ -40,7 +40,7 @@ class TranslationCache:
         names = (*_RULES, *SEARCH_HINTS) if samples.is_hinted else _RULES
         methods = [find_optional(game, name) for name in names]
         forms = [*map(_outline, forms_of(samples, catalogue))]
-        self._reach = reach = reach_of([game], names, (methods, forms), imports=False)
+        self._reach = reach = reach_of([game], names, (methods, forms), runs_code=False)
         codes = [each for each in reach.objects if type(each) is CodeType] if reach else []
         lines = [  # which the reason for a stop may give
             (os.path.basename(code.co_filename), code.co_firstlineno, code.co_linetable)

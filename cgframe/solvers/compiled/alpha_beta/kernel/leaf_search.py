@@ -10,6 +10,8 @@ from cgframe.solvers.compiled.bridge import abi
 from cgframe.solvers.compiled.bridge.abi import INFINITY, LARGEST, Context, Node
 from cgframe.solvers.compiled.bridge.rule_calls import evaluate, halt, played
 
+_MOST_LEAVES = 1024
+
 
 @machine
 def settles(ctx: Context, parent: Node, child: Node) -> bool:
@@ -29,8 +31,8 @@ def settles(ctx: Context, parent: Node, child: Node) -> bool:
 @machine
 def _search(ctx: Context, root: Node, last: int) -> bool:
     """Search a new node, and return whether that ends before the positions reach `last`."""
-    node = root
-    while ctx.positions < last:
+    node, last_leaf = root, ctx.leaves + _MOST_LEAVES
+    while (ctx.positions < last) & (ctx.leaves < last_leaf):
         node.alpha, node.beta = windows.for_child(node.parent, node)
         evaluate(ctx, node, node.alpha, node.beta)
         if node.moves:
