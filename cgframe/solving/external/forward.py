@@ -8,16 +8,18 @@ finds many of them in memory, and they are then expanded as one.
 from functools import reduce
 from itertools import chain
 from operator import or_
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import attrs
 import numpy as np
+from numpy.typing import NDArray
 
 from cgframe.solving.external.expansion import GOES_ON, Expansion, digest_of, gathered, worth_of
 from cgframe.solving.external.frames import (
     Buffer,
     Columns,
     Frame,
+    Scratch,
     extent,
     keys_in,
     length,
@@ -30,13 +32,14 @@ from cgframe.solving.external.runs import (
     grouped,
     is_first_of_its_kind,
     matches,
+    places_in,
     places_of,
     quantiles,
     write_run,
 )
 from cgframe.solving.external.tasks import Map, Task
 from cgframe.solving.external.workers import Worker
-from cgframe.solving.keys.bits import as_number
+from cgframe.solving.keys.bits import Keys, Numbers, as_number
 
 _FIRST_SMALL_LAYER, _LAYERS_TO_DOUBLE = 1 << 12, 10  # so that a long game has few pieces
 _LEAST_SHARED = 1 << 15  # rows; fewer are not worth another worker
@@ -192,24 +195,33 @@ def merge(
         states["rest"] = np.empty(len(keys), rest.dtype)
         for batch in scratch.batches((frame.only("key", "rest") for frame in edges), worker.block):
             states["rest"][np.searchsorted(keys, batch["key"])] = batch["rest"]
-    owner = np.full(len(keys), len(old), np.min_scalar_type(len(old)))
-    place = np.empty(len(keys), np.int64)
-    for number, frame in enumerate(old):
-        mine, theirs = matches(keys, scratch.mapped(frame, "key"))
-        owner[mine], place[mine] = number, theirs
+    owner, place = _holders(scratch, keys, old)
     new = np.flatnonzero(owner == len(old))
     place[new] = np.arange(len(new))
     with scratch.writer() as out:
         moves = (frame.only("key", "parent", "code") for frame in edges if "code" in frame.columns)
         for batch in scratch.batches(moves, worker.block):
             worker.check()
-            at = np.searchsorted(keys, batch.pop("key"))
+            at = places_in(keys, (batch := _sorted(batch)).pop("key"))
             by_owner = grouped(owner[at], batch | {"child": place[at]})
             links += [(number, out.add(columns)) for number, columns in by_owner]
     with scratch.writer() as out:
         return Merged(
             write_run(out, select(states, new), worker.block) if len(new) else None, links
         )
+
+
+def _holders(scratch: Scratch, keys: Keys, old: list[Frame]) -> tuple[NDArray[Any], Numbers]:
+    """Return which old piece holds each key, or one past the last for none, and its place there."""
+    owner = np.full(len(keys), len(old), np.min_scalar_type(len(old)))
+    place, rows = np.empty(len(keys), np.int64), np.arange(len(keys))
+    for number in reversed(range(len(old))):  # the newest hold the most
+        mine, theirs = matches(keys, scratch.mapped(old[number], "key"))
+        owner[rows[mine]], place[rows[mine]] = number, theirs
+        if len(mine) > len(keys) // 16:  # enough to be worth leaving out of the next searches
+            is_left = owner[rows] == len(old)
+            keys, rows = keys.compress(is_left), rows.compress(is_left)
+    return owner, place
 
 
 def explore(worker: Worker, pieces: list[Run], newest: int, small: int) -> Run | None:

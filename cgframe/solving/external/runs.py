@@ -80,6 +80,14 @@ def distinct(values: NDArray[Any]) -> NDArray[Any]:
     return ordered[is_first_of_its_kind(ordered)]
 
 
+def places_in(keys: Keys, ordered: Keys) -> Numbers:
+    """Return where some sorted keys lie among others, searching only once for each."""
+    starts = np.flatnonzero(is_first_of_its_kind(ordered))
+    return np.repeat(
+        np.searchsorted(keys, ordered.take(starts)), np.diff(starts, append=len(ordered))
+    )
+
+
 def matches(one: Keys, other: Keys) -> tuple[Numbers, Numbers]:
     """Return the places, in each of two sorted arrays of distinct keys, of those that both hold."""
     if not (len(one) and len(other)):
