@@ -1,5 +1,6 @@
 """Columns of numbers in scratch files, which are written once and never changed."""
 
+import io
 import mmap
 import os
 import re
@@ -193,11 +194,14 @@ class Scratch:
         file, dtype, offset, *_ = frame.columns[name]
         if not (file and frame.rows):
             return np.broadcast_to(np.zeros(1, dtype), frame.rows)
-        if not FILE_NAME.fullmatch(file):
-            raise FileNotFoundError(file)
-        with open(os.path.join(self.folder, file), "rb", buffering=0) as stream:
+        with self._opened(file) as stream:
             pages = mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ)
         return np.frombuffer(pages, dtype, frame.rows, offset)
+
+    def _opened(self, file: str) -> io.BufferedReader:
+        if not FILE_NAME.fullmatch(file):
+            raise FileNotFoundError(file)
+        return open(os.path.join(self.folder, file), "rb")
 
     def take(self, frame: Frame, name: str, rows: Numbers) -> Numbers:
         """Return some rows of a column of numbers."""
@@ -216,17 +220,21 @@ class Scratch:
         array, start = np.empty(rows, columns[0].dtype if name in _KEYS else np.int64), 0
         for frame, column in zip(frames, columns, strict=True):
             part, start = array[start : start + frame.rows], start + frame.rows
-            if column.base:
-                np.add(
-                    self.mapped(frame, name),
-                    column.base,
-                    out=part,
-                    dtype=np.int64,
-                    casting="unsafe",
-                )
+            if not column.file:
+                part[:] = column.base
+            elif name in _KEYS:
+                self._read_into(part, column)
             else:
-                part[:] = self.mapped(frame, name)
+                self._read_into(stored := np.empty(frame.rows, column.dtype), column)
+                np.add(stored, column.base, out=part, dtype=np.int64, casting="unsafe")
         return array
+
+    def _read_into(self, array: NDArray[Any], column: Column) -> None:
+        """Read a whole column, which costs less than mapping it."""
+        with self._opened(column.file) as stream:
+            stream.seek(column.offset)
+            if stream.readinto(array.view(np.uint8).data) != array.nbytes:
+                raise OSError(f"the scratch file {column.file} has been cut short")
 
     def batches(self, frames: Iterable[Frame], size: int) -> Iterator[Columns]:
         """Yield the rows of some frames, no more than so many at a time."""
