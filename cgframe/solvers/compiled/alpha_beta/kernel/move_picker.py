@@ -50,7 +50,7 @@ def expand(ctx: Context, node: Node) -> None:
                 return
         for place in range(end - start >> 3):  # only requests made back to back overlap well
             transposition_table.fetch(ctx, Node(load(start, place)))
-        if end > start and subtree_sizes.lists_while_waiting(ctx):  # while the buckets come
+        if end > start and subtree_sizes.is_mostly_missed(ctx):  # while the buckets come
             list_moves(ctx, Node(load(start, 0)))
         for place in range(end - start >> 3):
             transposition_table.probe(ctx, child := Node(load(start, place)))

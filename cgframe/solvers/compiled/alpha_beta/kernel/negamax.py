@@ -123,7 +123,7 @@ def _next_child(ctx: Context, node: Node) -> Node:
             if settles_at_sight(ctx, node, child):
                 continue
             transposition_table.make_key(ctx, child)
-            if subtree_sizes.lists_while_waiting(ctx):
+            if subtree_sizes.is_mostly_missed(ctx):
                 transposition_table.fetch(ctx, child)
                 list_moves(ctx, child)  # while its bucket comes
             transposition_table.probe(ctx, child)

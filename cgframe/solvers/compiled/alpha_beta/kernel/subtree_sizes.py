@@ -13,7 +13,6 @@ _ALWAYS = 1 << 16  # the unit of a share
 _LARGEST_SIZE = 1 << 14
 _WORTH_EXPANDING = _POSITION * 64
 _ALWAYS_KEYED = _POSITION * 32
-_SLOW_BUCKETS = 1 << 20
 
 
 @machine
@@ -62,9 +61,6 @@ def is_worth_expanding(ctx: Context, depth: int) -> bool:
 
 
 @machine
-def lists_while_waiting(ctx: Context) -> bool:
-    """Return whether to list a node's moves before the table has said that they are needed.
-
-    That pays if they mostly are, or if the table is so large that the wait for it is long.
-    """
-    return ctx.misses > _ALWAYS * 7 // 10 or ctx.table.buckets >= _SLOW_BUCKETS
+def is_mostly_missed(ctx: Context) -> bool:
+    """Return whether to list a node's moves before the table has said that they are needed."""
+    return ctx.misses > _ALWAYS * 7 // 10
