@@ -124,13 +124,6 @@ def loading(_: str | None) -> tuple[list[Program], str]:
     return [ours(name, f"{command} {name}") for name in ("memo", "compiled")], ""
 
 
-def cold(_: str | None) -> tuple[list[Program], str]:
-    """Compiling is nearly all of this job."""
-    program = ours("cgframe", "solve kalah --start --set seeds=2 --solver compiled")
-    program.is_cold = True
-    return [program], ""
-
-
 def boxes(_: str | None) -> tuple[list[Program], str]:
     return [ours("cgframe", "solve dots-and-boxes --memory-limit 4G", "4x4\n")], "4x4\n"
 
@@ -162,7 +155,7 @@ WORKS: dict[str, Work] = {
     work.__name__.replace("_", "-"): work
     for work in (
         *(gems, start_up, scaling, tiny, plain, triangles, plugin),
-        *(kalah, connect_four, othello, loading, cold, boxes),
+        *(kalah, connect_four, othello, loading, boxes),
         *(rook, morris, coins, kayles),
     )
 }
