@@ -8,7 +8,7 @@ from cgframe.errors import InputError
 _SEPARATORS = r',;|()\[\]{}<>"'
 GAP = re.compile(rf"[\s{_SEPARATORS}]")
 WORD = re.compile(rf"[^\s{_SEPARATORS}]+")
-QUOTED = r'"(?:[^"\\\n]++|\\.)*+"?'
+QUOTED = r'"(?>(?:[^"\\\n]++|\\.)*)"?'  # before Python 3.11.5, a group with *+ can misread
 
 _SEPARATOR = re.compile(f"[{_SEPARATORS}]")
 _COMMENT = re.compile(f"({QUOTED})|#.*")

@@ -172,7 +172,7 @@ def test_faulty_rules_are_reported():
 
 @pytest.mark.slow
 def test_ablation_climbs_from_minimax(cli):
-    options = "--start", "--set", "pits=3", "--set", "seeds=2"
+    options = "--start", "--set", "pits=4", "--set", "seeds=1"
     found = records(cli("compare", "kalah", *options, "--ablate", "--json"))
     steps, (whole, *ablated) = found[:5], found[5:]
     counts = [step["positions"] for step in steps]

@@ -23,7 +23,7 @@ DEAF = """
 SLOW_COMPILER = """
     import os, pathlib, time
     from cgframe.runtime import native
-    def compiled(*texts):
+    def compiled(*texts, effort):
         pathlib.Path(f"{os.getpid()}.compiler").touch()
         time.sleep(600)
     native.compiled = compiled
@@ -81,6 +81,7 @@ FORKING = """
     from cgframe.solvers.sweep import vector_kernel
 
     build = code_cache.build_of("define i64 @seven() { ret i64 7 }", user=sys).start()
+    signal.alarm(120)
     while not (marks := glob.glob("*.compiler")):
         time.sleep(0.01)
     compiler = psutil.Process(int(marks[0].split(".")[0]))

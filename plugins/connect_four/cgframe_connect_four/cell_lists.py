@@ -14,7 +14,7 @@ _CLASSES = "win", "loss", "draw"
 _MOVER_KEYS = "to_move", "turn", "player", "current_player", "currentPlayer", "next_player"
 _BLANK = re.compile(r"""(?<![^\s,\[(])(['"]) ?\1|none|null""")
 _WORD = re.compile(r"""[^\s,;|/()\[\]{}'"]+""")
-_PYTHONS = re.compile(r""""(?:[^"\\]|\\.)*+"?|'([^'"\\]*+)'|\b(True|False|None)\b""")
+_PYTHONS = re.compile(r""""(?>(?:[^"\\]++|\\.)*)"?|'([^'"\\]*+)'|\b(True|False|None)\b""")
 _INNER_LIST = re.compile(r"\[[^\[\]]*+\]")
 _BETWEEN_OBJECTS = re.compile(r"[\s,\[\]]*")
 

@@ -20,7 +20,7 @@ _SURELY_COLUMNS = re.compile(
     r"(?:[012]*+[3-9]\d++(?:\s++-?\d++)?\s*|\[?(?:[-+012\s,;]*+[3-9]){3}[-+\d\s,;]*+\]?[-+\d\s,]*)"
 )
 _REMARK = re.compile(r"(?<!\S)%.*|, dtype=\w++\)")  # the second as NumPy prints it
-_WRAPPED_LIST = re.compile(r"\[(?:\s*+-?\d(?:\.0?)?(?![\d.]),?)++\s*+\]")
+_WRAPPED_LIST = re.compile(r"\[(?>(?:\s*+-?\d(?:\.0?)?(?![\d.]),?)+)\s*+\]")
 _NAME = re.compile(  # of what follows, as in a program
     r"(?i)\s*+(?:(moves)\b\s*+[:=]?|(?:board\s*+:|[a-z_][\w.]*+\s++=)?\s*+(?:(?:np\.)?array\()?)"
 )
@@ -40,8 +40,8 @@ _UNREAD = {
     r"\s*@\w": "the header of an ARFF file",
     r"\s*(?:0x[\da-f]+\W*)+$": "a bitboard",
     r"[^/]{1,13}(?:/[^/ ]{1,13}){3}": "a board in FEN, or one of another size",
-    r"[\s\[(]*[a-l](?:[\s,]*+[a-l])*+\W*$": "columns named by letters",
-    r"[^a-z]*+(?:[a-z]{1,2}+[^a-z]++)*+[a-z]{3}": "a title or a header",
+    r"[\s\[(]*[a-l](?>(?:[\s,]*+[a-l])*)\W*$": "columns named by letters",
+    r"[^a-z]*+(?>(?:[a-z]{1,2}+[^a-z]++)*)[a-z]{3}": "a title or a header",
 }
 
 

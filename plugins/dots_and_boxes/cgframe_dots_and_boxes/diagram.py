@@ -14,8 +14,8 @@ Dots = list[re.Match[str]]  # a row's names, with their places
 
 DASH = r"[-\N{EN DASH}\N{EM DASH}\N{MINUS SIGN}]"
 _DOT = re.compile(r"[a-z]\d+")
-_ROW = re.compile(rf"\s*a\d++(?:(?:\s|{DASH})++[a-z]\d++)++\s*")
-_TOP = re.compile(rf"\s*a1((?:\s|{DASH})++)b1\b", re.IGNORECASE)
+_ROW = re.compile(rf"\s*a\d++(?>(?:(?>(?:\s|{DASH})+)[a-z]\d++)+)\s*")
+_TOP = re.compile(rf"\s*a1((?>(?:\s|{DASH})+))b1\b", re.IGNORECASE)
 _BETWEEN_ROWS = re.compile(r"[\s|ab*]+")
 _WIDEST_MOVE = len(" -- ")
 

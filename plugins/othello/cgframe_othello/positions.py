@@ -31,7 +31,7 @@ _UNREAD = {
     r"""\s*\[?\s*\{\s*(?:["']|$)""": "JSON",
     r"\W*(?:-?[012]\W*+){8}": "a board of numbers, where either number could be black",
     r"\W*(?:\d\d\W*+)+$": "moves written as numbers",
-    r"[^a-z]*+(?:[a-z]{1,2}+[^a-z]++)*+(?![xobw]{3})[a-z]{3}": "a title or a header",
+    r"[^a-z]*+(?>(?:[a-z]{1,2}+[^a-z]++)*)(?![xobw]{3})[a-z]{3}": "a title or a header",
 }
 
 

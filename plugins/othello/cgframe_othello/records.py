@@ -26,7 +26,7 @@ _GGF = re.compile(
     r"""
       (?P<gap> [\s\d|]++ | [%\#].*+ )
     | (?P<open> \(; ) | (?P<close> ;\) )
-    | (?P<name> [A-Z]++ ) \s*+ \[ (?P<value> (?:[^\]\\]++|\\[\s\S])*+ ) \]
+    | (?P<name> [A-Z]++ ) \s*+ \[ (?P<value> (?>(?:[^\]\\]++|\\[\s\S])*) ) \]
     | (?P<other> \S{1,20} )
     """,
     re.VERBOSE,

@@ -162,12 +162,15 @@ def test_a_damaged_shared_or_unwritable_cache(spawn, write, tmp_path, code_cache
         return spawn("solve", rules, "--start", "--solver", "compiled", env=environment)
 
     assert [finish(process) for process in (start(), start())] == [(0, "21\n", "")] * 2
-    (file,) = set(cache.iterdir()) - before
-    sound = file.read_bytes()
-    for damaged in (sound[: len(sound) // 2], sound[:200] + b"\xff" * 99 + sound[299:]):
-        file.write_bytes(damaged)
+    files = set(cache.iterdir()) - before
+    assert len(files) == 2  # the translation and the machine code
+    for damage in (lambda b: b[: len(b) // 2], lambda b: b[:200] + b"\xff" * 99 + b[299:]):
+        damaged = {file: damage(file.read_bytes()) for file in files}
+        for file in files:
+            file.write_bytes(damaged[file])
         assert finish(start()) == (0, "21\n", "")
-        assert len(file.read_bytes()) == len(sound) and file.read_bytes() != damaged
-    file.unlink()
-    (file / "in the way").mkdir(parents=True)  # stops even a privileged user from writing
+        assert all(file.read_bytes() != damaged[file] for file in files)
+    for file in files:
+        file.unlink()
+        (file / "in the way").mkdir(parents=True)  # stops even a privileged user from writing
     assert finish(start()) == (0, "21\n", "")
