@@ -1,6 +1,7 @@
 """No child outlives its parent, and nothing that it prints is taken for a reply."""
 
 import os
+import pickle
 import signal
 import subprocess
 import sys
@@ -58,7 +59,7 @@ def test_a_worker_ends_with_compare(spawn, write, name):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("ending", ["os._exit(3)", "raise SystemExit(3)"])
-def test_a_compiler_ends_with_its_parent_and_caches_nothing(write, tmp_path, ending):
+def test_a_compiler_ends_with_its_parent_and_caches_no_code(write, tmp_path, ending):
     command = [sys.executable, write("impatient.py", IMPATIENT.format(ending=ending))]
     environment = with_sitecustomize(write, SLOW_COMPILER)
     subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, timeout=300)
@@ -67,7 +68,8 @@ def test_a_compiler_ends_with_its_parent_and_caches_nothing(write, tmp_path, end
     for mark in marks:
         with suppress(psutil.NoSuchProcess):
             assert ends(psutil.Process(int(mark.stem)))
-    assert not [*tmp_path.glob("site/cache/*")]
+    for file in tmp_path.glob("site/cache/[!.]*"):  # only a translation, or a kernel's text
+        assert file.read_bytes()[32:].startswith((pickle.PROTO, b"define"))
 
 
 FORKING = """

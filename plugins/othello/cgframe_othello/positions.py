@@ -69,7 +69,7 @@ def is_whole(text: str, board: Board) -> bool:
 
 def _leading_marks(text: str, most: int) -> tuple[str, str]:
     """Return the marks that start the text, without what separates them, and the rest of it."""
-    found = re.match(rf"(?:{_GAP}(?!black|white)[{re.escape(MARKS)}]){{0,{most}}}+", text)
+    found = re.match(rf"(?:{_GAP}(?!black|white)[{re.escape(MARKS)}]){{0,{most}}}", text)
     end = found.end() if found else 0
     return re.sub(_GAP, "", text[:end]), text[end:]
 
