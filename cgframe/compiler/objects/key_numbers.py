@@ -9,10 +9,10 @@ from typing import Any
 
 from cgframe.compiler.ir import types
 from cgframe.compiler.ir.types import CHAR, WORD, Container, FixedTuple, Instance, Int, Known, Type
-from cgframe.compiler.objects.catalogue import Catalogue, members_in
+from cgframe.compiler.objects.catalogue import Catalogue, MarshallingError, members_in
 from cgframe.compiler.objects.equality import key_fields, key_items
 from cgframe.compiler.objects.instances import attributes_in
-from cgframe.compiler.objects.marshalling import float_bits, signed
+from cgframe.compiler.objects.marshalling import Marshaller, float_bits, signed
 from cgframe.compiler.objects.records import fields_in
 from cgframe.compiler.objects.schemas import schema_of
 
@@ -37,7 +37,7 @@ class KeyNumbers:
     """This lists the numbers of one value, each with its path. `ValueProfile` explains the flag."""
 
     def __init__(self, catalogue: Catalogue, *, is_by_value: bool) -> None:
-        self._is_by_value, self._count = is_by_value, 0
+        self._catalogue, self._is_by_value, self._count = catalogue, is_by_value, 0
         self._references = {key: -number for number, key in enumerate(catalogue.originals, 1)}
 
     def of(self, obj: Any, typ: Type, path: Path, is_whole: bool) -> Numbers:
@@ -61,10 +61,18 @@ class KeyNumbers:
                 yield from self._of_object(obj, typ, is_whole)
             case types.Union(members):
                 yield CHOICE, bits_to_choose(members)
-                for number, member in enumerate(members):
-                    if _is_member(obj, member):
-                        yield from self.of(obj, member, (*path, number), is_whole)
-                        break
+                fitting = [at for at, member in enumerate(members) if _is_member(obj, member)]
+                # The rules may make a dict in either of two forms, so the keys must fit both.
+                others = fitting[1:] if isinstance(obj, dict) else []
+                for at in fitting[:1] + [at for at in others if self._fits(obj, members[at])]:
+                    yield from self.of(obj, members[at], (*path, at), is_whole)
+
+    def _fits(self, obj: object, typ: Type) -> bool:
+        try:
+            Marshaller(self._catalogue).words(obj, typ)
+        except MarshallingError:
+            return False
+        return True
 
     def _of_items(self, objs: Any, item: Type, path: Path, is_whole: bool) -> Numbers:
         yield (*path, LENGTH), len(objs)

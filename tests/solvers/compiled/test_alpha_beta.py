@@ -9,7 +9,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cgframe import GameError, Limits, Step, load_game, load_solver, solve
+from cgframe import GameError, Limits, Step, UnsupportedGameError, load_game, load_solver, solve
+from cgframe.compiler.objects.key_numbers import KeyNumbers
 from cgframe.errors import HintError
 from cgframe.runtime.budget import Budget
 from cgframe.solvers.compiled.alpha_beta import search_thread
@@ -244,3 +245,31 @@ def test_a_solver_stays_right_after_an_interrupt_while_its_table_widens(monkeypa
     with pytest.raises(KeyboardInterrupt):
         solver.solve((0, 0))
     assert_solved_like_memo(solver, game, [(0, 0)])
+
+
+class Colouring:
+    """Its states are dicts of another form than the opening, since one key is added later."""
+
+    def initial_state(self):
+        return {"red": set(), "blue": set(), "turn": "red"}
+
+    def legal_moves(self, state):
+        return [cell for cell in range(9) if cell not in state["red"] | state["blue"]]
+
+    def play(self, state, cell):
+        after = {"red": set(state["red"]), "blue": set(state["blue"])}
+        after[state["turn"]].add(cell)
+        after["turn"] = "blue" if state["turn"] == "red" else "red"
+        return Step(after, cell + 1 in after[state["turn"]])
+
+
+def test_keys_fit_a_dict_in_both_of_its_forms():
+    found = solve(Colouring(), solver="compiled", threads=1)
+    assert found.value == solve(Colouring(), solver="alpha-beta").value
+    assert found.stats.table_size > 100
+
+
+def test_keys_that_never_fit_are_refused(monkeypatch):
+    monkeypatch.setattr(KeyNumbers, "_fits", lambda *_: False)
+    with pytest.raises(UnsupportedGameError, match="no widths"):
+        solve(Colouring(), solver="compiled", threads=1, time_limit=60)

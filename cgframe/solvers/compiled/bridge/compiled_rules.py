@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -26,6 +27,8 @@ from cgframe.solvers.compiled.bridge.translation_cache import TranslationCache
 
 if TYPE_CHECKING:
     from cgframe.solvers.compiled.bridge.linking import LinkedCode
+
+_MOST_TRIES = 5  # of one layout of the keys, which each new sample ought to change
 
 
 class StoppedRulesError(Exception):
@@ -65,6 +68,7 @@ class CompiledRules:
             raise UnsupportedGameError(f"the compiler fails on these rules: {error!r}") from error
         self._state_type = self.module.type_in(self._states)
         self._widths_from = 0  # samples
+        self._layouts: Counter[tuple[int, ...]] = Counter()
         if may_repeat(rules.game):
             self._require_clear_equality()
         self.choose_widths()
@@ -94,6 +98,9 @@ class CompiledRules:
         """Fit the packed keys to any new samples. All that was packed before then means nothing."""
         if self._widths_from != len(self.samples.states):
             self.key_words = self.keys.choose_widths(self.module.type_in(self.keys))
+            self._layouts[layout := (self.key_words, *self.keys.table.words)] += 1
+            if self._layouts[layout] > _MOST_TRIES:
+                raise UnsupportedGameError("no widths of the compiled keys fit the states")
             self._linked: dict[int, LinkedCode] = {}
             self._widths_from = len(self.samples.states)
 
