@@ -1,6 +1,6 @@
 """The result of a translation, which can be kept and run without the translator."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 
 import attrs
@@ -9,7 +9,9 @@ from cgframe.compiler.ir.precision import Precision
 from cgframe.compiler.ir.types import NEVER, Channel, Type
 from cgframe.compiler.objects.catalogue import Catalogue
 from cgframe.compiler.objects.marshalling import Marshaller
-from cgframe.compiler.specialization import UNSPECIALIZED, Word, specialize
+from cgframe.compiler.specialization import UNSPECIALIZED, size_of, specialize
+
+_MOST_SPECIALIZED_WORDS = 1 << 16  # of constants; any more stay in the workspace
 
 
 @attrs.define(eq=False, repr=False, slots=False)
@@ -55,9 +57,10 @@ class Module:
         """The LLVM text, which decides all that the code does with its constants."""
         return self.body + UNSPECIALIZED
 
-    def specialized_text(self, words: Sequence[Word]) -> str:
-        """Return the text, specialized for these words: its constants, or what else is `fixed`."""
-        return self.body + specialize(words)
+    def specialized_text(self) -> str:
+        """Return the text with the constants written into it, unless they are too many."""
+        fits = size_of(self.constants) <= _MOST_SPECIALIZED_WORDS
+        return self.body + specialize(self.constants) if fits else self.text
 
     def is_current(self) -> bool:
         """Return whether what was taken for granted, such as a log level, still holds."""

@@ -13,7 +13,6 @@ from functools import partial
 import numpy as np
 from typing_extensions import override
 
-from cgframe.compiler import specialization
 from cgframe.compiler.ir.precision import PRECISIONS, Precision
 from cgframe.compiler.ir.stops import OVERFLOW
 from cgframe.compiler.objects.catalogue import Catalogue, retyping
@@ -24,7 +23,6 @@ from cgframe.game.rules import Rules
 from cgframe.runtime.limits import Meter
 from cgframe.solvers.compiled.bridge.audit import disagreement
 from cgframe.solvers.compiled.bridge.code_cache import build_of
-from cgframe.solvers.compiled.bridge.linking import MOST_SPECIALIZED_WORDS
 from cgframe.solvers.compiled.bridge.samples import Samples
 from cgframe.solvers.support.playouts import nearest_states
 from cgframe.solving.external.expansion import GOES_ON, Expander, Expansion
@@ -56,8 +54,7 @@ class _Code:
             first = str(error).partition("\n")[0]
             raise UnsupportedGameError(f"the rules do not compile: {first}") from error
         self.module = module
-        fits = specialization.size_of(module.constants) <= MOST_SPECIALIZED_WORDS
-        text = module.specialized_text(module.constants) if fits else module.text
+        text = module.specialized_text()
         self.expand = build_of(text, user=self, effort="full").code(meter).function("expand", 3)
         self._of_thread = threading.local()
 

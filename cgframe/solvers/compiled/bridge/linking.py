@@ -4,7 +4,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
 
-from cgframe.compiler import specialization
 from cgframe.compiler.module import Module
 from cgframe.errors import UnsupportedGameError
 from cgframe.runtime import native
@@ -13,8 +12,6 @@ from cgframe.runtime.limits import Meter
 from cgframe.solvers.compiled.bridge.abi import ENTRY_NAMES, Plan
 from cgframe.solvers.compiled.bridge.code_cache import Build, build_of
 from cgframe.solvers.compiled.bridge.compile_process import Kernel
-
-MOST_SPECIALIZED_WORDS = 1 << 16  # of constants; any more stay in the workspace
 
 
 class LinkedCode:
@@ -28,8 +25,7 @@ class LinkedCode:
         self._module, self._kernel, self._settings = module, kernel, settings
         self._memory = Buffer(Plan.SIZE)
         self.address = self._memory.address  # of the plan: the entry points, and then the settings
-        fits = specialization.size_of(module.constants) <= MOST_SPECIALIZED_WORDS
-        text = module.specialized_text(module.constants) if fits else module.text
+        text = module.specialized_text()
         self._specialized = build_of(text, kernel, (*ENTRY_NAMES, *settings), self, "full")
         self._awaits_specialized = True
         self.entries: dict[str, Callable[..., int]] = {}
