@@ -2,22 +2,25 @@
 
 from itertools import accumulate
 
+from typing_extensions import override
+
 from cgframe.runtime.buffers import Buffer
 from cgframe.solvers.compiled.bridge import abi
-from cgframe.solvers.compiled.bridge.abi import INFINITY, Log, Node, Table, Task, Trial
+from cgframe.solvers.compiled.bridge.abi import INFINITY, Lane, Log, Node, Table, Task, Trial
 from cgframe.solvers.compiled.bridge.compiled_rules import CompiledRules
-from cgframe.solvers.compiled.bridge.thread_memory import SLACK, ThreadMemory
+from cgframe.solvers.compiled.bridge.thread_memory import FIRST_STACK_BYTES, SLACK, ThreadMemory
 
 _TRIAL_TABLE_BYTES = 256 << 10
 _FIRST_TRIAL = 400_000  # in the thread's cost, of which a position takes about 40
 
 
 class SearchThread(ThreadMemory):
-    """Adds what orders the moves, and a log of the best ones. Thread 0 holds the trials."""
+    """Adds a second lane, what orders the moves, and a log of the best ones."""
 
     def __init__(self, compiled: CompiledRules, number: int, bucket_bytes: int) -> None:
         sizes = [Trial.SIZE, Table.SIZE, Table.SIZE, Log.SIZE]
         sizes += 8 * abi.ORDERS, 8 * abi.SHALLOW, 8 * abi.HISTORY_SLOTS
+        self._lane = Buffer(Lane.SIZE)
         super().__init__(compiled, number, sum(sizes))
         ctx = self.ctx
         places = accumulate(sizes[:-1], initial=int(ctx.audit_log) + Log.SIZE)
@@ -25,11 +28,20 @@ class SearchThread(ThreadMemory):
         ctx.shared_table, trial.table = Table(next(places)), Table(next(places))
         ctx.best_log, (trial.scores, ctx.sizes, ctx.history) = Log(next(places)), places
         ctx.cycle_depth, ctx.pass_number = abi.SHALLOW, 5 * number
-        trial.due = INFINITY if number else _FIRST_TRIAL
+        trial.due = INFINITY if number else _FIRST_TRIAL  # thread 0 holds the trials
         trial.winner = abi.BY_REPLIES + abi.BY_HISTORY
         self.new_best_log()
         self.new_trial_table(bucket_bytes)
         self.leave_task()
+
+    @override
+    def new_stack(self, size: int) -> None:
+        """Make the lanes' stacks. A game that outgrows the first ones has only one lane."""
+        super().new_stack(size)
+        lane = self.ctx.parked = Lane(self._lane.address)
+        self._second_stack, lane.stack = None, 0
+        if size == FIRST_STACK_BYTES:
+            self._second_stack, lane.stack, lane.limit = self._stack_of(size)
 
     def new_best_log(self) -> None:
         self.best_log = log = Buffer(self.log_bytes + SLACK)
@@ -43,4 +55,6 @@ class SearchThread(ThreadMemory):
     def leave_task(self) -> None:
         ctx = self.ctx
         ctx.task, ctx.node, ctx.trial.node = Task(0), Node(0), Node(0)
+        ctx.parked.task, ctx.parked.node = Task(0), Node(0)
+        ctx.awaited = ctx.parked.awaited = Node(0)
         ctx.table, ctx.order = ctx.shared_table, ctx.trial.winner

@@ -32,7 +32,7 @@ class TableMemory:
         """Fill in a thread's view of the table, with its share of the limits."""
         threads, (filled, lost) = self._meter.threads, self._limits()
         view.address, view.buckets = self.memory.address, self._buckets
-        view.claims = self._claims.address if threads > 1 else 0
+        view.claims, view.is_shared = self._claims.address, threads > 1
         view.most_filled = (filled - self.filled) // threads
         view.most_lost = (lost - self.lost) // threads + self._buckets // 16
 

@@ -129,7 +129,8 @@ class Table(Struct):
 
     address: int
     buckets: int
-    claims: int  # the address of the threads' claims; 0 if no other thread shares it
+    claims: int  # the address of the claims of the searches that share it, if any may
+    is_shared: int  # with other threads
     filled: int  # by this thread
     lost: int  # the sizes of the entries that this thread has replaced
     most_filled: int  # the search pauses once it is past both of these
@@ -162,6 +163,22 @@ class Trial(Struct):
     size: int
 
 
+class Lane(Struct):
+    """The search that a thread has parked. It is the words of `Context` that are each lane's own."""
+
+    top: int
+    limit: int
+    stack: int  # 0 if the thread has only one lane
+    node: Node
+    task: Task
+    target: int
+    awaited: Node
+    awaited_count: int
+    next_poll: int
+    positions: int  # that it has not yet reported
+    leaves: int
+
+
 class Context(Struct):
     """One thread's context: what it is given, where it has got to, and what it gives back."""
 
@@ -188,6 +205,10 @@ class Context(Struct):
     next_sample: int  # the position at which to log a state in any case
 
     # For the alpha-beta kernel.
+    awaited: Node  # a child whose bucket is asked for; or a node, for the children just made
+    awaited_count: int  # of those
+    parked: Lane
+    repeats: int  # positions that another lane or thread had just searched too
     sizes: int  # for each depth, a running mean of the sizes of its nodes
     misses: int  # a running mean of how often the table fails to settle a small node
     history: int

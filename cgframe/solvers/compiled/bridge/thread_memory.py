@@ -33,10 +33,14 @@ class ThreadMemory:
         self.new_audit_log(_FIRST_LOG_BYTES)
 
     def new_stack(self, size: int) -> None:
-        slack = 8 * self._compiled.key_words + SLACK
-        self._stack = stack = Buffer(size + slack, huge_pages=size > FIRST_STACK_BYTES)
-        self.ctx.stack, self.ctx.stack_end = stack.address, stack.end - slack
+        self._stack, self.ctx.stack, self.ctx.stack_end = self._stack_of(size)
         self.stack_bytes = size
+
+    def _stack_of(self, size: int) -> tuple[Buffer, int, int]:
+        """Return the memory for a stack, its start and its end."""
+        slack = 8 * self._compiled.key_words + SLACK
+        stack = Buffer(size + slack, huge_pages=size > FIRST_STACK_BYTES)
+        return stack, stack.address, stack.end - slack
 
     def is_out_of_stack(self) -> bool:
         status, reason = self.ctx.status, self._compiled.module.stops[self.ctx.rules_status]

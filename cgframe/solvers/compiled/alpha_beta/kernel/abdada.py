@@ -1,14 +1,36 @@
 """Simplified ABDADA: threads search one tree, each deferring moves that another is busy with."""
 
 from cgframe.compiler.front.registry import machine, shared
-from cgframe.compiler.library.raw_memory import load, load_acquire, store, store_release
+from cgframe.compiler.library.raw_memory import load, load_acquire, store, store_release, swap_if
 from cgframe.solvers.compiled.alpha_beta.kernel import transposition_table
 from cgframe.solvers.compiled.alpha_beta.kernel.windows import settles
 from cgframe.solvers.compiled.bridge.abi import CLAIM_SLOTS, Context, Node, Task
 
 _WORTH_SHARING = 16  # positions below a node, before its other children are claimed
 _NODES_LOOKED_AT = 64
-_TARGET = Task.offset_of("target")
+_LOCK, _TARGET = map(Task.offset_of, ("lock", "target"))
+
+
+@machine
+def lock(task: Task) -> None:
+    while not swap_if(int(task) + _LOCK, 0, 1):
+        pass
+
+
+@machine
+def unlock(task: Task) -> None:
+    store_release(int(task) + _LOCK, 0)
+
+
+@machine
+@shared
+def report_positions(ctx: Context) -> None:
+    """Add to the task's counts what has been searched since they were last added to."""
+    lock(task := ctx.task)
+    task.positions += ctx.positions - ctx.positions_reported
+    task.leaves += ctx.leaves - ctx.leaves_reported
+    unlock(task)
+    ctx.positions_reported, ctx.leaves_reported = ctx.positions, ctx.leaves
 
 
 @machine
@@ -56,11 +78,10 @@ def drop_settled(ctx: Context, top: Node) -> Node:
     for _ in range(_NODES_LOOKED_AT):
         if not (resume and node.parent):
             break
-        meta = node.meta  # it decides the order of its moves, which must not change midway
         transposition_table.probe(ctx, node)
         if settles(node.parent, node):
             resume = node.parent
-        node.meta, node = meta, node.parent
+        node = node.parent
     while top is not resume:
         release(top)
         top = top.parent

@@ -6,6 +6,7 @@ a long search is always met by `negamax`.
 
 from cgframe.compiler.front.registry import machine
 from cgframe.solvers.compiled.alpha_beta.kernel import subtree_sizes, windows
+from cgframe.solvers.compiled.alpha_beta.kernel.move_picker import next_index
 from cgframe.solvers.compiled.bridge import abi
 from cgframe.solvers.compiled.bridge.abi import INFINITY, LARGEST, Context, Node
 from cgframe.solvers.compiled.bridge.rule_calls import evaluate, halt, played
@@ -49,6 +50,5 @@ def _search(ctx: Context, root: Node, last: int) -> bool:
                 halt(ctx, abi.OVERFLOW, node)
             node.best = max(node.best, worth)
         ctx.top = node.top
-        node.made += 1
-        node = played(ctx, node, node.made - 1)
+        node = played(ctx, node, next_index(node))
     return False

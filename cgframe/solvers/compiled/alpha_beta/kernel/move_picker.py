@@ -6,12 +6,12 @@ very many moves keeps no children, but only their indexes, and plays each again 
 
 from cgframe.compiler.front.registry import machine, shared
 from cgframe.compiler.library.raw_memory import load, store
-from cgframe.solvers.compiled.alpha_beta.kernel import subtree_sizes, transposition_table
+from cgframe.solvers.compiled.alpha_beta.kernel import transposition_table
 from cgframe.solvers.compiled.alpha_beta.kernel.history import rank_of
 from cgframe.solvers.compiled.alpha_beta.kernel.windows import settles, settles_at_sight
 from cgframe.solvers.compiled.bridge import abi
 from cgframe.solvers.compiled.bridge.abi import BY_REPLIES, Context, Node
-from cgframe.solvers.compiled.bridge.rule_calls import child_of, halt, list_moves, plan_of
+from cgframe.solvers.compiled.bridge.rule_calls import child_of, halt, plan_of
 
 _MOST_KEPT = 40  # children
 _VERY_MANY = 1000
@@ -20,52 +20,59 @@ _PLACE = (1 << 32) - 1
 
 @machine
 def next_index(node: Node) -> int:
-    """Return the next move's index: the table's move, and then the others as they are listed."""
-    first, turn = transposition_table.move_in(node.meta), node.made
     node.made += 1
-    if not 0 <= first < node.count:
-        return turn
-    return turn - (turn <= first) if turn else first
+    return node.made - 1
 
 
 @machine
-@shared
 def expand(ctx: Context, node: Node) -> None:
-    """Make and queue the remaining children, unless a bound or a table entry gives a cutoff."""
-    is_hinted = plan_of(ctx).is_hinted  # if so, the children are made in their order
+    """Give a node a queue, and make its remaining children, or the first of very many."""
     node.queue = node.queue_end = node.deferred = node.deferred_start = ctx.top
     ctx.top = node.top = ctx.top + 8 * (node.count - node.made)
     if ctx.top > ctx.limit:
         halt(ctx, abi.STACK_FULL, node)
-    while node.made < node.count and node.best < node.beta:
-        start = end = node.queue_end
-        for _ in range(min(node.count - node.made, _MOST_KEPT)):
-            if not settles_at_sight(ctx, node, child := child_of(ctx, node, next_index(node))):
-                transposition_table.make_key(ctx, child)
-                store(end, 0, int(child))
-                end += 8
-            elif node.best < node.beta:
-                ctx.top = int(child)
-            else:
-                return
-        for place in range(end - start >> 3):  # only requests made back to back overlap well
-            transposition_table.fetch(ctx, Node(load(start, place)))
-        if end > start and subtree_sizes.is_mostly_missed(ctx):  # while the buckets come
-            list_moves(ctx, Node(load(start, 0)))
-        for place in range(end - start >> 3):
-            transposition_table.probe(ctx, child := Node(load(start, place)))
-            if not settles(node, child):
-                store(node.queue_end, 0, _place_of(node, child) if is_hinted else int(child))
-                node.queue_end += 8
-            elif node.best >= node.beta:
-                return
-        for place in range(0 if is_hinted else node.queue_end - start >> 3):
-            child = Node(load(start, place))
-            store(start, place, _rank(ctx, node, child) << 32 | _place_of(node, child))
-        if node.count <= _MOST_KEPT:
-            node.top = ctx.top
-        ctx.top = node.top
-    if not is_hinted:
+    _make_children(ctx, node)
+
+
+@machine
+@shared
+def _make_children(ctx: Context, node: Node) -> None:
+    """Make some children, and ask for their buckets, unless a bound gives a cutoff."""
+    start = end = node.queue_end
+    for _ in range(min(node.count - node.made, _MOST_KEPT)):
+        if not settles_at_sight(ctx, node, child := child_of(ctx, node, next_index(node))):
+            transposition_table.make_key(ctx, child)
+            store(end, 0, int(child))
+            end += 8
+        elif node.best < node.beta:
+            ctx.top = int(child)
+        else:
+            return
+    for place in range(end - start >> 3):  # only requests made back to back overlap well
+        transposition_table.fetch(ctx, Node(load(start, place)))
+    ctx.awaited, ctx.awaited_count = node, end - start >> 3
+
+
+@machine
+def look_up(ctx: Context, node: Node) -> None:
+    """Queue the children that were last made, but for those that the table settles."""
+    is_hinted, start = plan_of(ctx).is_hinted, node.queue_end  # if so, they are in their order
+    for place in range(ctx.awaited_count):
+        transposition_table.probe(ctx, child := Node(load(start, place)))
+        if not settles(node, child):
+            store(node.queue_end, 0, _place_of(node, child) if is_hinted else int(child))
+            node.queue_end += 8
+        elif node.best >= node.beta:
+            return
+    for place in range(0 if is_hinted else node.queue_end - start >> 3):
+        child = Node(load(start, place))
+        store(start, place, _rank(ctx, node, child) << 32 | _place_of(node, child))
+    if node.count <= _MOST_KEPT:
+        node.top = ctx.top
+    ctx.top = node.top
+    if node.made < node.count:
+        _make_children(ctx, node)
+    elif not is_hinted:
         _sort(node.queue, node.queue_end - node.queue >> 3)
 
 
@@ -88,9 +95,6 @@ def take(ctx: Context, node: Node) -> Node:
 
 @machine
 def _rank(ctx: Context, node: Node, child: Node) -> int:
-    stored = transposition_table.move_in(node.meta)
-    if child.index % transposition_table.MOVES_TOLD_APART == stored:
-        return -1 << 31
     order = ctx.order if node.count <= _MOST_KEPT else ctx.order & ~BY_REPLIES
     order = order if node.count < _VERY_MANY else 0  # by the exact gain
     return rank_of(ctx, node, child, order)

@@ -8,7 +8,8 @@ The search of a node with the window (alpha, beta) leaves in `best`, for the pla
 
 The smallest children, as `subtree_sizes` judges, are left to `leaf_search`. A node with larger ones
 plays its first move alone, and then expands: it looks up the rest before searching any. The largest
-expand at once, as does every node of a game that does not order its own moves.
+expand at once, as does every node of a game that does not order its own moves. A look-up has two
+halves, the request for the bucket and the reading of it, and between them `lanes` may switch.
 """
 
 from cgframe.compiler.front.registry import machine
@@ -16,6 +17,7 @@ from cgframe.compiler.library.raw_memory import load_acquire
 from cgframe.solvers.compiled.alpha_beta.kernel import (
     abdada,
     history,
+    lanes,
     leaf_search,
     move_picker,
     order_tuning,
@@ -50,12 +52,15 @@ def start(ctx: Context, root: Node, target: int) -> None:
 
 @machine
 def finish(ctx: Context) -> Node:
-    """Search on from the thread's node. Return the root, or none if its test is not wanted now."""
+    """Search on from the thread's node. Return a root, or none if the lane needs another test."""
     node = ctx.node
-    while True:
+    while node:
         if child := _next_child(ctx, node):
             _descend(ctx, node, child)
             node = child
+        elif ctx.awaited:
+            node = lanes.switch(ctx, node)
+            continue
         else:
             _close(ctx, node)
             if not node.parent:
@@ -65,10 +70,11 @@ def finish(ctx: Context) -> Node:
                 node = node.parent
                 continue
         _open(ctx, node)
-        if ctx.positions >= ctx.next_poll or load_acquire(ctx.stop):
-            ctx.node = node
-            if not (node := _poll(ctx, node)):
-                return node
+        if ctx.positions >= ctx.next_poll:
+            node = _poll(ctx, node)
+        if load_acquire(ctx.stop):
+            _pause(ctx, node)
+    return node
 
 
 @machine
@@ -99,8 +105,10 @@ def _open(ctx: Context, node: Node) -> None:
 
 @machine
 def _next_child(ctx: Context, node: Node) -> Node:
-    """Return the next child to search, or none if the node is done."""
-    while node.best < node.beta:
+    """Return the next child to search; or none, if the node is done or waits for the table."""
+    if ctx.awaited and (child := _look_up(ctx, node)):
+        return child
+    while node.best < node.beta and not ctx.awaited:
         ctx.top = node.top
         if node.queue < node.queue_end:
             child = move_picker.take(ctx, node)
@@ -120,18 +128,24 @@ def _next_child(ctx: Context, node: Node) -> Node:
                 evaluate(ctx, child)
             elif leaf_search.settles(ctx, node, child):
                 continue
-            if settles_at_sight(ctx, node, child):
-                continue
-            transposition_table.make_key(ctx, child)
-            if subtree_sizes.is_mostly_missed(ctx):
+            if not settles_at_sight(ctx, node, child):
+                transposition_table.make_key(ctx, child)
                 transposition_table.fetch(ctx, child)
-                list_moves(ctx, child)  # while its bucket comes
-            transposition_table.probe(ctx, child)
-            is_settled = settles(node, child)
-            subtree_sizes.note_probe(ctx, node.depth + 1, is_settled)
-            if not is_settled:
-                return child
+                ctx.awaited = child
     return Node(0)
+
+
+@machine
+def _look_up(ctx: Context, node: Node) -> Node:
+    """Read the buckets that a node has waited for. Return a lone child that needs a search."""
+    child, ctx.awaited = ctx.awaited, Node(0)
+    if child is node:
+        move_picker.look_up(ctx, node)
+        return Node(0)
+    transposition_table.probe(ctx, child)
+    is_settled = settles(node, child)
+    subtree_sizes.note_probe(ctx, node.depth + 1, is_settled)
+    return Node(0) if is_settled else child
 
 
 @machine
@@ -162,15 +176,22 @@ def _close(ctx: Context, node: Node) -> None:
 
 
 @machine
+def _pause(ctx: Context, node: Node) -> None:
+    ctx.node = node
+    halt(ctx, abi.PAUSED, node)
+
+
+@machine
 def _poll(ctx: Context, node: Node) -> Node:
-    """Heed Python and the other threads, and return the node to go on with."""
+    """Heed the table's limits, the audit and the other searches. Return the node to go on with."""
     view = ctx.shared_table
-    if load_acquire(ctx.stop) or (view.filled > view.most_filled and view.lost > view.most_lost):
-        halt(ctx, abi.PAUSED, node)
+    if view.filled > view.most_filled and view.lost > view.most_lost:
+        _pause(ctx, node)
     if ctx.positions >= ctx.next_sample:
         ctx.next_sample = 4 * ctx.positions
         log(ctx, node, ctx.audit_log)
-    ctx.next_poll = min(ctx.positions + _POLL_EVERY, ctx.next_sample)
+    ctx.next_poll = min(ctx.positions + _POLL_EVERY, 4 * ctx.positions)
+    abdada.report_positions(ctx)
     if ctx.trial.node:
         return order_tuning.cut_short(ctx, node)
-    return abdada.drop_settled(ctx, node) if view.claims else node
+    return abdada.drop_settled(ctx, node) if view.is_shared or ctx.parked.task else node

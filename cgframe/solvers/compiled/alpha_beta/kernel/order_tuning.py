@@ -41,7 +41,7 @@ def _next_order(ctx: Context, node: Node) -> bool:
     if ctx.order < ORDERS:
         for at in range(trial.table.buckets * plan_of(ctx).bucket_bytes >> 3):
             store(trial.table.address, at, 0)
-        trial.cost, trial.positions, node.meta = ctx.cost, ctx.positions, 0
+        trial.cost, trial.positions = ctx.cost, ctx.positions
         return True
     _conclude(ctx, node)
     return False

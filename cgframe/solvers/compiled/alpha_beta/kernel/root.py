@@ -6,13 +6,13 @@ unfinished one, and a result counts from whichever thread has it first.
 
 from cgframe.compiler.front.registry import machine, shared
 from cgframe.compiler.library.raw_memory import load_acquire, store_release, swap_if
-from cgframe.solvers.compiled.alpha_beta.kernel import negamax, transposition_table
+from cgframe.solvers.compiled.alpha_beta.kernel import abdada, negamax, transposition_table
 from cgframe.solvers.compiled.bridge import abi
 from cgframe.solvers.compiled.bridge.abi import INFINITY, LARGEST, Context, Node, Task
 from cgframe.solvers.compiled.bridge.rule_calls import child_of, evaluate, halt, log, root_node
 from cgframe.solvers.support.null_window import GENTLE_TESTS, target_between
 
-_LOCK, _TARGET, _IS_DONE = map(Task.offset_of, ("lock", "target", "is_done"))
+_TARGET, _IS_DONE = map(Task.offset_of, ("target", "is_done"))
 split = transposition_table.split  # the other entry point
 machine(target_between)  # so that it needs no workspace
 
@@ -53,21 +53,15 @@ def _start_test(ctx: Context, task: Task) -> bool:
     evaluate(ctx, root := root_node(ctx, task.state))
     transposition_table.make_key(ctx, root)
     transposition_table.probe(ctx, root)
-    _lock(task)
+    abdada.lock(task)
     if not task.tests:
         task.floor, task.low, task.high = root.low, root.low - 1, root.high
         _go_on(task)
     target = task.target
-    store_release(int(task) + _LOCK, 0)
+    abdada.unlock(task)
     if target != INFINITY:
         negamax.start(ctx, root, target)
     return target != INFINITY
-
-
-@machine
-def _lock(task: Task) -> None:
-    while not swap_if(int(task) + _LOCK, 0, 1):
-        pass
 
 
 @machine
@@ -77,10 +71,8 @@ def _report(ctx: Context, task: Task, root: Node) -> None:
     if bound >= ctx.target:
         ctx.top = root.top
         best = log(ctx, child_of(ctx, root, root.best_index), ctx.best_log)
-    _lock(task)
-    task.positions += ctx.positions - ctx.positions_reported
-    task.leaves += ctx.leaves - ctx.leaves_reported
-    ctx.positions_reported, ctx.leaves_reported = ctx.positions, ctx.leaves
+    abdada.report_positions(ctx)
+    abdada.lock(task)
     if not best:
         task.high = min(task.high, bound)
     elif bound > task.low:
@@ -88,7 +80,7 @@ def _report(ctx: Context, task: Task, root: Node) -> None:
     is_sound = task.high >= max(task.low, task.floor)
     if is_sound and not task.low < task.target <= task.high:
         _go_on(task)
-    store_release(int(task) + _LOCK, 0)
+    abdada.unlock(task)
     if not is_sound:
         halt(ctx, abi.BAD_HINTS, root)
 

@@ -11,14 +11,15 @@ from cgframe.solvers.compiled.bridge.abi import SHALLOW, Context, Node
 _POSITION = 16  # the unit of a mean size
 _ALWAYS = 1 << 16  # the unit of a share
 _LARGEST_SIZE = 1 << 14
-_WORTH_EXPANDING = _POSITION * 64
+_WORTH_EXPANDING = _POSITION * 12
+_SMALL = _POSITION * 64
 _ALWAYS_KEYED = _POSITION * 32
 
 
 @machine
 def _mean_size(ctx: Context, depth: int) -> int:
     """Return the mean size at a depth. It is stored less an offset, so a new depth seems large."""
-    return _WORTH_EXPANDING + int(load(ctx.sizes, depth)) if depth < SHALLOW else _ALWAYS_KEYED
+    return _SMALL + int(load(ctx.sizes, depth)) if depth < SHALLOW else _ALWAYS_KEYED
 
 
 @machine
@@ -26,12 +27,12 @@ def note_size(ctx: Context, node: Node) -> None:
     node.size = min(node.size, _LARGEST_SIZE)
     if node.depth < SHALLOW:
         mean = _mean_size(ctx, node.depth)
-        store(ctx.sizes, node.depth, mean + (_POSITION * node.size - mean >> 3) - _WORTH_EXPANDING)
+        store(ctx.sizes, node.depth, mean + (_POSITION * node.size - mean >> 3) - _SMALL)
 
 
 @machine
 def note_probe(ctx: Context, depth: int, is_hit: bool) -> None:
-    if _mean_size(ctx, depth) < _WORTH_EXPANDING:
+    if _mean_size(ctx, depth) < _SMALL:
         ctx.misses += (not is_hit) * _ALWAYS - ctx.misses >> 10
 
 
@@ -58,9 +59,3 @@ def _cost_of_a_probe(ctx: Context) -> int:
 @machine
 def is_worth_expanding(ctx: Context, depth: int) -> bool:
     return _mean_size(ctx, depth) >= _WORTH_EXPANDING
-
-
-@machine
-def is_mostly_missed(ctx: Context) -> bool:
-    """Return whether to list a node's moves before the table has said that they are needed."""
-    return ctx.misses > _ALWAYS * 7 // 10

@@ -2,12 +2,13 @@
 
     bucket:  version | meta | meta | ... | entry | entry | ...         whole cache lines
     entry:   key ... | bounds ...                   the bounds only if they outgrow the meta
-    meta:    bits 0-7 low, 8-15 high, 16-21 move, 22-23 searches, 24-27 pass, 28-31 size
+    meta:    bits 0-10 low, 11-21 high, 22-23 searches, 24-27 pass, 28-31 size
 
 The version and the metadata are half words: a line holds five one-word keys, or three of two.
 A key is the whole state or `table_key`, packed without loss. A writer makes the version odd while
 it writes, and a reader discards what it read if the version moved, so no entry is ever seen torn.
-`move` counts from 1 in the list of moves. `size` is a logarithm; the least is replaced first.
+`size` is a logarithm; the least is replaced first. No best move is kept: the moves that failed before
+it have their own entries, and one that was enough for an easy target misleads a harder search.
 """
 
 from cgframe.compiler.front.registry import machine, shared
@@ -18,8 +19,7 @@ from cgframe.solvers.compiled.bridge.abi import INFINITY, Context, Node, Plan, T
 from cgframe.solvers.compiled.bridge.keys import hash_of, pack_key
 from cgframe.solvers.compiled.bridge.rule_calls import halt, plan_of
 
-MOVES_TOLD_APART = 63
-_IN_META, _IN_A_WORD = (1 << 7) - 1, (1 << 31) - 1  # bounds of this size stand for infinity
+_IN_META, _IN_A_WORD = (1 << 10) - 1, (1 << 31) - 1  # bounds of this size stand for infinity
 _FREE_KEY_OVERFLOWS = 1000
 
 
@@ -78,14 +78,8 @@ def _bounds(plan: Plan, entry: int, meta: int) -> tuple[int, int]:
         both = load_acquire(place)
         low, high, most = both & 0xFFFFFFFF, raw_memory.unsigned_shift(both, 32), _IN_A_WORD
     else:
-        low, high, most = meta & 0xFF, meta >> 8 & 0xFF, _IN_META
+        low, high, most = meta & 0x7FF, meta >> 11 & 0x7FF, _IN_META
     return low - most if low else -INFINITY, INFINITY if high == 2 * most else high - most
-
-
-@machine
-def move_in(meta: int) -> int:
-    """Return the index of the stored best move, or -1."""
-    return (meta >> 16 & 63) - 1
 
 
 @machine
@@ -123,24 +117,24 @@ def save(ctx: Context, node: Node, low: int, high: int) -> None:
     if plan.value_words < 2 and not -most < node.best < most:
         halt(ctx, abi.WIDEN_VALUES, node)
     version = load_half(bucket)
-    is_shared = ctx.table.claims
+    is_shared = ctx.table.is_shared
     if is_shared and (version & 1 or not raw_memory.swap_half_if(bucket, version, version + 1)):
         return
-    move = node.best_index % MOVES_TOLD_APART + 1 if low > -INFINITY else 0
     searches, size = 1, min(node.size.bit_length(), 15)
     way = _find(plan, bucket, node.key)
     if way >= 0 and (meta := load_half(_meta_at(bucket, way))):
         old_low, old_high = _bounds(plan, _entry(plan, bucket, way), meta)
-        is_tighter = low > old_low or high < old_high  # unless another thread did the same search
+        is_tighter = low > old_low or high < old_high  # unless another did the same search
+        ctx.repeats += not is_tighter
         searches, size = min(searches_in(ctx, meta) + is_tighter, 3), max(size, meta >> 28)
-        low, high, move = max(low, old_low), min(high, old_high), move or move_in(meta) + 1
+        low, high = max(low, old_low), min(high, old_high)
     else:
         way = _least_valuable(plan, bucket)
         lost = size_in(load_half(_meta_at(bucket, way)))
         ctx.table.filled, ctx.table.lost = ctx.table.filled + (not lost), ctx.table.lost + lost
         for at in range(plan.key_words):
             store_release(_entry(plan, bucket, way) + 8 * at, load(node.key, at))
-    meta = move << 16 | searches << 22 | (ctx.pass_number & 15) << 24 | size << 28
+    meta = searches << 22 | (ctx.pass_number & 15) << 24 | size << 28
     place = _entry(plan, bucket, way) + 8 * plan.key_words
     if plan.value_words == 2:
         store_release(place, low)
@@ -148,7 +142,7 @@ def save(ctx: Context, node: Node, low: int, high: int) -> None:
     elif plan.value_words:
         store_release(place, max(low, -most) + most | min(high, most) + most << 32)
     else:
-        meta |= max(low, -most) + most | min(high, most) + most << 8
+        meta |= max(low, -most) + most | min(high, most) + most << 11
     raw_memory.store_half(_meta_at(bucket, way), meta)
     raw_memory.store_half(bucket, version + 2)
 
