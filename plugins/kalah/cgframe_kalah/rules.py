@@ -82,7 +82,8 @@ class Kalah:
 
     def candidate_moves(self, state: Pits) -> list[int]:
         moves = [pit for pit in reversed(range(len(state) // 2)) if state[pit]]
-        moves.sort(key=lambda pit: promise(state, pit), reverse=True)
+        sown = worth_of_sowing(state)
+        moves.sort(key=lambda pit: promise(state, pit, sown), reverse=True)
         return moves
 
     @classmethod
@@ -103,13 +104,33 @@ class Kalah:
         return as_picture(case)
 
 
-def promise(state: Pits, pit: int) -> int:
+def worth_of_sowing(state: Pits) -> list[int]:
+    """Return what it is worth to drop a seed in each place, summed from the first pit onwards.
+
+    It is best to leave the opponent's empty pits empty, and to spoil only their extra turns.
+    """
+    side, total = len(state) // 2, 0
+    totals = [0] * (2 * side + 1)
+    for pit in range(side):
+        seeds = state[pit]
+        total += 2 * (seeds == 0) + 3 * (seeds + 1 == side - pit) - 3 * (seeds == side - pit)
+        totals[pit] = total
+    totals[side] = total = total + 27
+    for pit in range(side):
+        seeds = state[side + pit]
+        total += 4 * (seeds == side - pit) - 4 * (seeds + 1 == side - pit) - 15 * (seeds == 0)
+        totals[side + 1 + pit] = total
+    return totals
+
+
+def promise(state: Pits, pit: int, sown: list[int]) -> int:
     """Rank a move: extra turns nearest the store first, then captures and short sowings."""
     side, seeds = len(state) // 2, state[pit]
     laps, last = divmod(pit + seeds, 2 * side + 1)
     if last == side:
         return MOST_SEEDS * 1000
+    worth = sown[last] - sown[pit] + laps * sown[-1] + 2 * pit - seeds
     last = min(last, side)
     is_capture = (last < side) & (seeds <= 2 * side + 1) & ((last == pit) | (state[last] == 0))
-    captured = is_capture * (8 + 7 * (laps + state[2 * side - 1 - last]))
-    return captured + 17 * (pit + seeds > side) - 2 * seeds
+    captured = laps + state[2 * side - 1 - last]
+    return worth + is_capture * (8 + 7 * captured + 15 * (captured > 0))
