@@ -66,6 +66,7 @@ def requeue_deferred(node: Node) -> bool:
 def release(node: Node) -> None:
     if node.claim:
         store_release(node.claim, 0)
+        node.claim = 0
 
 
 @machine
@@ -82,7 +83,13 @@ def drop_settled(ctx: Context, top: Node) -> Node:
         if settles(node.parent, node):
             resume = node.parent
         node = node.parent
-    while top is not resume:
+    leave(top, resume)
+    return resume
+
+
+@machine
+def leave(top: Node, ancestor: Node) -> None:
+    """Release the claims of a path, up to an ancestor."""
+    while top is not ancestor:
         release(top)
         top = top.parent
-    return top

@@ -94,6 +94,19 @@ def take(ctx: Context, node: Node) -> Node:
 
 
 @machine
+def is_at_first_of_several(node: Node) -> bool:
+    """Return whether just one child has been taken from a node's queue, which holds more."""
+    is_first = node.deferred == node.deferred_start == node.queue - 8
+    return is_first and node.queue < node.queue_end and node.count <= _MOST_KEPT
+
+
+@machine
+def index_at(node: Node, place: int) -> int:
+    """Return the index of the move to a kept child, by its place from the start of the queue."""
+    return Node(int(node) + 8 * (load(node.deferred_start, place) & _PLACE)).index
+
+
+@machine
 def _rank(ctx: Context, node: Node, child: Node) -> int:
     order = ctx.order if node.count <= _MOST_KEPT else ctx.order & ~BY_REPLIES
     order = order if node.count < _VERY_MANY else 0  # by the exact gain

@@ -19,6 +19,7 @@ from cgframe.solvers.compiled.alpha_beta.kernel import (
     history,
     lanes,
     leaf_search,
+    lookahead,
     move_picker,
     order_tuning,
     subtree_sizes,
@@ -184,7 +185,7 @@ def _pause(ctx: Context, node: Node) -> None:
 @machine
 def _poll(ctx: Context, node: Node) -> Node:
     """Heed the table's limits, the audit and the other searches. Return the node to go on with."""
-    view = ctx.shared_table
+    view, last_poll = ctx.shared_table, ctx.next_poll - _POLL_EVERY
     if view.filled > view.most_filled and view.lost > view.most_lost:
         _pause(ctx, node)
     if ctx.positions >= ctx.next_sample:
@@ -194,4 +195,5 @@ def _poll(ctx: Context, node: Node) -> Node:
     abdada.report_positions(ctx)
     if ctx.trial.node:
         return order_tuning.cut_short(ctx, node)
+    node = lookahead.reconsider(ctx, node, last_poll)
     return abdada.drop_settled(ctx, node) if view.is_shared or ctx.parked.task else node

@@ -8,8 +8,14 @@ from cgframe.solvers.compiled.bridge.abi import INFINITY, Context, Node
 @machine
 def for_child(parent: Node, child: Node) -> tuple[int, int]:
     """Return a parent's window as its child sees it."""
-    low = min(max(max(parent.alpha, parent.best) - child.gain, -INFINITY), INFINITY - 1)
-    high = min(max(parent.beta - child.gain, 1 - INFINITY), INFINITY)
+    return beyond(child, max(parent.alpha, parent.best), parent.beta)
+
+
+@machine
+def beyond(child: Node, alpha: int, beta: int) -> tuple[int, int]:
+    """Return a window as it is seen after the move to a child."""
+    low = min(max(alpha - child.gain, -INFINITY), INFINITY - 1)
+    high = min(max(beta - child.gain, 1 - INFINITY), INFINITY)
     return (low, high) if child.extra_turn else (-high, -low)
 
 

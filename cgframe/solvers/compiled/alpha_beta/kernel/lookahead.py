@@ -1,0 +1,82 @@
+"""Doubt a first move whose search has grown long, and look a few moves ahead for a better one.
+
+A wrong move near the root costs a whole refutation. The lookahead counts only the gains within its
+depth, and decides only the order of the moves.
+"""
+
+from cgframe.compiler.front.registry import machine, recursive, shared
+from cgframe.compiler.library.raw_memory import load, store
+from cgframe.solvers.compiled.alpha_beta.kernel import abdada, move_picker, windows
+from cgframe.solvers.compiled.bridge.abi import INFINITY, Context, Node
+from cgframe.solvers.compiled.bridge.rule_calls import child_of, list_moves
+
+_LONG = 1 << 19  # positions; a node is doubted then, and each time that its search grows eightfold
+_SHARE = 16  # a lookahead may take one in so many of them
+_MOST_POSITIONS = 1 << 20
+_MOST_DEPTH = 40
+_DEPTH_TO_SEE_GAINS = 4
+_LONGEST_PATH = 256
+
+
+@machine
+@shared
+def reconsider(ctx: Context, top: Node, since: int) -> Node:
+    """Doubt the nodes that have grown long since a count of positions. Return the new top."""
+    resume = child = top
+    while ctx.positions >= _LONG and top.depth < _LONGEST_PATH and (node := child.parent):
+        size = ctx.positions - node.positions_before
+        is_due = _times_doubted(size) > _times_doubted(max(since - node.positions_before, 0))
+        if is_due and move_picker.is_at_first_of_several(node):
+            first = node.queue - 8
+            if place := _best_place(ctx, node, min(size // _SHARE, _MOST_POSITIONS)):
+                best = load(first, place)
+                store(first, place, load(first, 0))
+                store(first, 0, best)
+                resume, node.queue, child.moves = node, first, 0
+        child = node
+    abdada.leave(top, resume)
+    return resume
+
+
+@machine
+def _times_doubted(size: int) -> int:
+    return ((size // _LONG).bit_length() + 2) // 3
+
+
+@machine
+def _best_place(ctx: Context, node: Node, budget: int) -> int:
+    """Return the place in a node's queue of the best move at the greatest depth that is afforded."""
+    top, last, chosen, has_gains = ctx.top, ctx.leaves + budget, 0, False
+    for depth in range(2, _MOST_DEPTH, 2):
+        best, best_place = -INFINITY, 0
+        for place in range(node.queue_end - node.deferred_start >> 3):
+            ctx.top, index = top, move_picker.index_at(node, place)
+            worth = _worth(ctx, child_of(ctx, node, index), depth, best, INFINITY, last)
+            if worth > best:
+                best, best_place = worth, place
+        if ctx.leaves >= last:
+            break
+        chosen, has_gains = best_place, has_gains or best != 0
+        if depth >= _DEPTH_TO_SEE_GAINS and not has_gains:
+            break
+    ctx.top = top
+    return chosen
+
+
+@machine
+@recursive
+def _worth(ctx: Context, node: Node, depth: int, alpha: int, beta: int, last: int) -> int:
+    """Return what a move is worth, by alpha-beta to a depth. The leaves stop at `last`."""
+    ctx.leaves += 1
+    if not (depth and node.count and ctx.leaves < last):
+        return windows.worth_of(node, max(node.low, min(0, node.high)))
+    alpha, beta = windows.beyond(node, alpha, beta)
+    list_moves(ctx, node)
+    best, top = -INFINITY, ctx.top
+    for index in range(node.count):
+        ctx.top = top
+        child = child_of(ctx, node, index)
+        best = max(best, _worth(ctx, child, depth - 1, max(alpha, best), beta, last))
+        if best >= beta or ctx.leaves >= last:
+            break
+    return windows.worth_of(node, best)
