@@ -1,7 +1,7 @@
 """The default solver. It answers by the schedule, and starts again without a hint that fails."""
 
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
 
 from typing_extensions import override
@@ -22,7 +22,7 @@ from cgframe.runtime.limits import Limits
 from cgframe.solvers.auto.schedule import Schedule, TieredStrongSolver
 from cgframe.solvers.hint_checks.failures import failed_hints, report_failure, unused_hints
 from cgframe.solvers.support.base import BulkSolver, DirectSolver, is_parallel
-from cgframe.solvers.support.splittable import Findings, SplittableSolver
+from cgframe.solvers.support.splittable import Entries, Findings, SplittableSolver
 from cgframe.solvers.support.strong_solver import StrongSolver
 from cgframe.solvers.support.tiers import COMPILED_SPEED
 
@@ -123,6 +123,11 @@ class Auto(BulkSolver[State, Move], DirectSolver[State, Move], SplittableSolver[
                 tests.after_search(state, value, _POSITIONS_OF_A_JOB)
             except HintError as error:
                 self._drop_hint(error)
+
+    @override
+    def exchange(self, received: Sequence[Entries]) -> Entries | None:
+        search = self._at_work
+        return search.exchange(received) if isinstance(search, SplittableSolver) else None
 
     def _until_hints_hold(self, work: Callable[[], Answer]) -> Answer:
         while True:

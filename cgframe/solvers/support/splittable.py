@@ -33,6 +33,13 @@ class Findings(NamedTuple):
     splits: list[Split]
 
 
+class Entries(NamedTuple):
+    """Some entries of a solver's table, which mean something only to the same compiled code."""
+
+    code: str
+    records: bytes
+
+
 class SplittableSolver(Solver[State, Move]):
     """A solver that can be asked whether a state's value reaches a target."""
 
@@ -46,6 +53,10 @@ class SplittableSolver(Solver[State, Move]):
 
     def check_value(self, state: State, value: int) -> None:
         """Test a value that was put together from jobs, if this solver tests its answers."""
+
+    def exchange(self, received: Sequence[Entries]) -> Entries | None:
+        """Take in other workers' entries, and return the costliest found since the last call."""
+        return None
 
 
 class NullWindowSolver(SplittableSolver[State, Move]):

@@ -2,6 +2,7 @@
 
 import threading
 import uuid
+from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import CancelledError
 from contextlib import suppress
@@ -14,10 +15,12 @@ from cgframe.game.optional import Ties
 from cgframe.loading.registry import SolverSpec
 from cgframe.runtime.cluster import Cluster
 from cgframe.runtime.limits import Limits
+from cgframe.solvers.support.splittable import Entries
 from cgframe.solving.checkpoints.records import Job, Report
 from cgframe.solving.checkpoints.worker import Worker
 
 _SHARE_OF_MEMORY = 0.6  # of a Dask worker's limit; it pauses at 0.8
+_MOST_SENT = 8 << 20  # bytes of entries with a job
 _MOST_LOSSES_A_WORKER = 5  # in a row
 _on_this_process: dict[str, tuple[str, Worker]] = {}  # by address: a run's name, and its worker
 _ended_runs: set[str] = set()
@@ -51,7 +54,7 @@ class LocalPool:
 
 
 class ClusterPool:
-    """A cluster's workers. Each has one solver, whose threads share a table."""
+    """A cluster's workers. Each has one solver, and is sent the others' costliest entries."""
 
     def __init__(
         self,
@@ -67,6 +70,7 @@ class ClusterPool:
         self._payload = pickled((cases, solver, ties, limits.memory, limits.threads))
         self._futures: dict[str, Any] = {}
         self._have_payload: set[str] = set()
+        self._news: deque[tuple[Entries, set[str]]] = deque()  # with the workers that have them
         self._most_busy = 1
         self._ended = threading.Event()
 
@@ -75,10 +79,18 @@ class ClusterPool:
 
     def start(self, worker: str, job: Job) -> None:
         payload = None if worker in self._have_payload else self._payload
-        task = _Task(self._run, payload, job)
+        task = _Task(self._run, payload, job, self._news_for(worker))
         self._futures[worker] = self._cluster.client.submit(task, workers=[worker], pure=False)
         self._futures[worker].add_done_callback(lambda _: self._ended.set())
         self._most_busy = max(self._most_busy, len(self._futures))
+
+    def _news_for(self, worker: str) -> list[Entries]:
+        while sum(len(entries.records) for entries, _ in self._news) > _MOST_SENT:
+            self._news.popleft()
+        news = [entries for entries, told in self._news if worker not in told]
+        for _, told in self._news:
+            told.add(worker)
+        return news
 
     def reports(self) -> dict[str, Report]:
         self._ended.wait(0.1)
@@ -104,6 +116,8 @@ class ClusterPool:
             return Report()
         self._losses = 0
         self._have_payload.add(worker)
+        if report.entries and report.entries.records:
+            self._news.append((report.entries, {worker}))
         return report
 
     def close(self) -> None:
@@ -115,8 +129,8 @@ class ClusterPool:
 class _Task:
     """A job as Dask is given it. Dask would look into a tuple, and make a task of large bytes."""
 
-    def __init__(self, run: str, payload: bytes | None, job: Job) -> None:
-        self._run, self._payload, self._job = run, payload, job
+    def __init__(self, run: str, payload: bytes | None, job: Job, news: list[Entries]) -> None:
+        self._run, self._payload, self._job, self._news = run, payload, job, news
 
     def __call__(self) -> Report | None:
         """Do the job on a Dask worker. Return nothing if that lacks the cases."""
@@ -136,7 +150,8 @@ class _Task:
             check = partial(_stop_if_ended, self._run)
             limits = Limits(None, memory or None, threads or host.state.nthreads, progress=check)
             worker = Worker(cases, solver, ties, limits)
-        report = worker.do(self._job)
+        worker.exchange(self._news)
+        report = worker.do(self._job)._replace(entries=worker.exchange([]))
         if self._run not in _ended_runs:
             _on_this_process[host.address] = self._run, worker
         error = report.error  # whose attributes may not survive pickling

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple, NotRequired, TypeAlias, TypedDict
 
 from cgframe.errors import GameError, brief
 from cgframe.game.model import Item
+from cgframe.solvers.support.splittable import Entries
 
 Line: TypeAlias = tuple[str, ...]
 Ends: TypeAlias = tuple[int | None, int | None]
@@ -62,6 +63,7 @@ class Report(NamedTuple):
     warnings: tuple[Warning, ...] = ()
     error: Exception | None = None
     remark: str = ""
+    entries: Entries | None = None
 
 
 def by_name(moves: Mapping[str, Item], name: str, state: object) -> Item:

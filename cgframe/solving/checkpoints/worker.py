@@ -17,7 +17,7 @@ from cgframe.runtime.budget import Budget
 from cgframe.runtime.clock import monotonic
 from cgframe.runtime.limits import Limits
 from cgframe.solvers.hint_checks.failures import count_failures, failed_hints
-from cgframe.solvers.support.splittable import SplittableSolver
+from cgframe.solvers.support.splittable import Entries, SplittableSolver
 from cgframe.solving.checkpoints.records import Answer, Ends, Job, Record, Report, by_name
 from cgframe.solving.tie_breaking import TieBreaker
 
@@ -56,6 +56,9 @@ class Worker:
         told = tuple(each.category(str(each.message)) for each in warned)
         remark = self._solver.meter.remark if self._solver else ""
         return report._replace(failed_hints=tuple(failed), warnings=told, remark=remark)
+
+    def exchange(self, received: Sequence[Entries]) -> Entries | None:
+        return self._solver.exchange(received) if self._solver else None
 
     def _build(self, case: Case, without: tuple[str, ...]) -> None:
         self._solver = self._built_for = None

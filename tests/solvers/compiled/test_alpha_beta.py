@@ -89,6 +89,83 @@ def test_random_games(cls, seed, shape, stake, threads):
     assert_solved_like_memo(Compiled(game, Limits(threads=threads)), game, states)
 
 
+@pytest.fixture
+def eager_kernel(monkeypatch):
+    """Make the smallest search use both lanes, and look ahead."""
+    monkeypatch.setattr(search_thread, "_FIRST_SWITCH", 0)
+    monkeypatch.setattr(search_thread, "_LONG_SEARCH", 64)
+
+
+@pytest.mark.parametrize("cls", [Maze, HintedMaze])
+@settings(max_examples=15)
+@given(
+    seed=st.integers(0, 10**6),
+    shape=st.sampled_from([(16, 500, 4), (90, 20, 3), (5, 40, 90), (25, 100, 6)]),
+    stake=st.sampled_from([1, 1000, 10**15]),
+    threads=st.sampled_from([1, 2]),
+    count=st.sampled_from([1, 5]),
+)
+def test_lanes_and_lookahead_change_no_answer(
+    eager_kernel, cls, seed, shape, stake, threads, count
+):
+    game = cls(seed, *shape, stake)
+    states = [(0, label) for label in range(count)]
+    assert_solved_like_memo(Compiled(game, Limits(threads=threads)), game, states)
+
+
+def test_each_case_is_told_of_the_positions_of_its_own_lane(eager_kernel):
+    solver = Compiled(HintedMaze(3, 30, 10**6, 4, 1), Limits(threads=1))
+    sizes = [each.stats.positions for each in solver.solve_each(iter([(6, 1), *[(28, 2)] * 99]))]
+    assert solver._driver._threads[0].ctx.parked.task
+    assert sum(sizes[1:]) < 1000 < 0.9 * solver._driver._positions() < sizes[0]
+
+
+class Trap(HintedMaze):
+    """Its first candidate throws away a point, so a long search must find that it loses."""
+
+    def legal_moves(self, state):
+        return super().legal_moves(state) if state[0] else range(2)
+
+    def play(self, state, move):
+        return super().play(state, move) if state[0] else Step((1, 1), 3 * move, True)
+
+    def candidate_moves(self, state):
+        return super().candidate_moves(state) if state[0] else [0, 1]
+
+
+def test_a_lookahead_leaves_a_bad_first_move(monkeypatch):
+    game, counts = Trap(2, 30, 10**6, 4, 1), []
+    target = Compiled(game).solve((1, 1)).value + 1
+    for long in (1 << 60, 256):
+        monkeypatch.setattr(search_thread, "_LONG_SEARCH", long)
+        solver = Compiled(game, Limits(threads=1))
+        assert solver.test((0, 0), target).low >= target
+        counts.append(solver._driver._threads[0].ctx.positions)
+    assert counts[1] < counts[0] / 2
+
+
+@pytest.mark.parametrize("cls", [Maze, HintedMaze])
+def test_entries_serve_only_the_same_game(monkeypatch, cls):
+    monkeypatch.setattr(search_thread, "_FIRST_TRIAL", 0)
+
+    def started(seed):
+        solver = Compiled(cls(seed, 26, 1000, 5, 1), Limits(threads=1))
+        solver.solve((25, 0))
+        assert not solver.exchange([]).records
+        return solver
+
+    sender, same, other = map(started, (5, 5, 6))
+    alone = sender.solve((0, 0)).stats.positions
+    entries = sender.exchange([])
+    for solver in (same, other):
+        filled = solver.table_size()
+        solver.exchange([entries])
+        assert (solver.table_size() > filled) == (solver is same)
+    assert same.solve((0, 0)).stats.positions < alone / 2
+    for solver in (same, other):
+        assert_solved_like_memo(solver, solver.rules.game, [(depth, 0) for depth in range(8)])
+
+
 def test_trials_change_no_answer(monkeypatch):
     monkeypatch.setattr(search_thread, "_FIRST_TRIAL", 0)
     game = Maze(5, 30, 1500, 5, 1)

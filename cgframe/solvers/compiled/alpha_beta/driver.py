@@ -1,18 +1,22 @@
 """Python's side of the alpha-beta kernel: it hands out states, and supplies what a thread lacks."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from cgframe.game.rules import cycle_error
+from cgframe.runtime.buffers import Buffer
 from cgframe.runtime.limits import Meter
 from cgframe.solvers.compiled.alpha_beta.batch import Answer, Batch
 from cgframe.solvers.compiled.alpha_beta.search_thread import SearchThread
 from cgframe.solvers.compiled.alpha_beta.table_memory import TableMemory
 from cgframe.solvers.compiled.bridge import abi
+from cgframe.solvers.compiled.bridge.abi import Log
 from cgframe.solvers.compiled.bridge.compiled_rules import CompiledRules
 from cgframe.solvers.compiled.bridge.runner import Runner
 from cgframe.solvers.compiled.bridge.thread_memory import FIRST_STACK_BYTES, path_to
 from cgframe.solvers.compiled.bridge.threads import ThreadGroup
 from cgframe.solvers.support.null_window import contradiction
+from cgframe.solvers.support.splittable import Entries
 
 _THREAD_BYTES = 2 << 20  # that a thread may yet touch, beyond a deep stack
 _ANSWER_WITHIN = 0.1  # seconds, once it is found
@@ -36,6 +40,7 @@ class SearchDriver(Runner[SearchThread]):
         self._link(self._value_words)
         for thread in self._threads:
             thread.new_trial_table(self.table.layout.bucket_bytes)
+            thread.ctx.outbox.end = thread.ctx.outbox.limit = 0  # its keys may be of other widths
         self._has_table = True
 
     def answers(self, batch: Batch) -> list[Answer]:
@@ -71,6 +76,23 @@ class SearchDriver(Runner[SearchThread]):
             (self.compiled.state_in(node), ctx.positions - node.positions_before)
             for node in (path_to(ctx.node) if ctx.status == abi.PAUSED else ())
         ]
+
+    def exchange(self, received: Sequence[Entries]) -> Entries | None:
+        """Take in other processes' entries, and return those found here since the last call."""
+        if self._last_run or not (self._has_table and self._threads):
+            return None  # what is not yet audited stays here
+        code, ctx, self._can_resume = self._code, self._threads[0].ctx, False
+        self._threads[0].leave_task()
+        ctx.plan = code.address
+        self.table.describe_in(ctx.shared_table)
+        for records in (each.records for each in received if each.code == code.digest):
+            memory = Buffer(Log.SIZE + len(records))
+            memory.words.cast("B")[Log.SIZE :] = records
+            log = Log(memory.address)
+            log.end, log.limit = memory.address + Log.SIZE, memory.end
+            code.kernel["take_in"](0, int(ctx), int(log))
+        self.table.take_counts(ctx.shared_table)
+        return Entries(code.digest, b"".join(thread.empty_outbox() for thread in self._threads))
 
     def _restart_batch(self) -> None:
         """Forget what was proved of the unanswered states, and begin their tasks again."""

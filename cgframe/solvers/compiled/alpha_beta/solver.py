@@ -25,7 +25,7 @@ from cgframe.solvers.compiled.bridge.compiled_rules import CompiledRules, Stoppe
 from cgframe.solvers.compiled.bridge.runner import TOO_LARGE
 from cgframe.solvers.compiled.bridge.solver_base import CompiledSolver
 from cgframe.solvers.support.base import BulkSolver, give_account
-from cgframe.solvers.support.splittable import NullWindowSolver
+from cgframe.solvers.support.splittable import Entries, NullWindowSolver
 
 
 class Compiled(
@@ -36,7 +36,7 @@ class Compiled(
     """Alpha-beta with the game's own methods compiled to machine code, on all cores."""
 
     name = "compiled"
-    kernel = Kernel(f"{__package__}.kernel.root", ("solve", "split"), uses_hints=True)
+    kernel = Kernel(f"{__package__}.kernel.root", ("solve", "split", "take_in"), uses_hints=True)
 
     @override
     def _new_driver(self, compiled: CompiledRules) -> SearchDriver:
@@ -82,6 +82,10 @@ class Compiled(
     @override
     def known_bounds(self, states: Sequence[State]) -> list[Proved]:
         return [finite(*answer[:2]) for answer in self._search_all(states, -INFINITY)]
+
+    @override
+    def exchange(self, received: Sequence[Entries]) -> Entries | None:
+        return self._driver.exchange(received) if self._driver else None
 
     def _search_all(self, states: Sequence[State], goal: int = INFINITY) -> Iterator[Answer]:
         """Yield the answers to unfinished states, compiling again if the rules stop."""

@@ -138,7 +138,7 @@ class Table(Struct):
 
 
 class Log(Struct):
-    """Room for copies of nodes, each of which has the next one's address as its `top`."""
+    """Room for records. In a log of nodes, each has the next one's address as its `top`."""
 
     end: int
     limit: int
@@ -164,7 +164,7 @@ class Trial(Struct):
 
 
 class Lane(Struct):
-    """The search that a thread has parked. It is the words of `Context` that are each lane's own."""
+    """The search that a thread has parked: those words of `Context` that are each lane's own."""
 
     top: int
     limit: int
@@ -208,7 +208,8 @@ class Context(Struct):
     awaited: Node  # a child whose bucket is asked for; or a node, for the children just made
     awaited_count: int  # of those
     parked: Lane
-    repeats: int  # positions that another lane or thread had just searched too
+    next_switch: int  # the position from which the lanes may share a task
+    long_search: int  # the positions below a node at which its first move is first doubted
     sizes: int  # for each depth, a running mean of the sizes of its nodes
     misses: int  # a running mean of how often the table fails to settle a small node
     history: int
@@ -225,6 +226,7 @@ class Context(Struct):
     pass_number: int
     next_poll: int
     best_log: Log  # of the children that prove the tasks' lower bounds
+    outbox: Log  # of records for other processes
     cost: int  # of its calls of the rules, roughly
     positions_reported: int  # those that have been added to a task's
     leaves_reported: int

@@ -1,10 +1,12 @@
 """Join a game's rules to the kernel: at first by their addresses, and later in one module."""
 
+import hashlib
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
 
 from cgframe.compiler.module import Module
+from cgframe.compiler.specialization import specialize
 from cgframe.errors import UnsupportedGameError
 from cgframe.runtime import native
 from cgframe.runtime.buffers import Buffer
@@ -33,6 +35,13 @@ class LinkedCode:
     @cached_property
     def _general(self) -> tuple[Build, Build]:
         return build_of(self._module.text, user=self), build_of(kernel=self._kernel, user=self)
+
+    @cached_property
+    def digest(self) -> str:
+        """A name for the code with its constants. Under one name, a packed key has one value."""
+        module = self._module
+        parts = native.source_digest(), module.body, specialize(module.constants), self._settings
+        return hashlib.sha256(repr(parts).encode()).hexdigest()
 
     def prepare(self, *, expects_long: bool = False) -> bool:
         """Start any compiling that `load` needs. Return whether that would return at once."""

@@ -8,8 +8,7 @@ from cgframe.compiler.front.registry import machine
 from cgframe.solvers.compiled.bridge.abi import Context, Node
 from cgframe.solvers.compiled.bridge.rule_calls import plan_of
 
-_POSITIONS_A_REPEAT = 8
-_FEWEST_POSITIONS = 50_000  # a shorter search hardly leaves the processor's cache
+_REST = 8  # positions, so that about one in so many at most is a repeat
 
 
 @machine
@@ -17,7 +16,8 @@ def switch(ctx: Context, node: Node) -> Node:
     """Change lanes, if that pays. Return the node to go on with, or none if the lane is new."""
     lane = ctx.parked
     has_other_task = bool(lane.task) & (lane.task is not ctx.task)
-    if not (plan_of(ctx).is_hinted and (has_other_task or _may_share_a_task(ctx))):
+    may_share = bool(lane.stack) & (ctx.positions >= ctx.next_switch)
+    if not (plan_of(ctx).is_hinted and has_other_task | may_share):
         return node
     positions, leaves = ctx.positions - lane.positions, ctx.leaves - lane.leaves
     lane.positions, ctx.positions_reported = ctx.positions - ctx.positions_reported, positions
@@ -36,7 +36,6 @@ def switch(ctx: Context, node: Node) -> Node:
 
 
 @machine
-def _may_share_a_task(ctx: Context) -> bool:
-    """Return whether there is a second lane, and few positions have been searched twice."""
-    least = _FEWEST_POSITIONS + _POSITIONS_A_REPEAT * ctx.repeats
-    return bool(ctx.parked.stack) & (ctx.positions > least)
+def note_repeat(ctx: Context) -> None:
+    """Rest from sharing a task, since a position has been searched twice."""
+    ctx.next_switch += _REST

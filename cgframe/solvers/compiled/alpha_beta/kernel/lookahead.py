@@ -10,8 +10,7 @@ from cgframe.solvers.compiled.alpha_beta.kernel import abdada, move_picker, wind
 from cgframe.solvers.compiled.bridge.abi import INFINITY, Context, Node
 from cgframe.solvers.compiled.bridge.rule_calls import child_of, list_moves
 
-_LONG = 1 << 19  # positions; a node is doubted then, and each time that its search grows eightfold
-_SHARE = 16  # a lookahead may take one in so many of them
+_SHARE = 16  # a lookahead may take one in so many of its node's positions
 _MOST_POSITIONS = 1 << 20
 _MOST_DEPTH = 40
 _DEPTH_TO_SEE_GAINS = 4
@@ -23,10 +22,9 @@ _LONGEST_PATH = 256
 def reconsider(ctx: Context, top: Node, since: int) -> Node:
     """Doubt the nodes that have grown long since a count of positions. Return the new top."""
     resume = child = top
-    while ctx.positions >= _LONG and top.depth < _LONGEST_PATH and (node := child.parent):
-        size = ctx.positions - node.positions_before
-        is_due = _times_doubted(size) > _times_doubted(max(since - node.positions_before, 0))
-        if is_due and move_picker.is_at_first_of_several(node):
+    while top.depth < _LONGEST_PATH and (node := child.parent):
+        size, earlier = ctx.positions - node.positions_before, since - node.positions_before
+        if _doubts(ctx, size) > _doubts(ctx, earlier) and move_picker.is_at_first_of_several(node):
             first = node.queue - 8
             if place := _best_place(ctx, node, min(size // _SHARE, _MOST_POSITIONS)):
                 best = load(first, place)
@@ -39,13 +37,14 @@ def reconsider(ctx: Context, top: Node, since: int) -> Node:
 
 
 @machine
-def _times_doubted(size: int) -> int:
-    return ((size // _LONG).bit_length() + 2) // 3
+def _doubts(ctx: Context, size: int) -> int:
+    """Count a node's doubts: one when its search is long, and one each time it grows eightfold."""
+    return 0 if size < ctx.long_search else ((size // ctx.long_search).bit_length() + 2) // 3
 
 
 @machine
 def _best_place(ctx: Context, node: Node, budget: int) -> int:
-    """Return the place in a node's queue of the best move at the greatest depth that is afforded."""
+    """Return the place in a node's queue of the best move, at the greatest depth in the budget."""
     top, last, chosen, has_gains = ctx.top, ctx.leaves + budget, 0, False
     for depth in range(2, _MOST_DEPTH, 2):
         best, best_place = -INFINITY, 0

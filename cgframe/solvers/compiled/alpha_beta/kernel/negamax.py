@@ -16,6 +16,7 @@ from cgframe.compiler.front.registry import machine
 from cgframe.compiler.library.raw_memory import load_acquire
 from cgframe.solvers.compiled.alpha_beta.kernel import (
     abdada,
+    exchange,
     history,
     lanes,
     leaf_search,
@@ -171,6 +172,7 @@ def _close(ctx: Context, node: Node) -> None:
     if node.hash & 1:
         low, high = best if best > node.alpha else -INFINITY, best if best < node.beta else INFINITY
         transposition_table.save(ctx, node, low, high)
+        exchange.offer(ctx, node, low, high)
     if not (plan_of(ctx).is_hinted or ctx.trial.node):
         history.learn_from(ctx, node)
     abdada.release(node)

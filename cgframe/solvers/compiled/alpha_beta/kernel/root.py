@@ -6,14 +6,19 @@ unfinished one, and a result counts from whichever thread has it first.
 
 from cgframe.compiler.front.registry import machine, shared
 from cgframe.compiler.library.raw_memory import load_acquire, store_release, swap_if
-from cgframe.solvers.compiled.alpha_beta.kernel import abdada, negamax, transposition_table
+from cgframe.solvers.compiled.alpha_beta.kernel import (
+    abdada,
+    exchange,
+    negamax,
+    transposition_table,
+)
 from cgframe.solvers.compiled.bridge import abi
 from cgframe.solvers.compiled.bridge.abi import INFINITY, LARGEST, Context, Node, Task
 from cgframe.solvers.compiled.bridge.rule_calls import child_of, evaluate, halt, log, root_node
 from cgframe.solvers.support.null_window import GENTLE_TESTS, target_between
 
 _TARGET, _IS_DONE = map(Task.offset_of, ("target", "is_done"))
-split = transposition_table.split  # the other entry point
+split, take_in = transposition_table.split, exchange.take_in  # the other entry points
 machine(target_between)  # so that it needs no workspace
 
 

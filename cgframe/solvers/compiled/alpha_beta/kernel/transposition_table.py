@@ -7,13 +7,14 @@
 The version and the metadata are half words: a line holds five one-word keys, or three of two.
 A key is the whole state or `table_key`, packed without loss. A writer makes the version odd while
 it writes, and a reader discards what it read if the version moved, so no entry is ever seen torn.
-`size` is a logarithm; the least is replaced first. No best move is kept: the moves that failed before
-it have their own entries, and one that was enough for an easy target misleads a harder search.
+`size` is a logarithm; the least is replaced first. No best move is kept: the moves that failed
+before it have their own entries, and one that was enough for an easy target misleads a harder test.
 """
 
 from cgframe.compiler.front.registry import machine, shared
 from cgframe.compiler.library import raw_memory
 from cgframe.compiler.library.raw_memory import load, load_acquire, load_half, store_release
+from cgframe.solvers.compiled.alpha_beta.kernel import lanes
 from cgframe.solvers.compiled.bridge import abi
 from cgframe.solvers.compiled.bridge.abi import INFINITY, Context, Node, Plan, Table
 from cgframe.solvers.compiled.bridge.keys import hash_of, pack_key
@@ -110,6 +111,7 @@ def probe(ctx: Context, node: Node) -> None:
 
 
 @machine
+@shared
 def save(ctx: Context, node: Node, low: int, high: int) -> None:
     """Store the bounds that a node's search found, unless another thread is writing its bucket."""
     plan, bucket = plan_of(ctx), _bucket(plan_of(ctx), ctx.table, node.hash)
@@ -125,7 +127,8 @@ def save(ctx: Context, node: Node, low: int, high: int) -> None:
     if way >= 0 and (meta := load_half(_meta_at(bucket, way))):
         old_low, old_high = _bounds(plan, _entry(plan, bucket, way), meta)
         is_tighter = low > old_low or high < old_high  # unless another did the same search
-        ctx.repeats += not is_tighter
+        if not is_tighter:
+            lanes.note_repeat(ctx)
         searches, size = min(searches_in(ctx, meta) + is_tighter, 3), max(size, meta >> 28)
         low, high = max(low, old_low), min(high, old_high)
     else:
