@@ -3,11 +3,12 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from itertools import pairwise
+from itertools import cycle, pairwise
+from operator import or_
 
 from cgframe.errors import InputError, brief
 
-KEY_CHUNK_BITS = 10
+CHUNK_BITS = 8  # the tables are indexed by so many lines at a time
 
 
 class Board:
@@ -107,26 +108,36 @@ class Board:
         return tuple((1 << a, 1 << b) for group in self.twin_groups for a, b in pairwise(group))
 
     @cached_property
-    def symmetries(self) -> tuple[tuple[int, ...], ...]:
-        """Give each symmetry as a table from a chunk of a state's bits to that chunk's image."""
-        tables = []
-        for image in self._line_permutations():
-            table: list[int] = []
-            for start in range(0, len(image), KEY_CHUNK_BITS):
-                chunk = [0]
-                for line in image[start : start + KEY_CHUNK_BITS]:
-                    chunk += [mask | 1 << line for mask in chunk]
-                table += chunk
-            tables.append(tuple(table))
-        return tuple(tables)
+    def images(self) -> tuple[int, ...]:
+        """Give, for each chunk of lines, its image under each symmetry in turn."""
+        table: list[int] = []
+        for lines in self._chunks():
+            chunk = [0] * len(self.symmetries)
+            for line in lines:
+                moved = cycle(1 << goals[line] for goals in self.symmetries)
+                chunk += [*map(or_, chunk, moved)]
+            table += chunk
+        return tuple(table)
 
     @cached_property
-    def images(self) -> tuple[int, ...]:
-        """Interleave the tables of `symmetries`, so that a chunk's images lie side by side."""
-        return tuple(image for images in zip(*self.symmetries, strict=True) for image in images)
+    def shapes_touched(self) -> tuple[tuple[int, int], ...]:
+        """Give, for each chunk of lines, the shapes that have any of them and that have several."""
+        table: list[tuple[int, int]] = []
+        for lines in self._chunks():
+            chunk = [(0, 0)]
+            for line in lines:
+                own = sum((shape >> line & 1) << at for at, shape in enumerate(self.shapes))
+                chunk += [(some | own, several | some & own) for some, several in chunk]
+            table += chunk
+        return tuple(table)
 
-    def _line_permutations(self) -> list[tuple[int, ...]]:
-        """Return where each symmetry of the board, other than the identity, sends the lines."""
+    def _chunks(self) -> list[range]:
+        lines = range(len(self.lines))
+        return [lines[start : start + CHUNK_BITS] for start in lines[::CHUNK_BITS]]
+
+    @cached_property
+    def symmetries(self) -> tuple[tuple[int, ...], ...]:
+        """Give where each symmetry of the board, other than the identity, sends the lines."""
         centre = complex(*self.middle(self.dots))
         place = {dot: complex(*point) - centre for dot, point in self.dots.items()}
         dot_at = {_rounded(point): dot for dot, point in place.items()}
@@ -145,7 +156,7 @@ class Board:
                         for line, goal in zip(group, sorted(image[i] for i in group), strict=True):
                             image[line] = goal
                     found.add(tuple(image))
-        return sorted(found - {tuple(range(len(self.lines)))})
+        return tuple(sorted(found - {tuple(range(len(self.lines)))}))
 
     def _keeps_shapes(self, image: list[int]) -> bool:
         return sorted(image) == list(range(len(image))) and sorted(self.shapes) == sorted(

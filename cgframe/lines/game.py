@@ -60,8 +60,10 @@ class LineGame(ABC):
             return hints.chain_bounds(self.board, state)
         return hints.value_bounds(self.board, state)
 
-    def table_key(self, state: int) -> int:
-        return hints.least_image(self.board, state)
+    def table_key(self, state: int) -> tuple[int, int]:
+        if self._has_usual_rules and self.board.has_chains:
+            return hints.chain_key(self.board, state)
+        return hints.least_image(self.board, state), 0
 
     def candidate_moves(self, state: int) -> list[int]:
         return hints.candidate_moves(self.board, state)

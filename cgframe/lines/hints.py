@@ -4,7 +4,7 @@ A shape is a mask of its lines, and `free` is the mask of the lines not yet draw
 run of shapes that each lack two lines, joined by those lines.
 """
 
-from cgframe.lines.board import KEY_CHUNK_BITS, Board
+from cgframe.lines.board import CHUNK_BITS, Board
 
 
 def least_image(board: Board, state: int) -> int:
@@ -14,40 +14,63 @@ def least_image(board: Board, state: int) -> int:
     least, count = state, len(board.symmetries)
     for symmetry in range(count):
         image = 0
-        for chunk in range((len(board.lines) + KEY_CHUNK_BITS - 1) // KEY_CHUNK_BITS):
-            bits = state >> chunk * KEY_CHUNK_BITS & (1 << KEY_CHUNK_BITS) - 1
-            image |= board.images[(chunk << KEY_CHUNK_BITS | bits) * count + symmetry]
+        for chunk in range((len(board.lines) + CHUNK_BITS - 1) // CHUNK_BITS):
+            bits = state >> chunk * CHUNK_BITS & (1 << CHUNK_BITS) - 1
+            image |= board.images[(chunk << CHUNK_BITS | bits) * count + symmetry]
         least = min(least, image)
     return least
 
 
+def chain_key(board: Board, state: int) -> tuple[int, int]:
+    """Return the key after taking the shapes that lead into no chain, and how many those are."""
+    free, taken = board.all_lines & ~state, 0
+    while ready := _unclosed_and_ready(board, free)[1]:
+        line, beyond = _way_out(board, free, ready)
+        if (lacking := (beyond & free).bit_count()) == 2:
+            break
+        free, taken = free & ~(1 << line), taken + 1 + (lacking == 1)
+    return least_image(board, board.all_lines & ~free), taken
+
+
+def _unclosed_and_ready(board: Board, free: int) -> tuple[int, int]:
+    """Return the shapes that lack any lines, and those that lack just one, as masks of shapes."""
+    once = twice = 0
+    for chunk in range((len(board.lines) + CHUNK_BITS - 1) // CHUNK_BITS):
+        bits = free >> chunk * CHUNK_BITS & (1 << CHUNK_BITS) - 1
+        some, several = board.shapes_touched[chunk << CHUNK_BITS | bits]
+        once, twice = once | some, twice | several | once & some
+    return once, once & ~twice
+
+
+def _way_out(board: Board, free: int, ready: int) -> tuple[int, int]:
+    """Return the line that the first ready shape lacks, and the shape beyond it, or 0."""
+    shape = board.shapes[_lowest(ready)]
+    line = _lowest(shape & free)
+    return line, shape ^ board.borders[line]
+
+
 def value_bounds(board: Board, state: int) -> tuple[int, int]:
-    unclosed = sum(state & shape != shape for shape in board.shapes)
+    unclosed = _unclosed_and_ready(board, board.all_lines & ~state)[0].bit_count()
     return -unclosed, unclosed
 
 
 def chain_bounds(board: Board, state: int) -> tuple[int, int]:
     """Return bounds that are tighter than `value_bounds` once a chain has been opened."""
     free = board.all_lines & ~state
-    unclosed = closing = 0
-    for shape in board.shapes:
-        lacking = shape & free
-        unclosed += lacking != 0
-        closing |= lacking * (lacking.bit_count() == 1)
-    if closing and (lead := _sure_lead(board, free, _lowest(closing))) >= 0:
-        return lead + (lead + unclosed) % 2, unclosed
-    return -unclosed, unclosed
+    unclosed, ready = _unclosed_and_ready(board, free)
+    count = unclosed.bit_count()
+    if ready and (lead := _sure_lead(board, free, ready)) >= 0:
+        return lead + (lead + count) % 2, count
+    return -count, count
 
 
-def _sure_lead(board: Board, free: int, line: int) -> int:
+def _sure_lead(board: Board, free: int, ready: int) -> int:
     """Count the shapes of an opened chain, less those that keeping control would cost.
 
     Whoever may take a chain's last two shapes, or a loop's last four, or else leave them, gets
     opposite results from there on, and so at least a draw.
     """
-    shape, count = board.shapes_at[line][0], 1
-    if (shape & free).bit_count() == 1:
-        shape ^= board.borders[line]
+    (line, shape), count = _way_out(board, free, ready), 1
     while (shape & free).bit_count() == 2:
         line = _lowest(shape & free & ~(1 << line))
         shape, count = shape ^ board.borders[line], count + 1
@@ -56,17 +79,18 @@ def _sure_lead(board: Board, free: int, line: int) -> int:
 
 def candidate_moves(board: Board, state: int) -> list[int]:
     free = board.all_lines & ~state
-    closing = giving = joining = 0
+    if not board.has_chains:
+        closing = 0
+        for shape in board.shapes:
+            closing |= shape & free if (shape & free).bit_count() == 1 else 0
+        return _lines(board, closing) + _lines(board, free & ~closing)
+    if ready := _unclosed_and_ready(board, free)[1]:
+        return _captures(board, free, ready)
+    giving = joining = 0
     for shape in board.shapes:
         lacking = shape & free
-        count = lacking.bit_count()
-        closing |= lacking * (count == 1)
-        joining |= giving & lacking * (count == 2)
-        giving |= lacking * (count == 2)
-    if not board.has_chains:
-        return _lines(board, closing) + _lines(board, free & ~closing)
-    if closing:
-        return _captures(board, free, closing)
+        lacking *= lacking.bit_count() == 2
+        giving, joining = giving | lacking, joining | giving & lacking
     moves = _lines(board, free & ~giving) if free & ~giving else []
     _add_sacrifices(moves, board, free, giving, joining)
     return moves
@@ -80,15 +104,12 @@ def _lowest(mask: int) -> int:
     return (mask & -mask).bit_length() - 1
 
 
-def _captures(board: Board, free: int, closing: int) -> list[int]:
+def _captures(board: Board, free: int, ready: int) -> list[int]:
     """List the captures. Only a chain's last two shapes or a loop's last four may be declined."""
     takes, declines = [], []
-    while closing:
-        line = _lowest(closing)
-        closing &= closing - 1
-        second = board.shapes_at[line][0]
-        if (second & free).bit_count() == 1:
-            second ^= board.borders[line]
+    while ready:
+        line, second = _way_out(board, free, ready)
+        ready &= ready - 1
         if (second & free).bit_count() != 2:
             return [line]
         middle = _lowest(second & free & ~(1 << line))

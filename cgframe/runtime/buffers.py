@@ -1,5 +1,6 @@
 """Memory for compiled code, which costs nothing until it is touched."""
 
+import _thread
 import ctypes
 import mmap
 import sys
@@ -9,6 +10,7 @@ from cgframe.errors import MemoryLimitError
 from cgframe.runtime import memory_cap
 
 _HUGE_PAGE = 2 << 20
+_POPULATE_WRITE = 23  # see madvise(2)
 _CAN_REMAP = sys.platform == "linux"
 
 
@@ -40,6 +42,19 @@ class Buffer:
             raise MemoryLimitError("the memory ran out") from None
         finally:
             self._locate()
+
+    def populate(self, start: int, threads: int) -> None:
+        """Have other threads fault in the pages from a byte on. That changes no word of them."""
+        pages = iter(range(self.address + start, self.end, _HUGE_PAGE))
+
+        def work() -> None:
+            advise = ctypes.CDLL(None).madvise  # unlike that of `mmap`, it releases the GIL
+            for page in pages:
+                advise(ctypes.c_void_p(page), ctypes.c_size_t(_HUGE_PAGE), _POPULATE_WRITE)
+
+        with suppress(RuntimeError):
+            for _ in range(threads if sys.platform == "linux" else 0):
+                _thread.start_new_thread(work, ())
 
     def give_back(self, size: int) -> None:
         """Let the system have the memory of the first words, which are no longer wanted."""

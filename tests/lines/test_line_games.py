@@ -73,7 +73,8 @@ def test_the_hints_hold_across_the_whole_table(name, options, stride):
         steps = (game.play(state, move) for move in game.candidate_moves(state))
         best = max(gain + values[after] * (1 if extra else -1) for after, gain, extra in steps)
         low, high = game.value_bounds(state)
-        assert low <= best == values[state] == values[game.table_key(state)] <= high
+        image, taken = game.table_key(state)
+        assert low <= best == values[state] == taken + values[image] <= high
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from cgframe.solvers.compiled.bridge import abi
 from cgframe.solvers.compiled.bridge.abi import INFINITY, Context, Table, TableLayout
 
 _FIRST_BYTES = 2 << 20
+_WORTH_HELPERS = 32 << 20  # bytes
 _HEADROOM = 8 << 20
 _SHARE_OF_SPARE = 0.85
 
@@ -77,6 +78,8 @@ class TableMemory:
             self._may_grow = False
             return
         self._buckets, self.lost = new, 0
+        if old * bucket_bytes >= _WORTH_HELPERS:  # clearing pages takes longer than the split
+            self.memory.populate(old * bucket_bytes & -_FIRST_BYTES, self._meter.threads - 1)
         self.describe_in(ctx.shared_table)
         for stop in range(old, 0, -abi.SPLIT_AT_ONCE):
             split(0, int(ctx), stop)
