@@ -31,7 +31,9 @@ def _bucket(plan: Plan, table: Table, digest: int) -> int:
 
 @machine
 def fetch(ctx: Context, node: Node) -> None:
-    raw_memory.prefetch(_bucket(plan_of(ctx), ctx.table, node.hash))
+    bucket = _bucket(plan_of(ctx), ctx.table, node.hash)
+    for line in range(0, plan_of(ctx).bucket_bytes, 64):
+        raw_memory.prefetch(bucket + line)
 
 
 @machine
