@@ -87,7 +87,7 @@ class _Typer:
         if obj is None or cls in (bool, float):
             return {bool: types.BOOL, float: types.FLOAT}.get(cls, types.NONE)
         if cls is int:
-            return integer_type(obj)
+            return types.INT if obj.bit_length() < types.WORD else integer_type(obj)
         if cls is str:
             return types.CHAR if len(obj) == 1 else types.STR
         if cls is bytes:

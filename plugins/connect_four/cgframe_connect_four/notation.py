@@ -12,7 +12,7 @@ _Game = ExtraTurnGame[Stones, int]
 
 NO_MOVES = "-"
 _NUMBERS, _LETTERS = "0123456789abc", "abcdefghijkl"
-_SCORE = re.compile(r"[-+\N{MINUS SIGN}]?\d{1,3}")
+_SCORE = re.compile(r"[-+]?\d{1,3}|\N{MINUS SIGN}\d{1,3}")
 _BRACKET = re.compile(r"[\[({<]")
 # Two digits alone may be two moves, or a move and its score. The file's other lines can tell.
 _COLUMN_AND_SCORE = re.compile(r"\s*\d\s+\d\s*")
@@ -108,7 +108,7 @@ def _entries(source: Source, grid: Grid) -> Iterator[tuple[int, _Columns | list[
 def _may_hold_other_forms(text: str, grid: Grid) -> bool:
     """Return whether there is more than numbers, or a row of cells, or an unusual list."""
     return bool(
-        re.search(r'[^-+\d\s,;|.:()\[\]"\N{MINUS SIGN}]', text)
+        re.search(r'[^-+\d\s,;|.:()\[\]"]', text.replace("\N{MINUS SIGN}", "-"))
         or re.search(rf"(?m)^[^3-9\n]{{{grid.cols},}}+$", text)
         or re.search(r"\[(?:[^\[\]\n]*+\n|\s*+[\[\]])|[\])][ ,]*+[\[(]", text)
     )
