@@ -1,8 +1,8 @@
-"""Simulate a cluster, by handing out a finished checkpoint's jobs with the real schedule.
+"""Simulate a cluster, by handing out the jobs of a finished checkpoint that one worker made.
 
-A job takes the time that it took in the real run, and finds what it found. One that the real run
-never did is passed over, and workers are as quick as the real one, whose table held all its earlier
-work. So a real cluster would gain less.
+A job takes the time that it took in the real run. It waits for the earlier tests of the case's
+value, and for the jobs above it, whose splitting made it. Real workers would also do jobs in vain,
+and have separate tables. So a real cluster would gain less.
 """
 
 from heapq import heappop, heappush
@@ -10,43 +10,42 @@ from pathlib import Path
 
 from cgframe import Case
 from cgframe.game.rules import Rules
-from cgframe.solving.checkpoints.coordinator import JOB_SECONDS
 from cgframe.solving.checkpoints.journal import Journal
-from cgframe.solving.checkpoints.records import Job, Record
+from cgframe.solving.checkpoints.records import Record
 from cgframe.solving.checkpoints.search import JobSearch
 
 
 def print_speed_ups(case: Case, checkpoint: Path) -> None:
     records = [record for record in Journal(checkpoint).records(print) if "moves" in record]
-    total = sum(record["seconds"] for record in records)
+    total, tests = sum(record["seconds"] for record in records), by_test(case, records)
     print(f"{len(records):,} jobs took {total:.0f} s")
     for workers in (1, 2, 16, 256):
-        print(f"{workers} simulated: {total / simulate(case, records, workers):.1f}x as fast")
+        seconds = sum(simulate(jobs, workers) for jobs in tests)
+        print(f"{workers} simulated: {total / seconds:.1f}x as fast")
 
 
-def simulate(case: Case, records: list[Record], workers: int) -> float:
-    """Return the seconds that some workers take to find the case's value."""
-    search = JobSearch(1, case, Rules(case.game), "any")
-    left = {(tuple(record["moves"]), record["target"]): record for record in records}
-    running: list[tuple[float, Job, Record]] = []  # a heap, by the time at which each ends
-    passed: list[Job] = []
-    now = 0.0
-
-    def start(job: Job) -> None:
-        if record := left.pop((job.moves, job.target), None):
-            heappush(running, (now + record["seconds"], job, record))
-        else:
-            passed.append(job)
-
-    while (proved := search.proved()).low is None or proved.low != proved.high:
-        for speculates in (False, True):
-            while len(running) < workers:
-                taken = [*passed, *(job for _, job, _ in running)]
-                if not (job := search.job_for({}, taken, JOB_SECONDS, speculates=speculates)):
-                    break
-                start(job)
-        if not running:  # the real run took another way from here
-            start(Job("test", 1, *next(iter(left))))
-        now, _, record = heappop(running)
+def by_test(case: Case, records: list[Record]) -> list[list[Record]]:
+    """Group the jobs by the bounds on the case's value when they began."""
+    search, tests = JobSearch(1, case, Rules(case.game), "any"), dict[object, list[Record]]()
+    for record in records:
+        tests.setdefault(search.proved()[:2], []).append(record)
         search.learn(record)
+    return [*tests.values()]
+
+
+def simulate(jobs: list[Record], workers: int) -> float:
+    """Return the seconds that some workers take over the jobs of one test."""
+    lines = [tuple(job["moves"]) for job in jobs]
+    waits_for = {
+        at: {before for before, above in enumerate(lines[:at]) if line[: len(above)] == above}
+        for at, line in enumerate(lines)
+    }
+    running: list[tuple[float, int]] = []  # a heap, by the time at which each ends
+    now, done = 0.0, set[int]()
+    while waits_for or running:
+        for at in [at for at in waits_for if waits_for[at] <= done][: workers - len(running)]:
+            del waits_for[at]
+            heappush(running, (now + jobs[at]["seconds"], at))
+        now, at = heappop(running)
+        done.add(at)
     return now

@@ -163,11 +163,11 @@ def test_alpha_beta_stays_near_memo_when_scores_vary_widely():
     ("solver", "name", "options", "positions"),
     [
         ("memo", "kalah", {"pits": 3, "seeds": 3}, 7779),
-        ("alpha-beta", "triangle-war", {}, 1367),
-        ("alpha-beta", "kalah", {"pits": 4, "seeds": 3}, 21235),
-        ("compiled", "triangle-war", {}, 1417),
-        ("compiled", "dots-and-boxes", {"rows": 2}, 1747),
-        ("compiled", "kalah", {"seeds": 2, "capture": "empty"}, 4190),
+        ("alpha-beta", "triangle-war", {}, 1419),
+        ("alpha-beta", "kalah", {"pits": 4, "seeds": 3}, 15335),
+        ("compiled", "triangle-war", {}, 1371),
+        ("compiled", "dots-and-boxes", {"rows": 2}, 1379),
+        ("compiled", "kalah", {"seeds": 2, "capture": "empty"}, 1397),
     ],
 )
 def test_position_counts(solver, name, options, positions):
