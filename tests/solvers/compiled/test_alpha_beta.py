@@ -141,7 +141,16 @@ def test_a_lookahead_leaves_a_bad_first_move(monkeypatch):
         solver = Compiled(game, Limits(threads=1))
         assert solver.test((0, 0), target).low >= target
         counts.append(solver._driver._threads[0].ctx.positions)
-    assert counts[1] < counts[0] / 2
+    assert counts[1] < 0.7 * counts[0]
+
+
+def test_the_lookaheads_of_a_long_path_stay_cheap(monkeypatch):
+    monkeypatch.setattr(search_thread, "_LONG_SEARCH", 1 << 14)
+    solver = Compiled(HintedMaze(3, 200, 10**6, 4, 1), Limits(threads=1))
+    with Budget(positions=2_000_000, meter=solver.meter):
+        solver.test((0, 0), 0)
+    ctx = solver._driver._threads[0].ctx
+    assert ctx.leaves < 3 * ctx.positions
 
 
 @pytest.mark.parametrize("cls", [Maze, HintedMaze])

@@ -5,12 +5,11 @@ depth, and decides only the order of the moves.
 """
 
 from cgframe.compiler.front.registry import machine, recursive, shared
-from cgframe.compiler.library.raw_memory import load, store
+from cgframe.compiler.library.raw_memory import load, load_acquire, store
 from cgframe.solvers.compiled.alpha_beta.kernel import abdada, move_picker, windows
-from cgframe.solvers.compiled.bridge.abi import INFINITY, Context, Node
+from cgframe.solvers.compiled.bridge.abi import ABANDON, INFINITY, Context, Node
 from cgframe.solvers.compiled.bridge.rule_calls import child_of, list_moves
 
-_SHARE = 16  # a lookahead may take one in so many of its node's positions
 _MOST_POSITIONS = 1 << 20
 _MOST_DEPTH = 40
 _DEPTH_TO_SEE_GAINS = 4
@@ -26,7 +25,7 @@ def reconsider(ctx: Context, top: Node, since: int) -> Node:
         size, earlier = ctx.positions - node.positions_before, since - node.positions_before
         if _doubts(ctx, size) > _doubts(ctx, earlier) and move_picker.is_at_first_of_several(node):
             first = node.queue - 8
-            if place := _best_place(ctx, node, min(size // _SHARE, _MOST_POSITIONS)):
+            if place := _best_place(ctx, node, _budget(node, size)):
                 best = load(first, place)
                 store(first, place, load(first, 0))
                 store(first, 0, best)
@@ -43,6 +42,17 @@ def _doubts(ctx: Context, size: int) -> int:
 
 
 @machine
+def _budget(node: Node, size: int) -> int:
+    """Return a lookahead's positions. Those of a whole path add up to little more than its size."""
+    return min(size // (16 + node.depth**2 // 16), _MOST_POSITIONS)
+
+
+@machine
+def _is_spent(ctx: Context, last: int) -> bool:
+    return ctx.leaves >= last or load_acquire(ctx.stop) == ABANDON
+
+
+@machine
 def _best_place(ctx: Context, node: Node, budget: int) -> int:
     """Return the place in a node's queue of the best move, at the greatest depth in the budget."""
     top, last, chosen, has_gains = ctx.top, ctx.leaves + budget, 0, False
@@ -53,7 +63,7 @@ def _best_place(ctx: Context, node: Node, budget: int) -> int:
             worth = _worth(ctx, child_of(ctx, node, index), depth, best, INFINITY, last)
             if worth > best:
                 best, best_place = worth, place
-        if ctx.leaves >= last:
+        if _is_spent(ctx, last):
             break
         chosen, has_gains = best_place, has_gains or best != 0
         if depth >= _DEPTH_TO_SEE_GAINS and not has_gains:
@@ -67,7 +77,7 @@ def _best_place(ctx: Context, node: Node, budget: int) -> int:
 def _worth(ctx: Context, node: Node, depth: int, alpha: int, beta: int, last: int) -> int:
     """Return what a move is worth, by alpha-beta to a depth. The leaves stop at `last`."""
     ctx.leaves += 1
-    if not (depth and node.count and ctx.leaves < last):
+    if not (depth and node.count) or _is_spent(ctx, last):
         return windows.worth_of(node, max(node.low, min(0, node.high)))
     alpha, beta = windows.beyond(node, alpha, beta)
     list_moves(ctx, node)
@@ -76,6 +86,6 @@ def _worth(ctx: Context, node: Node, depth: int, alpha: int, beta: int, last: in
         ctx.top = top
         child = child_of(ctx, node, index)
         best = max(best, _worth(ctx, child, depth - 1, max(alpha, best), beta, last))
-        if best >= beta or ctx.leaves >= last:
+        if best >= beta or _is_spent(ctx, last):
             break
     return windows.worth_of(node, best)
