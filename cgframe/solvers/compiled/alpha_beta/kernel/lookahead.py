@@ -4,7 +4,7 @@ A wrong move near the root costs a whole refutation. The lookahead counts only t
 depth, and decides only the order of the moves.
 """
 
-from cgframe.compiler.front.registry import machine, recursive, shared
+from cgframe.compiler.front.registry import machine, shared
 from cgframe.compiler.library.raw_memory import load, load_acquire, store
 from cgframe.solvers.compiled.alpha_beta.kernel import abdada, move_picker, windows
 from cgframe.solvers.compiled.bridge.abi import ABANDON, INFINITY, Context, Node
@@ -60,7 +60,7 @@ def _best_place(ctx: Context, node: Node, budget: int) -> int:
         best, best_place = -INFINITY, 0
         for place in range(node.queue_end - node.deferred_start >> 3):
             ctx.top, index = top, move_picker.index_at(node, place)
-            worth = _worth(ctx, child_of(ctx, node, index), depth, best, INFINITY, last)
+            worth = _worth(ctx, child_of(ctx, node, index), depth, best, last)
             if worth > best:
                 best, best_place = worth, place
         if _is_spent(ctx, last):
@@ -73,19 +73,23 @@ def _best_place(ctx: Context, node: Node, budget: int) -> int:
 
 
 @machine
-@recursive
-def _worth(ctx: Context, node: Node, depth: int, alpha: int, beta: int, last: int) -> int:
-    """Return what a move is worth, by alpha-beta to a depth. The leaves stop at `last`."""
-    ctx.leaves += 1
-    if not (depth and node.count) or _is_spent(ctx, last):
-        return windows.worth_of(node, max(node.low, min(0, node.high)))
-    alpha, beta = windows.beyond(node, alpha, beta)
-    list_moves(ctx, node)
-    best, top = -INFINITY, ctx.top
-    for index in range(node.count):
-        ctx.top = top
-        child = child_of(ctx, node, index)
-        best = max(best, _worth(ctx, child, depth - 1, max(alpha, best), beta, last))
-        if best >= beta or _is_spent(ctx, last):
-            break
-    return windows.worth_of(node, best)
+def _worth(ctx: Context, root: Node, depth: int, alpha: int, last: int) -> int:
+    """Return what a move is worth, by alpha-beta to a depth; or 0, if the budget runs out."""
+    node, (root.alpha, root.beta) = root, windows.beyond(root, alpha, INFINITY)
+    while not _is_spent(ctx, last):
+        ctx.leaves += 1
+        if depth and node.count:
+            list_moves(ctx, node)
+            node.best, node.made, node.top = -INFINITY, 0, ctx.top
+        else:
+            node.best, node.made = max(node.low, min(0, node.high)), node.count
+        while node.best >= node.beta or node.made == node.count:
+            worth = windows.worth_of(node, node.best)
+            if node is root:
+                return worth
+            node, depth = node.parent, depth + 1
+            node.best = max(node.best, worth)
+        ctx.top = node.top
+        node, depth = child_of(ctx, node, move_picker.next_index(node)), depth - 1
+        node.alpha, node.beta = windows.for_child(node.parent, node)
+    return 0
