@@ -24,8 +24,9 @@ with suppress(AttributeError):  # llvmlite takes this lock for every call, but d
 
 def code_name(*sources: str) -> str:
     """Return a name that changes with these sources, cgframe's, the compiler and the processor."""
-    parts = (source_digest(), sys.version_info[:2], llvmlite.__version__, *_processor(), *sources)
-    return hashlib.sha256(repr(parts).encode()).hexdigest()[:40]
+    parts = (source_digest(), sys.version_info[:2], llvmlite.__version__, *_processor())
+    text = "".join([repr((parts, [*map(len, sources)])), *sources])
+    return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()[:40]
 
 
 @cache
