@@ -77,7 +77,7 @@ FORKING = """
     import psutil
     from cgframe import Limits
     from cgframe.compiler import translation
-    from cgframe.runtime import children, native
+    from cgframe.runtime import children, llvm_backend
     from cgframe.runtime.limits import Meter
     from cgframe.solvers.compiled.bridge import code_cache
     from cgframe.solvers.sweep import vector_kernel
@@ -87,7 +87,7 @@ FORKING = """
     while not (marks := glob.glob("*.compiler")):
         time.sleep(0.01)
     compiler = psutil.Process(int(marks[0].split(".")[0]))
-    locks = translation._translating, vector_kernel._loading, native.llvm.ffi.lib._lock
+    locks = translation._translating, vector_kernel._loading, llvm_backend.llvm.ffi.lib._lock
     holding, forking = threading.Event(), threading.Event()
     def hold():
         with locks[0], locks[1], locks[2]:

@@ -1,15 +1,20 @@
 """What machine code needs from the system that loads it."""
 
 import ctypes
+import os
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from cgframe.compiler.ir.llvm_text import ModuleText
-from cgframe.runtime import native
+from cgframe.compiler.objects.marshalling import Pointer
+from cgframe.compiler.specialization import specialize
+from cgframe.runtime import elf, llvm_backend, native
 from helpers import ROOT, finish
 
 # A frame of many pages, which is filled, moved within and copied within by the C library.
@@ -31,6 +36,60 @@ LARGE_FRAME = """
 def test_a_large_frame_and_the_c_library(effort):
     code = native.Code(native.compiled(LARGE_FRAME + ModuleText([], [], 0).text, effort=effort))
     assert code.function("copied", 1)(40_000) == 0x0101010101010101
+
+
+# It reads a word through a table of addresses, which must be relocated too.
+THROUGH_A_POINTER = """
+    define i64 @word(i64 %row, i64 %at) {
+        %rows = call ptr @fixed(ptr null)
+        %place = getelementptr ptr, ptr %rows, i64 %row
+        %words = load ptr, ptr %place
+        %address = getelementptr i64, ptr %words, i64 %at
+        %word = load i64, ptr %address
+        ret i64 %word
+    }
+"""
+needs_elf = pytest.mark.skipif(not elf.is_supported(), reason="LLVM loads all code here")
+
+
+@needs_elf
+@settings(max_examples=15)
+@given(
+    rows=st.lists(st.lists(st.integers(-(2**63), 2**63 - 1), min_size=1), min_size=1, max_size=5),
+    effort=st.sampled_from(["none", "quick", "full"]),
+)
+def test_our_loader_is_the_twin_of_llvms(rows, effort):
+    pointers = [Pointer(8 * number) for number in range(1, len(rows) + 1)]
+    for pointer, row in zip(pointers, rows, strict=True):
+        pointer.words = row
+    object_file = native.compiled(THROUGH_A_POINTER + specialize(pointers), effort=effort)
+    for image in (elf.Image(object_file), llvm_backend.Image(object_file)):
+        word = ctypes.CFUNCTYPE(*[ctypes.c_int64] * 3)(image.address("word"))
+        assert [[word(n, at) for at in range(len(row))] for n, row in enumerate(rows)] == rows
+
+
+@needs_elf
+def test_llvm_loads_what_our_loader_cannot():
+    object_file = native.compiled("""
+        @count = global i64 5
+        define i64 @next() {
+            %old = atomicrmw add ptr @count, i64 1 monotonic
+            ret i64 %old
+        }
+    """)
+    with pytest.raises(NotImplementedError):
+        elf.Image(object_file)
+    counter = native.Code(object_file).function("next", 0)
+    assert [counter(), counter()] == [5, 6]
+
+
+@needs_elf
+def test_a_compiled_run_does_not_import_llvm(spawn):
+    solve = "solve", "kalah", "--start", "--set", "seeds=1", "--solver", "compiled"
+    for_imports = {**os.environ, "PYTHONPROFILEIMPORTTIME": "1"}
+    assert finish(spawn(*solve)).status == 0
+    imports = finish(spawn(*solve, env=for_imports)).err
+    assert "cgframe.runtime.elf" in imports and "llvmlite.binding" not in imports
 
 
 @pytest.fixture
