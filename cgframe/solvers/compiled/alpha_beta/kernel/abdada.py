@@ -72,11 +72,12 @@ def release(node: Node) -> None:
 @machine
 @shared
 def drop_settled(ctx: Context, top: Node) -> Node:
-    """Leave the nodes that other threads have settled. Return the new top, if any is left."""
+    """Leave the nodes that other searches have settled. Return the new top, if any is left."""
     node = resume = top
     if load_acquire(int(ctx.task) + _TARGET) != ctx.target:
         resume = Node(0)
-    for _ in range(_NODES_LOOKED_AT):
+    has_company = ctx.table.is_shared or ctx.parked.task is ctx.task
+    for _ in range(_NODES_LOOKED_AT if has_company else 0):
         if not (resume and node.parent):
             break
         transposition_table.probe(ctx, node)

@@ -197,5 +197,4 @@ def _poll(ctx: Context, node: Node) -> Node:
     abdada.report_positions(ctx)
     if ctx.trial.node:
         return order_tuning.cut_short(ctx, node)
-    node = lookahead.reconsider(ctx, node, last_poll)
-    return abdada.drop_settled(ctx, node) if view.is_shared or ctx.parked.task else node
+    return abdada.drop_settled(ctx, lookahead.reconsider(ctx, node, last_poll))
