@@ -30,6 +30,7 @@ Answer = TypeVar("Answer")
 
 COMPILE_AFTER = 0.1  # seconds, which is about what it costs to load compiled code
 COMPILED_SPEED = 80  # positions, in the time that Python takes for one
+_USUAL_COMPILE = 2.0  # seconds
 _ROOM_FOR_BOTH = 64 << 20  # for Python to go on while the compiler works
 
 
@@ -46,8 +47,15 @@ class PythonTime:
 
     def repays_compiling(self, running: float = 0) -> bool:
         spent = self.seconds + running
-        expected = spent * length_hint(self.to_come) / (self.solved + 1) if spent > 0.01 else 0
-        return max(spent, expected) >= COMPILE_AFTER
+        return max(spent, self._expected(spent)) >= COMPILE_AFTER
+
+    def is_hopeless(self, running: float) -> bool:
+        """Whether a file has hardly been begun, and would take far longer than any compile."""
+        spent = self.seconds + running
+        return spent < _USUAL_COMPILE and self._expected(spent) > 5 * _USUAL_COMPILE
+
+    def _expected(self, spent: float) -> float:
+        return spent * length_hint(self.to_come) / (self.solved + 1) if spent > 0.01 else 0
 
 
 class Tiers:
@@ -132,9 +140,16 @@ class Tiers:
             return False
         if self._spare_bytes is None:
             self._spare_bytes = self._meter.spare_bytes() - _bytes_needed()
-        return self._spare_bytes >= 0 and (
-            self._spare_bytes < _ROOM_FOR_BOTH or self._is_ready(state)
-        )
+        if self._spare_bytes < _ROOM_FOR_BOTH:
+            return self._spare_bytes >= 0
+        while not (is_ready := self._is_ready(state)) and self._leaves_its_core(running):
+            sleep(0.01)
+            running += 0.01
+        return is_ready
+
+    def _leaves_its_core(self, running: float) -> bool:
+        """Whether Python should pause for the compilers. Under a time limit, it never does."""
+        return bool(self.twin) and self._meter.deadline == inf and self._time.is_hopeless(running)
 
     def _is_ready(self, state: object) -> bool:
         if self._program is None:

@@ -22,6 +22,7 @@ from cgframe.solving.checkpoints.search import JobSearch
 
 JOB_SECONDS = 2.0
 _SHARE_WHILE_IDLE = 0.25  # of that, while other workers wait for a job to be split
+_SHARE_OF_THIS_RUN = 0.125  # its first tests are shorter, so that an early stop loses little
 _SHARE_OF_TIME_LEFT = 0.6  # so that even a short run has something to keep
 _OVERDUE = 8  # seconds
 
@@ -47,7 +48,8 @@ class Coordinator:
         self._announce, self._drops_hints, self._meter = announce, drops_hints, Meter(limits)
         self._running: dict[str, tuple[Job, float]] = {}  # with the time at which each began
         self._overdue_case = self.restarts = self._jobs = 0
-        self._began, self._number = monotonic(), 1
+        self._began = self._run_began = monotonic()
+        self._number = 1
         self._forget()
         earlier = 0.0
         for record in journal.records(announce):
@@ -135,6 +137,7 @@ class Coordinator:
 
     def _offers(self, worker: str) -> Iterator[Job | None]:
         seconds = min(JOB_SECONDS, _SHARE_OF_TIME_LEFT * (self._meter.deadline - monotonic()))
+        ramp = (JOB_SECONDS + monotonic() - self._run_began) * _SHARE_OF_THIS_RUN
         for speculates in (False, True):
             for number in range(self._number, len(self._cases) + 1):
                 if number in self._answers or number in self._errors:
@@ -142,7 +145,7 @@ class Coordinator:
                 running = [job for job, _ in self._running.values() if job.case == number]
                 if search := self._searches.get(number):
                     warmth = self._warmth.get(number, {}).get(worker, Counter())
-                    yield search.job_for(warmth, running, seconds, speculates=speculates)
+                    yield search.job_for(warmth, running, min(seconds, ramp), speculates=speculates)
                 elif not running:
                     yield Job("whole", number, seconds=seconds)
 
