@@ -5,6 +5,7 @@ import random
 import re
 import shutil
 import signal
+from functools import partial
 
 import pytest
 
@@ -12,7 +13,8 @@ from cgframe import InputError, LimitError, Limits, load_game, solve
 from cgframe.errors import HintWarning
 from cgframe.runtime.limits import Meter
 from cgframe.runtime.locking import locked
-from cgframe.solving.checkpoints import coordinator
+from cgframe.solvers.support.splittable import Entries
+from cgframe.solving.checkpoints import coordinator, entry_log
 from clocks import WorkClock
 from games import Line
 from helpers import TESTS, finish, not_on_windows, wait_for
@@ -133,6 +135,38 @@ def test_damage_never_changes_the_value(short_jobs, tmp_path):
     (tmp_path / "journal.txt").write_bytes(header.replace(b"kalah", b"kalax") + b"".join(records))
     with pytest.raises(InputError, match="line 1: the checkpoint is damaged"):
         solve(game, solver="alpha-beta", checkpoint=tmp_path)
+
+
+def test_damaged_entries_are_left_out_and_the_log_goes_on(tmp_path, monkeypatch):
+    monkeypatch.setattr(entry_log, "_MOST_BYTES", 500)
+    log, batches = (
+        entry_log.EntryLog(tmp_path),
+        [Entries("c" * 64, bytes([n]) * 80) for n in range(9)],
+    )
+    for batch in batches[:8]:
+        log.add(batch)
+    assert log.read(1 << 30) == batches[3:8] and log.read(1000) == []
+    whole = (newer := tmp_path / "entries.new").read_bytes()
+    for at in range(len(whole) // 2, len(whole)):
+        for damaged in (whole[:at], whole[:at] + bytes([whole[at] ^ 64]) + whole[at + 1 :]):
+            newer.write_bytes(damaged)
+            assert log.read(1 << 30) == batches[3:7]
+    log.add(batches[8])
+    assert log.read(1 << 30) == [*batches[3:7], batches[8]]
+
+
+@pytest.mark.slow
+def test_a_later_run_starts_with_the_costliest_entries(tmp_path, monkeypatch):
+    game = load_game("kalah", seeds=3, capture="empty")
+    monkeypatch.setattr(coordinator, "JOB_SECONDS", 0.01)
+    run = partial(solve, game, solver="compiled", threads=1, checkpoint=tmp_path)
+    with monkeypatch.context() as patch:
+        patch.setattr(entry_log.EntryLog, "remove", lambda _: None)
+        first = run()
+    (tmp_path / "journal.txt").write_bytes(b"".join(lines(tmp_path)[:2]))
+    assert (second := run()).value == first.value == 2
+    assert second.stats.positions < first.stats.positions / 2
+    assert [*tmp_path.glob("entries*")] == []
 
 
 def test_another_checkpoints_records_do_not_count(tmp_path):

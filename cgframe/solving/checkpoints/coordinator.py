@@ -173,6 +173,8 @@ class Coordinator:
             record["elapsed"] = round(monotonic() - self._began, 2)
             self._journal.append(record)
             self._learn(record)
+            if report.entries:
+                self._journal.entries.add(report.entries)
 
     def _learn(self, record: Record) -> bool:
         """Take in a record. Return whether the earlier ones still stand."""

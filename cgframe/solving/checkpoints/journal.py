@@ -12,6 +12,7 @@ from cgframe.display.notation import counted
 from cgframe.errors import InputError
 from cgframe.runtime.clock import monotonic
 from cgframe.runtime.files import write_atomically
+from cgframe.solving.checkpoints.entry_log import EntryLog
 from cgframe.solving.checkpoints.records import Record
 
 FORMAT = 1
@@ -24,11 +25,13 @@ class Journal:
 
     Attributes:
         header: What the file is a checkpoint of; nothing, if it has not been begun.
+        entries: The table entries that are kept beside it.
     """
 
     def __init__(self, folder: Path) -> None:
         self._path, self._salt, self._sync_due = folder / NAME, b"", 0.0
         self._file: BinaryIO | None = None
+        self.entries = EntryLog(folder)
         self.header: dict[str, Any] = {}
         with suppress(FileNotFoundError), self._path.open("rb") as file:
             if first := file.readline():
@@ -67,6 +70,7 @@ class Journal:
 
     def begin(self, header: dict[str, Any]) -> None:
         """Replace the file with one that has no records."""
+        self.entries.remove()
         self.close()
         self.header, self._salt = {"cgframe": "checkpoint", "format": FORMAT, **header}, b""
         write_atomically(self._path, line := self._encoded(self.header))

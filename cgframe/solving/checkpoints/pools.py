@@ -3,7 +3,7 @@
 import threading
 import uuid
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import CancelledError
 from contextlib import suppress
 from functools import partial
@@ -40,8 +40,8 @@ class Pool(Protocol):
 class LocalPool:
     """One worker, whose solver may use every core."""
 
-    def __init__(self, do: Callable[[Job], Report]) -> None:
-        self._do = do
+    def __init__(self, worker: Worker, kept: Sequence[Entries]) -> None:
+        self._worker, self._kept = worker, kept
 
     def workers(self) -> Sequence[str]:
         return [""]
@@ -50,7 +50,8 @@ class LocalPool:
         self._job = job
 
     def reports(self) -> dict[str, Report]:
-        return {"": self._do(self._job)}
+        kept, self._kept = self._kept, ()
+        return {"": self._worker.do_with(self._job, kept)}
 
 
 class ClusterPool:
@@ -63,6 +64,7 @@ class ClusterPool:
         solver: SolverSpec,
         ties: Ties | None,
         limits: Limits,
+        kept: Sequence[Entries],
     ) -> None:
         from cgframe.loading.pickling import pickled
 
@@ -70,7 +72,7 @@ class ClusterPool:
         self._payload = pickled((cases, solver, ties, limits.memory, limits.threads))
         self._futures: dict[str, Any] = {}
         self._have_payload: set[str] = set()
-        self._news: deque[tuple[Entries, set[str]]] = deque()  # with the workers that have them
+        self._news = deque((each, set[str]()) for each in kept)  # with the workers that have them
         self._most_busy = 1
         self._ended = threading.Event()
 
@@ -116,7 +118,7 @@ class ClusterPool:
             return Report()
         self._losses = 0
         self._have_payload.add(worker)
-        if report.entries and report.entries.records:
+        if report.entries:
             self._news.append((report.entries, {worker}))
         return report
 
@@ -150,8 +152,7 @@ class _Task:
             check = partial(_stop_if_ended, self._run)
             limits = Limits(None, memory or None, threads or host.state.nthreads, progress=check)
             worker = Worker(cases, solver, ties, limits)
-        worker.exchange(self._news)
-        report = worker.do(self._job)._replace(entries=worker.exchange([]))
+        report = worker.do_with(self._job, self._news)
         if self._run not in _ended_runs:
             _on_this_process[host.address] = self._run, worker
         error = report.error  # whose attributes may not survive pickling

@@ -58,16 +58,20 @@ def solve_with_checkpoint(
 
         @cache
         def pool() -> Pool:
+            kept = journal.entries.read(Meter(limits).spare_bytes())
             if scheduler is None:
                 watched = attrs.evolve(limits, progress=coordinator.show_progress)
-                return LocalPool(Worker(cases, solver, ties, watched).do)
+                return LocalPool(Worker(cases, solver, ties, watched), kept)
             cluster = stack.enter_context(connected(scheduler))
-            return stack.enter_context(closing(ClusterPool(cluster, cases, solver, ties, limits)))
+            workers = ClusterPool(cluster, cases, solver, ties, limits, kept)
+            return stack.enter_context(closing(workers))
 
         def in_order() -> Generator[Result, None, None]:
             for number, case in enumerate(cases, 1):
                 on_case(number)
                 solution = coordinator.solution(number, pool)
+                if number == len(cases):
+                    journal.entries.remove()
                 yield Result(number, case.margin(solution.value), solution)
 
         holds = len(cases) > 1 and may_drop_hints(cases, solver)

@@ -31,6 +31,7 @@ class Worker:
         self._cases, self._spec, self._ties, self._limits = cases, solver, ties, limits
         self._built_for: tuple[int, tuple[str, ...]] | None = None
         self._solver: SplittableSolver[Any, Any] | None = None
+        self._unread: Sequence[Entries] = ()
 
     def do(self, job: Job) -> Report:
         case, began, failures = self._cases[job.case - 1], monotonic(), count_failures(self._limits)
@@ -57,8 +58,17 @@ class Worker:
         remark = self._solver.meter.remark if self._solver else ""
         return report._replace(failed_hints=tuple(failed), warnings=told, remark=remark)
 
-    def exchange(self, received: Sequence[Entries]) -> Entries | None:
-        return self._solver.exchange(received) if self._solver else None
+    def do_with(self, job: Job, received: Sequence[Entries]) -> Report:
+        """Do a job with the help of other tables' entries, and report this one's new ones."""
+        self._exchange(received)
+        return self.do(job)._replace(entries=self._exchange(()))
+
+    def _exchange(self, received: Sequence[Entries]) -> Entries | None:
+        self._unread = received or self._unread  # until there is compiled code to take them
+        found = self._solver.exchange(self._unread) if self._solver else None
+        if found is not None:
+            self._unread = ()
+        return found if found and found.records else None
 
     def _build(self, case: Case, without: tuple[str, ...]) -> None:
         self._solver = self._built_for = None

@@ -84,15 +84,17 @@ class SearchDriver(Runner[SearchThread]):
         code, ctx, self._can_resume = self._code, self._threads[0].ctx, False
         self._threads[0].leave_task()
         ctx.plan = code.address
-        self.table.describe_in(ctx.shared_table)
         for records in (each.records for each in received if each.code == code.digest):
             memory = Buffer(Log.SIZE + len(records))
             memory.words.cast("B")[Log.SIZE :] = records
             log = Log(memory.address)
             log.end, log.limit = memory.address + Log.SIZE, memory.end
+            self.table.describe_in(ctx.shared_table)
             code.kernel["take_in"](0, int(ctx), int(log))
-        self.table.take_counts(ctx.shared_table)
-        return Entries(code.digest, b"".join(thread.empty_outbox() for thread in self._threads))
+            self.table.take_counts(ctx.shared_table)
+            self.table.grow_if_due(code.kernel["split"], ctx)
+        found = (thread.empty_outbox(self._meter.threads) for thread in self._threads)
+        return Entries(code.digest, b"".join(found))
 
     def _restart_batch(self) -> None:
         """Forget what was proved of the unanswered states, and begin their tasks again."""

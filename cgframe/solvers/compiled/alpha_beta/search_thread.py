@@ -11,7 +11,7 @@ from cgframe.solvers.compiled.bridge.compiled_rules import CompiledRules
 from cgframe.solvers.compiled.bridge.thread_memory import FIRST_STACK_BYTES, SLACK, ThreadMemory
 
 _TRIAL_TABLE_BYTES = 256 << 10
-_OUTBOX_BYTES = 4 << 20
+_OUTBOX_BYTES = 4 << 20  # for all threads together
 _FIRST_SWITCH = 50_000  # positions; a shorter search hardly leaves the processor's cache
 _LONG_SEARCH = 1 << 19  # positions
 _FIRST_TRIAL = 400_000  # in the thread's cost, of which a position takes about 40
@@ -58,9 +58,9 @@ class SearchThread(ThreadMemory):
         self._trial_table = Buffer(buckets * bucket_bytes)
         table.address, table.buckets, self.ctx.key_overflows = self._trial_table.address, buckets, 0
 
-    def empty_outbox(self) -> bytes:
+    def empty_outbox(self, threads: int) -> bytes:
         """Return the records for other processes. The kernel makes none until this is called."""
-        self._outbox = memory = self._outbox or Buffer(_OUTBOX_BYTES)
+        self._outbox = memory = self._outbox or Buffer(_OUTBOX_BYTES // threads)
         box = self.ctx.outbox
         records = bytes(memory.words[: max(box.end - memory.address, 0) // 8])
         box.end, box.limit = memory.address, memory.end
