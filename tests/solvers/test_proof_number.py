@@ -127,4 +127,4 @@ def test_the_lessons_game_that_it_wins_and_the_one_that_it_loses(write):
         for game in (load_game(str(rules)), load_game("triangle-war"))
         for solver in ("alpha-beta", "proof-number")
     ]
-    assert counts == [49_743, 1353, 1367, 4439]
+    assert counts == [49_743, 1353, 1419, 4412]

@@ -185,12 +185,14 @@ def test_trials_change_no_answer(monkeypatch):
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "options", "most_positions", "counts_replies"),
-    [("domineering", {"rows": 6, "cols": 6}, 400_000, True), ("abc349_e", None, 150_000, False)],
+    [
+        ("domineering", {"rows": 6, "cols": 6}, 400_000, True),
+        ("whist", {"cards": 14}, 900_000, False),
+    ],
 )
 def test_the_order_that_pays_is_kept(name, options, most_positions, counts_replies):
     path = __file__.replace("test_alpha_beta.py", f"natural/{name}.py")
-    weights = [1, *(2 * (at * 37 % 100 - 50) for at in range(15))]
-    game = load_game(path, **options or {"weights": weights})
+    game = load_game(path, **options)
     solver = Compiled(game, Limits(threads=1))
     assert solver.solve(game.initial_state()).stats.positions < most_positions
     assert bool(solver._driver._threads[0].ctx.order & abi.BY_REPLIES) == counts_replies
