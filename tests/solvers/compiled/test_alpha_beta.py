@@ -113,11 +113,16 @@ def test_lanes_and_lookahead_change_no_answer(
     assert_solved_like_memo(Compiled(game, Limits(threads=threads)), game, states)
 
 
-def test_each_case_is_told_of_the_positions_of_its_own_lane(eager_kernel):
-    solver = Compiled(HintedMaze(3, 30, 10**6, 4, 1), Limits(threads=1))
-    sizes = [each.stats.positions for each in solver.solve_each(iter([(6, 1), *[(28, 2)] * 99]))]
+def test_each_case_is_told_of_the_positions_of_its_own_lane(monkeypatch):
+    game, totals = HintedMaze(3, 30, 10**6, 4, 1), []
+    cases = [(6, 1), *((20, label) for label in range(50))]
+    for first_switch in (1 << 60, 0):
+        monkeypatch.setattr(search_thread, "_FIRST_SWITCH", first_switch)
+        solver = Compiled(game, Limits(threads=1))
+        large, *small = (each.stats.positions for each in solver.solve_each(iter(cases)))
+        totals.append((large, sum(small)))
     assert solver._driver._threads[0].ctx.parked.task
-    assert sum(sizes[1:]) < 1000 < 0.9 * solver._driver._positions() < sizes[0]
+    assert totals[1] == pytest.approx(totals[0], rel=0.2)
 
 
 class Trap(HintedMaze):
